@@ -1,0 +1,32 @@
+//! Plays a fight on from where it stands, with dice that are not the fight's own.
+
+use super::{Policy, play_out};
+use crate::engine::{By, Fight, KeyedDice, Outcome, mix};
+use crate::formula::Fault;
+use crate::model::Action;
+
+/// Set in every rollout's seed, which puts it far above the seed of any real fight.
+const NOT_A_REAL_SEED: u64 = 1 << 63;
+
+pub struct Rollouts<'a> {
+    from: &'a Fight,
+    scratch: Fight,
+    series: u64,
+}
+
+impl<'a> Rollouts<'a> {
+    /// Rollouts of one series and number meet the same luck, whatever their first action.
+    pub fn new(from: &'a Fight, series: u64) -> Self {
+        Self { from, scratch: from.clone(), series: mix(series, NOT_A_REAL_SEED) }
+    }
+
+    /// Whether the party wins if the actor takes `first`, and the AI plays everything after.
+    pub fn wins(&mut self, first: Option<Action>, number: u64) -> Result<bool, Fault> {
+        let mut dice = KeyedDice::new(mix(self.series, number) | NOT_A_REAL_SEED);
+        self.scratch.restore(self.from);
+        if let Some(action) = first {
+            self.scratch.resolve(action, By::User, &mut dice, &mut ())?;
+        }
+        Ok(play_out(&mut self.scratch, Policy::Ai, &mut dice, &mut ())? == Outcome::Victory)
+    }
+}

@@ -1,0 +1,68 @@
+//! Keyed dice: a roll is a pure function of the seed and of what is being rolled.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+/// What a roll decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+// The numbers are part of each roll's key: changing one changes every fight.
+pub enum RollKind {
+    Hit = 1,
+    Intercept = 2,
+    Counter = 3,
+    Breakthrough = 4,
+    Stabilize = 5,
+    Disengage = 6,
+    Reposition = 7,
+}
+
+/// A request for one roll. Combatants are given by identity, never by position.
+#[derive(Clone, Copy, Debug)]
+pub struct Throw {
+    pub kind: RollKind,
+    pub tick: u32,
+    pub turn_of: u64,
+    pub roller: u64,
+    pub chance: i32,
+}
+
+pub trait Dice {
+    /// A d100.
+    fn roll(&mut self, throw: Throw) -> i32;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct KeyedDice {
+    key: u64,
+}
+
+impl KeyedDice {
+    pub fn new(seed: u64) -> Self {
+        Self { key: mix(seed, 0) }
+    }
+
+    /// Settles a tie in the turn order.
+    pub fn tie_break(self, identity: u64) -> u64 {
+        mix(self.key, identity)
+    }
+}
+
+impl Dice for KeyedDice {
+    #[inline(always)]
+    fn roll(&mut self, throw: Throw) -> i32 {
+        let moment = u64::from(throw.tick) << 8 | throw.kind as u64;
+        // The rotation keeps a combatant's two parts from cancelling when it rolls on its own turn.
+        let bits = mix(mix(self.key ^ moment, throw.turn_of), throw.roller.rotate_left(32));
+        ((u128::from(bits) * 100) >> 64) as i32 + 1
+    }
+}
+
+/// Scrambles two words into one, by a generator whose output never changes between releases.
+#[inline(always)]
+pub fn mix(key: u64, part: u64) -> u64 {
+    SplitMix64::seed_from_u64(key ^ part).next_u64()
+}

@@ -1,0 +1,74 @@
+//! Keeps the engagement states true as combatants come and go.
+
+use super::turn::Turn;
+use super::{Dice, Event, Sink, Source};
+use crate::model::State::*;
+use crate::model::{Presence, Who, ZoneId};
+
+impl<D: Dice, S: Sink> Turn<'_, D, S> {
+    #[inline(always)]
+    pub fn engage(&mut self, who: Who, source: Source) {
+        if !self.scene[who].is(Engaged) && self.scene.rules().engagement {
+            self.set(who, Engaged, true, source);
+            self.lose(who, Backline, source);
+        }
+    }
+
+    pub fn enter(&mut self, who: Who, to: ZoneId) {
+        let from = self.scene[who].zone;
+        self.scene.update(who, |mover| mover.zone = to);
+        self.emit(Event::Moved { who, from, to });
+        self.lose(who, Guarded, Source::Action);
+        self.arrive(who, from);
+        let trapped = self.scene.zone(to).ambush_entry && self.scene.rules().engagement;
+        if trapped && self.scene.has_enemy(who) {
+            self.emit(Event::Ambush { who, zone: to });
+            self.give(who, Exposed, 1, Source::Ambush);
+        }
+    }
+
+    /// Settles both zones once a combatant stands in its new one.
+    pub fn arrive(&mut self, who: Who, from: ZoneId) {
+        let to = self.scene[who].zone;
+        if !self.scene.is_chokepoint(to) {
+            self.lose(who, Engaged, Source::Position);
+        }
+        self.reevaluate(from);
+        self.reevaluate(to);
+    }
+
+    /// Takes a combatant out of the fight. Its zone is still to be re-evaluated.
+    pub fn leave(&mut self, who: Who, presence: Presence) {
+        self.scene.update(who, |fighter| fighter.presence = presence);
+        self.someone_left = true;
+    }
+
+    pub fn reevaluate(&mut self, zone: ZoneId) {
+        let chokepoint = self.scene.is_chokepoint(zone);
+        for who in self.scene.occupants(zone).iter() {
+            self.scene[who].outflanked = false;
+            if !chokepoint && !self.scene.has_enemy(who) {
+                self.lose(who, Engaged, Source::Position);
+            }
+            self.refresh(who);
+        }
+    }
+
+    /// Sets the states that follow from a combatant's tags and company.
+    #[inline(always)]
+    pub fn refresh(&mut self, who: Who) {
+        let scene = &*self.scene;
+        if !scene.rules().engagement {
+            return;
+        }
+        let fighter = &scene[who];
+        let engaged = fighter.is(Engaged) || scene.is_chokepoint(fighter.zone);
+        let protected = scene.has_bodyguard(who) && !fighter.outflanked;
+        let backline = fighter.traits.ranged && !engaged;
+        let isolated = scene.ally_count(who) == 0;
+        self.set(who, Engaged, engaged, Source::Position);
+        self.set(who, Protected, protected, Source::Position);
+        self.set(who, Backline, backline, Source::Position);
+        self.set(who, Isolated, isolated, Source::Position);
+    }
+}

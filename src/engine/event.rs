@@ -1,0 +1,350 @@
+//! Everything that can happen in a fight. The serde names are those of the replay format.
+
+use super::{Edit, RollKind};
+use crate::formula::{Recorder, Terms};
+use crate::model::{Action, Group, ResourceId, Scene, State, Trigger, Who, ZoneId};
+use serde::{Deserialize, Serialize};
+use strum::{
+    Display, EnumCount, EnumDiscriminants, EnumString, IntoStaticStr, VariantArray, VariantNames,
+};
+
+/// Where the events of a fight go.
+pub trait Sink {
+    /// Whether the events' numbers come with their terms.
+    type Terms: Recorder;
+
+    /// `scene` already shows the event's effect.
+    fn emit(&mut self, scene: &Scene, event: Event<Self::Terms>);
+}
+
+impl Sink for () {
+    type Terms = ();
+
+    #[inline(always)]
+    fn emit(&mut self, _: &Scene, _: Event<()>) {}
+}
+
+impl<R: Recorder> Sink for Vec<Event<R>> {
+    type Terms = R;
+
+    fn emit(&mut self, _: &Scene, event: Event<R>) {
+        self.push(event);
+    }
+}
+
+/// How a fight ended, for the party.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumCount,
+    EnumString,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Outcome {
+    /// Only the party is in the fight.
+    Victory,
+    /// The player is defeated, or nobody of the party is in the fight.
+    Defeat,
+    /// The player escaped.
+    Retreat,
+    /// The tick limit has passed.
+    Stalemate,
+}
+
+/// Who chose an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum By {
+    Ai,
+    User,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MoraleReason {
+    Miss,
+    Damage,
+    GuardAbsorb,
+    KilledEnemy,
+    EnemyDefeated,
+    AllyDefeated,
+    Rout,
+    Resource,
+}
+
+/// Why a state came or went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// The combatant's own action.
+    Action,
+    /// Its own roll to disengage or reposition failed.
+    Fumble,
+    Attack,
+    Counter,
+    Breakthrough,
+    Outflanked,
+    Ambush,
+    MoraleCollapse,
+    /// Who stands in the zone, or its tags.
+    Position,
+    Expired,
+    Edit,
+}
+
+/// Something that happened in a fight. `R` holds the terms of its number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, EnumDiscriminants)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+#[strum_discriminants(name(EventKind), derive(Display, EnumCount, IntoStaticStr, VariantArray))]
+pub enum Event<R = Terms> {
+    /// A combatant takes its turn.
+    #[serde(rename = "action")]
+    #[strum_discriminants(strum(to_string = "action"))]
+    Action {
+        #[serde(rename = "actorId")]
+        actor: Who,
+        #[serde(flatten)]
+        action: Action,
+        by: By,
+    },
+    /// A d100 is rolled against a chance.
+    #[serde(rename = "roll")]
+    #[strum_discriminants(strum(to_string = "roll"))]
+    Roll {
+        kind: RollKind,
+        #[serde(rename = "actorId")]
+        roller: Who,
+        #[serde(rename = "targetId", default, skip_serializing_if = "Option::is_none")]
+        target: Option<Who>,
+        chance: i32,
+        roll: i32,
+        success: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        forced: bool,
+        terms: R,
+    },
+    /// An attack hits.
+    #[serde(rename = "combat.hit")]
+    #[strum_discriminants(strum(to_string = "combat.hit"))]
+    Hit {
+        #[serde(rename = "attackerId")]
+        attacker: Who,
+        #[serde(rename = "targetId")]
+        target: Who,
+    },
+    /// An attack misses.
+    #[serde(rename = "combat.miss")]
+    #[strum_discriminants(strum(to_string = "combat.miss"))]
+    Miss {
+        #[serde(rename = "attackerId")]
+        attacker: Who,
+        #[serde(rename = "targetId")]
+        target: Who,
+    },
+    /// An ally takes a blow meant for the target.
+    #[serde(rename = "combat.companion.intercepted")]
+    #[strum_discriminants(strum(to_string = "combat.companion.intercepted"))]
+    Intercepted {
+        #[serde(rename = "interceptorId")]
+        interceptor: Who,
+        #[serde(rename = "targetId")]
+        target: Who,
+        #[serde(rename = "attackerId")]
+        attacker: Who,
+        heroic: bool,
+        /// Whether the target was BACKLINE.
+        screening: bool,
+    },
+    /// A blow lands.
+    #[serde(rename = "combat.damage")]
+    #[strum_discriminants(strum(to_string = "combat.damage"))]
+    Damage {
+        #[serde(rename = "entityId")]
+        victim: Who,
+        #[serde(rename = "attackerId")]
+        attacker: Who,
+        damage: i32,
+        /// The damage, or all the HP that the victim had.
+        hp_lost: i32,
+        hp: i32,
+        absorbed: i32,
+        intercepted: bool,
+        terms: R,
+    },
+    /// A combatant reaches 0 HP.
+    #[serde(rename = "combat.entity.defeated")]
+    #[strum_discriminants(strum(to_string = "combat.entity.defeated"))]
+    Defeated {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "defeatedBy")]
+        by: Who,
+        #[serde(rename = "defeatZoneId")]
+        zone: ZoneId,
+        was_interceptor: bool,
+    },
+    /// A combatant's morale changes.
+    #[serde(rename = "combat.morale.shift")]
+    #[strum_discriminants(strum(to_string = "combat.morale.shift"))]
+    MoraleShift {
+        #[serde(rename = "entityId")]
+        who: Who,
+        delta: i32,
+        reason: MoraleReason,
+        morale: i32,
+        terms: R,
+    },
+    /// A combatant's morale is below its threshold, and it breaks.
+    #[serde(rename = "combat.morale.flee")]
+    #[strum_discriminants(strum(to_string = "combat.morale.flee"))]
+    Flee {
+        #[serde(rename = "entityId")]
+        who: Who,
+        morale: i32,
+        threshold: i32,
+        terms: R,
+    },
+    /// A shaken combatant loses its last ally.
+    #[serde(rename = "combat.morale.rout")]
+    #[strum_discriminants(strum(to_string = "combat.morale.rout"))]
+    Rout {
+        #[serde(rename = "entityId")]
+        who: Who,
+    },
+    /// A combatant walks into an ambush.
+    #[serde(rename = "combat.ambush.triggered")]
+    #[strum_discriminants(strum(to_string = "combat.ambush.triggered"))]
+    Ambush {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "zoneId")]
+        zone: ZoneId,
+    },
+    /// A side's last ENGAGED member in a zone falls, and leaves its backline open.
+    #[serde(rename = "combat.frontline.collapsed")]
+    #[strum_discriminants(strum(to_string = "combat.frontline.collapsed"))]
+    Collapse {
+        #[serde(rename = "zoneId")]
+        zone: ZoneId,
+        #[serde(rename = "exposedIds")]
+        exposed: Group,
+    },
+    /// A state is given or renewed.
+    #[serde(rename = "combat.state.gained")]
+    #[strum_discriminants(strum(to_string = "combat.state.gained"))]
+    StateGained {
+        #[serde(rename = "entityId")]
+        who: Who,
+        state: State,
+        source: Source,
+        /// The last tick of a combat state.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        until: Option<u32>,
+    },
+    /// A state ends.
+    #[serde(rename = "combat.state.lost")]
+    #[strum_discriminants(strum(to_string = "combat.state.lost"))]
+    StateLost {
+        #[serde(rename = "entityId")]
+        who: Who,
+        state: State,
+        source: Source,
+    },
+    /// A combatant enters a zone.
+    #[serde(rename = "combat.entity.moved")]
+    #[strum_discriminants(strum(to_string = "combat.entity.moved"))]
+    Moved {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "fromZoneId")]
+        from: ZoneId,
+        #[serde(rename = "zoneId")]
+        to: ZoneId,
+    },
+    /// A combatant leaves the fight on its feet.
+    #[serde(rename = "combat.entity.escaped")]
+    #[strum_discriminants(strum(to_string = "combat.entity.escaped"))]
+    Escaped {
+        #[serde(rename = "entityId")]
+        who: Who,
+    },
+    /// A resource is gained, drained or, with no trigger, spent.
+    #[serde(rename = "combat.resource.changed")]
+    #[strum_discriminants(strum(to_string = "combat.resource.changed"))]
+    Resource {
+        #[serde(rename = "entityId")]
+        who: Who,
+        resource: ResourceId,
+        delta: i32,
+        amount: i32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        trigger: Option<Trigger>,
+    },
+    /// The designer changes the fight, before the turn of `actor`.
+    #[serde(rename = "edit")]
+    #[strum_discriminants(strum(to_string = "edit"))]
+    Edit {
+        #[serde(rename = "actorId")]
+        actor: Who,
+        #[serde(flatten)]
+        edit: Edit,
+    },
+    /// Everyone has had a turn, and states have expired.
+    #[serde(rename = "tick.end")]
+    #[strum_discriminants(strum(to_string = "tick.end"))]
+    TickEnd,
+    /// The fight is decided.
+    #[serde(rename = "fight.end")]
+    #[strum_discriminants(strum(to_string = "fight.end"))]
+    FightEnd { outcome: Outcome },
+}
+
+impl<R> Event<R> {
+    /// Its type, without its fields.
+    #[inline(always)]
+    pub fn kind(&self) -> EventKind {
+        self.into()
+    }
+
+    /// Its subject or, for a collapse, all who are left exposed.
+    pub(crate) fn subjects(&self) -> Group {
+        match *self {
+            Self::Collapse { exposed, .. } => exposed,
+            _ => self.subject().into_iter().collect(),
+        }
+    }
+
+    /// The combatant that it is chiefly about.
+    pub fn subject(&self) -> Option<Who> {
+        match *self {
+            Self::Action { actor: who, .. }
+            | Self::Roll { roller: who, .. }
+            | Self::Hit { attacker: who, .. }
+            | Self::Miss { attacker: who, .. }
+            | Self::Intercepted { interceptor: who, .. }
+            | Self::Damage { victim: who, .. }
+            | Self::Defeated { who, .. }
+            | Self::MoraleShift { who, .. }
+            | Self::Flee { who, .. }
+            | Self::Rout { who }
+            | Self::Ambush { who, .. }
+            | Self::StateGained { who, .. }
+            | Self::StateLost { who, .. }
+            | Self::Moved { who, .. }
+            | Self::Escaped { who }
+            | Self::Resource { who, .. }
+            | Self::Edit { edit: Edit::Change { who, .. }, .. } => Some(who),
+            Self::Collapse { exposed, .. } => exposed.iter().next(),
+            Self::Edit { .. } | Self::TickEnd | Self::FightEnd { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Resolves actions and edits. It is generic over its dice and its event sink, so that play,
+//! previews and batches all run the same code.
+
+mod actions;
+mod attack;
+mod defeat;
+mod dice;
+mod edit;
+mod engagement;
+mod event;
+mod fight;
+pub mod forecast;
+mod happening;
+mod legality;
+mod morale;
+mod resources;
+mod turn;
+
+pub use dice::{Dice, KeyedDice, RollKind, Throw, mix};
+pub use edit::{Change, Edit, EditError};
+pub use event::{By, Event, EventKind, MoraleReason, Outcome, Sink, Source};
+pub use fight::Fight;
+pub use happening::{Happening, Mechanic, Query, Watch};
+pub use legality::{ActError, Refusal};

@@ -1,0 +1,148 @@
+//! The accumulator that both adds terms and records them.
+
+use crate::model::{State, States};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// One line of a breakdown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Term {
+    /// What the term is.
+    pub name: Cow<'static, str>,
+    /// What it adds.
+    pub value: i32,
+    /// The input behind it, such as "instinct 7 × 2.5".
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+}
+
+pub type Terms = Vec<Term>;
+
+/// Where the terms of a sum go.
+pub trait Recorder: Default + Clone {
+    fn record(&mut self, term: impl FnOnce() -> Term);
+}
+
+impl Recorder for () {
+    #[inline(always)]
+    fn record(&mut self, _: impl FnOnce() -> Term) {}
+}
+
+impl Recorder for Terms {
+    fn record(&mut self, term: impl FnOnce() -> Term) {
+        self.push(term());
+    }
+}
+
+/// A value and the terms that add up to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Sum<R = Terms> {
+    pub value: i32,
+    pub terms: R,
+}
+
+impl<R: Recorder> Sum<R> {
+    #[inline(always)]
+    pub fn base(value: i32) -> Self {
+        let mut sum = Self::default();
+        sum.add("base", value, String::new);
+        sum
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, name: &'static str, value: i32, detail: impl FnOnce() -> String) {
+        self.add_named(|| name.into(), value, detail);
+    }
+
+    #[inline(always)]
+    pub fn add_named(
+        &mut self,
+        name: impl FnOnce() -> Cow<'static, str>,
+        value: i32,
+        detail: impl FnOnce() -> String,
+    ) {
+        self.value += value;
+        self.terms.record(|| Term { name: name(), value, detail: detail() });
+    }
+
+    /// Adds a term that is not worth a line when it is 0.
+    #[inline(always)]
+    pub fn add_nonzero(&mut self, name: &'static str, value: i32, detail: impl FnOnce() -> String) {
+        self.value += value;
+        if value != 0 {
+            self.terms.record(|| Term { name: name.into(), value, detail: detail() });
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_if(&mut self, applies: bool, name: &'static str, value: i32) {
+        if applies {
+            self.add(name, value, String::new);
+        }
+    }
+
+    /// Adds a term for each state in the table that the combatant has.
+    #[inline(always)]
+    pub fn states(&mut self, table: &StateTerms, states: States) {
+        self.value += i32::from(table.totals[usize::from(states.bits())]);
+        for &(state, value) in table.rows.iter().filter(|(state, _)| states.has(*state)) {
+            self.terms.record(|| Term {
+                name: format!("{}{state}", table.whose).into(),
+                value: value.into(),
+                detail: String::new(),
+            });
+        }
+    }
+
+    /// Moves the value to `value`; the difference, if any, is a term.
+    #[inline(always)]
+    pub fn adjust(&mut self, name: &'static str, value: i32, detail: impl FnOnce() -> String) {
+        self.add_nonzero(name, value - self.value, detail);
+    }
+
+    #[inline(always)]
+    pub fn at_least(&mut self, least: i32) {
+        self.adjust("clamp", self.value.max(least), || format!("at least {least}"));
+    }
+
+    #[inline(always)]
+    pub fn at_most(&mut self, most: i32) {
+        self.adjust("clamp", self.value.min(most), || format!("at most {most}"));
+    }
+
+    #[inline(always)]
+    pub fn clamp(&mut self, least: i32, most: i32) {
+        self.at_least(least);
+        self.at_most(most);
+    }
+}
+
+/// What each of some states adds to a formula, with the total for every set of states ready.
+pub struct StateTerms {
+    whose: &'static str,
+    rows: &'static [(State, i8)],
+    totals: [i8; 256],
+}
+
+impl StateTerms {
+    pub const fn own(rows: &'static [(State, i8)]) -> Self {
+        Self::new("", rows)
+    }
+
+    pub const fn target(rows: &'static [(State, i8)]) -> Self {
+        Self::new("target ", rows)
+    }
+
+    pub const fn new(whose: &'static str, rows: &'static [(State, i8)]) -> Self {
+        let mut totals = [0; 256];
+        let mut cell = 0;
+        while cell < totals.len() * rows.len() {
+            let (states, (state, value)) = (cell / rows.len(), rows[cell % rows.len()]);
+            if states as u8 & state.bit() != 0 {
+                totals[states] += value;
+            }
+            cell += 1;
+        }
+        Self { whose, rows, totals }
+    }
+}

@@ -1,0 +1,67 @@
+//! What a combatant can do on its turn, and what the AI can mean by it.
+
+use super::{Who, ZoneId};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
+
+/// One turn's action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumDiscriminants)]
+#[serde(tag = "verb", rename_all = "lowercase")]
+#[strum_discriminants(
+    name(Verb),
+    derive(Display, EnumCount, VariantArray),
+    strum(serialize_all = "lowercase")
+)]
+pub enum Action {
+    /// Strike an enemy.
+    Attack {
+        #[serde(rename = "targetId")]
+        target: Who,
+    },
+    /// Absorb part of the next blow.
+    Guard,
+    /// Guard, and resist being staggered or outflanked.
+    Brace,
+    /// Outflank an enemy or, with no target, recover one's footing.
+    Reposition {
+        #[serde(rename = "targetId", default, skip_serializing_if = "Option::is_none")]
+        target: Option<Who>,
+    },
+    /// Break away from enemies into a neighbouring zone.
+    Disengage {
+        #[serde(rename = "zoneId")]
+        to: ZoneId,
+    },
+    /// Walk into a neighbouring zone.
+    Move {
+        #[serde(rename = "zoneId")]
+        to: ZoneId,
+    },
+    /// Leave the fight.
+    Escape,
+    /// Do nothing.
+    Wait,
+}
+
+impl Action {
+    /// Its kind, without target or destination.
+    pub fn verb(self) -> Verb {
+        self.into()
+    }
+}
+
+/// The rows of the AI's table. A tie goes to the earlier one.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumCount, EnumString, VariantArray,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Intent {
+    Finish,
+    Pressure,
+    Attack,
+    Reposition,
+    Protect,
+    Brace,
+    Guard,
+    Disengage,
+}

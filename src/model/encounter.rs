@@ -1,0 +1,148 @@
+//! A validated encounter: who takes part, where, and in what shape they start.
+
+use super::tags::Traits;
+use super::{Fighter, Map, Presence, ResourceId, Rules, SideId, States, Stats, Who, ZoneId};
+use std::sync::Arc;
+
+/// An entity with its defaults and its `extends` filled in.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub entity: String,
+    pub name: Arc<str>,
+    pub side: Arc<str>,
+    pub tags: Arc<[String]>,
+    pub max_hp: i32,
+    pub morale: i32,
+    pub stats: Stats,
+    pub resources: Vec<(ResourceId, i32)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Combatant {
+    pub id: String,
+    pub name: String,
+    pub entity: String,
+    pub copy: u32,
+    pub tags: Arc<[String]>,
+    /// For each of the rules' asked tags, whether it has that tag.
+    pub answers: Vec<bool>,
+    /// Whether the AI stays put while it has no enemy.
+    pub hold: bool,
+    pub start: Fighter,
+    pub start_resources: Vec<(ResourceId, i32)>,
+}
+
+impl Combatant {
+    /// Gives it these tags, and returns the traits that follow from them.
+    pub fn retag(&mut self, tags: Arc<[String]>, rules: &Rules) -> Traits {
+        self.answers = rules.asked_tags.iter().map(|asked| tags.contains(asked)).collect();
+        self.tags = tags;
+        Traits::of(&self.tags, rules)
+    }
+}
+
+/// An encounter that is ready to be fought, from [`Pack::encounter`](crate::Pack::encounter).
+#[derive(Clone, Debug)]
+pub struct Encounter {
+    /// Its id in the pack.
+    pub id: String,
+    /// Its name for people.
+    pub name: String,
+    pub(crate) description: String,
+    pub(crate) tick_limit: u32,
+    pub(crate) rules: Rules,
+    pub(crate) map: Map,
+    pub(crate) sides: Vec<Arc<str>>,
+    pub(crate) cast: Vec<Combatant>,
+    pub(crate) player: Option<Who>,
+}
+
+impl Encounter {
+    /// Every combatant, in the order listed.
+    pub fn everyone(&self) -> impl Iterator<Item = Who> + Clone + use<> {
+        (0..self.cast.len()).map(Who::at)
+    }
+
+    /// The combatant with this id, such as `deckhand-2`.
+    pub fn find(&self, id: &str) -> Option<Who> {
+        self.cast.iter().position(|combatant| combatant.id == id).map(Who::at)
+    }
+
+    /// The player or, with none, the first combatant: the one whose side is the party.
+    pub fn hero(&self) -> Who {
+        self.player.unwrap_or_default()
+    }
+
+    pub(crate) fn party(&self) -> SideId {
+        self[self.hero()].start.side
+    }
+
+    /// Adds a copy of an entity, unhurt and without states. A lone copy has no number in its id.
+    pub(crate) fn enlist(
+        &mut self,
+        sheet: &Sheet,
+        zone: ZoneId,
+        number: Option<u32>,
+    ) -> &mut Combatant {
+        let who = Who::at(self.cast.len());
+        let side = self.sides.iter().position(|side| *side == sheet.side).unwrap_or_else(|| {
+            self.sides.push(sheet.side.clone());
+            self.sides.len() - 1
+        });
+        let copy = number.unwrap_or(1);
+        let traits = Traits::of(&sheet.tags, &self.rules);
+        let mut combatant = Combatant {
+            id: numbered(&sheet.entity, '-', number),
+            name: numbered(&sheet.name, ' ', number),
+            entity: sheet.entity.clone(),
+            copy,
+            tags: Arc::default(),
+            answers: Vec::new(),
+            hold: false,
+            start: Fighter {
+                hp: sheet.max_hp,
+                max_hp: sheet.max_hp,
+                morale: sheet.morale,
+                stats: sheet.stats,
+                zone,
+                side: SideId::at(side),
+                presence: Presence::Fighting,
+                states: States::default(),
+                ends: [0; 4],
+                outflanked: false,
+                braced_turns: 0,
+                idle_turns: 0,
+                grief: 0,
+                traits,
+                identity: identity(&sheet.entity, copy),
+            },
+            start_resources: sheet.resources.clone(),
+        };
+        combatant.retag(sheet.tags.clone(), &self.rules);
+        if traits.player {
+            self.player = Some(who);
+        }
+        self.cast.push(combatant);
+        &mut self.cast[who.index()]
+    }
+}
+
+impl std::ops::Index<Who> for Encounter {
+    type Output = Combatant;
+
+    fn index(&self, who: Who) -> &Combatant {
+        &self.cast[who.index()]
+    }
+}
+
+fn numbered(text: &str, separator: char, number: Option<u32>) -> String {
+    number.map_or_else(|| text.to_owned(), |number| format!("{text}{separator}{number}"))
+}
+
+/// FNV-1a, which unlike the standard hasher is the same in every release.
+fn identity(entity: &str, copy: u32) -> u64 {
+    let bytes = entity.bytes().chain(copy.to_le_bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}

@@ -1,0 +1,145 @@
+//! The numbers of one combatant: small, flat and free to copy.
+
+use super::tags::Traits;
+use super::{SideId, State, States, ZoneId};
+use serde::{Deserialize, Serialize};
+use std::ops::{Index, IndexMut};
+use strum::{Display, EnumString, VariantArray};
+
+/// One of the three stats, by its default name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(ascii_case_insensitive)]
+pub enum Stat {
+    Vigor,
+    Instinct,
+    Will,
+}
+
+/// One value for each stat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stats<T = i32> {
+    pub vigor: T,
+    pub instinct: T,
+    pub will: T,
+}
+
+impl Stats {
+    pub const DEFAULT: Self = Self { vigor: 5, instinct: 5, will: 3 };
+}
+
+impl Stats<String> {
+    /// The stat that a pack calls by this name.
+    pub fn named(&self, name: &str) -> Option<Stat> {
+        Stat::VARIANTS.iter().copied().find(|&stat| self[stat] == name)
+    }
+
+    pub fn names(&self) -> [&str; 3] {
+        [&self.vigor, &self.instinct, &self.will]
+    }
+}
+
+impl<T> Index<Stat> for Stats<T> {
+    type Output = T;
+
+    fn index(&self, stat: Stat) -> &T {
+        match stat {
+            Stat::Vigor => &self.vigor,
+            Stat::Instinct => &self.instinct,
+            Stat::Will => &self.will,
+        }
+    }
+}
+
+impl<T> IndexMut<Stat> for Stats<T> {
+    fn index_mut(&mut self, stat: Stat) -> &mut T {
+        match stat {
+            Stat::Vigor => &mut self.vigor,
+            Stat::Instinct => &mut self.instinct,
+            Stat::Will => &mut self.will,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Presence {
+    #[strum(to_string = "standing")]
+    Fighting,
+    Defeated,
+    Escaped,
+    /// Taken out by an edit.
+    Removed,
+}
+
+/// A combatant's present numbers. Its name and tags are in the [`Encounter`](super::Encounter).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fighter {
+    /// Hit points left.
+    pub hp: i32,
+    /// Hit points when unhurt.
+    pub max_hp: i32,
+    /// From 0 to 100.
+    pub morale: i32,
+    /// Vigor, instinct and will, whatever the pack calls them.
+    pub stats: Stats,
+    /// Where it stands, or last stood.
+    pub zone: ZoneId,
+    pub(crate) side: SideId,
+    pub(crate) presence: Presence,
+    pub(crate) states: States,
+    /// The last tick of each combat state.
+    pub(crate) ends: [u32; 4],
+    pub(crate) outflanked: bool,
+    /// Ends of its own turns that a brace has still to last.
+    pub(crate) braced_turns: u8,
+    /// Its latest turns in a row that had an enemy and no attack.
+    pub(crate) idle_turns: i32,
+    /// Morale lost to defeats in this tick, toward the cap.
+    pub(crate) grief: i32,
+    pub(crate) traits: Traits,
+    /// What the dice know it by: its entity id and copy number.
+    pub(crate) identity: u64,
+}
+
+impl Fighter {
+    /// Whether it has this state.
+    pub fn is(&self, state: State) -> bool {
+        self.states.has(state)
+    }
+
+    /// Whether it is still in the fight.
+    pub fn is_fighting(&self) -> bool {
+        self.presence == Presence::Fighting
+    }
+
+    /// Whether its HP is strictly below this share of the maximum.
+    pub fn is_under(&self, percent: i32) -> bool {
+        self.hp * 100 < self.max_hp * percent
+    }
+
+    /// The tick at whose end a combat state that it has will end.
+    pub fn last_tick_of(&self, state: State) -> Option<u32> {
+        (state.is_combat() && self.is(state)).then(|| self.ends[timer(state)])
+    }
+
+    /// Makes a combat state last until `tick`, or keeps its later end.
+    pub(crate) fn extend(&mut self, state: State, tick: u32) -> u32 {
+        let end = self.last_tick_of(state).map_or(tick, |end| end.max(tick));
+        self.ends[timer(state)] = end;
+        end
+    }
+
+    pub(crate) fn is_braced(&self) -> bool {
+        self.braced_turns > 0
+    }
+
+    /// What it adds to the AI's estimate of its allies' cover.
+    pub(crate) fn cover_given(&self) -> i32 {
+        if self.is(State::Fleeing) { 0 } else { self.traits.cover }
+    }
+}
+
+fn timer(state: State) -> usize {
+    state as usize % State::COMBAT.len()
+}

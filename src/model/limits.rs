@@ -1,0 +1,21 @@
+//! The sizes below which nothing overflows.
+
+use std::ops::RangeInclusive;
+
+pub const PACK_BYTES: usize = 4 << 20;
+pub const PACK_NODES: usize = 1_000_000;
+pub const COMBATANTS: usize = 256;
+pub const ZONES: usize = 256;
+pub const RESOURCES: usize = 256;
+pub const STAT: RangeInclusive<i32> = 0..=1_000;
+pub const HP: RangeInclusive<i32> = 1..=1_000_000;
+pub const MORALE: RangeInclusive<i32> = 0..=100;
+pub const RESOURCE: RangeInclusive<i32> = 0..=1_000_000;
+pub const BONUS: RangeInclusive<i32> = -1_000..=1_000;
+pub const TICKS: RangeInclusive<i32> = 1..=10_000;
+pub const EXPRESSION_CHARS: usize = 2_000;
+pub const EXPRESSION_DEPTH: usize = 64;
+/// The size of an override's terms and of their sum.
+pub const FORMULA_VALUE: i32 = 1_000_000_000;
+/// Seeds stay below this, so that JSON readers and spreadsheets keep every digit.
+pub const SEEDS: u64 = 1_000_000_000_000_000;

@@ -1,0 +1,27 @@
+//! The vocabulary of the game: a validated encounter and the state it is in.
+
+mod action;
+mod custom;
+mod encounter;
+mod fighter;
+mod ids;
+pub mod limits;
+mod resource;
+mod rules;
+mod scene;
+mod state;
+pub mod tags;
+mod zone;
+
+pub use action::{Action, Intent, Verb};
+pub use custom::{
+    Binary, CustomTerm, Expr, FormulaKind, Input, Override, Property, Subject, Unary,
+};
+pub use encounter::{Combatant, Encounter, Sheet};
+pub use fighter::{Fighter, Presence, Stat, Stats};
+pub use ids::{Group, ResourceId, SideId, TagId, Who, ZoneId};
+pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};
+pub use rules::Rules;
+pub use scene::Scene;
+pub use state::{State, States};
+pub use zone::{Map, Zone, ZoneTag};

@@ -1,0 +1,35 @@
+//! What a pack says for all of its encounters.
+
+use super::tags::Bias;
+use super::{FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger, TriggerRule};
+use indexmap::{IndexMap, IndexSet};
+use strum::EnumCount;
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub pack_name: String,
+    pub stat_names: Stats<String>,
+    pub engagement: bool,
+    pub narration: bool,
+    pub flee_thresholds: IndexMap<String, i32>,
+    pub biases: IndexMap<String, Bias>,
+    pub defeat_flavor: IndexMap<String, Vec<String>>,
+    pub resources: Vec<Resource>,
+    pub triggers: [Vec<TriggerRule>; Trigger::COUNT],
+    pub spends: Vec<Spend>,
+    /// The tags that formulas and resource rules ask about; a `TagId` is a position here.
+    pub asked_tags: IndexSet<String>,
+    pub overrides: [Option<Override>; FormulaKind::COUNT],
+    pub movement_modifier: Option<Override>,
+    /// Every entity of the pack, by id.
+    pub sheets: IndexMap<String, Sheet>,
+}
+
+impl Rules {
+    pub fn pool_name(&self, pool: Pool) -> &str {
+        match pool {
+            Pool::Morale => "morale",
+            Pool::Resource(resource) => &self.resources[resource.index()].name,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Keeps users' text plain text, wherever it is shown.
+
+/// One line without anything that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let tame = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(tame).collect()
+}
+
+/// The same for a text of several lines.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Text that Markdown shows as it is, at the start of a list item or anywhere later.
+pub fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let list_marker = text.find(|c: char| !c.is_ascii_digit());
+    for (at, c) in text.char_indices() {
+        let opens_block = Some(at) == list_marker && "-+.)=".contains(c);
+        let opens_link = c == ':' && text[at..].starts_with("://");
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            _ if opens_block || opens_link || "\\`*_[]#|~$@".contains(c) => {
+                escaped.extend(['\\', c])
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Text that a spreadsheet does not take for a formula.
+pub fn csv_cell(text: &str) -> String {
+    let quote = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{quote}{text}")
+}
+
+/// A part of a file name that is safe on every system.
+pub fn file_stem(text: &str) -> String {
+    text.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
+}
+
+/// The candidate that `word` most likely misspells.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 64;
+    if word.len() > LONGEST_NAME {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let slips_allowed = (word.chars().count() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 4 * slips_allowed)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|&(slips, _)| slips <= slips_allowed)
+        .min_by_key(|&(slips, _)| slips)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The remedy for an unknown name: the likely one, or else a list.
+pub fn suggest<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+) -> String {
+    const LISTED: usize = 14;
+    let known = known.into_iter();
+    if let Some(likely) = closest(word, known.clone()) {
+        return format!("did you mean `{likely}`?");
+    }
+    let listed: Vec<_> = known.clone().take(LISTED).map(|name| format!("`{name}`")).collect();
+    match (listed.is_empty(), known.count() > LISTED) {
+        (true, _) => "there is none to choose from yet".into(),
+        (_, more) => format!("choose from {}{}", listed.join(", "), if more { ", …" } else { "" }),
+    }
+}
+
+/// "1 tick", "3 ticks", "10,000 fights".
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
+}
+
+/// A share as a percentage. It reads as 0 or 100 only when it is exactly that.
+pub fn percent(share: f64, decimals: usize) -> String {
+    let step = 0.1_f64.powi(decimals as i32);
+    match share * 100.0 {
+        0.0 => "0%".into(),
+        100.0 => "100%".into(),
+        points if points < step => format!("<{step:.decimals$}%"),
+        points if points > 100.0 - step => format!(">{:.decimals$}%", 100.0 - step),
+        points => format!("{points:.decimals$}%"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rounded_share_is_never_zero_or_whole() {
+        let shown = [0.0, 0.0001, 0.456, 0.9999, 1.0].map(|share| percent(share, 0));
+        assert_eq!(shown, ["0%", "<1%", "46%", ">99%", "100%"]);
+        assert_eq!(percent(0.99999, 1), ">99.9%");
+    }
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(printable("a\u{1b}[2J\nb\u{9b}"), "a\u{fffd}[2J b\u{fffd}");
+        assert_eq!(markdown("1. *a* <b> [c](d)"), r"1\. \*a\* &lt;b&gt; \[c\](d)");
+        assert_eq!(csv_cell("=1+1"), "'=1+1");
+        assert_eq!(csv_cell("Mara"), "Mara");
+    }
+}
