@@ -1,0 +1,298 @@
+//! Checks a pack's encounters, and builds the one that is to be fought.
+
+use super::entities::{check_stats, merge_stats};
+use super::format::{EncounterFile, LineFile, PackFile};
+use super::lint;
+use super::node::Path;
+use super::problem::{Place, Problems};
+use crate::engine::{Happening, Outcome, Query};
+use crate::model::{Encounter, Map, Rules, Sheet, Zone, ZoneId, ZoneTag, limits, tags};
+use indexmap::{IndexMap, IndexSet};
+use std::collections::HashSet;
+use std::str::FromStr;
+
+const DEFAULT_TICK_LIMIT: u32 = 100;
+
+/// What a key of `expect` measures.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Measure {
+    Outcome(Outcome),
+    Ticks,
+    Happens(Query),
+}
+
+impl FromStr for Measure {
+    type Err = ();
+
+    fn from_str(key: &str) -> Result<Self, ()> {
+        let happens = || key.parse().map(Self::Happens).map_err(drop);
+        if key == "ticks" {
+            Ok(Self::Ticks)
+        } else {
+            key.parse().map(Self::Outcome).or_else(|_| happens())
+        }
+    }
+}
+
+pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
+    let mut ids = HashSet::new();
+    for (index, encounter) in file.encounters.iter().enumerate() {
+        let at = Path::top("encounters").index(index);
+        if !ids.insert(&encounter.id) {
+            let message = format!("duplicate encounter id `{}`", encounter.id);
+            problems.error(at.key("id"), message, "give each encounter its own id");
+        }
+        let errors_before = problems.errors();
+        let zones = check_zones(encounter, &at.key("zones"), problems);
+        let sheets = check_lines(encounter, &zones, &at, rules, problems);
+        if sheets.len() == encounter.combatants.len() {
+            check_sides(encounter, &sheets, &at.key("combatants"), problems);
+            if problems.errors() == errors_before {
+                lint::sides(encounter, &sheets, &map(encounter), &at.key("combatants"), problems);
+            }
+        }
+        check_expectations(encounter, &sheets, &at.key("expect"), problems);
+    }
+}
+
+fn check_zones<'a>(
+    encounter: &'a EncounterFile,
+    at: &Path,
+    problems: &mut Problems,
+) -> IndexSet<&'a str> {
+    let mut ids = IndexSet::new();
+    for (index, zone) in encounter.zones.iter().enumerate() {
+        if !ids.insert(zone.id.as_str()) {
+            problems.error(
+                at.index(index).key("id"),
+                format!("duplicate zone id `{}`", zone.id),
+                "give each zone its own id",
+            );
+        }
+    }
+    for (index, zone) in encounter.zones.iter().enumerate() {
+        for (link, neighbor) in zone.neighbors.iter().enumerate() {
+            let at = || at.index(index).key("neighbors").index(link);
+            if *neighbor == zone.id {
+                problems.error(
+                    at(),
+                    format!("`{neighbor}` is its own neighbour"),
+                    "name another zone",
+                );
+            } else if !ids.contains(neighbor.as_str()) {
+                problems.unknown(at(), "zone", neighbor, ids.iter().copied());
+            }
+        }
+        lint::zone_tags(&zone.tags, &at.index(index).key("tags"), problems);
+    }
+    ids
+}
+
+/// Returns the sheet of each line whose entity is known.
+fn check_lines(
+    encounter: &EncounterFile,
+    zones: &IndexSet<&str>,
+    owner: &Path,
+    rules: &Rules,
+    problems: &mut Problems,
+) -> Vec<Sheet> {
+    let copies = copies(encounter);
+    let (mut sheets, mut total) = (Vec::new(), 0);
+    for (index, line) in encounter.combatants.iter().enumerate() {
+        let at = owner.key("combatants").index(index);
+        if !zones.contains(line.zone.as_str()) && !problems.is_unreadable(&owner.key("zones")) {
+            problems.unknown(at.key("zone"), "zone", &line.zone, zones.iter().copied());
+        }
+        check_stats(&line.stats, &at, rules, problems);
+        let was_within = total <= limits::COMBATANTS;
+        total += line.copies() as usize;
+        if was_within && total > limits::COMBATANTS {
+            let help = format!("the limit is {} in an encounter", limits::COMBATANTS);
+            problems.error(at.key("count"), "too many combatants", help);
+        }
+        if copies[line.entity.as_str()] == 1 && is_numbered_copy(&line.entity, &copies) {
+            let message = format!("duplicate id `{}`: a numbered copy has it too", line.entity);
+            problems.error(at.key("entity"), message, "give this entity another id");
+        }
+        let Some(sheet) = sheet(line, rules) else {
+            if !problems.is_unreadable(&Path::top("entities")) {
+                problems.unknown(
+                    at.key("entity"),
+                    "entity",
+                    &line.entity,
+                    rules.sheets.keys().map(String::as_str),
+                );
+            }
+            continue;
+        };
+        if line.hp > Some(sheet.max_hp) {
+            let message = format!("`hp` is out of range: `maxHp` is {}", sheet.max_hp);
+            problems.error(at.key("hp"), message, "lower `hp`, or raise `maxHp`");
+        }
+        sheets.push(sheet);
+    }
+    sheets
+}
+
+fn check_sides(encounter: &EncounterFile, sheets: &[Sheet], at: &Path, problems: &mut Problems) {
+    let mut players = 0;
+    for (index, (line, sheet)) in encounter.combatants.iter().zip(sheets).enumerate() {
+        if sheet.tags.iter().any(|tag| tag == tags::PLAYER) {
+            players += line.copies();
+            if players > 1 {
+                let help = "keep the tag `player` on one combatant, and tag the others `ally`";
+                problems.error(
+                    at.index(index).key("entity"),
+                    "this encounter has two players",
+                    help,
+                );
+            }
+        }
+    }
+    if let Some(first) =
+        sheets.first().filter(|first| sheets.iter().all(|sheet| sheet.side == first.side))
+    {
+        let message = format!("this encounter has only one side, `{}`", first.side);
+        let help = "add an opponent. A `player` or `ally` is of side `party`, anyone else of side `enemy`, unless `side` says otherwise";
+        problems.error(Place::Key(at.clone()), message, help);
+    }
+}
+
+fn check_expectations(
+    encounter: &EncounterFile,
+    sheets: &[Sheet],
+    at: &Path,
+    problems: &mut Problems,
+) {
+    let copies = copies(encounter);
+    let sides = sheets.iter().map(|sheet| &*sheet.side);
+    let ids: IndexSet<_> = copies
+        .keys()
+        .copied()
+        .chain(sides)
+        .chain(encounter.zones.iter().map(|zone| &*zone.id))
+        .collect();
+    for (key, &[low, high]) in &encounter.expect {
+        let at = at.key(key);
+        let most = match key.parse() {
+            Ok(Measure::Ticks) => *limits::TICKS.end(),
+            Ok(Measure::Happens(Query { id: Some(id), .. }))
+                if !ids.contains(&*id) && !is_numbered_copy(&id, &copies) =>
+            {
+                problems.unknown(Place::Key(at), "entity, side or zone", &id, ids.iter().copied());
+                continue;
+            }
+            Ok(_) => 100,
+            Err(()) => {
+                let known = ["victory", "defeat", "retreat", "stalemate", "ticks"];
+                let known = known.into_iter().chain(Happening::all().map(Happening::name));
+                problems.unknown(
+                    Place::Key(at),
+                    "outcome or event",
+                    key.split(':').next().unwrap_or(key),
+                    known,
+                );
+                continue;
+            }
+        };
+        let is_readable =
+            !problems.is_unreadable(&at.index(0)) && !problems.is_unreadable(&at.index(1));
+        if is_readable && !(0.0 <= low && low <= high && high <= most.into()) {
+            problems.error(
+                at,
+                format!("`{key}` is out of range"),
+                format!("write `[low, high]`, in that order, from 0 to {most}"),
+            );
+        }
+    }
+}
+
+/// How many of each entity take part.
+fn copies(encounter: &EncounterFile) -> IndexMap<&str, u32> {
+    let mut copies = IndexMap::new();
+    for line in &encounter.combatants {
+        *copies.entry(line.entity.as_str()).or_default() += line.copies();
+    }
+    copies
+}
+
+fn is_numbered_copy(id: &str, copies: &IndexMap<&str, u32>) -> bool {
+    let Some((entity, number)) = id.rsplit_once('-') else { return false };
+    copies
+        .get(entity)
+        .is_some_and(|&total| total > 1 && (1..=total).any(|copy| copy.to_string() == number))
+}
+
+/// A line's entity, with what the line replaces.
+pub fn sheet(line: &LineFile, rules: &Rules) -> Option<Sheet> {
+    let mut sheet = rules.sheets.get(&line.entity)?.clone();
+    sheet.max_hp = line.max_hp.unwrap_or(sheet.max_hp);
+    sheet.morale = line.morale.unwrap_or(sheet.morale);
+    sheet.side = line.side.as_ref().map_or(sheet.side, |side| side.to_lowercase().into());
+    merge_stats(&mut sheet.stats, &line.stats, rules);
+    Some(sheet)
+}
+
+fn map(encounter: &EncounterFile) -> Map {
+    let ids: IndexSet<_> = encounter.zones.iter().map(|zone| &zone.id).collect();
+    let mut links = vec![Vec::new(); encounter.zones.len()];
+    for (from, zone) in encounter.zones.iter().enumerate() {
+        for to in zone.neighbors.iter().filter_map(|neighbor| ids.get_index_of(neighbor)) {
+            links[from].push(ZoneId::at(to));
+            links[to].push(ZoneId::at(from));
+        }
+    }
+    let zones = encounter.zones.iter().zip(links).map(|(zone, mut neighbors)| {
+        neighbors.sort();
+        neighbors.dedup();
+        let has = |tag| zone.tags.iter().any(|written| written.parse() == Ok(tag));
+        Zone {
+            id: zone.id.clone(),
+            name: zone.name.clone().unwrap_or_else(|| zone.id.clone()),
+            chokepoint: has(ZoneTag::Chokepoint),
+            ambush_entry: has(ZoneTag::AmbushEntry),
+            neighbors,
+        }
+    });
+    Map::new(zones.collect())
+}
+
+/// Builds an encounter that has passed `check`.
+pub fn build(file: &EncounterFile, rules: Rules) -> Encounter {
+    let mut encounter = Encounter {
+        id: file.id.clone(),
+        name: file.name.clone().unwrap_or_else(|| file.id.clone()),
+        description: file.description.clone().unwrap_or_default(),
+        tick_limit: file.tick_limit.unwrap_or(DEFAULT_TICK_LIMIT),
+        rules,
+        map: map(file),
+        sides: Vec::new(),
+        cast: Vec::new(),
+        player: None,
+    };
+    let totals = copies(file);
+    let mut enlisted: IndexMap<&str, u32> = IndexMap::new();
+    let engagement = encounter.rules.engagement;
+    for line in &file.combatants {
+        let (Some(sheet), Some(zone)) =
+            (sheet(line, &encounter.rules), encounter.map.find(&line.zone))
+        else {
+            continue;
+        };
+        for _ in 0..line.copies() {
+            let copy = enlisted.entry(&line.entity).or_default();
+            *copy += 1;
+            let combatant =
+                encounter.enlist(&sheet, zone, (totals[line.entity.as_str()] > 1).then_some(*copy));
+            combatant.hold = line.hold.unwrap_or(false);
+            combatant.start.hp = line.hp.unwrap_or(sheet.max_hp);
+            for &state in line.states.iter().filter(|state| engagement || state.is_combat()) {
+                if state.is_combat() {
+                    combatant.start.extend(state, state.set_duration());
+                }
+                combatant.start.states.set(state, true);
+            }
+        }
+    }
+    encounter
+}

@@ -1,0 +1,177 @@
+//! Packs: from YAML to encounters, with located diagnostics.
+
+mod changes;
+mod conform;
+mod diagnostic;
+mod encounters;
+mod entities;
+mod export;
+mod expression;
+mod format;
+mod lint;
+mod node;
+mod origin;
+mod problem;
+mod rules;
+mod schema;
+mod setting;
+mod yaml;
+
+pub use diagnostic::{Diagnostic, PackError, Severity};
+pub use encounters::Measure;
+pub use origin::{BUILT_IN, Origin, STARTER};
+pub use schema::schema;
+pub use setting::{Field, Knob, Setting};
+
+use crate::model::{Encounter, FormulaKind, Override, Rules, Scene, Who};
+use crate::text;
+use format::{EncounterFile, PackFile};
+use node::Node;
+use problem::Problems;
+use std::sync::Arc;
+
+/// A pack that has passed every check.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    file: PackFile,
+    rules: Rules,
+    warnings: Vec<Diagnostic>,
+}
+
+/// An encounter's entry in a list of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing<'a> {
+    /// What [`Pack::encounter`] takes.
+    pub id: &'a str,
+    /// Its name for people.
+    pub name: &'a str,
+    /// What the pack says about it.
+    pub description: &'a str,
+}
+
+impl Pack {
+    /// Loads a YAML file or, if there is no such file, the built-in pack of that name.
+    pub fn open(file_or_name: impl AsRef<std::path::Path>) -> Result<Self, PackError> {
+        Origin::new(file_or_name.as_ref()).load()
+    }
+
+    /// Loads a pack from its text. Diagnostics call it `file_name`.
+    pub fn from_yaml(yaml: &str, file_name: &str) -> Result<Self, PackError> {
+        let source = diagnostic::Source::new(file_name, Some(yaml));
+        match yaml::parse(source.text()) {
+            Ok(root) => Self::from_node(&root, &source),
+            Err(problem) => Err(PackError(source.locate(Problems::from(problem), &Node::Empty))),
+        }
+    }
+
+    /// Loads the pack that a replay holds, through the same checks as any other.
+    pub(crate) fn from_json(json: &serde_json::Value, name: &str) -> Result<Self, PackError> {
+        Self::from_node(&Node::from(json), &diagnostic::Source::new(name, None))
+    }
+
+    fn from_node(root: &Node, source: &diagnostic::Source) -> Result<Self, PackError> {
+        let mut problems = Problems::default();
+        let mut file = conform::read(root, &mut problems);
+        file.name.get_or_insert_with(|| source.stem());
+        let rules = rules::resolve(&file, &mut problems);
+        encounters::check(&file, &rules, &mut problems);
+        lint::tags(&file, &rules, &mut problems);
+        lint::resources(&file, &rules, &mut problems);
+        let failed = problems.errors() > 0;
+        let diagnostics = source.locate(problems, root);
+        if failed {
+            Err(PackError(diagnostics))
+        } else {
+            Ok(Self { file, rules, warnings: diagnostics })
+        }
+    }
+
+    /// Checks a changed copy of this pack's file.
+    fn revise(file: &PackFile, name: &str) -> Result<Self, PackError> {
+        Self::from_json(&serde_json::json!(file), name)
+    }
+
+    /// Its name for people.
+    pub fn name(&self) -> &str {
+        &self.rules.pack_name
+    }
+
+    /// What is legal in it but probably not meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Its encounters, in the order written.
+    pub fn encounters(&self) -> impl Iterator<Item = Listing<'_>> + Clone {
+        self.file.encounters.iter().map(|encounter| Listing {
+            id: &encounter.id,
+            name: encounter.name.as_ref().unwrap_or(&encounter.id),
+            description: encounter.description.as_deref().unwrap_or_default(),
+        })
+    }
+
+    /// The encounter with this id or, given none, the only one.
+    pub fn encounter(&self, id: Option<&str>) -> Result<Encounter, PackError> {
+        Ok(encounters::build(self.choose(id)?, self.rules.clone()))
+    }
+
+    pub(crate) fn encounter_id(&self, id: Option<&str>) -> Result<&str, PackError> {
+        Ok(&self.choose(id)?.id)
+    }
+
+    pub(crate) fn description(&self) -> &str {
+        self.file.description.as_deref().unwrap_or_default()
+    }
+
+    /// An encounter's `expect` ranges: the key as written, what it measures, and the bounds.
+    pub(crate) fn expectations(&self, id: &str) -> Vec<(&str, Measure, [f64; 2])> {
+        let ranges = self.choose(Some(id)).into_iter().flat_map(|encounter| &encounter.expect);
+        ranges.filter_map(|(key, &range)| Some((key.as_str(), key.parse().ok()?, range))).collect()
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self.file)
+    }
+
+    pub(crate) fn to_yaml(&self) -> String {
+        yaml::print(&self.file)
+    }
+
+    fn choose(&self, id: Option<&str>) -> Result<&EncounterFile, PackError> {
+        let ids = self.encounters().map(|listing| listing.id);
+        let listed = || format!("name one of: {}", ids.clone().collect::<Vec<_>>().join(", "));
+        let (message, help) = match (id, &self.file.encounters[..]) {
+            (_, []) => ("has no encounter".into(), "add one under `encounters`".into()),
+            (None, [only]) => return Ok(only),
+            (None, _) => ("has several encounters".into(), listed()),
+            (Some(id), all) => match all.iter().find(|encounter| encounter.id == id) {
+                Some(encounter) => return Ok(encounter),
+                None => (format!("has no encounter `{id}`"), text::suggest(id, ids)),
+            },
+        };
+        Err(PackError::plain(format!("{} {message}", self.name()), help))
+    }
+}
+
+impl Encounter {
+    /// Replaces a formula as a pack's `formulas` would, by a closure that sees the whole fight.
+    ///
+    /// The closure is given the attacker, ally or actor, and then the target. A formula without a
+    /// target is given the actor twice. Its result is floored.
+    pub fn override_formula(
+        &mut self,
+        kind: FormulaKind,
+        formula: impl Fn(&Scene, Who, Who) -> f64 + Send + Sync + 'static,
+    ) {
+        self.rules.overrides[kind as usize] = Some(Override::Closure(Arc::new(formula)));
+    }
+
+    /// Adds a term, for the given actor, to every chance to reposition or disengage.
+    pub fn set_movement_modifier(
+        &mut self,
+        modifier: impl Fn(&Scene, Who) -> f64 + Send + Sync + 'static,
+    ) {
+        let closure = move |scene: &Scene, actor, _| modifier(scene, actor);
+        self.rules.movement_modifier = Some(Override::Closure(Arc::new(closure)));
+    }
+}
