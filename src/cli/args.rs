@@ -1,0 +1,307 @@
+//! The commands and their options. The doc comments are the help.
+
+use super::explain::Kind;
+use crate::ai::Policy;
+use crate::engine::{Outcome, Query};
+use crate::lab::Range;
+use crate::model::limits;
+use crate::pack::Setting;
+use crate::replay::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use std::path::PathBuf;
+use std::str::FromStr;
+use strum::VariantNames;
+
+macro_rules! examples {
+    ($($line:literal),*) => { concat!("Examples:", $("\n  shieldwall ", $line),*) };
+}
+
+/// A terminal combat sandbox for encounter designers. With no command, it opens the picker.
+#[derive(Parser)]
+#[command(name = "shieldwall", version, after_help = examples!("play tutorial", "new my.yaml", "sim my.yaml", "help tune"))]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play an encounter in the terminal
+    #[command(after_help = examples!("play tutorial", "play my.yaml bridge --seed 7 --set ogre.vigor=10"))]
+    Play(Play),
+    /// Print one fight played by the AI
+    #[command(after_help = examples!("run my.yaml --seed 7", "run my.yaml --seed 7 --format jsonl > fight.jsonl"))]
+    Run(Run),
+    /// Open a replay, check it, print it, or re-run it under a changed pack
+    #[command(after_help = examples!("replay fight.jsonl", "replay fight.jsonl --verify", "replay fight.jsonl --with my.yaml --verify", "replay fight.jsonl --format markdown"))]
+    Replay(Replay),
+    /// Show one number's terms, as at the start of the encounter
+    #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json"))]
+    Explain(Explain),
+    /// Report every error and warning in packs
+    #[command(after_help = examples!("check my.yaml tutorial"))]
+    Check(Check),
+    /// Play many fights and report on them
+    #[command(after_help = examples!("sim my.yaml", "sim my.yaml --precision 0.5 --player reckless --json"))]
+    Sim(Sim),
+    /// List the seeds of fights in which given things happen
+    #[command(after_help = examples!("find my.yaml --event heroic", "find my.yaml --outcome victory --event combat.entity.defeated:squire --limit 3"))]
+    Find(Find),
+    /// Play two versions on the same seeds
+    #[command(after_help = examples!("compare my.yaml --with-set ogre.vigor=9", "compare my.yaml --with my.yaml --json"))]
+    Compare(Compare),
+    /// Chart the victory rate over values or, with no --vary, what one more point of each is worth
+    #[command(after_help = examples!("sweep my.yaml", "sweep my.yaml --vary ogre.vigor=4..10 --vary goblin.count=1..3"))]
+    Sweep(Sweep),
+    /// Find the value that comes closest to a victory rate
+    #[command(after_help = examples!("tune my.yaml --vary ogre.maxHp=10..80 --victory 60"))]
+    Tune(Tune),
+    /// Check each encounter's `expect` ranges
+    #[command(after_help = examples!("test my.yaml"))]
+    Test(Test),
+    /// Write a commented starter pack
+    #[command(after_help = examples!("new another.yaml"))]
+    New {
+        /// A file that does not exist yet
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
+    /// Print the pack format's JSON Schema
+    #[command(after_help = examples!("schema > shieldwall.schema.json"))]
+    Schema,
+    /// Print shell completions
+    #[command(after_help = examples!("completions bash > shieldwall.bash"))]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// A parser for an enum's lower-case names, which help and completions can list.
+fn one_of<T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static>()
+-> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+fn seed() -> impl TypedValueParser<Value = u64> {
+    value_parser!(u64).range(..limits::SEEDS)
+}
+
+fn points(least: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let points = text
+            .trim_end_matches('%')
+            .parse()
+            .ok()
+            .filter(|points| (least..=100.0).contains(points));
+        points.ok_or(format!("give a number from {least} to 100"))
+    }
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// Change a stat, hp, maxHp, morale or count for this command; repeatable
+    #[arg(long, value_name = "ENTITY.FIELD=VALUE")]
+    pub set: Vec<Setting>,
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// A YAML file, or the name of a built-in pack
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pack: PathBuf,
+    /// An encounter's id; not needed if the pack has only one
+    pub encounter: Option<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Output {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+}
+
+#[derive(Args)]
+pub struct Player {
+    /// Who plays the player: the AI, one who only attacks, one who acts at random, or one who looks ahead
+    #[arg(long = "player", value_name = "POLICY", default_value = "ai", value_parser = one_of::<Policy>())]
+    pub policy: Policy,
+}
+
+#[derive(Args)]
+pub struct BatchArgs {
+    /// How many fights [default: 10000; 100000 for find; a twentieth of that for --player expert]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=limits::SEEDS))]
+    pub runs: Option<u64>,
+    /// The first fight's seed; fight i has seed S+i
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = seed())]
+    pub seed: u64,
+    /// How many threads; the results are the same for any [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub player: Player,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub target: Target,
+    /// The fight's luck [default: a short random one]
+    #[arg(long, value_name = "N", value_parser = seed())]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub fight: Play,
+    /// jsonl is a replay
+    #[arg(long, default_value = "text", default_value_if("json", "true", "jsonl"), value_parser = one_of::<Format>())]
+    pub format: Format,
+    /// The same as --format jsonl
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    #[command(flatten)]
+    pub player: Player,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A saved replay
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Play it again, name the first difference, and exit with 1 if there is one
+    #[arg(long)]
+    pub verify: bool,
+    /// Make the recorded choices again under this pack
+    #[arg(long, value_name = "PACK", value_hint = ValueHint::FilePath)]
+    pub with: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print the fight instead of opening it
+    #[arg(long, value_parser = one_of::<Format>())]
+    pub format: Option<Format>,
+    /// Print the result of the check or the re-run as JSON
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    pub of: Target,
+    /// Which number
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    pub formula: Kind,
+    /// Who rolls or acts; for intercept, the ally
+    #[arg(long, value_name = "ID")]
+    pub actor: String,
+    /// Whom it is aimed at; for intercept, the player unless given
+    #[arg(long, value_name = "ID")]
+    pub target: Option<String>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Packs {
+    /// YAML files, or names of built-in packs
+    #[arg(value_name = "PACK", required = true, value_hint = ValueHint::FilePath)]
+    pub packs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub of: Packs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    pub target: Target,
+    /// Run until the victory rate is known to ±P points, or --runs is reached
+    #[arg(long, value_name = "P", value_parser = points(0.001))]
+    pub precision: Option<f64>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct Find {
+    #[command(flatten)]
+    pub target: Target,
+    /// How the fight ends
+    #[arg(long, value_parser = one_of::<Outcome>())]
+    pub outcome: Option<Outcome>,
+    /// An event's type, or interception, heroic, screening, ambush, flight, rout or collapse; with
+    /// :ID, only for that combatant, entity, side or zone; repeatable
+    #[arg(long = "event", value_name = "TYPE[:ID]")]
+    pub events: Vec<Query>,
+    /// How many seeds to list
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub limit: u32,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub target: Target,
+    /// The second version's pack [default: the same]
+    #[arg(long, value_name = "PACK", value_hint = ValueHint::FilePath)]
+    pub with: Option<PathBuf>,
+    /// Change the second version only; --set changes both; repeatable
+    #[arg(long, value_name = "ENTITY.FIELD=VALUE", required_unless_present = "with")]
+    pub with_set: Vec<Setting>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub target: Target,
+    /// The values to try, both ends included; give it twice for a grid
+    #[arg(long, value_name = "ENTITY.FIELD=LOW..HIGH[:STEP]")]
+    pub vary: Vec<Range>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    pub target: Target,
+    /// The values to choose among, both ends included
+    #[arg(long, value_name = "ENTITY.FIELD=LOW..HIGH[:STEP]")]
+    pub vary: Range,
+    /// The victory rate to aim for, in percent
+    #[arg(long, value_name = "PERCENT", value_parser = points(0.0))]
+    pub victory: f64,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub of: Packs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}

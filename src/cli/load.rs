@@ -1,0 +1,37 @@
+//! Loads the pack and the encounter that a command names.
+
+use super::args::Target;
+use super::note;
+use crate::pack::{Pack, PackError, Setting};
+use crate::replay::Setup;
+use std::path::Path;
+
+/// Loads a pack and shows its warnings.
+pub fn pack(file_or_name: &Path) -> Result<Pack, PackError> {
+    let pack = Pack::open(file_or_name)?;
+    pack.warnings().iter().for_each(|warning| note(format_args!("{warning}\n")));
+    Ok(pack)
+}
+
+pub fn setup(
+    pack: &Pack,
+    encounter: Option<&str>,
+    settings: &[Setting],
+    seed: u64,
+) -> Result<Setup, PackError> {
+    let id = pack.encounter_id(encounter)?;
+    let changed = pack.with(settings, Some(id))?;
+    for setting in settings.iter().filter(|setting| !pack.takes_part(&setting.knob.entity, id)) {
+        note(format_args!(
+            "warning: {setting} changes nothing, since `{}` is not in the encounter `{id}`",
+            setting.knob.entity
+        ));
+    }
+    Setup::new(changed, Some(id), seed)
+}
+
+impl Target {
+    pub fn setup(&self, seed: u64) -> Result<Setup, PackError> {
+        setup(&pack(&self.pack)?, self.encounter.as_deref(), &self.settings.set, seed)
+    }
+}

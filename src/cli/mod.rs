@@ -1,0 +1,85 @@
+//! The command line: arguments in, reports out.
+
+mod args;
+mod author;
+mod explain;
+mod load;
+mod output;
+mod progress;
+mod replay;
+mod search;
+mod sim;
+mod versions;
+
+pub use args::Cli;
+
+use crate::pack::PackError;
+use crate::tui::{self, Launch};
+use anyhow::Result;
+use args::Command;
+use clap::Parser;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+/// How a command ended, short of an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Success = 0,
+    CheckFailed = 1,
+    Interrupted = 130,
+}
+
+impl Status {
+    fn of_check(passed: bool) -> Self {
+        if passed { Self::Success } else { Self::CheckFailed }
+    }
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let is_rendered = error.is::<PackError>()
+                || matches!(error.downcast_ref(), Some(crate::lab::LabError::Pack(_)));
+            note(format_args!("{}{error:#}", if is_rendered { "" } else { "error: " }));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Writes to standard error, which may be closed.
+fn note(message: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{}", crate::text::printable_lines(&message.to_string()));
+}
+
+fn run(command: Option<Command>) -> Result<Status> {
+    match command {
+        None => sandbox(Launch::Picker),
+        Some(Command::Play(args)) => replay::play(&args),
+        Some(Command::Run(args)) => replay::run(&args),
+        Some(Command::Replay(args)) => replay::replay(&args),
+        Some(Command::Explain(args)) => explain::explain(&args),
+        Some(Command::Check(args)) => author::check(&args),
+        Some(Command::Sim(args)) => sim::sim(&args),
+        Some(Command::Find(args)) => search::find(&args),
+        Some(Command::Compare(args)) => versions::compare(&args),
+        Some(Command::Sweep(args)) => versions::sweep(&args),
+        Some(Command::Tune(args)) => versions::tune(&args),
+        Some(Command::Test(args)) => search::test(&args),
+        Some(Command::New { file }) => author::new(&file),
+        Some(Command::Schema) => author::schema(),
+        Some(Command::Completions { shell }) => author::completions(shell),
+    }
+}
+
+fn sandbox(launch: Launch) -> Result<Status> {
+    tui::run(launch)?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,149 @@
+//! Reports as text, JSON or CSV.
+
+use super::Status;
+use super::args::Output;
+use crate::lab::{Batch, Paired, Rate};
+use crate::replay::Setup;
+use crate::text;
+use anyhow::Result;
+use comfy_table::CellAlignment;
+use serde_json::{Value, json};
+use std::io::{self, ErrorKind, Write};
+
+pub struct Report {
+    pub text: String,
+    pub json: Value,
+    /// One flat object for each row.
+    pub rows: Vec<Value>,
+    pub columns: Vec<String>,
+}
+
+impl Report {
+    pub fn new(text: String, json: Value, rows: Vec<Value>) -> Self {
+        let columns = rows
+            .first()
+            .and_then(Value::as_object)
+            .map(|row| row.keys().cloned().collect())
+            .unwrap_or_default();
+        Self { text, json, rows, columns }
+    }
+
+    pub fn print(&self, output: Output) -> Result<()> {
+        match output {
+            Output { json: true, .. } => print(format!("{:#}\n", self.json)),
+            Output { csv: true, .. } => print(self.csv()?),
+            _ => print(format!("{}\n", self.text.trim_end())),
+        }
+    }
+
+    /// Prints a batch's report, marked if Ctrl-C cut it short.
+    pub fn conclude(mut self, batch: &Batch, output: Output) -> Result<Status> {
+        let is_partial = batch.control.is_stopped();
+        self.json["partial"] = is_partial.into();
+        if is_partial {
+            self.text = format!("Interrupted: these results are partial.\n\n{}", self.text);
+            self.columns.push("partial".into());
+            self.rows.iter_mut().for_each(|row| row["partial"] = true.into());
+        }
+        self.print(output)?;
+        Ok(if is_partial { Status::Interrupted } else { Status::Success })
+    }
+
+    fn csv(&self) -> Result<Vec<u8>> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        if !self.columns.is_empty() {
+            csv.write_record(self.columns.iter().map(|column| text::csv_cell(column)))?;
+        }
+        for row in &self.rows {
+            csv.write_record(self.columns.iter().map(|column| match &row[column] {
+                Value::Null => String::new(),
+                Value::String(text) => text::csv_cell(text),
+                other => other.to_string(),
+            }))?;
+        }
+        Ok(csv.into_inner()?)
+    }
+}
+
+/// A reader that has left is no error, and does not change a check's verdict.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
+    }
+}
+
+/// The first `labels` columns are set left, and the others right.
+pub fn table(
+    labels: usize,
+    header: impl IntoIterator<Item = impl ToString>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
+    let mut table = comfy_table::Table::new();
+    let header: Vec<_> = header.into_iter().map(|title| title.to_string()).collect();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index < labels {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt() + "\n"
+}
+
+pub fn bar(share: f64, width: usize) -> String {
+    format!("{:░<width$}", "█".repeat((share * width as f64).round() as usize))
+}
+
+pub fn title(setup: &Setup, batch: &Batch, runs: u64) -> String {
+    let (pack, encounter) = (setup.pack.name(), &setup.encounter.name);
+    format!(
+        "{pack} › {encounter}: {} from seed {}, player {}\n",
+        text::count(runs, "fight"),
+        batch.seed,
+        batch.policy
+    )
+}
+
+/// What every batch's JSON starts with, followed by `more`.
+pub fn about(setup: &Setup, batch: &Batch, runs: u64, more: Value) -> Value {
+    let (pack, encounter) = (setup.pack.name(), &setup.encounter.id);
+    joined(
+        json!({ "pack": pack, "encounter": encounter, "runs": runs, "seed": batch.seed, "player": batch.policy }),
+        more,
+    )
+}
+
+pub fn joined(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
+}
+
+/// Four decimals are more than any batch here can know.
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4 + 0.0
+}
+
+pub fn rate_json(rate: Rate) -> Value {
+    let [low, high] = rate.interval().map(rounded);
+    if rate.runs == 0 {
+        Value::Null
+    } else {
+        json!({ "percent": rounded(rate.points()), "low": low, "high": high })
+    }
+}
+
+/// The columns of a victory rate and of its change.
+pub fn victory_columns(rate: Rate, change: Paired) -> Value {
+    let ([low, high], [least, most]) =
+        (rate.interval().map(rounded), change.interval().map(rounded));
+    json!({
+        "runs": rate.runs, "victory": rounded(rate.points()), "victoryLow": low, "victoryHigh": high,
+        "difference": rounded(change.points()), "differenceLow": least, "differenceHigh": most,
+    })
+}

@@ -1,0 +1,159 @@
+//! `play`, `run` and `replay`: the commands about one fight.
+
+use super::args::{Play, Replay, Run};
+use super::output::print;
+use super::{Status, load, note, sandbox};
+use crate::ai::Policy;
+use crate::pack::Origin;
+use crate::replay::{Comparison, Input, Lineage, Reader, Rerun, Setup, Step, Writer};
+use crate::tui::{self, Launch};
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+use std::io::{self, BufWriter, Write};
+
+fn stdout() -> impl Write {
+    BufWriter::with_capacity(64 << 10, io::stdout().lock())
+}
+
+pub fn play(args: &Play) -> Result<Status> {
+    let target = &args.target;
+    let lineage =
+        Lineage { origin: Origin::new(&target.pack), settings: target.settings.set.clone() };
+    let pack = lineage.origin.load()?;
+    if target.encounter.is_none() && pack.encounters().count() > 1 {
+        lineage.settings.iter().try_for_each(|setting| pack.field(&setting.knob).map(drop))?;
+        return sandbox(Launch::Choose { lineage, seed: args.seed });
+    }
+    let setup = load::setup(
+        &pack,
+        target.encounter.as_deref(),
+        &lineage.settings,
+        args.seed.unwrap_or_else(Setup::random_seed),
+    )?;
+    sandbox(Launch::Play { setup, lineage })
+}
+
+pub fn run(args: &Run) -> Result<Status> {
+    let setup = args.fight.target.setup(args.fight.seed.unwrap_or_else(Setup::random_seed))?;
+    let (mut fight, mut writer) = (setup.fight(), Writer::new(stdout(), args.format));
+    writer.start(&setup, true, None)?;
+    while fight.outcome().is_none() {
+        let input = Input::auto(&fight, args.player.policy)?;
+        writer.step(&Step::play(&mut fight, input)?, &setup.encounter)?;
+    }
+    writer.finish(&fight)?;
+    Ok(Status::Success)
+}
+
+pub fn replay(args: &Replay) -> Result<Status> {
+    let mut reader = Reader::open(&args.file).with_context(|| args.file.display().to_string())?;
+    let is_headless = args.verify || args.json || args.format.is_some();
+    if args.with.is_some() || !args.settings.set.is_empty() {
+        return rerun(args, reader, is_headless || !tui::has_terminal());
+    }
+    if !is_headless {
+        if !tui::has_terminal() {
+            bail!(
+                "opening a replay needs a terminal; print it with --format text, or check it with --verify"
+            );
+        }
+        return sandbox(Launch::Replay { replay: Box::new(reader.load()), with: None });
+    }
+
+    let mut writer = args.format.map(|format| Writer::new(stdout(), format));
+    writer
+        .iter_mut()
+        .try_for_each(|writer| writer.start(&reader.setup, reader.is_complete, None))?;
+    let mut steps = 0;
+    while let Some(step) = reader.next() {
+        writer
+            .iter_mut()
+            .try_for_each(|writer| writer.step(&step, reader.fight.scene().encounter()))?;
+        steps += 1;
+    }
+    writer.iter_mut().try_for_each(|writer| writer.finish(&reader.fight))?;
+
+    let Reader { difference, damage, fight, .. } = reader;
+    let is_faithful = difference.is_none() && damage.is_none();
+    let differs = difference.iter().map(|difference| format!("first difference: {difference}"));
+    let mut lines: Vec<_> =
+        differs.chain(damage.iter().map(|damage| format!("damaged at {damage}"))).collect();
+    if is_faithful && args.verify {
+        lines.push(format!(
+            "verified: {} play the same, {}",
+            crate::text::count(steps, "step"),
+            fight.ending()
+        ));
+    }
+    if args.json {
+        let report = json!({ "ok": is_faithful, "outcome": fight.outcome(), "difference": difference, "damage": damage });
+        print(format!("{report:#}\n"))?;
+    } else {
+        tell(args, &lines)?;
+    }
+    Ok(Status::of_check(is_faithful || (!args.verify && damage.is_none())))
+}
+
+/// Findings are the result, unless the fight itself is being printed.
+fn tell(args: &Replay, lines: &[String]) -> Result<()> {
+    match args.format {
+        Some(_) => lines.iter().for_each(note),
+        None => print(lines.join("\n") + "\n")?,
+    }
+    Ok(())
+}
+
+fn rerun(args: &Replay, reader: Reader, is_headless: bool) -> Result<Status> {
+    let old = reader.load();
+    let Setup { pack, encounter, seed } = &old.recording.setup;
+    let pack = args.with.as_deref().map_or_else(|| Ok((**pack).clone()), load::pack)?;
+    let setup = load::setup(&pack, Some(&encounter.id), &args.settings.set, *seed)?;
+    if !is_headless {
+        let lineage = args
+            .with
+            .as_deref()
+            .map(|with| Lineage { origin: Origin::new(with), settings: args.settings.set.clone() });
+        return sandbox(Launch::Replay { replay: Box::new(old), with: Some((setup, lineage)) });
+    }
+
+    let changes = setup.pack.changes_since(&old.recording.setup.pack);
+    let Rerun { recording: mut new, interruption } = Rerun::of(&old.recording, setup);
+    if interruption.is_some() || old.recording.latest().outcome().is_some() {
+        new.play_until(Policy::Ai, |_| false)?;
+    }
+    let Comparison { play, numbers } = Comparison::of(&old.recording, &new);
+    let (before, after) = (old.recording.latest(), new.latest());
+    let is_same = play.is_none() && interruption.is_none();
+    if let Some(format) = args.format {
+        Writer::new(stdout(), format).whole(&new)?;
+    }
+    if args.json {
+        let ending = |fight: &crate::Fight| json!({ "outcome": fight.outcome(), "ticks": fight.scene().tick() });
+        let report = json!({
+            "ok": is_same && old.damage.is_none(), "changes": changes, "difference": play, "illegalChoice": interruption,
+            "recorded": ending(before), "present": ending(after), "damage": old.damage,
+        });
+        print(format!("{report:#}\n"))?;
+    } else {
+        let mut lines: Vec<_> =
+            old.damage.iter().map(|damage| format!("damaged at {damage}")).collect();
+        lines.extend(changes.iter().take(20).map(|change| format!("changed: {change}")));
+        lines.extend((changes.len() > 20).then(|| format!("changed: {} more", changes.len() - 20)));
+        match (&play, &numbers) {
+            (Some(difference), _) => lines.extend(
+                [format!("first difference: {difference}")].into_iter().chain(difference.retold()),
+            ),
+            (None, Some(difference)) if is_same => {
+                lines.push(format!("play is the same; the numbers first differ at {difference}"))
+            }
+            (None, _) => lines.extend(is_same.then(|| "play is the same".into())),
+        }
+        lines.extend(interruption.map(|reason| format!("{reason}; the AI plays on")));
+        lines.extend([
+            format!("recorded: {}", before.ending()),
+            format!("now:      {}", after.ending()),
+        ]);
+        tell(args, &lines)?;
+    }
+    Ok(Status::of_check(old.damage.is_none() && (is_same || !args.verify)))
+}

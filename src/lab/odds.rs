@@ -1,0 +1,107 @@
+//! The chance of victory from the middle of a fight, by rollouts that never see its real dice.
+
+use super::{Batch, LabError, Paired, Rate};
+use crate::ai::rollout::Rollouts;
+use crate::engine::Fight;
+use crate::model::Action;
+
+/// One series for every fight and moment, so that neighbouring estimates share their noise.
+const SERIES: u64 = 0;
+const FIRST_ROUND: u64 = 32;
+/// In percentage points.
+const WANTED_MARGIN: f64 = 1.0;
+/// A lead must be this many margins wide, since many options are compared again and again.
+const CLEAR_LEAD: f64 = 1.4;
+
+/// The chance of victory after each of some actions, if the AI plays on from there.
+#[derive(Clone, Debug, Default)]
+pub struct MenuOdds {
+    /// For each action, whether each rollout was won.
+    wins: Vec<(Action, Vec<bool>)>,
+    rates: Vec<Rate>,
+    /// The best action, when its lead is beyond the noise.
+    pub best: Option<Action>,
+}
+
+impl MenuOdds {
+    pub fn new(fight: &Fight) -> Self {
+        let wins: Vec<_> =
+            fight.legal_actions().into_iter().map(|action| (action, Vec::new())).collect();
+        Self { rates: vec![Rate::default(); wins.len()], wins, best: None }
+    }
+
+    pub fn after(&self, action: Action) -> Option<Rate> {
+        let index = self.wins.iter().position(|(own, _)| *own == action)?;
+        Some(self.rates[index]).filter(|rate| rate.runs > 0)
+    }
+
+    pub fn is_precise(&self) -> bool {
+        self.rates.iter().all(|rate| rate.margin() <= WANTED_MARGIN)
+    }
+
+    /// Adds a round of rollouts, larger each time. A round that is stopped adds nothing.
+    pub fn refine(&mut self, fight: &Fight, batch: &Batch) -> Result<(), LabError> {
+        let (done, options) =
+            (self.rates.first().map_or(0, |rate| rate.runs), self.wins.len() as u64);
+        let needed = self.rates.iter().map(|rate| rate.runs_for(WANTED_MARGIN)).max().unwrap_or(0);
+        // With many options even the first estimate is dear, so it rests on fewer rollouts.
+        let first_round = (FIRST_ROUND * 16 / options.max(16)).max(2);
+        let runs = needed.min(3 * done).max(done + first_round);
+        let state = || (Rollouts::new(fight, SERIES), Vec::new());
+        let threads = batch.spread(
+            done * options..runs * options,
+            fight.scene().encounter(),
+            state,
+            |(rollouts, won), job| {
+                if rollouts.wins(Some(self.wins[(job % options) as usize].0), job / options)? {
+                    won.push(job);
+                }
+                Ok(())
+            },
+        )?;
+        if batch.control.is_stopped() {
+            return Ok(());
+        }
+        self.wins.iter_mut().for_each(|(_, wins)| wins.resize(runs as usize, false));
+        self.rates.iter_mut().for_each(|rate| rate.runs = runs);
+        for job in threads.into_iter().flat_map(|(_, won)| won) {
+            self.wins[(job % options) as usize].1[(job / options) as usize] = true;
+            self.rates[(job % options) as usize].hits += 1;
+        }
+        self.best = self.clear_leader();
+        Ok(())
+    }
+
+    fn clear_leader(&self) -> Option<Action> {
+        let leader = (0..self.rates.len()).max_by_key(|&index| self.rates[index].hits)?;
+        let (action, own) = &self.wins[leader];
+        let leads = |(_, other): &(Action, Vec<bool>)| {
+            let only =
+                |a: &[bool], b: &[bool]| a.iter().zip(b).filter(|&(&a, &b)| a && !b).count() as u64;
+            let lead =
+                Paired { gained: only(own, other), lost: only(other, own), runs: own.len() as u64 };
+            lead.gained >= 10 && lead.points() > CLEAR_LEAD * lead.margin()
+        };
+        let mut rivals = self.wins.iter().filter(|(rival, _)| rival != action).peekable();
+        (rivals.peek().is_some() && rivals.all(leads)).then_some(*action)
+    }
+}
+
+/// The chance of victory if the AI plays everyone from here, over `batch.runs` rollouts.
+pub fn odds_from(fight: &Fight, batch: &Batch) -> Result<Rate, LabError> {
+    let state = || (Rollouts::new(fight, SERIES), Rate::default());
+    let threads = batch.spread(
+        0..batch.runs,
+        fight.scene().encounter(),
+        state,
+        |(rollouts, rate), number| {
+            rate.hits += u64::from(rollouts.wins(None, number)?);
+            rate.runs += 1;
+            Ok(())
+        },
+    )?;
+    Ok(threads.iter().fold(Rate::default(), |all, (_, rate)| Rate {
+        hits: all.hits + rate.hits,
+        runs: all.runs + rate.runs,
+    }))
+}

@@ -1,0 +1,286 @@
+//! The totals of a batch of fights.
+
+use super::batch::Arena;
+use super::stats::mean;
+use super::{Batch, LabError, Rate};
+use crate::engine::{Event, EventKind, Mechanic, Outcome, RollKind, Sink};
+use crate::model::{Encounter, Scene, Verb};
+use std::sync::Arc;
+use strum::{EnumCount, VariantArray};
+
+/// Mean morale is kept for this many ticks, which bounds a tally's size.
+const MORALE_TICKS: usize = 200;
+/// With `--precision`, runs go by whole multiples of this.
+const PRECISION_BLOCK: u64 = 500;
+
+/// The fights in which something happened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Occurrence {
+    pub fights: u64,
+    pub victories: u64,
+    pub first_seed: Option<u64>,
+}
+
+impl Occurrence {
+    fn add(&mut self, other: Self) {
+        self.fights += other.fights;
+        self.victories += other.victories;
+        self.first_seed = self.first_seed.into_iter().chain(other.first_seed).min();
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CombatantTally {
+    pub defeats: u64,
+    pub escapes: u64,
+    /// The fights in which its morale broke.
+    pub flights: u64,
+    pub damage_dealt: u64,
+    pub damage_taken: u64,
+    /// What its guard took off blows.
+    pub damage_absorbed: u64,
+    /// The part of the damage taken that was meant for an ally.
+    pub damage_intercepted: u64,
+    pub interceptions_tried: u64,
+    pub interceptions_made: u64,
+    pub actions: [u64; Verb::COUNT],
+    /// For the end of each tick: its morale summed over the fights that it was still in, and their number.
+    morale: Vec<[u64; 2]>,
+    has_fled: bool,
+}
+
+impl CombatantTally {
+    pub fn action_share(&self, verb: Verb) -> f64 {
+        mean(self.actions[verb as usize], self.actions.iter().sum())
+    }
+
+    pub fn mean_morale(&self) -> impl Iterator<Item = f64> {
+        self.morale
+            .iter()
+            .take_while(|[_, fights]| *fights > 0)
+            .map(|&[total, fights]| mean(total, fights))
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.defeats += other.defeats;
+        self.escapes += other.escapes;
+        self.flights += other.flights;
+        self.damage_dealt += other.damage_dealt;
+        self.damage_taken += other.damage_taken;
+        self.damage_absorbed += other.damage_absorbed;
+        self.damage_intercepted += other.damage_intercepted;
+        self.interceptions_tried += other.interceptions_tried;
+        self.interceptions_made += other.interceptions_made;
+        add_each(&mut self.actions, &other.actions);
+        add_each(self.morale.as_flattened_mut(), other.morale.as_flattened());
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub runs: u64,
+    pub outcomes: [Occurrence; Outcome::COUNT],
+    pub mechanics: [Occurrence; Mechanic::COUNT],
+    /// How often each mechanic fired.
+    pub firings: [u64; Mechanic::COUNT],
+    pub events: [u64; EventKind::COUNT],
+    /// How many fights ended in each tick.
+    pub lengths: Vec<u64>,
+    pub combatants: Vec<CombatantTally>,
+    fired: [bool; Mechanic::COUNT],
+}
+
+impl Tally {
+    pub fn new(encounter: &Encounter) -> Self {
+        let ticks = encounter.tick_limit as usize;
+        let combatant = CombatantTally {
+            morale: vec![[0; 2]; ticks.min(MORALE_TICKS)],
+            ..CombatantTally::default()
+        };
+        Self {
+            runs: 0,
+            outcomes: Default::default(),
+            mechanics: Default::default(),
+            firings: Default::default(),
+            events: [0; EventKind::COUNT],
+            lengths: vec![0; ticks + 1],
+            combatants: vec![combatant; encounter.cast.len()],
+            fired: Default::default(),
+        }
+    }
+
+    pub fn rate(&self, hits: u64) -> Rate {
+        Rate { hits, runs: self.runs }
+    }
+
+    pub fn outcome(&self, outcome: Outcome) -> Rate {
+        self.rate(self.outcomes[outcome as usize].fights)
+    }
+
+    pub fn per_fight(&self, total: u64) -> f64 {
+        mean(total, self.runs)
+    }
+
+    pub fn total_ticks(&self) -> u64 {
+        (0..).zip(&self.lengths).map(|(ticks, fights)| ticks * fights).sum()
+    }
+
+    /// The length that this percentage of the fights stays within.
+    pub fn ticks_percentile(&self, percent: u64) -> usize {
+        let mut shorter = 0;
+        let within = self.lengths.iter().position(|fights| {
+            shorter += fights;
+            shorter > 0 && shorter * 100 >= self.runs * percent
+        });
+        within.unwrap_or(0)
+    }
+
+    /// The fights by length in at most `bars` even bins, as each bin's first tick and its count.
+    /// The last bin also takes the longest hundredth, so that a few long fights do not squash the rest.
+    pub fn histogram(&self, bars: usize) -> Vec<(usize, u64)> {
+        let (first, last) = (self.ticks_percentile(0), self.ticks_percentile(99));
+        let width = (last + 1 - first).div_ceil(bars.max(1));
+        let mut bins: Vec<_> = (first..=last).step_by(width).map(|tick| (tick, 0)).collect();
+        let final_bin = bins.len() - 1;
+        for (offset, fights) in self.lengths[first..].iter().enumerate() {
+            bins[(offset / width).min(final_bin)].1 += fights;
+        }
+        bins
+    }
+
+    /// The victory rate of the fights with a mechanic, and of those without it.
+    pub fn victory_by(&self, mechanic: Mechanic) -> [Rate; 2] {
+        let (with, all) = (self.mechanics[mechanic as usize], self.outcome(Outcome::Victory));
+        [
+            Rate { hits: with.victories, runs: with.fights },
+            Rate { hits: all.hits - with.victories, runs: all.runs - with.fights },
+        ]
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.runs += other.runs;
+        let (own, others) = (
+            self.outcomes.iter_mut().chain(&mut self.mechanics),
+            other.outcomes.iter().chain(&other.mechanics),
+        );
+        own.zip(others).for_each(|(own, &other)| own.add(other));
+        add_each(&mut self.firings, &other.firings);
+        add_each(&mut self.events, &other.events);
+        add_each(&mut self.lengths, &other.lengths);
+        self.combatants.iter_mut().zip(&other.combatants).for_each(|(own, other)| own.add(other));
+    }
+
+    /// Takes note of a fight whose events have all been counted.
+    pub fn close(&mut self, seed: u64, outcome: Outcome, ticks: u32) {
+        let fight = Occurrence {
+            fights: 1,
+            victories: (outcome == Outcome::Victory).into(),
+            first_seed: Some(seed),
+        };
+        self.runs += 1;
+        self.lengths[ticks as usize] += 1;
+        self.outcomes[outcome as usize].add(fight);
+        for (occurrence, fired) in self.mechanics.iter_mut().zip(std::mem::take(&mut self.fired)) {
+            if fired {
+                occurrence.add(fight);
+            }
+        }
+        for combatant in &mut self.combatants {
+            combatant.flights += u64::from(std::mem::take(&mut combatant.has_fled));
+        }
+    }
+}
+
+fn add_each(totals: &mut [u64], more: &[u64]) {
+    totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
+}
+
+impl Sink for Tally {
+    type Terms = ();
+
+    #[inline(always)]
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
+        self.events[event.kind() as usize] += 1;
+        for &mechanic in Mechanic::VARIANTS {
+            if mechanic.fires_in(&event) {
+                self.firings[mechanic as usize] += 1;
+                self.fired[mechanic as usize] = true;
+            }
+        }
+        let all = &mut self.combatants;
+        match event {
+            Event::Action { actor, action, .. } => {
+                all[actor.index()].actions[action.verb() as usize] += 1
+            }
+            Event::Roll { kind: RollKind::Intercept, roller, success, .. } => {
+                all[roller.index()].interceptions_tried += 1;
+                all[roller.index()].interceptions_made += u64::from(success);
+            }
+            Event::Damage { victim, attacker, hp_lost, absorbed, intercepted, .. } => {
+                let (lost, absorbed) =
+                    (u64::from(hp_lost.unsigned_abs()), u64::from(absorbed.unsigned_abs()));
+                all[attacker.index()].damage_dealt += lost;
+                let victim = &mut all[victim.index()];
+                victim.damage_taken += lost;
+                victim.damage_absorbed += absorbed;
+                victim.damage_intercepted += if intercepted { lost } else { 0 };
+            }
+            Event::Defeated { who, .. } => all[who.index()].defeats += 1,
+            Event::Escaped { who } => all[who.index()].escapes += 1,
+            Event::Flee { who, .. } => all[who.index()].has_fled = true,
+            Event::TickEnd => {
+                for (combatant, fighter) in
+                    all.iter_mut().zip(&scene.fighters).filter(|(_, fighter)| fighter.is_fighting())
+                {
+                    if let Some([total, fights]) = combatant.morale.get_mut(scene.tick as usize - 1)
+                    {
+                        *total += u64::from(fighter.morale.unsigned_abs());
+                        *fights += 1;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Batch {
+    pub fn simulate(&self, encounter: &Arc<Encounter>) -> Result<Tally, LabError> {
+        let start = || (Arena::new(encounter), Tally::new(encounter));
+        let threads = self.spread(self.seeds()?, encounter, start, |(arena, tally), seed| {
+            let outcome = arena.play(seed, self.policy, tally)?;
+            tally.close(seed, outcome, arena.fight.scene().tick());
+            Ok(())
+        })?;
+        let mut total = Tally::new(encounter);
+        threads.iter().for_each(|(_, tally)| total.add(tally));
+        Ok(total)
+    }
+
+    /// Runs until the victory rate is known to ±`points`, or `runs` is reached. Each round's size
+    /// follows from the rounds before it alone.
+    pub fn simulate_to(&self, encounter: &Arc<Encounter>, points: f64) -> Result<Tally, LabError> {
+        let mut total = Tally::new(encounter);
+        loop {
+            let rate = total.outcome(Outcome::Victory);
+            if total.runs == self.runs
+                || self.control.is_stopped()
+                || (total.runs > 0 && rate.margin() <= points)
+            {
+                return Ok(total);
+            }
+            // An early estimate is rough, so no round is more than three times all before it.
+            let wanted = rate
+                .runs_for(points)
+                .min(4 * total.runs)
+                .max(total.runs + 1)
+                .next_multiple_of(PRECISION_BLOCK);
+            let round = Self {
+                seed: self.seed + total.runs,
+                runs: wanted.min(self.runs) - total.runs,
+                ..self.clone()
+            };
+            total.add(&round.simulate(encounter)?);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! An event as the log keeps it, with its tick and its words.
+
+use super::describe;
+use crate::engine::{Event, RollKind, Sink};
+use crate::formula::Terms;
+use crate::model::{Scene, State, Who, ZoneId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub tick: u32,
+    pub event: Event,
+    /// `None` for an event that other lines already tell.
+    pub description: Option<String>,
+    /// Everyone in the fight, at the end of a tick or of the fight.
+    pub combatants: Option<Vec<Standing>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Standing {
+    pub id: Who,
+    pub zone_id: ZoneId,
+    pub hp: i32,
+    pub morale: i32,
+    pub states: Vec<State>,
+}
+
+/// How much a line matters to someone who follows the fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    Detail,
+    Normal,
+    High,
+}
+
+impl Entry {
+    pub fn weight(&self) -> Weight {
+        match self.event {
+            Event::Intercepted { heroic: true, .. }
+            | Event::Defeated { .. }
+            | Event::Flee { .. }
+            | Event::Rout { .. }
+            | Event::Collapse { .. }
+            | Event::FightEnd { .. } => Weight::High,
+            Event::Roll {
+                kind: RollKind::Hit | RollKind::Disengage | RollKind::Reposition,
+                ..
+            }
+            | Event::Action { .. }
+            | Event::Intercepted { .. }
+            | Event::Ambush { .. }
+            | Event::Escaped { .. }
+            | Event::Edit { .. } => Weight::Normal,
+            _ => Weight::Detail,
+        }
+    }
+
+    /// Whether it is the line that a turn or an edit starts with.
+    pub fn is_lead(&self) -> bool {
+        self.weight() == Weight::Normal
+            && matches!(
+                self.event,
+                Event::Roll { .. }
+                    | Event::Action { .. }
+                    | Event::Edit { .. }
+                    | Event::Escaped { .. }
+            )
+    }
+
+    /// The description and, for a roll, how the die fell: "Gunner hits Mara (34 ≤ 67)".
+    pub fn line(&self) -> Option<String> {
+        let description = self.description.as_ref()?;
+        Some(match self.event {
+            Event::Roll { forced: true, chance, .. } => {
+                format!("{description} (forced, at {chance}%)")
+            }
+            Event::Roll { roll, chance, .. } => {
+                format!(
+                    "{description} ({roll} {} {chance})",
+                    if roll <= chance { '≤' } else { '>' }
+                )
+            }
+            _ => description.clone(),
+        })
+    }
+}
+
+/// The sink that keeps everything.
+pub struct Scribe {
+    seed: u64,
+    pub entries: Vec<Entry>,
+}
+
+impl Scribe {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, entries: Vec::new() }
+    }
+}
+
+impl Sink for Scribe {
+    type Terms = Terms;
+
+    fn emit(&mut self, scene: &Scene, event: Event) {
+        let combatants = matches!(event, Event::TickEnd | Event::FightEnd { .. }).then(|| {
+            let standing = |id: Who| {
+                let fighter = &scene[id];
+                let states = fighter.states.iter().collect();
+                Standing {
+                    id,
+                    zone_id: fighter.zone,
+                    hp: fighter.hp,
+                    morale: fighter.morale,
+                    states,
+                }
+            };
+            scene
+                .encounter()
+                .everyone()
+                .filter(|&who| scene[who].is_fighting())
+                .map(standing)
+                .collect()
+        });
+        let description = describe(scene, self.seed, &event);
+        self.entries.push(Entry { tick: scene.tick(), event, description, combatants });
+    }
+}

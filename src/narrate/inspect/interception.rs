@@ -1,0 +1,65 @@
+//! One ally's chance to step in, and how it would move with that ally's HP and morale.
+
+use crate::formula::{Fault, intercept};
+use crate::model::{Fighter, Scene, Who};
+use crate::narrate::{Page, Row};
+
+const POINTS: i32 = 20;
+
+pub fn interception(scene: &Scene, ally: Who, target: Who) -> Page {
+    let name = scene.name(ally);
+    let mut page = Page::new(if ally == target {
+        format!("{name} as cover")
+    } else {
+        format!("{name} covers {}", scene.name(target))
+    });
+    if let Err(reason) = intercept::eligibility(scene, ally, target)
+        && ally != target
+    {
+        page.alert(format!("Not eligible: {reason}."));
+    }
+    match intercept::chance(scene, ally, target) {
+        Ok(chance) => page.sum(&chance, "intercept chance", "%"),
+        Err(fault) => {
+            page.alert(fault);
+            return page;
+        }
+    }
+    let Fighter { hp, max_hp, morale, .. } = scene[ally];
+    // Each point stands for the middle of its twentieth.
+    let middle = |point: i32, whole: i32| (2 * point + 1) * whole / (2 * POINTS);
+    let by_hp =
+        curve(scene, ally, target, |fighter, point| fighter.hp = middle(point, max_hp).max(1));
+    let by_morale =
+        curve(scene, ally, target, |fighter, point| fighter.morale = middle(point, 100));
+    for (title, chances, now, to) in [
+        ("By its HP", by_hp, hp * POINTS / max_hp, "full"),
+        ("By its morale", by_morale, morale * POINTS / 100, "100"),
+    ] {
+        page.heading(title);
+        match chances {
+            Ok(chances) => page.rows.push(Row::Curve {
+                chances,
+                now: now.min(POINTS - 1) as usize,
+                from: "0",
+                to,
+            }),
+            Err(fault) => page.alert(fault),
+        }
+    }
+    page
+}
+
+fn curve(
+    scene: &Scene,
+    ally: Who,
+    target: Who,
+    vary: impl Fn(&mut Fighter, i32),
+) -> Result<Vec<i32>, Fault> {
+    let mut scene = scene.clone();
+    let chance_at = |point| {
+        vary(&mut scene[ally], point);
+        Ok(intercept::chance::<()>(&scene, ally, target)?.value)
+    };
+    (0..POINTS).map(chance_at).collect()
+}

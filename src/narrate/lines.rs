@@ -1,0 +1,192 @@
+//! One line of narration for each event.
+
+use crate::engine::{Change, Edit, Event, MoraleReason, Outcome, RollKind, Source, mix};
+use crate::model::{Action, Scene, State, Who};
+
+const DEFEAT: [&str; 3] = ["{name} falls", "{name} crumples", "{name} is defeated"];
+const FLEE: [&str; 3] = [
+    "{name} breaks under pressure and flees",
+    "{name} has had enough and runs",
+    "{name} loses heart and turns to flee",
+];
+const ROUT: [&str; 2] =
+    ["{name} panics, alone and surrounded", "{name} finds nobody left, and panics"];
+const COLLAPSE: [&str; 2] = [
+    "The front line crumbles — backliners are exposed",
+    "The front line is gone — nothing shields the backliners",
+];
+
+/// It reads only names from the scene, so it can tell of an event that is past or still to come.
+pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String> {
+    let name = |who: Who| scene.name(who);
+    let voice = Voice { scene, seed };
+    Some(match *event {
+        Event::Action { actor, action, .. } => match action {
+            Action::Guard => format!("{} guards", name(actor)),
+            Action::Brace => format!("{} braces", name(actor)),
+            Action::Wait => format!("{} waits", name(actor)),
+            Action::Move { to } => format!("{} moves to {}", name(actor), scene.zone(to).name),
+            _ => return None,
+        },
+        Event::Roll { kind, roller, target, success, .. } => {
+            roll(kind, name(roller), target.map(name), success)
+        }
+        Event::Intercepted { interceptor, target, heroic: true, .. } if scene.rules().narration => {
+            format!(
+                "{} staggers forward to shield {}, barely standing",
+                name(interceptor),
+                name(target)
+            )
+        }
+        Event::Intercepted { interceptor, target, .. } => {
+            format!("{} steps in front of {}, taking the blow", name(interceptor), name(target))
+        }
+        Event::Damage { victim, damage, hp, absorbed: 0, .. } => {
+            format!("{} takes {damage} damage, {hp} HP left", name(victim))
+        }
+        Event::Damage { victim, damage, hp, absorbed, .. } => {
+            format!(
+                "{} guards off {absorbed} and takes {damage} damage, {hp} HP left",
+                name(victim)
+            )
+        }
+        Event::Defeated { who, .. } => voice.defeat(who),
+        Event::MoraleShift { who, delta, reason, morale, .. } => {
+            format!(
+                "{}: morale {} → {morale}, {}",
+                name(who),
+                morale.saturating_sub(delta),
+                why(reason)
+            )
+        }
+        Event::Flee { who, .. } => voice.say(&FLEE, who),
+        Event::Rout { who } => voice.say(&ROUT, who),
+        Event::Collapse { exposed, .. } => voice.say(&COLLAPSE, exposed.iter().next()?),
+        Event::Ambush { who, zone } => {
+            format!("{} walks into an ambush in {}", name(who), scene.zone(zone).name)
+        }
+        Event::StateGained { who, state, source, .. } => match (state, source) {
+            (State::Engaged | State::Guarded, _) | (_, Source::MoraleCollapse | Source::Edit) => {
+                return None;
+            }
+            _ => format!("{} is {state}", name(who)),
+        },
+        Event::StateLost {
+            who,
+            state: state @ (State::Protected | State::Backline | State::Fleeing),
+            source,
+        } => (source != Source::Edit).then(|| format!("{} is no longer {state}", name(who)))?,
+        Event::Escaped { who } => format!("{} escapes from the fight", name(who)),
+        Event::Resource { who, resource, delta, amount, trigger } => {
+            let verb = match trigger {
+                None => "spends",
+                Some(_) if delta < 0 => "loses",
+                Some(_) => "gains",
+            };
+            let resource = &scene.rules().resources[resource.index()].name;
+            format!("{} {verb} {} {resource}, now {amount}", name(who), delta.unsigned_abs())
+        }
+        Event::Moved { who, to, .. } if scene[who].is(State::Fleeing) => {
+            format!("{} reaches {}", name(who), scene.zone(to).name)
+        }
+        Event::Edit { ref edit, .. } => format!("Edit: {}", edited(scene, edit)),
+        Event::FightEnd { outcome } => match outcome {
+            Outcome::Victory => "Victory: only the party is left",
+            Outcome::Defeat => "Defeat: the party has lost",
+            Outcome::Retreat => "Retreat: the player has escaped",
+            Outcome::Stalemate => "Stalemate: the tick limit has passed",
+        }
+        .into(),
+        Event::Hit { .. }
+        | Event::Miss { .. }
+        | Event::StateLost { .. }
+        | Event::Moved { .. }
+        | Event::TickEnd => return None,
+    })
+}
+
+/// Picks among wordings without touching the dice.
+struct Voice<'a> {
+    scene: &'a Scene,
+    seed: u64,
+}
+
+impl Voice<'_> {
+    fn say(&self, variants: &[impl AsRef<str>], who: Who) -> String {
+        let whim = mix(mix(self.seed, self.scene.tick().into()), self.scene[who].identity);
+        let pick = if self.scene.rules().narration { whim % variants.len() as u64 } else { 0 };
+        variants[pick as usize].as_ref().replace("{name}", self.scene.name(who))
+    }
+
+    fn defeat(&self, who: Who) -> String {
+        let rules = self.scene.rules();
+        let flavor =
+            self.scene.encounter()[who].tags.iter().find_map(|tag| rules.defeat_flavor.get(tag));
+        flavor
+            .filter(|_| rules.narration)
+            .map_or_else(|| self.say(&DEFEAT, who), |lines| self.say(lines, who))
+    }
+}
+
+fn roll(kind: RollKind, roller: &str, target: Option<&str>, success: bool) -> String {
+    let (passed, failed) = match kind {
+        RollKind::Hit => ("hits", "misses"),
+        RollKind::Intercept => ("is in time to cover", "fails to cover"),
+        RollKind::Counter => ("counters", "fails to counter"),
+        RollKind::Breakthrough => ("breaks through the guard of", "fails to break the guard of"),
+        RollKind::Stabilize => ("stands firm", "loses footing"),
+        RollKind::Disengage => ("disengages", "fails to disengage"),
+        RollKind::Reposition if target.is_some() => ("outflanks", "fails to outflank"),
+        RollKind::Reposition => ("repositions", "fails to reposition"),
+    };
+    let words = [Some(roller), Some(if success { passed } else { failed }), target];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+pub fn why(reason: MoraleReason) -> &'static str {
+    match reason {
+        MoraleReason::Miss => "missed",
+        MoraleReason::Damage => "wounded",
+        MoraleReason::GuardAbsorb => "guard held",
+        MoraleReason::KilledEnemy => "felled an enemy",
+        MoraleReason::EnemyDefeated => "enemy fell",
+        MoraleReason::AllyDefeated => "ally fell",
+        MoraleReason::Rout => "rout",
+        MoraleReason::Resource => "resource rule",
+    }
+}
+
+fn edited(scene: &Scene, edit: &Edit) -> String {
+    let (name, change) = match *edit {
+        Edit::Change { who, ref change } => (scene.name(who), change),
+        Edit::ZoneTag { zone, tag, on } => {
+            return format!(
+                "{} {} the tag {tag}",
+                scene.zone(zone).name,
+                if on { "gets" } else { "loses" }
+            );
+        }
+        Edit::Add { ref entity, zone } => {
+            return format!("another {entity} joins in {}", scene.zone(zone).name);
+        }
+        Edit::Force { success: Some(true) } => return "the next roll succeeds".into(),
+        Edit::Force { success: Some(false) } => return "the next roll fails".into(),
+        Edit::Force { success: None } => return "the next roll is left to the dice".into(),
+    };
+    let rules = scene.rules();
+    match *change {
+        Change::Hp { value } => format!("{name} has {value} HP"),
+        Change::MaxHp { value } => format!("{name} has a maximum of {value} HP"),
+        Change::Morale { value } => format!("{name} has morale {value}"),
+        Change::Stat { stat, value } => format!("{name} has {} {value}", rules.stat_names[stat]),
+        Change::Resource { resource, value } => {
+            format!("{name} has {} {value}", rules.resources[resource.index()].name)
+        }
+        Change::Tags { ref tags } => format!("{name} has the tags [{}]", tags.join(", ")),
+        Change::State { state, on } => {
+            format!("{name} is {}{state}", if on { "" } else { "no longer " })
+        }
+        Change::Zone { zone } => format!("{name} is placed in {}", scene.zone(zone).name),
+        Change::Remove => format!("{name} is removed"),
+    }
+}

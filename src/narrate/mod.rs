@@ -1,0 +1,13 @@
+//! Events and breakdowns in words.
+
+mod actions;
+mod cascade;
+mod entry;
+pub mod inspect;
+mod lines;
+mod page;
+
+pub use actions::{MenuItem, label, menu};
+pub use entry::{Entry, Scribe, Standing, Weight};
+pub use lines::describe;
+pub use page::{Page, Row, sparkline};

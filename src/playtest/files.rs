@@ -1,0 +1,45 @@
+//! Writes files whole or not at all, and never over another.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// Writes `path`, which must not exist.
+pub fn create(path: &Path, contents: &str) -> io::Result<()> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = draft(folder, |out| out.write_all(contents.as_bytes()))?;
+    draft.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Writes `stem.extension` in a folder or, if that is taken, `stem-2.extension` and so on.
+pub fn create_numbered(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<PathBuf> {
+    let (mut draft, mut number) = (draft(folder, write)?, 1);
+    loop {
+        let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+        let path = folder.join(format!("{stem}{suffix}.{extension}"));
+        match draft.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => draft = failed.file,
+            Err(failed) => return Err(failed.error),
+        }
+        number += 1;
+    }
+}
+
+fn draft(
+    folder: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
+    // Opened as any other file is, so that it gets the usual permissions.
+    let draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut out = BufWriter::new(draft.as_file());
+    write(&mut out)?;
+    out.into_inner()?.sync_all()?;
+    Ok(draft)
+}

@@ -1,0 +1,112 @@
+//! Finds the packs and replays that the picker offers.
+
+use crate::engine::Outcome;
+use crate::replay::Header;
+use crate::text::printable;
+use etcetera::BaseStrategy;
+use serde::Deserialize;
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// From each folder.
+const REPLAYS_LISTED: usize = 40;
+/// Enough for the last line of a fight of 256.
+const TAIL_BYTES: u64 = 64 << 10;
+
+/// Where fights are saved as they go.
+pub fn autosave_folder() -> PathBuf {
+    let chosen = std::env::var_os("SHIELDWALL_STATE").map(PathBuf::from);
+    let usual = || {
+        let home = etcetera::choose_base_strategy().ok()?;
+        Some(home.state_dir().unwrap_or_else(|| home.data_dir()).join("shieldwall"))
+    };
+    chosen.or_else(usual).unwrap_or(".shieldwall".into()).join("fights")
+}
+
+fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let fits = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+    };
+    let mut files: Vec<_> = paths
+        .filter(|path| fits(path) && path.is_file())
+        .map(|path| path.strip_prefix(".").map_or(path.clone(), Path::to_path_buf))
+        .collect();
+    files.sort();
+    files
+}
+
+/// The YAML files in a folder and in its `packs`.
+pub fn packs(folder: &Path) -> Vec<PathBuf> {
+    [folder, &folder.join("packs")]
+        .iter()
+        .flat_map(|folder| files(folder, &["yaml", "yml"]))
+        .collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct Shelved {
+    pub path: PathBuf,
+    pub pack: String,
+    pub encounter: String,
+    pub seed: u64,
+    pub outcome: Option<Outcome>,
+    pub tick: u32,
+    pub saved: SystemTime,
+}
+
+/// The latest replays in a folder, the newest first.
+pub fn replays(folder: &Path) -> Vec<Shelved> {
+    let dated = |path: PathBuf| Some((path.metadata().ok()?.modified().ok()?, path));
+    let mut files: Vec<_> = files(folder, &["jsonl"]).into_iter().filter_map(dated).collect();
+    files.sort_by_key(|&(saved, _)| Reverse(saved));
+    files.into_iter().filter_map(|(saved, path)| glance(path, saved)).take(REPLAYS_LISTED).collect()
+}
+
+/// Reads only a replay's first line and its last whole one.
+fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
+    #[derive(Deserialize)]
+    struct Named {
+        #[serde(default)]
+        id: String,
+        name: Option<String>,
+        #[serde(default)]
+        encounters: Vec<Named>,
+    }
+    #[derive(Default, Deserialize)]
+    struct Last {
+        tick: u32,
+        outcome: Option<Outcome>,
+    }
+
+    let mut file = File::open(&path).ok()?;
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&file);
+    let header: Header<Named> =
+        serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter().next()?.ok()?;
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
+    file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
+    // Without its zero bytes, the ASCII of UTF-16 reads as well as that of UTF-8.
+    tail.retain(|&byte| byte != 0 && byte.is_ascii());
+    let last: Last = tail
+        .rsplit(|&byte| byte == b'\n')
+        .find_map(|line| serde_json::from_slice(line).ok())
+        .unwrap_or_default();
+    let named =
+        header.pack.encounters.into_iter().find(|encounter| encounter.id == header.encounter);
+    Some(Shelved {
+        path,
+        pack: printable(&header.pack.name.unwrap_or_default()),
+        encounter: printable(
+            &named.and_then(|encounter| encounter.name).unwrap_or(header.encounter),
+        ),
+        seed: header.seed,
+        outcome: last.outcome,
+        tick: last.tick.max(1),
+        saved,
+    })
+}

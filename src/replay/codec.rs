@@ -1,0 +1,153 @@
+//! Entries as JSON. In memory things are indexes; in a file they are the pack's ids.
+
+use super::Setup;
+use crate::engine::Event;
+use crate::model::Encounter;
+use crate::narrate::{Entry, Weight};
+use crate::pack::{Origin, Setting};
+use crate::text::printable;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub const FORMAT: u64 = 1;
+
+/// The first line of a replay.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "fight.start")]
+pub struct Header<P = Value> {
+    pub tick: u32,
+    pub format: u64,
+    pub seed: u64,
+    pub encounter: String,
+    pub order: Vec<String>,
+    /// Whether the file was written with the fight's end, so that a cut between lines shows.
+    #[serde(default)]
+    pub complete: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lineage: Option<Lineage>,
+    pub pack: P,
+}
+
+/// Where a fight's pack came from. Only an autosave keeps it, to go on watching that file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lineage {
+    pub origin: Origin,
+    pub settings: Vec<Setting>,
+}
+
+impl Header {
+    pub fn of(setup: &Setup, complete: bool, lineage: Option<Lineage>) -> Self {
+        let Setup { pack, encounter, seed } = setup;
+        let order = setup.fight().order.iter().map(|&who| encounter[who].id.clone()).collect();
+        Self {
+            tick: 0,
+            format: FORMAT,
+            seed: *seed,
+            encounter: encounter.id.clone(),
+            order,
+            complete,
+            lineage,
+            pack: pack.to_json(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Names {
+    Combatants,
+    Zones,
+    Resources,
+}
+
+impl Names {
+    /// The names that the values under a key are taken from.
+    fn under(key: &str) -> Option<Self> {
+        match key {
+            "id" | "actorId" | "targetId" | "attackerId" | "interceptorId" | "entityId"
+            | "defeatedBy" | "exposedIds" => Some(Self::Combatants),
+            "zoneId" | "fromZoneId" | "defeatZoneId" => Some(Self::Zones),
+            "resource" => Some(Self::Resources),
+            _ => None,
+        }
+    }
+
+    fn get(self, encounter: &Encounter, index: usize) -> Option<&str> {
+        Some(match self {
+            Self::Combatants => &encounter.cast.get(index)?.id,
+            Self::Zones => &encounter.map.zones.get(index)?.id,
+            Self::Resources => &encounter.rules.resources.get(index)?.name,
+        })
+    }
+}
+
+/// Visits every scalar, with the names that it is one of, if any.
+fn visit(
+    value: &mut Value,
+    names: Option<Names>,
+    each: &mut impl FnMut(&mut Value, Option<Names>),
+) {
+    match value {
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(key, field)| visit(field, Names::under(key), each))
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| visit(item, names, each)),
+        _ => each(value, names),
+    }
+}
+
+pub fn encode(entry: &Entry, encounter: &Encounter) -> Value {
+    let mut line = json!(entry.event);
+    if let Value::Object(fields) = &mut line {
+        fields.shift_insert(1, "tick".into(), entry.tick.into());
+    }
+    if let Some(combatants) = &entry.combatants {
+        line["combatants"] = json!(combatants);
+    }
+    visit(&mut line, None, &mut |value, names| {
+        if let Some(name) = names
+            .zip(value.as_u64())
+            .and_then(|(names, index)| names.get(encounter, index as usize))
+        {
+            *value = name.into();
+        }
+    });
+    if let Event::Defeated { who, by, .. } = entry.event {
+        line["entityName"] = encounter[who].name.as_str().into();
+        line["defeatedByName"] = encounter[by].name.as_str().into();
+    }
+    if let Some(description) = entry.description.as_deref().filter(|_| encounter.rules.narration) {
+        line["description"] = description.into();
+        line["priority"] = if entry.weight() == Weight::High { "high" } else { "normal" }.into();
+    }
+    line
+}
+
+pub fn decode(line: &Value, encounter: &Encounter) -> Result<Entry, String> {
+    #[derive(Deserialize)]
+    struct Line {
+        tick: u32,
+        #[serde(flatten)]
+        event: Event,
+        description: Option<String>,
+        combatants: Option<Vec<crate::narrate::Standing>>,
+    }
+
+    let (mut line, mut stranger) = (line.clone(), None);
+    visit(&mut line, None, &mut |value, names| match (names, value.as_str()) {
+        (Some(names), name) => match (0..)
+            .map_while(|index| names.get(encounter, index))
+            .position(|known| Some(known) == name)
+        {
+            Some(index) => *value = index.into(),
+            None => stranger = Some(value.to_string()),
+        },
+        (None, Some(text)) => *value = printable(text).into(),
+        (None, None) => {}
+    });
+    if let Some(name) = stranger {
+        return Err(format!("the fight has no {}", printable(&name)));
+    }
+    let Line { tick, event, description, combatants } =
+        Line::deserialize(line).map_err(|error| error.to_string())?;
+    Ok(Entry { tick, event, description, combatants })
+}

@@ -1,0 +1,140 @@
+//! The first place in which two logs disagree.
+
+use crate::text::printable;
+use serde::Serialize;
+use serde_json::Value;
+use std::fmt;
+
+/// Words may change between releases, and names between versions of a pack.
+const WORDS: [&str; 6] =
+    ["description", "priority", "name", "detail", "entityName", "defeatedByName"];
+/// How a result came about, as against what it was.
+const WORKINGS: [&str; 6] = ["terms", "chance", "roll", "threshold", "by", "damage"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scrutiny {
+    /// Every number.
+    Exact,
+    /// What happened, whatever the odds were.
+    Play,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Difference {
+    /// The line of the file, where one is being checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// How many steps come before it.
+    #[serde(skip)]
+    pub position: usize,
+    pub tick: u64,
+    pub combatant: Option<String>,
+    pub event: String,
+    pub field: String,
+    pub recorded: Value,
+    pub present: Value,
+    /// The narration of the two events, where it differs.
+    #[serde(skip)]
+    pub(super) told: Option<[String; 2]>,
+}
+
+impl Difference {
+    /// A missing event is `Value::Null`.
+    pub fn between(recorded: &Value, present: &Value, scrutiny: Scrutiny) -> Option<Self> {
+        let either = if recorded.is_null() { present } else { recorded };
+        let (field, owner, was, is) = match recorded["type"] == present["type"] {
+            true => first(recorded, present, scrutiny)?,
+            false => ("type".into(), None, &recorded["type"], &present["type"]),
+        };
+        let subject = ["entityId", "interceptorId", "actorId", "attackerId"]
+            .iter()
+            .find_map(|&key| either[key].as_str());
+        let told = recorded["description"]
+            .as_str()
+            .zip(present["description"].as_str())
+            .filter(|(was, is)| was != is);
+        Some(Self {
+            line: None,
+            position: 0,
+            tick: either["tick"].as_u64().unwrap_or(0),
+            combatant: owner.or(subject).map(String::from),
+            event: either["type"].as_str().unwrap_or_default().into(),
+            field,
+            recorded: was.clone(),
+            present: is.clone(),
+            told: told.map(|(was, is)| [was, is].map(printable)),
+        })
+    }
+
+    /// The two lines of narration, where they differ.
+    pub fn retold(&self) -> impl Iterator<Item = String> {
+        self.told.iter().flat_map(|[was, is]| [format!("  was: {was}"), format!("  now: {is}")])
+    }
+
+    /// The first difference between two runs of events, and how many events come before it.
+    pub fn among(
+        recorded: &[Value],
+        present: &[Value],
+        scrutiny: Scrutiny,
+    ) -> Option<(usize, Self)> {
+        (0..recorded.len().max(present.len())).find_map(|index| {
+            let [recorded, present] =
+                [recorded, present].map(|events| events.get(index).unwrap_or(&Value::Null));
+            Some((index, Self::between(recorded, present, scrutiny)?))
+        })
+    }
+}
+
+/// The path of the first value that differs, the id of the combatant it belongs to, and both values.
+fn first<'a>(
+    was: &'a Value,
+    is: &'a Value,
+    scrutiny: Scrutiny,
+) -> Option<(String, Option<&'a str>, &'a Value, &'a Value)> {
+    match (was, is) {
+        _ if was == is => None,
+        (Value::Object(old), Value::Object(new)) => {
+            let is_ignored = |key: &str| {
+                WORDS.contains(&key) || (scrutiny == Scrutiny::Play && WORKINGS.contains(&key))
+            };
+            old.keys().chain(new.keys()).filter(|key| !is_ignored(key)).find_map(|key| {
+                let (path, owner, old, new) = first(&was[key], &is[key], scrutiny)?;
+                let path = if owner.is_some() { path } else { format!("{key}{path}") };
+                Some((path, owner.or(was["id"].as_str()), old, new))
+            })
+        }
+        (Value::Array(old), Value::Array(new)) if old.iter().chain(new).any(Value::is_object) => {
+            (0..old.len().max(new.len())).find_map(|index| {
+                let (path, owner, old, new) = first(&was[index], &is[index], scrutiny)?;
+                Some((
+                    if owner.is_some() {
+                        path
+                    } else {
+                        format!("[{index}].{path}").trim_end_matches('.').into()
+                    },
+                    owner,
+                    old,
+                    new,
+                ))
+            })
+        }
+        _ => Some((String::new(), None, was, is)),
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |value: &Value| {
+            if value.is_null() { "nothing".into() } else { value.to_string().replace('"', "") }
+        };
+        let line = self.line.map(|line| format!("line {line}, ")).unwrap_or_default();
+        let combatant = self.combatant.as_ref().map(|id| format!(", {id}")).unwrap_or_default();
+        let Self { tick, event, field, recorded, present, .. } = self;
+        let text = format!(
+            "{line}tick {tick}{combatant}, {field} of {event}: recorded {}, now {}",
+            show(recorded),
+            show(present)
+        );
+        f.write_str(&printable(&text))
+    }
+}

@@ -1,0 +1,18 @@
+//! Fights as logs: recording, writing, reading, verifying and re-running them.
+
+mod adopt;
+mod codec;
+mod difference;
+mod reader;
+mod recording;
+mod rerun;
+mod step;
+mod writer;
+
+pub use codec::{Header, Lineage};
+pub use difference::Difference;
+pub use reader::{Damage, OpenError, Reader, Replay};
+pub use recording::{Recording, Setup};
+pub use rerun::{Comparison, Rerun};
+pub use step::{Input, PlayError, Step};
+pub use writer::{Format, Writer};

@@ -1,0 +1,270 @@
+//! Reads a replay one step at a time, playing it again as it goes.
+
+use super::codec::{self, FORMAT};
+use super::difference::Scrutiny;
+use super::{Difference, Header, Input, Lineage, Recording, Setup, Step};
+use crate::ai::Policy;
+use crate::engine::{By, Fight};
+use crate::model::limits;
+use crate::narrate::describe;
+use crate::pack::{Pack, PackError};
+use crate::text::printable;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+/// The first line holds a whole pack, with its aliases expanded.
+const LONGEST_LINE: u64 = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("this is not a replay: {0}")]
+    NotAReplay(Damage),
+    #[error(
+        "this replay has format {0}, and this release reads format {FORMAT}; install a newer shieldwall"
+    )]
+    Newer(u64),
+    #[error("the pack on line 1 is damaged\n{0}")]
+    Pack(#[from] PackError),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[error("line {line}: {}", printable(.reason))]
+pub struct Damage {
+    pub line: usize,
+    pub reason: String,
+}
+
+struct Line {
+    number: usize,
+    value: Value,
+}
+
+struct Lines<'a> {
+    source: Box<dyn BufRead + 'a>,
+    number: usize,
+}
+
+impl Lines<'_> {
+    fn damage(&self, reason: impl ToString) -> Damage {
+        Damage { line: self.number, reason: reason.to_string() }
+    }
+
+    fn next(&mut self) -> Result<Option<Line>, Damage> {
+        let mut text = String::new();
+        while text.trim().is_empty() {
+            text.clear();
+            self.number += 1;
+            if self
+                .source
+                .by_ref()
+                .take(LONGEST_LINE)
+                .read_line(&mut text)
+                .map_err(|error| self.damage(error))?
+                == 0
+            {
+                self.number -= 1;
+                return Ok(None);
+            }
+        }
+        match serde_json::from_str::<Value>(&text) {
+            Ok(value) if value["type"].is_string() => Ok(Some(Line { number: self.number, value })),
+            Ok(_) => Err(self.damage("it is not an event with a `type`")),
+            Err(error) if error.is_eof() => Err(self.damage("it is cut off")),
+            Err(error) => {
+                Err(self.damage(format!("it is not JSON from column {}", error.column())))
+            }
+        }
+    }
+}
+
+/// A replay that has been read whole, or up to its damage.
+pub struct Replay {
+    pub recording: Recording,
+    pub lineage: Option<Lineage>,
+    pub difference: Option<Difference>,
+    pub damage: Option<Damage>,
+}
+
+/// Iterates over the steps, up to any damage.
+pub struct Reader<'a> {
+    pub setup: Setup,
+    lineage: Option<Lineage>,
+    /// The fight after the steps read so far.
+    pub fight: Fight,
+    /// The first place where today's rules give something else.
+    pub difference: Option<Difference>,
+    pub damage: Option<Damage>,
+    pub is_complete: bool,
+    lines: Lines<'a>,
+    ahead: Option<Line>,
+    position: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        Self::new(std::fs::File::open(path)?)
+    }
+
+    pub fn new(bytes: impl Read + 'a) -> Result<Self, OpenError> {
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let mut lines = Lines { source: Box::new(BufReader::new(text)), number: 0 };
+        let first = lines.next().map_err(OpenError::NotAReplay)?;
+        let invalid = |reason: &str| {
+            OpenError::NotAReplay(Damage { line: lines.number.max(1), reason: reason.into() })
+        };
+        let start = first.ok_or_else(|| invalid("the file is empty"))?;
+        match (start.value["type"].as_str(), start.value["format"].as_u64()) {
+            (_, Some(format)) if format > FORMAT => return Err(OpenError::Newer(format)),
+            (Some("fight.start"), Some(FORMAT)) => {}
+            _ => return Err(invalid("it should be a `fight.start` event with a `format`")),
+        }
+        let header =
+            Header::deserialize(start.value).map_err(|error| invalid(&error.to_string()))?;
+        if header.seed >= limits::SEEDS {
+            return Err(invalid("its seed is past the limit"));
+        }
+        let setup = Setup::new(
+            Pack::from_json(&header.pack, "the replay's pack")?,
+            Some(&header.encounter),
+            header.seed,
+        )?;
+        let order = |order| json!({ "type": "fight.start", "tick": 0, "order": order });
+        let difference = Difference::between(
+            &order(header.order),
+            &order(Header::of(&setup, false, None).order),
+            Scrutiny::Exact,
+        );
+        let mut reader = Self {
+            fight: setup.fight(),
+            setup,
+            lineage: header.lineage,
+            difference: difference
+                .map(|difference| Difference { line: Some(start.number), ..difference }),
+            damage: None,
+            is_complete: header.complete,
+            lines,
+            ahead: None,
+            position: 0,
+        };
+        reader.ahead = reader.line();
+        Ok(reader)
+    }
+
+    /// Reads all that is left.
+    pub fn load(mut self) -> Replay {
+        let mut recording = Recording::new(self.setup.clone());
+        self.by_ref().for_each(|step| recording.push(step));
+        Replay {
+            recording,
+            lineage: self.lineage,
+            difference: self.difference,
+            damage: self.damage,
+        }
+    }
+
+    fn line(&mut self) -> Option<Line> {
+        self.lines.next().unwrap_or_else(|damage| {
+            self.damage = Some(damage);
+            None
+        })
+    }
+
+    /// The lines of the next step: an action or edit, and all up to the one after.
+    fn group(&mut self) -> Option<Vec<Line>> {
+        let mut group = vec![self.ahead.take()?];
+        while let Some(line) = self.line() {
+            if matches!(line.value["type"].as_str(), Some("action" | "edit")) {
+                self.ahead = Some(line);
+                break;
+            }
+            group.push(line);
+        }
+        Some(group)
+    }
+
+    fn step(&mut self, group: Vec<Line>) -> Result<Step, Damage> {
+        let (numbers, recorded): (Vec<_>, Vec<_>) =
+            group.into_iter().map(|line| (line.number, line.value)).unzip();
+        let damage = |index: usize, reason: String| Damage { line: numbers[index], reason };
+        if self.fight.outcome().is_some() {
+            return Err(damage(0, "it comes after the end of the fight".into()));
+        }
+        let lead = codec::decode(&recorded[0], self.fight.scene().encounter())
+            .map_err(|reason| damage(0, reason))?;
+        let (actor, input) = Input::of(&lead.event)
+            .ok_or_else(|| damage(0, "an action or an edit should be here".into()))?;
+
+        let mut after = self.fight.clone();
+        let asked = if matches!(input, Input::Act(_, By::Ai)) {
+            Input::auto(&after, Policy::Ai)
+        } else {
+            Ok(input.clone())
+        };
+        let played = asked.and_then(|input| Step::play(&mut after, input));
+        let present: Vec<_> = match &played {
+            Ok(step) => step
+                .entries
+                .iter()
+                .map(|entry| codec::encode(entry, after.scene().encounter()))
+                .collect(),
+            Err(error) => vec![json!({ "type": format!("refused ({error})") })],
+        };
+        let is_last = self.ahead.is_none();
+        let mismatch = Difference::among(&recorded, &present, Scrutiny::Exact);
+        let (index, difference) = match (played, mismatch) {
+            (Ok(step), None) => return Ok(self.accept(step, after)),
+            // All that is there agrees, so the rules can supply the rest.
+            (Ok(step), Some((index, _))) if index == recorded.len() && is_last => {
+                self.damage.get_or_insert(damage(index - 1, "the file is cut off after it".into()));
+                return Ok(self.accept(step, after));
+            }
+            (_, mismatch) => mismatch.ok_or_else(|| damage(0, "it cannot be played".into()))?,
+        };
+
+        // An edit may add a combatant that the later lines name.
+        let scene =
+            if matches!(input, Input::Edit(_)) { after.scene() } else { self.fight.scene() };
+        let decode = |(index, line)| {
+            let mut entry =
+                codec::decode(line, scene.encounter()).map_err(|reason| damage(index, reason))?;
+            entry.description =
+                entry.description.or_else(|| describe(scene, self.setup.seed, &entry.event));
+            Ok(entry)
+        };
+        let entries = recorded.iter().enumerate().map(decode).collect::<Result<_, Damage>>()?;
+        let line = numbers.get(index).or(numbers.last()).copied();
+        self.difference.get_or_insert(Difference { line, position: self.position, ..difference });
+        let step = Step { tick: lead.tick, actor, input, entries, as_recorded: true };
+        let mut adopted = self.fight.clone();
+        step.repeat(&mut adopted);
+        if adopted.order.len() < scene.fighters.len() {
+            return Err(damage(0, "this edit cannot be made here".into()));
+        }
+        Ok(self.accept(step, adopted))
+    }
+
+    fn accept(&mut self, step: Step, after: Fight) -> Step {
+        self.fight = after;
+        self.position += 1;
+        step
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        let Some(group) = self.group() else {
+            if self.is_complete && self.fight.outcome().is_none() {
+                self.damage.get_or_insert(self.lines.damage("the file is cut off after it"));
+            }
+            return None;
+        };
+        self.step(group).map_err(|damage| (self.damage, self.ahead) = (Some(damage), None)).ok()
+    }
+}

@@ -1,0 +1,119 @@
+//! Plays the user's recorded choices again under another pack, and compares the two fights.
+
+use super::difference::Scrutiny;
+use super::{Difference, Input, PlayError, Recording, Setup, Step, codec};
+use crate::ai::Policy;
+use crate::engine::Fight;
+use crate::model::Encounter;
+use crate::narrate::label;
+use serde_json::Value;
+use std::collections::VecDeque;
+
+pub struct Rerun {
+    /// It goes as far as the old fight went, or up to the interruption.
+    pub recording: Recording,
+    /// Why a recorded choice could not be made again.
+    pub interruption: Option<String>,
+}
+
+impl Rerun {
+    /// A choice is made again on the same combatant's turn in the same tick.
+    pub fn of(old: &Recording, setup: Setup) -> Self {
+        let mut recording = Recording::new(setup);
+        let interruption = follow(old, &mut recording).err();
+        Self { recording, interruption }
+    }
+}
+
+fn follow(old: &Recording, new: &mut Recording) -> Result<(), String> {
+    let old_scene = old.latest().scene();
+    let id = |step: &Step| &old_scene.encounter()[step.actor].id;
+    let Some(last) = old.steps().last() else { return Ok(()) };
+    let mut choices: VecDeque<&Step> =
+        old.steps().iter().filter(|step| step.input.is_users()).collect();
+    let mut is_caught_up = false;
+    while let Some(actor) = new.latest().actor() {
+        let (tick, actor) =
+            (new.latest().scene().tick(), new.latest().scene().encounter()[actor].id.clone());
+        if choices.is_empty() && (is_caught_up || tick > last.tick) {
+            break;
+        }
+        let mut due = choices.iter().take_while(|choice| choice.tick <= tick);
+        let due = due.position(|choice| choice.tick < tick || *id(choice) == actor);
+        let Some(choice) = due.and_then(|index| choices.remove(index)) else {
+            Input::auto(new.latest(), Policy::Ai)
+                .and_then(|input| new.play(input))
+                .map_err(|error| error.to_string())?;
+            is_caught_up |= tick == last.tick && actor == *id(last) && !last.input.is_users();
+            continue;
+        };
+        let made =
+            translate(choice, old_scene.encounter(), new.latest()).and_then(|input| {
+                match new.play(input) {
+                    Err(PlayError::Fault(fault)) => Ok(Err(fault)),
+                    played => played.map(Ok).map_err(|error| error.to_string()),
+                }
+            });
+        let what = || match choice.input {
+            Input::Act(action, _) => {
+                format!("{} for {}", label(old_scene, action), old_scene.name(choice.actor))
+            }
+            Input::Edit(_) => choice.entries[0].description.clone().unwrap_or_default(),
+        };
+        made.map_err(|reason| {
+            format!(
+                "tick {}: the recorded choice \"{}\" is no longer legal: {reason}",
+                choice.tick,
+                what()
+            )
+        })?
+        .map_err(|fault| fault.to_string())?;
+        is_caught_up |= std::ptr::eq(choice, last);
+    }
+    Ok(())
+}
+
+/// The same input for another version of the encounter, by way of the ids.
+fn translate(choice: &Step, old: &Encounter, fight: &Fight) -> Result<Input, String> {
+    let mut line = codec::encode(&choice.entries[0], old);
+    if matches!(choice.input, Input::Edit(_)) {
+        // It does not matter whose turn an edit came before, nor whether they still exist.
+        line["actorId"] = fight.scene().encounter().cast[0].id.as_str().into();
+    } else if choice.tick < fight.scene().tick() {
+        return Err("it had no turn in that tick".into());
+    }
+    let entry = codec::decode(&line, fight.scene().encounter())?;
+    Input::of(&entry.event).map(|(_, input)| input).ok_or_else(String::new)
+}
+
+/// How two fights differ.
+pub struct Comparison {
+    /// The first difference in what happened.
+    pub play: Option<Difference>,
+    /// The first difference in any number, such as a chance that fell the same way.
+    pub numbers: Option<Difference>,
+}
+
+impl Comparison {
+    /// Compares as far as both go.
+    pub fn of(old: &Recording, new: &Recording) -> Self {
+        let lines = |step: &Step, recording: &Recording| -> Vec<Value> {
+            step.entries
+                .iter()
+                .map(|entry| codec::encode(entry, recording.latest().scene().encounter()))
+                .collect()
+        };
+        let mut numbers = None;
+        let play =
+            old.steps().iter().zip(new.steps()).enumerate().find_map(|(position, (was, is))| {
+                let (was, is) = (lines(was, old), lines(is, new));
+                let first = |scrutiny| {
+                    Difference::among(&was, &is, scrutiny)
+                        .map(|(_, found)| Difference { position, ..found })
+                };
+                numbers = numbers.take().or_else(|| first(Scrutiny::Exact));
+                first(Scrutiny::Play)
+            });
+        Self { play, numbers }
+    }
+}

@@ -1,0 +1,94 @@
+//! One action or edit, with all that followed from it.
+
+use crate::ai::{self, Policy};
+use crate::engine::{By, Edit, EditError, Event, Fight, Refusal, Sink};
+use crate::formula::Fault;
+use crate::model::{Action, Who};
+use crate::narrate::{Entry, Scribe, Weight};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Act(Action, By),
+    Edit(Edit),
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PlayError {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+impl Input {
+    /// What the AI does next or, for the hero, the policy.
+    pub fn auto(fight: &Fight, policy: Policy) -> Result<Self, PlayError> {
+        fight.actor().ok_or(Refusal::Over)?;
+        let (action, by) = ai::decide(fight, policy)?;
+        Ok(Self::Act(action, by))
+    }
+
+    /// The input that an event records, and whose turn it was.
+    pub fn of(event: &Event) -> Option<(Who, Self)> {
+        match *event {
+            Event::Action { actor, action, by } => Some((actor, Self::Act(action, by))),
+            Event::Edit { actor, ref edit } => Some((actor, Self::Edit(edit.clone()))),
+            _ => None,
+        }
+    }
+
+    pub fn is_users(&self) -> bool {
+        !matches!(self, Self::Act(_, By::Ai))
+    }
+
+    fn apply(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
+        match *self {
+            Self::Act(action, by) => {
+                fight.check(action)?;
+                Ok(fight.resolve(action, by, &mut fight.dice(), sink)?)
+            }
+            Self::Edit(ref edit) => Ok(fight.edit(edit, sink)?),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub tick: u32,
+    /// Whose turn it was.
+    pub actor: Who,
+    pub input: Input,
+    /// The input's own event comes first.
+    pub entries: Vec<Entry>,
+    /// Whether this is what a file says, where today's rules give something else.
+    pub as_recorded: bool,
+}
+
+impl Step {
+    /// Plays an input. On an error the fight is as it was.
+    pub fn play(fight: &mut Fight, input: Input) -> Result<Self, PlayError> {
+        let (tick, actor) = (fight.scene().tick(), fight.actor().ok_or(Refusal::Over)?);
+        let (mut next, mut scribe) = (fight.clone(), Scribe::new(fight.seed));
+        input.apply(&mut next, &mut scribe)?;
+        *fight = next;
+        Ok(Self { tick, actor, input, entries: scribe.entries, as_recorded: false })
+    }
+
+    /// Tells the Log tab, with each event's type as the target.
+    pub fn log(&self) {
+        for (entry, line) in self.entries.iter().filter_map(|entry| Some((entry, entry.line()?))) {
+            let level =
+                if entry.weight() == Weight::Detail { log::Level::Debug } else { log::Level::Info };
+            log::log!(target: entry.event.kind().into(), level, "tick {}: {line}", entry.tick);
+        }
+    }
+
+    /// Takes the fight from before this step to after it.
+    pub fn repeat(&self, fight: &mut Fight) {
+        if self.as_recorded || self.input.apply(fight, &mut ()).is_err() {
+            super::adopt::adopt(fight, self);
+        }
+    }
+}

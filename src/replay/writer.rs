@@ -1,0 +1,143 @@
+//! Writes a fight as text, as Markdown or as a replay.
+
+use super::{Header, Lineage, Recording, Setup, Step, codec};
+use crate::engine::Fight;
+use crate::model::Encounter;
+use crate::narrate::Weight;
+use crate::text::{count, markdown};
+use std::io::{self, Write};
+use strum::{EnumString, VariantNames};
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Text,
+    Markdown,
+    Jsonl,
+}
+
+pub struct Writer<W> {
+    out: W,
+    format: Format,
+    tick: u32,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(out: W, format: Format) -> Self {
+        Self { out, format, tick: 0 }
+    }
+
+    pub fn whole(mut self, recording: &Recording) -> io::Result<()> {
+        let latest = recording.latest();
+        self.start(&recording.setup, latest.outcome().is_some(), None)?;
+        recording
+            .steps()
+            .iter()
+            .try_for_each(|step| self.step(step, latest.scene().encounter()))?;
+        self.finish(latest)
+    }
+
+    pub fn start(
+        &mut self,
+        setup: &Setup,
+        complete: bool,
+        lineage: Option<Lineage>,
+    ) -> io::Result<()> {
+        let (title, seed) =
+            (format!("{} › {}", setup.pack.name(), setup.encounter.name), setup.seed);
+        match self.format {
+            Format::Text => writeln!(self.out, "{title}, seed {seed}"),
+            Format::Markdown => writeln!(self.out, "# {}\n\nSeed {seed}.", markdown(&title)),
+            Format::Jsonl => self.json(&Header::of(setup, complete, lineage)),
+        }
+    }
+
+    /// `encounter` is as it is after the step or at any later time, since edits only add to it.
+    pub fn step(&mut self, step: &Step, encounter: &Encounter) -> io::Result<()> {
+        if self.format == Format::Jsonl {
+            return step
+                .entries
+                .iter()
+                .try_for_each(|entry| self.json(&codec::encode(entry, encounter)));
+        }
+        let is_markdown = self.format == Format::Markdown;
+        if std::mem::replace(&mut self.tick, step.tick) != step.tick {
+            writeln!(
+                self.out,
+                "{}",
+                if is_markdown {
+                    format!("\n## Tick {}\n", step.tick)
+                } else {
+                    format!("\ntick {}", step.tick)
+                }
+            )?;
+        }
+        let mut indent = "";
+        for (entry, line) in step.entries.iter().filter_map(|entry| Some((entry, entry.line()?))) {
+            match (is_markdown, entry.weight()) {
+                (true, Weight::High) => writeln!(self.out, "{indent}- **{}**", markdown(&line)),
+                (true, _) => writeln!(self.out, "{indent}- {}", markdown(&line)),
+                (false, Weight::High) => writeln!(self.out, "  ! {line}"),
+                (false, _) => writeln!(self.out, "  {indent}{line}"),
+            }?;
+            indent = if indent.is_empty() && !entry.is_lead() { "" } else { "  " };
+        }
+        Ok(())
+    }
+
+    pub fn finish(&mut self, fight: &Fight) -> io::Result<()> {
+        let scene = fight.scene();
+        let rows = scene.encounter().everyone().map(|who| {
+            let fighter = &scene[who];
+            (
+                scene.name(who),
+                fighter.presence,
+                format!("{}/{}", fighter.hp, fighter.max_hp),
+                fighter.morale,
+            )
+        });
+        match self.format {
+            Format::Text => {
+                writeln!(self.out, "\n{}", fight.ending())?;
+                let width = rows.clone().map(|row| row.0.width()).max().unwrap_or(0);
+                for (name, fate, hp, morale) in rows {
+                    let padding = " ".repeat(width - name.width());
+                    writeln!(
+                        self.out,
+                        "  {name}{padding}  {fate:8}  HP {hp:>7}  morale {morale:>3}"
+                    )?;
+                }
+            }
+            Format::Markdown => {
+                writeln!(
+                    self.out,
+                    "\n## Outcome: {}\n\n| Combatant | Fate | HP | Morale |\n|---|---|--:|--:|",
+                    fight.ending()
+                )?;
+                for (name, fate, hp, morale) in rows {
+                    writeln!(self.out, "| {} | {fate} | {hp} | {morale} |", markdown(name))?;
+                }
+            }
+            Format::Jsonl => {}
+        }
+        self.out.flush()
+    }
+
+    fn json(&mut self, line: &impl serde::Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, line)?;
+        writeln!(self.out)
+    }
+}
+
+impl Fight {
+    /// "victory after 9 ticks", or "unfinished in tick 3".
+    pub(crate) fn ending(&self) -> String {
+        match self.outcome() {
+            Some(outcome) => {
+                format!("{outcome} after {}", count(self.scene().tick().into(), "tick"))
+            }
+            None => format!("unfinished in tick {}", self.scene().tick()),
+        }
+    }
+}
