@@ -1,46 +1,132 @@
-# A shieldwall pack. Play it with `shieldwall play` and this file's name; the sandbox reloads it
-# whenever you save.
-#
-# For completion in your editor, run `shieldwall schema > shieldwall.schema.json` and remove
-# the first "# " from the next line.
-# # yaml-language-server: $schema=shieldwall.schema.json
-name: My pack
+# An ambush, a getaway and a fight with three sides.
+name: The Tallow Street Job
+description: One stolen ledger, three parties who want it, and nobody paid enough to die. It was supposed to be a quiet night.
 
-# Who can take part. Unless set: vigor 5, instinct 5, will 3, maxHp 20, morale 70.
-#   vigor     damage dealt
-#   instinct  turn order, aim and evasion
-#   will      steadies morale and guard
+# `criminal` is built in: it flees below 45 morale and likes an exit. These two are the pack's own.
+packBiases:
+  - { tag: watch, modifiers: { attack: 10, brace: 5, disengage: -20 } }
+  - { tag: player, modifiers: { attack: 15, disengage: -30 } } # for when the AI plays Wren
+
+packFlavor:
+  watch: ["{name} is off duty", "{name} will have to write this up"]
+  criminal: ["{name} is out of the business", "{name} takes a cut, the wrong kind", "{name} has nothing further to say"]
+  player: ["{name} should have stayed in bed"]
+  ally: ["{name} goes down without naming names"]
+
 entities:
-  - id: hero
-    tags: [player] # the one you control; if it falls, the fight is lost
-    maxHp: 26
-    stats: { vigor: 6, instinct: 6, will: 5 }
-  - id: squire
-    # `bodyguard` makes its allies PROTECTED; `role:bodyguard` makes it step in more often
+  - id: wren
+    name: Wren
+    tags: [player]
+    maxHp: 30
+    stats: { vigor: 9, instinct: 8, will: 4 }
+  - id: door
+    name: The Door
     tags: [ally, bodyguard, role:bodyguard]
-    maxHp: 22
-  - id: ogre
-    tags: [role:brute] # neither `player` nor `ally`, so an enemy
-    maxHp: 36
-    stats: { vigor: 8, instinct: 4, will: 4 }
-  - id: goblin
-    tags: [ranged] # starts BACKLINE, where ENGAGED allies can screen it
-    maxHp: 10
-    morale: 45 # flees below 15
-    stats: { vigor: 4 }
+    maxHp: 40
+    stats: { vigor: 7, instinct: 4, will: 5 }
+  - id: fingers
+    name: Fingers
+    tags: [ally, criminal, companion:smuggler] # a friend, for as long as it is going well
+    maxHp: 14
+    morale: 75
+    stats: { vigor: 5, instinct: 7, will: 3 }
+
+  # Any `side` that you name is hostile to all the others.
+  - id: bruiser
+    name: Bruiser
+    side: eels
+    tags: [criminal]
+    maxHp: 30
+    morale: 90
+    stats: { vigor: 5, instinct: 2, will: 5 }
+  - id: razor
+    name: Razor
+    side: eels
+    tags: [assassin, criminal] # the first tag with a bias wins: he fights as an assassin
+    maxHp: 15
+    morale: 90
+    stats: { vigor: 8, instinct: 6, will: 5 }
+  - id: mother
+    name: Mother Eel
+    side: eels
+    tags: [criminal, role:elite]
+    maxHp: 30
+    morale: 100
+    stats: { vigor: 8, instinct: 6, will: 6 }
+  - id: constable
+    name: Constable
+    side: watch
+    tags: [watch]
+    maxHp: 21
+    stats: { vigor: 4, instinct: 5, will: 4 }
+  - id: sergeant
+    extends: constable
+    name: Sgt. Brack
+    tags: [watch, role:sentinel]
+    maxHp: 24
+    morale: 80
+    stats: { vigor: 7, will: 6 }
 
 encounters:
-  - id: bridge
-    name: The toll bridge
-    zones: # a link goes both ways; tags are `chokepoint` and `ambush_entry`
-      - { id: road, neighbors: [bridge] }
-      - { id: bridge, tags: [chokepoint], neighbors: [camp] }
-      - { id: camp }
-    combatants: # a line may also set hp, morale, stats, states and `hold: true`
-      - { entity: hero, zone: road }
-      - { entity: squire, zone: road }
-      - { entity: ogre, zone: road }
-      - { entity: goblin, zone: road, count: 2 }
-    expect: # `shieldwall test` checks these: percent of fights, and their mean length
-      victory: [30, 80]
-      ticks: [4, 20]
+  - id: counting-house
+    name: The counting house
+    description: The ledger is in your coat and the night shift is in the doorway. These are hired men. Hurt one properly and he will resign.
+    zones:
+      - { id: office, name: Back office, neighbors: [street] }
+      - { id: street, name: Tallow Street }
+    combatants:
+      - { entity: wren, zone: office }
+      - { entity: fingers, zone: office }
+      - { entity: bruiser, zone: office, count: 2, morale: 75 }
+      - { entity: razor, zone: office, morale: 75 }
+    expect:
+      victory: [73, 85]
+      stalemate: [0, 1]
+      ticks: [8, 11]
+      flight:eels: [75, 87]
+      flight:fingers: [8, 20]
+
+  - id: alley
+    name: The short way home
+    description: The Eels are waiting in Candle Alley, and whoever walks in arrives EXPOSED. Live through the first rush, then see to the razors.
+    zones:
+      - { id: corner, name: The corner, neighbors: [alley] }
+      - { id: alley, name: Candle Alley, tags: [ambush_entry] }
+    combatants:
+      - { entity: wren, zone: corner }
+      - { entity: door, zone: corner }
+      - { entity: fingers, zone: corner }
+      # An ambush needs someone at home: without `hold: true` they would come out to meet you.
+      - { entity: bruiser, zone: alley, count: 2, hold: true }
+      - { entity: razor, zone: alley, count: 2, hold: true }
+    expect:
+      victory: [47, 59]
+      stalemate: [0, 1]
+      ticks: [8, 11]
+      ambush:party: [94, 100]
+      flight:eels: [42, 54]
+
+  - id: handover
+    name: Everybody's ledger
+    description: Mother Eel came to buy, and the Watch came for Mother Eel. They will fight each other as gladly as you, so there is no hurry to come downstairs.
+    zones:
+      - { id: market, name: Fish market, neighbors: [quay, stairs] }
+      - { id: quay, name: The quay }
+      - { id: stairs, name: Back stairs, neighbors: [landing] }
+      - { id: landing, name: The landing, neighbors: [loft] }
+      - { id: loft, name: Net loft }
+    combatants:
+      - { entity: wren, zone: loft }
+      - { entity: door, zone: loft }
+      - { entity: mother, zone: market }
+      - { entity: razor, zone: market }
+      - { entity: bruiser, zone: market }
+      - { entity: sergeant, zone: market }
+      - { entity: constable, zone: market, count: 2 }
+    expect:
+      victory: [37, 49]
+      stalemate: [0, 1]
+      ticks: [8, 11]
+      flight: [14, 26]
+      combat.entity.defeated:watch: [84, 96]
+      combat.entity.defeated:eels: [54, 66]

@@ -14,14 +14,14 @@ entities:
   - id: hero
     tags: [player] # the one you control; if it falls, the fight is lost
     maxHp: 26
-    stats: { vigor: 6, instinct: 6, will: 5 }
+    stats: { vigor: 8, instinct: 6, will: 5 }
   - id: squire
     # `bodyguard` makes its allies PROTECTED; `role:bodyguard` makes it step in more often
     tags: [ally, bodyguard, role:bodyguard]
     maxHp: 22
   - id: ogre
     tags: [role:brute] # neither `player` nor `ally`, so an enemy
-    maxHp: 36
+    maxHp: 32
     stats: { vigor: 8, instinct: 4, will: 4 }
   - id: goblin
     tags: [ranged] # starts BACKLINE, where ENGAGED allies can screen it
