@@ -89,10 +89,14 @@ pub struct Screen(pub Vec<(Who, Result<i32, intercept::Ineligible>)>);
 
 impl Screen {
     /// Those of the target's side in other zones come last.
-    pub fn of(scene: &Scene, target: Who) -> Result<Self, Fault> {
+    pub fn order(scene: &Scene, target: Who) -> impl Iterator<Item = Who> + use<> {
         let elsewhere =
             scene.members(scene[target].side).outside(scene.occupants(scene[target].zone));
-        let odds = scene.allies(target).chain(elsewhere.iter()).map(|ally| {
+        scene.allies(target).chain(elsewhere.iter())
+    }
+
+    pub fn of(scene: &Scene, target: Who) -> Result<Self, Fault> {
+        let odds = Self::order(scene, target).map(|ally| {
             let chance: Sum<()> = match intercept::eligibility(scene, ally, target) {
                 Ok(()) => intercept::chance(scene, ally, target)?,
                 Err(reason) => return Ok((ally, Err(reason))),

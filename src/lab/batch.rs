@@ -39,6 +39,10 @@ impl Control {
         self.stop.load(Relaxed)
     }
 
+    pub fn jobs_done(&self) -> u64 {
+        self.done.load(Relaxed)
+    }
+
     /// Says that at least this many more jobs are to come.
     pub fn plan(&self, jobs: u64) {
         self.planned.fetch_max(self.done.load(Relaxed).saturating_add(jobs), Relaxed);

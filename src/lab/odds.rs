@@ -8,8 +8,6 @@ use crate::model::Action;
 /// One series for every fight and moment, so that neighbouring estimates share their noise.
 const SERIES: u64 = 0;
 const FIRST_ROUND: u64 = 32;
-/// In percentage points.
-const WANTED_MARGIN: f64 = 1.0;
 /// A lead must be this many margins wide, since many options are compared again and again.
 const CLEAR_LEAD: f64 = 1.4;
 
@@ -24,6 +22,9 @@ pub struct MenuOdds {
 }
 
 impl MenuOdds {
+    /// In percentage points.
+    pub const WANTED_MARGIN: f64 = 1.0;
+
     pub fn new(fight: &Fight) -> Self {
         let wins: Vec<_> =
             fight.legal_actions().into_iter().map(|action| (action, Vec::new())).collect();
@@ -35,15 +36,17 @@ impl MenuOdds {
         Some(self.rates[index]).filter(|rate| rate.runs > 0)
     }
 
-    pub fn is_precise(&self) -> bool {
-        self.rates.iter().all(|rate| rate.margin() <= WANTED_MARGIN)
+    /// The widest margin of any action.
+    pub fn margin(&self) -> f64 {
+        self.rates.iter().map(|rate| rate.margin()).fold(0.0, f64::max)
     }
 
     /// Adds a round of rollouts, larger each time. A round that is stopped adds nothing.
     pub fn refine(&mut self, fight: &Fight, batch: &Batch) -> Result<(), LabError> {
         let (done, options) =
             (self.rates.first().map_or(0, |rate| rate.runs), self.wins.len() as u64);
-        let needed = self.rates.iter().map(|rate| rate.runs_for(WANTED_MARGIN)).max().unwrap_or(0);
+        let needed =
+            self.rates.iter().map(|rate| rate.runs_for(Self::WANTED_MARGIN)).max().unwrap_or(0);
         // With many options even the first estimate is dear, so it rests on fewer rollouts.
         let first_round = (FIRST_ROUND * 16 / options.max(16)).max(2);
         let runs = needed.min(3 * done).max(done + first_round);

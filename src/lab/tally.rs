@@ -195,20 +195,18 @@ fn add_each(totals: &mut [u64], more: &[u64]) {
     totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
 }
 
-impl Sink for Tally {
-    type Terms = ();
-
+impl Tally {
     #[inline(always)]
-    fn emit(&mut self, scene: &Scene, event: Event<()>) {
+    pub fn count<R>(&mut self, event: &Event<R>) {
         self.events[event.kind() as usize] += 1;
         for &mechanic in Mechanic::VARIANTS {
-            if mechanic.fires_in(&event) {
+            if mechanic.fires_in(event) {
                 self.firings[mechanic as usize] += 1;
                 self.fired[mechanic as usize] = true;
             }
         }
         let all = &mut self.combatants;
-        match event {
+        match *event {
             Event::Action { actor, action, .. } => {
                 all[actor.index()].actions[action.verb() as usize] += 1
             }
@@ -228,18 +226,33 @@ impl Sink for Tally {
             Event::Defeated { who, .. } => all[who.index()].defeats += 1,
             Event::Escaped { who } => all[who.index()].escapes += 1,
             Event::Flee { who, .. } => all[who.index()].has_fled = true,
-            Event::TickEnd => {
-                for (combatant, fighter) in
-                    all.iter_mut().zip(&scene.fighters).filter(|(_, fighter)| fighter.is_fighting())
-                {
-                    if let Some([total, fights]) = combatant.morale.get_mut(scene.tick as usize - 1)
-                    {
-                        *total += u64::from(fighter.morale.unsigned_abs());
-                        *fights += 1;
-                    }
-                }
-            }
             _ => {}
+        }
+    }
+
+    fn note_morale(&mut self, scene: &Scene) {
+        let fighting = self
+            .combatants
+            .iter_mut()
+            .zip(&scene.fighters)
+            .filter(|(_, fighter)| fighter.is_fighting());
+        for (combatant, fighter) in fighting {
+            if let Some([total, fights]) = combatant.morale.get_mut(scene.tick as usize - 1) {
+                *total += u64::from(fighter.morale.unsigned_abs());
+                *fights += 1;
+            }
+        }
+    }
+}
+
+impl Sink for Tally {
+    type Terms = ();
+
+    #[inline(always)]
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
+        self.count(&event);
+        if matches!(event, Event::TickEnd) {
+            self.note_morale(scene);
         }
     }
 }

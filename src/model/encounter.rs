@@ -17,6 +17,12 @@ pub struct Sheet {
     pub resources: Vec<(ResourceId, i32)>,
 }
 
+impl Sheet {
+    pub fn is_player(&self) -> bool {
+        self.tags.iter().any(|tag| tag == super::tags::PLAYER)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Combatant {
     pub id: String,

@@ -12,6 +12,8 @@ pub struct Reload {
     pub comparison: Comparison,
     /// Why the user's choices could not all be made again.
     pub interruption: Option<String>,
+    /// Whether the fight as the user played it has just given way to another.
+    pub departs: bool,
     /// Before and after.
     pub endings: [String; 2],
 }
@@ -37,9 +39,12 @@ impl Playtest {
             interruption = filled.err().map(|error| error.to_string());
         }
 
+        let comparison = Comparison::of(&self.recording, &recording);
+        let differs = comparison.play.is_some() || interruption.is_some();
         let reload = Reload {
+            departs: differs && self.original.is_none(),
             changes: recording.setup.pack.changes_since(&self.setup().pack),
-            comparison: Comparison::of(&self.recording, &recording),
+            comparison,
             interruption,
             endings: [self.recording.latest().ending(), recording.latest().ending()],
         };
@@ -51,7 +56,9 @@ impl Playtest {
             recording.start_of_tick(tick) + into_tick
         };
         let replaced = std::mem::replace(&mut self.recording, recording);
-        self.original.get_or_insert(replaced);
+        if differs {
+            self.original.get_or_insert(replaced);
+        }
         self.gestures.clear();
         self.seek(position);
         reload

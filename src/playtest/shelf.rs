@@ -59,6 +59,13 @@ pub struct Shelved {
     pub saved: SystemTime,
 }
 
+impl Shelved {
+    /// Its outcome, or the tick that it has reached.
+    pub fn ending(&self) -> String {
+        self.outcome.map_or_else(|| format!("tick {}", self.tick), |outcome| outcome.to_string())
+    }
+}
+
 /// The latest replays in a folder, the newest first.
 pub fn replays(folder: &Path) -> Vec<Shelved> {
     let dated = |path: PathBuf| Some((path.metadata().ok()?.modified().ok()?, path));

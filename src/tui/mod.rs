@@ -1,13 +1,82 @@
+//! The terminal interface. Keys become commands, an update returns effects, and drawing changes
+//! nothing.
+
+mod app;
+mod canvas;
+mod cells;
+mod chrome;
+mod fight;
+mod keymap;
+mod lab;
+mod log_tab;
+mod message;
+mod overlay;
+mod picker;
+mod sandbox;
+mod terminal;
+mod theme;
+
+pub use app::{App, Effect, Places};
+pub use keymap::key_table;
+pub use message::Message;
+pub use terminal::has_terminal;
+
 use crate::replay::{Lineage, Replay, Setup};
+use anyhow::{Result, bail};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Instant;
+use terminal::Screen;
+
+/// What the interface opens on.
 pub enum Launch {
     Picker,
-    Choose { lineage: Lineage, seed: Option<u64> },
-    Play { setup: Setup, lineage: Lineage },
-    Replay { replay: Box<Replay>, with: Option<(Setup, Option<Lineage>)> },
+    /// The picker, with one pack's encounters.
+    Choose {
+        lineage: Lineage,
+        seed: Option<u64>,
+    },
+    Play {
+        setup: Setup,
+        lineage: Lineage,
+    },
+    /// A replay, as it is or carried over to another pack.
+    Replay {
+        replay: Box<Replay>,
+        with: Option<(Setup, Option<Lineage>)>,
+    },
 }
-pub fn has_terminal() -> bool {
-    false
-}
-pub fn run(_: Launch) -> anyhow::Result<()> {
-    anyhow::bail!("the sandbox is not built yet; use `run`")
+
+pub fn run(launch: Launch) -> Result<()> {
+    if !has_terminal() {
+        bail!("the sandbox needs a terminal; `shieldwall run PACK` prints a fight without one");
+    }
+    log_tab::install_logger();
+    let (outbox, inbox) = mpsc::channel();
+    let mut screen = Screen::open(&outbox)?;
+    let mut app = App::new(launch, Places::usual(), outbox);
+    loop {
+        tui_logger::move_events();
+        screen.draw(|frame| app.show(frame))?;
+        let first = match app
+            .next_beat()
+            .map(|beat| inbox.recv_timeout(beat.saturating_duration_since(Instant::now())))
+        {
+            Some(Err(RecvTimeoutError::Timeout)) => Message::Beat,
+            Some(received) => received?,
+            None => inbox.recv()?,
+        };
+        // All that is waiting is dealt with before the next frame.
+        for message in [first].into_iter().chain(inbox.try_iter().take(64)) {
+            let is_input = matches!(message, Message::Input(_));
+            match app.update(message) {
+                Some(Effect::Quit) => return Ok(()),
+                Some(Effect::Suspend) => screen.suspend()?,
+                Some(Effect::Edit(path)) => app.back_from_editor(screen.edit(&path)?),
+                None => {}
+            }
+            if is_input {
+                screen.read_on();
+            }
+        }
+    }
 }

@@ -1,0 +1,133 @@
+//! Text measured in terminal cells.
+
+use super::theme::{ACCENT, ALERT, FAINT, HEADING, PLAIN, STRONG};
+use crate::narrate::{Page, Row};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// The text, or as much of it as fits before an ellipsis.
+pub fn cut(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let mut used = 0;
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used < width
+    };
+    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
+}
+
+/// Exactly `width` cells, set left.
+pub fn left(text: &str, width: usize, style: Style) -> Span<'static> {
+    let text = cut(text, width);
+    Span::styled(format!("{text}{}", " ".repeat(width.saturating_sub(text.width()))), style)
+}
+
+/// Exactly `width` cells, set right.
+pub fn right(text: &str, width: usize, style: Style) -> Span<'static> {
+    let text = cut(text, width);
+    Span::styled(format!("{}{text}", " ".repeat(width.saturating_sub(text.width()))), style)
+}
+
+/// Like `left`, but a copy's number survives the cut: "Deckh… 12".
+pub fn name(name: &str, width: usize, style: Style) -> Span<'static> {
+    match name
+        .rsplit_once(' ')
+        .filter(|(_, number)| name.width() > width && number.parse::<u16>().is_ok())
+    {
+        Some((stem, number)) => left(
+            &format!("{}{number}", cut(stem, width.saturating_sub(number.len()))),
+            width,
+            style,
+        ),
+        None => left(name, width, style),
+    }
+}
+
+/// The glyph that shows the selection without colour.
+pub fn pointer(is_selected: bool) -> Span<'static> {
+    Span::styled(if is_selected { "▶" } else { " " }, HEADING)
+}
+
+/// A bar that is empty or full only when the share is. `mark` is a share to point out.
+pub fn bar(share: f64, mark: Option<f64>, width: usize, style: Style) -> Vec<Span<'static>> {
+    let filled = match (share * width as f64).round() as usize {
+        _ if share >= 1.0 => width,
+        cells => cells.min(width.saturating_sub(1)).max((share > 0.0).into()),
+    };
+    let marked = mark.map(|mark| (mark * width as f64) as usize);
+    let cell = |index| match (index < filled, Some(index) == marked) {
+        (true, true) => Span::styled("╋", style),
+        (true, false) => Span::styled("━", style),
+        (false, true) => Span::styled("┼", FAINT),
+        (false, false) => Span::styled("┄", FAINT),
+    };
+    (0..width).map(cell).collect()
+}
+
+/// Wraps text, with later lines indented.
+pub fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
+    if text.width() <= width {
+        return vec![text.into()];
+    }
+    let options = textwrap::Options::new(width.max(4))
+        .subsequent_indent(indent)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    let options = options
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}
+
+pub fn paragraph(
+    text: &str,
+    width: usize,
+    style: Style,
+) -> impl Iterator<Item = Line<'static>> + use<> {
+    wrap(text, width, "").into_iter().map(move |line| Line::styled(line, style))
+}
+
+pub fn page(page: &Page, width: usize) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for row in &page.rows {
+        let style = match row {
+            Row::Heading(_) => HEADING,
+            Row::Alert(_) => ALERT,
+            Row::Total(..) => STRONG,
+            Row::Curve { .. } => ACCENT,
+            _ => PLAIN,
+        };
+        for (text, value) in row.cells() {
+            let room = width.saturating_sub(if value.is_empty() { 0 } else { value.width() + 1 });
+            // A branch of a tree goes on under its own text, with the stem beside it.
+            let indent = match text.chars().next() {
+                Some('│') => "│   ",
+                Some(' ') => "    ",
+                _ if value.is_empty() && !text.starts_with(['├', '└']) => "",
+                _ => "  ",
+            };
+            for (number, part) in wrap(&text, room, indent).into_iter().enumerate() {
+                let plain = match row {
+                    Row::Term(term) if number == 0 => part.floor_char_boundary(term.name.len()),
+                    Row::Term(_) => 0,
+                    _ => part.len(),
+                };
+                let value = right(
+                    if number == 0 { &value } else { "" },
+                    width.saturating_sub(part.width()),
+                    style,
+                );
+                let (own, detail) = part.split_at(plain);
+                lines.push(Line::from(vec![
+                    Span::styled(own.to_owned(), style),
+                    Span::styled(detail.to_owned(), FAINT),
+                    value,
+                ]));
+            }
+        }
+    }
+    lines
+}

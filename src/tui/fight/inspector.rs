@@ -1,0 +1,64 @@
+//! The Inspector panel, which follows the selection of the panel last in focus.
+
+use super::{Panel, View, interception};
+use crate::narrate::{Page, inspect};
+use crate::tui::canvas::{Canvas, padded};
+use crate::tui::cells;
+use ratatui::layout::Rect;
+
+impl View<'_> {
+    pub(super) fn draw_inspector(&self, canvas: &mut Canvas, panel: Rect) {
+        let page = self.page().unwrap_or_default();
+        let title = if page.title.is_empty() {
+            "Inspector".into()
+        } else {
+            format!("Inspector: {}", page.title)
+        };
+        canvas.title(panel, &title, self.is_focused(Panel::Inspector));
+        let lines = cells::page(&page, usize::from(padded(panel).width).min(72));
+        canvas.drawn.scroll_limit = canvas.text(padded(panel), lines, self.tab.scroll);
+    }
+
+    fn page(&self) -> Option<Page> {
+        let (tab, scene, fight, recording) =
+            (self.tab, self.scene(), self.playtest.fight(), self.playtest.recording());
+        Some(match (tab.panel, fight.actor()) {
+            (Panel::Zones, _) => {
+                inspect::combatant(scene, tab.subject, recording.history(self.playtest.cursor()))
+            }
+            (Panel::Interception, _) => {
+                let allies = interception::allies(scene, tab.subject);
+                inspect::interception(scene, *allies.get(tab.ally).or(allies.last())?, tab.subject)
+            }
+            (Panel::Narration, _) => {
+                let line = tab.line?;
+                let step = recording
+                    .steps()
+                    .get(line.step)
+                    .filter(|step| line.entry < step.entries.len())?;
+                inspect::past(recording.fight_at(line.step).scene(), &step.entries, line.entry)
+            }
+            (_, None) => self.summary_page(),
+            (_, Some(actor)) => match tab.menu.get(tab.action).map(|item| (item, item.action)) {
+                None => inspect::decision(scene, actor),
+                Some((item, Err(refusal))) => {
+                    let mut page = Page::new(&item.label);
+                    page.text(format!("Not allowed: {refusal}."));
+                    page
+                }
+                Some((_, Ok(action))) => {
+                    let mut page = inspect::action(fight, action);
+                    if let Some(rate) = self.odds.menu().after(action) {
+                        page.heading("If the AI plays on from there");
+                        page.figure(
+                            format!("victory, in {}", crate::text::count(rate.runs, "rollout")),
+                            rate,
+                        );
+                    }
+                    self.odds.failure().into_iter().for_each(|failure| page.alert(failure));
+                    page
+                }
+            },
+        })
+    }
+}

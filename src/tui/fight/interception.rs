@@ -1,0 +1,109 @@
+//! The Interception panel: who would step in for the selected combatant.
+
+use super::{Panel, View};
+use crate::engine::forecast::Screen;
+use crate::formula::intercept::{self, Ineligible};
+use crate::model::{Scene, Who};
+use crate::text::percent;
+use crate::tui::canvas::{Canvas, Click, inside, padded};
+use crate::tui::cells::{self, bar, paragraph, pointer, right};
+use crate::tui::theme::{ACCENT, ALERT, FAINT, PLAIN, STRONG};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
+
+/// The panel's rows.
+pub fn allies(scene: &Scene, subject: Who) -> Vec<Who> {
+    Screen::order(scene, subject).filter(|_| scene[subject].is_fighting()).collect()
+}
+
+impl View<'_> {
+    pub(super) fn draw_interception(&self, canvas: &mut Canvas, panel: Rect) {
+        let (scene, subject) = (self.scene(), self.tab.subject);
+        let (name, width) = (scene.name(subject), usize::from(inside(panel).width) - 2);
+        let long = format!("Interception: who covers {name}");
+        canvas.title(
+            panel,
+            if long.width() <= width { &long } else { "Interception" },
+            self.is_focused(Panel::Interception),
+        );
+        let screen = match Screen::of(scene, subject) {
+            Ok(screen) if scene[subject].is_fighting() && !screen.0.is_empty() => screen,
+            other => {
+                let (text, style) = match other {
+                    Err(fault) => (fault.to_string(), ALERT),
+                    Ok(_) if scene[subject].is_fighting() => {
+                        (format!("{name} has no ally to step in."), FAINT)
+                    }
+                    Ok(_) => (format!("{name} is out of the fight."), FAINT),
+                };
+                canvas.text(padded(panel), paragraph(&text, width, style).collect(), 0);
+                return;
+            }
+        };
+
+        let longest = screen.0.iter().map(|&(ally, _)| scene.name(ally).width()).max().unwrap_or(0);
+        let names = longest.clamp(7, (width - 5).min(18)) + 1;
+        let odds = |share: f64, style| {
+            let mut spans = bar(
+                share,
+                None,
+                Some(width.saturating_sub(names + 5)).filter(|&cells| cells >= 3).unwrap_or(0),
+                ACCENT,
+            );
+            spans.push(right(&percent(share, 0), width - names - spans.len(), style));
+            spans
+        };
+        let selected = self.tab.ally.min(screen.0.len() - 1);
+        let rows = screen.0.iter().enumerate().map(|(row, &(ally, chance))| {
+            let mut spans = vec![pointer(row == selected && self.leads(Panel::Interception))];
+            match chance {
+                Ok(chance) => {
+                    spans.push(cells::name(scene.name(ally), names, PLAIN));
+                    spans.extend(odds(f64::from(chance) / 100.0, PLAIN));
+                }
+                Err(reason) => {
+                    let reason = brief(reason);
+                    spans.extend([
+                        cells::name(scene.name(ally), width - reason.len() - 1, FAINT),
+                        format!(" {reason}").into(),
+                    ]);
+                }
+            }
+            (spans.into(), Some(Click::Row(Panel::Interception as usize, row)))
+        });
+
+        let mut foot = vec![Line::from_iter(
+            [" ".into(), cells::left("anyone", names, STRONG)]
+                .into_iter()
+                .chain(odds(screen.anyone(), STRONG)),
+        )];
+        if !intercept::is_screened(&scene[subject]) {
+            foot = paragraph("Only the player and BACKLINE are covered.", width, FAINT)
+                .map(|line| {
+                    Line::from_iter([" ".into()].into_iter().chain(line.spans)).style(FAINT)
+                })
+                .collect();
+        }
+        let head = u16::from(long.width() > width && inside(panel).height > 3);
+        let listed = (screen.0.len() as u16).min(inside(panel).height.saturating_sub(head + 1));
+        let [whom, list, total] = Layout::vertical([
+            Constraint::Length(head),
+            Constraint::Length(listed),
+            Constraint::Fill(1),
+        ])
+        .areas(inside(panel));
+        canvas.line(whom, Line::styled(cells::cut(&format!(" for {name}"), width + 1), FAINT));
+        canvas.list(list, rows.collect(), selected);
+        canvas.text(total, foot, 0);
+    }
+}
+
+/// The inspector gives the reason in full.
+fn brief(reason: Ineligible) -> String {
+    match reason {
+        Ineligible::Elsewhere => "elsewhere".into(),
+        Ineligible::Unscreened => "cannot".into(),
+        _ => reason.to_string(),
+    }
+}

@@ -1,0 +1,236 @@
+//! The Fight tab: what is selected in each panel, and how keys move that.
+
+mod actions;
+mod inspector;
+mod interception;
+mod narration;
+mod odds;
+mod summary;
+mod timeline;
+mod view;
+mod zones;
+
+pub use odds::{Odds, OddsNews};
+pub use view::View;
+
+use super::canvas::Click;
+use super::keymap::{Command, moved};
+use crate::engine::{Event, Refusal};
+use crate::model::{Action, Who};
+use crate::narrate::{MenuItem, menu};
+use crate::playtest::Playtest;
+use narration::LineId;
+use strum::VariantArray;
+
+/// In the order that Tab visits them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+enum Panel {
+    Actions,
+    Zones,
+    Interception,
+    Narration,
+    Inspector,
+}
+
+/// What Enter asks for.
+pub enum Intent {
+    /// An action, or the AI's choice.
+    Act(Option<Action>),
+    Refuse(Refusal),
+    Rewind(usize),
+    Nothing,
+}
+
+pub struct FightTab {
+    /// The panel whose selection the inspector follows.
+    panel: Panel,
+    is_inspecting: bool,
+    is_zoomed: bool,
+    scroll: usize,
+    /// The moment that `menu` is for.
+    stamp: Option<u64>,
+    menu: Vec<MenuItem>,
+    /// A row of the menu. One past its end is "let the AI act".
+    action: usize,
+    subject: Who,
+    ally: usize,
+    line: Option<LineId>,
+}
+
+impl FightTab {
+    pub fn new(playtest: &Playtest) -> Self {
+        Self {
+            panel: Panel::Actions,
+            is_inspecting: false,
+            is_zoomed: false,
+            scroll: 0,
+            stamp: None,
+            menu: Vec::new(),
+            action: 0,
+            subject: playtest.setup().encounter.hero(),
+            ally: 0,
+            line: None,
+        }
+    }
+
+    pub fn subject(&self) -> Who {
+        self.subject
+    }
+
+    fn focus(&self) -> Panel {
+        if self.is_inspecting { Panel::Inspector } else { self.panel }
+    }
+
+    fn set_focus(&mut self, panel: Panel) {
+        self.is_inspecting = panel == Panel::Inspector;
+        if !self.is_inspecting && std::mem::replace(&mut self.panel, panel) != panel {
+            self.scroll = 0;
+        }
+    }
+
+    /// Moves the selections along with the fight.
+    pub fn follow(&mut self, playtest: &Playtest) {
+        let (fight, stamp) = (playtest.fight(), playtest.recording().stamp(playtest.cursor()));
+        if std::mem::replace(&mut self.stamp, stamp) == stamp {
+            return;
+        }
+        self.menu = menu(fight);
+        self.action =
+            self.menu.iter().position(|item| item.action.ok() == fight.suggestion()).unwrap_or(0);
+        self.line = narration::latest(playtest, |_| false);
+        self.scroll = 0;
+        if self.subject.index() >= fight.scene().fighters.len() {
+            self.subject = fight.scene().encounter().hero();
+        }
+    }
+
+    /// Selects a line of the latest step: the wanted one, or else its first.
+    pub fn inspect_latest(&mut self, playtest: &Playtest, is_wanted: impl Fn(&Event) -> bool) {
+        self.follow(playtest);
+        self.set_focus(Panel::Narration);
+        self.line = narration::latest(playtest, is_wanted);
+    }
+
+    pub fn confirm(&mut self) -> Intent {
+        match (self.panel, self.menu.get(self.action), self.line) {
+            (Panel::Actions, ..) if self.menu.is_empty() => Intent::Refuse(Refusal::Over),
+            (Panel::Actions, Some(item), _) => {
+                item.action.map_or_else(Intent::Refuse, |action| Intent::Act(Some(action)))
+            }
+            (Panel::Actions, None, _) => Intent::Act(None),
+            (Panel::Narration, _, Some(line)) => {
+                self.set_focus(Panel::Actions);
+                Intent::Rewind(line.step)
+            }
+            _ => {
+                self.is_inspecting ^= true;
+                Intent::Nothing
+            }
+        }
+    }
+
+    /// Steps back toward the plain screen. Returns whether there was a step to take.
+    pub fn back(&mut self) -> bool {
+        if std::mem::take(&mut self.is_zoomed) || std::mem::take(&mut self.is_inspecting) {
+            return true;
+        }
+        let was_elsewhere = self.panel != Panel::Actions;
+        self.set_focus(Panel::Actions);
+        was_elsewhere
+    }
+
+    pub fn run(&mut self, command: Command, playtest: &Playtest, scroll_limit: usize) {
+        let panel_after =
+            |panels| Panel::VARIANTS[moved(self.focus() as usize, panels, Panel::VARIANTS.len())];
+        match (command, command.rows()) {
+            (_, Some(rows)) if self.is_inspecting => {
+                self.scroll = self.scroll.saturating_add_signed(rows).min(scroll_limit)
+            }
+            (_, Some(rows)) => self.move_selection(rows, playtest),
+            (Command::NextPanel, _) => self.set_focus(panel_after(1)),
+            (Command::PreviousPanel, _) => self.set_focus(panel_after(-1)),
+            (Command::Inspect, _) => self.is_inspecting ^= true,
+            (Command::Zoom, _) => self.is_zoomed ^= true,
+            (Command::Select(verb), _) => {
+                let mut rows =
+                    (1..=self.menu.len()).map(|ahead| (self.action + ahead) % self.menu.len());
+                self.action = rows.find(|&row| self.menu[row].verb == verb).unwrap_or(self.action);
+                (self.panel, self.scroll) = (Panel::Actions, 0);
+            }
+            _ => {}
+        }
+    }
+
+    fn move_selection(&mut self, rows: isize, playtest: &Playtest) {
+        let scene = playtest.fight().scene();
+        self.scroll = 0;
+        match self.panel {
+            // The summary that takes the menu's place lists the combatants.
+            Panel::Actions if self.menu.is_empty() => {
+                self.action = moved(self.action, rows, scene.fighters.len())
+            }
+            Panel::Actions => self.action = moved(self.action, rows, self.menu.len() + 1),
+            Panel::Zones => {
+                let listed = zones::listed(scene);
+                let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
+                (self.subject, self.ally) = (listed[moved(row, rows, listed.len())], 0);
+            }
+            Panel::Interception => {
+                self.ally = moved(self.ally, rows, interception::allies(scene, self.subject).len())
+            }
+            Panel::Narration => {
+                self.line = self.line.map(|line| narration::moved(playtest, line, rows))
+            }
+            Panel::Inspector => {}
+        }
+    }
+
+    /// Selects what was clicked, and returns whether it was an action that was selected already.
+    pub fn click(&mut self, click: Click, playtest: &Playtest) -> bool {
+        let before = (self.focus(), self.action);
+        match click {
+            Click::Panel(panel) => self.set_focus(Panel::VARIANTS[panel]),
+            Click::Row(panel, row) => {
+                self.set_focus(Panel::VARIANTS[panel]);
+                self.scroll = 0;
+                match self.panel {
+                    Panel::Zones => {
+                        self.subject = Who::at(row.min(playtest.fight().scene().fighters.len() - 1))
+                    }
+                    Panel::Interception => self.ally = row,
+                    _ => self.action = row,
+                }
+                return before == (Panel::Actions, row) && self.panel == Panel::Actions;
+            }
+            Click::Line(step, entry) => {
+                self.set_focus(Panel::Narration);
+                (self.line, self.scroll) = (Some(LineId { step, entry }), 0);
+            }
+            Click::Command(_) | Click::Seek(_) => {}
+        }
+        false
+    }
+
+    /// Finds the next combatant by name in the Zones panel, and elsewhere a line of narration.
+    pub fn search(&mut self, playtest: &mut Playtest, is_match: impl Fn(&str) -> bool) -> bool {
+        self.scroll = 0;
+        if self.panel == Panel::Zones {
+            let (scene, mut listed) =
+                (playtest.fight().scene(), zones::listed(playtest.fight().scene()));
+            let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
+            listed.rotate_left(row + 1);
+            let found = listed.into_iter().find(|&who| {
+                is_match(scene.name(who)) || is_match(&scene.zone(scene[who].zone).name)
+            });
+            return found.map(|who| self.subject = who).is_some();
+        }
+        let from = self.line.filter(|_| self.panel == Panel::Narration);
+        let Some(line) = narration::search(playtest, from, is_match) else { return false };
+        if line.step >= playtest.cursor() {
+            playtest.seek(line.step + 1);
+        }
+        self.inspect_latest(playtest, |_| false);
+        self.line = Some(line);
+        true
+    }
+}

@@ -1,0 +1,152 @@
+//! The Narration panel. Out of focus it keeps to the main lines; in focus it shows every roll.
+
+use super::{Panel, View};
+use crate::engine::Event;
+use crate::narrate::{Entry, Weight};
+use crate::playtest::Playtest;
+use crate::replay::Step;
+use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
+use crate::tui::cells::{paragraph, pointer, right, wrap};
+use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN, STRONG};
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LineId {
+    pub step: usize,
+    pub entry: usize,
+}
+
+/// The narrated lines of some steps.
+fn lines(
+    playtest: &Playtest,
+    steps: std::ops::Range<usize>,
+) -> impl DoubleEndedIterator<Item = (LineId, &Entry)> + Clone {
+    let all = playtest.recording().steps();
+    steps.flat_map(move |step| {
+        let narrated =
+            all[step].entries.iter().enumerate().filter(|(_, entry)| entry.description.is_some());
+        narrated.map(move |(entry, told)| (LineId { step, entry }, told))
+    })
+}
+
+fn before(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, &Entry)> + Clone {
+    lines(playtest, 0..playtest.cursor().min(line.step + 1)).rev().filter(move |&(id, _)| id < line)
+}
+
+/// The line itself, and all after it up to the present moment.
+fn onward(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, &Entry)> + Clone {
+    lines(playtest, line.step..playtest.cursor()).filter(move |&(id, _)| id >= line)
+}
+
+/// The wanted line of the latest step, or else its first.
+pub fn latest(playtest: &Playtest, is_wanted: impl Fn(&Event) -> bool) -> Option<LineId> {
+    let mut lines = lines(playtest, playtest.cursor().saturating_sub(1)..playtest.cursor());
+    lines.clone().find(|(_, entry)| is_wanted(&entry.event)).or(lines.next()).map(|(id, _)| id)
+}
+
+pub fn moved(playtest: &Playtest, line: LineId, rows: isize) -> LineId {
+    let last = match rows {
+        ..0 => before(playtest, line).take(rows.unsigned_abs()).last(),
+        _ => onward(playtest, line).take(rows.unsigned_abs() + 1).last(),
+    };
+    last.map_or(line, |(id, _)| id)
+}
+
+/// The nearest match going back, and around through what is yet to come.
+pub fn search(
+    playtest: &Playtest,
+    from: Option<LineId>,
+    is_match: impl Fn(&str) -> bool,
+) -> Option<LineId> {
+    let from = from.unwrap_or(LineId { step: playtest.cursor(), entry: 0 });
+    let matches = lines(playtest, 0..playtest.recording().end())
+        .filter(|(_, entry)| entry.description.as_deref().is_some_and(&is_match));
+    let found: Vec<_> = matches.map(|(id, _)| id).collect();
+    found.iter().rfind(|&&id| id < from).or(found.last()).copied()
+}
+
+impl View<'_> {
+    pub(super) fn draw_narration(&self, canvas: &mut Canvas, panel: Rect) {
+        canvas.title(panel, "Narration", self.is_focused(Panel::Narration));
+        let (playtest, area) = (self.playtest, inside(panel));
+        let (width, height) = (usize::from(area.width), usize::from(area.height));
+        if playtest.cursor() == 0 {
+            let description = &self.scene().encounter().description;
+            let text =
+                if description.is_empty() { "Nothing has happened yet." } else { description };
+            canvas.text(padded(panel), paragraph(text, width - 2, PLAIN).collect(), 0);
+            return;
+        }
+        let selected = self.tab.line.filter(|_| self.leads(Panel::Narration));
+        let pivot = selected.unwrap_or(LineId { step: playtest.cursor(), entry: 0 });
+        let is_shown =
+            |(_, entry): &(LineId, &Entry)| selected.is_some() || entry.weight() > Weight::Detail;
+        let mut shown: Vec<_> = before(playtest, pivot).filter(is_shown).take(height + 1).collect();
+        let is_from_start = shown.len() <= height;
+        shown.reverse();
+        shown.extend(onward(playtest, pivot).take(height + 1));
+
+        let (mut rows, mut anchor, mut tick) = (Vec::<ListRow>::new(), usize::MAX, 0);
+        let description = &self.scene().encounter().description;
+        if is_from_start && !description.is_empty() {
+            rows.extend(
+                wrap(description, width - 2, "")
+                    .into_iter()
+                    .map(|line| (Line::styled(format!(" {line}"), FAINT), None)),
+            );
+        }
+        for (id, entry) in shown {
+            let is_selected = Some(id) == selected;
+            anchor = if is_selected { rows.len() } else { anchor };
+            let step = &playtest.recording().steps()[id.step];
+            let text = if selected.is_some() {
+                entry.line().unwrap_or_default()
+            } else {
+                with_damage(step, id.entry)
+            };
+            let style = match entry.weight() {
+                Weight::High => LOUD,
+                _ if is_selected => STRONG,
+                Weight::Normal if !entry.is_lead() => ACCENT,
+                Weight::Normal => PLAIN,
+                Weight::Detail => FAINT,
+            };
+            let indent = match entry.weight() {
+                Weight::High => "! ",
+                _ if entry.is_lead() => "",
+                _ => "  ",
+            };
+            let gutter = if width >= 60 {
+                format!("tick {}", entry.tick)
+            } else {
+                format!("t{}", entry.tick)
+            };
+            let margin = gutter.len().max(if width >= 60 { 7 } else { 3 });
+            for (number, part) in
+                wrap(&format!("{indent}{text}"), width - margin - 2, "  ").into_iter().enumerate()
+            {
+                let opens_tick = std::mem::replace(&mut tick, entry.tick) != entry.tick;
+                let gutter = right(if opens_tick { &gutter } else { "" }, margin, FAINT);
+                let line = Line::from(vec![
+                    gutter,
+                    pointer(is_selected && number == 0),
+                    Span::styled(part, style),
+                ]);
+                rows.push((line, Some(Click::Line(id.step, id.entry))));
+            }
+        }
+        canvas.list(area, rows, anchor.min(usize::MAX / 2));
+    }
+}
+
+/// A main line, with the damage that directly follows from it.
+fn with_damage(step: &Step, index: usize) -> String {
+    let mut details =
+        step.entries[index + 1..].iter().take_while(|entry| entry.weight() == Weight::Detail);
+    let damage = details.find_map(|entry| match entry.event {
+        Event::Damage { damage, .. } => Some(format!(" -{damage}\u{a0}HP")),
+        _ => None,
+    });
+    step.entries[index].line().unwrap_or_default() + &damage.unwrap_or_default()
+}

@@ -1,0 +1,70 @@
+//! The summary that takes the menu's place when the fight is over.
+
+use super::{Panel, View};
+use crate::engine::Mechanic;
+use crate::lab::Tally;
+use crate::narrate::Page;
+use crate::tui::canvas::{Canvas, Click, inside};
+use crate::tui::cells::{self, left, pointer, right};
+use crate::tui::keymap::{Command, Tab, key};
+use crate::tui::theme::{self, FAINT, PLAIN};
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use strum::VariantArray;
+
+impl View<'_> {
+    fn tally(&self) -> Tally {
+        let mut tally = Tally::new(self.scene().encounter());
+        self.playtest
+            .recording()
+            .history(self.playtest.cursor())
+            .for_each(|entry| tally.count(&entry.event));
+        tally
+    }
+
+    pub(super) fn draw_summary(&self, canvas: &mut Canvas, panel: Rect) {
+        let (scene, tally) = (self.scene(), self.tally());
+        let names = (usize::from(inside(panel).width) - 33).min(24);
+        canvas.title(panel, "Summary", self.is_focused(Panel::Actions));
+        for (column, label) in ["dealt", "taken", "saves"].into_iter().enumerate() {
+            canvas.label(panel, names + 11 + 7 * column, label);
+        }
+        let rows = scene.encounter().everyone().zip(&tally.combatants).map(|(who, own)| {
+            let is_selected = who.index() == self.tab.action && self.leads(Panel::Actions);
+            let fate = left(
+                &format!(" {}", scene[who].presence),
+                9,
+                if scene[who].is_fighting() { PLAIN } else { FAINT },
+            );
+            let head = [
+                pointer(is_selected),
+                cells::name(scene.name(who), names, theme::side(scene, who).1),
+                fate,
+            ];
+            let figures = [own.damage_dealt, own.damage_taken, own.interceptions_made]
+                .map(|total| right(&total.to_string(), 7, PLAIN));
+            (
+                Line::from_iter(head.into_iter().chain(figures)),
+                Some(Click::Row(Panel::Actions as usize, who.index())),
+            )
+        });
+        canvas.list(inside(panel), rows.collect(), self.tab.action);
+    }
+
+    pub(super) fn summary_page(&self) -> Page {
+        let (mut page, tally) = (Page::new(self.playtest.fight().ending()), self.tally());
+        let fired = Mechanic::VARIANTS.iter().zip(tally.firings).filter(|&(_, count)| count > 0);
+        fired.for_each(|(mechanic, count)| page.figure(mechanic.to_string(), format!("× {count}")));
+        page.heading("What next");
+        for (command, what) in [
+            (Command::Restart, "the same seed again"),
+            (Command::NewSeed, "a new seed"),
+            (Command::Swing, "where it was decided"),
+            (Command::Show(Tab::Lab), "how hard it is, in the lab"),
+            (Command::Back, "another encounter"),
+        ] {
+            page.figure(what, key(command));
+        }
+        page
+    }
+}

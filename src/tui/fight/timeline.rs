@@ -1,0 +1,114 @@
+//! The rows under the header: whose turn it is, and the odds of victory over the fight.
+
+use super::View;
+use crate::engine::{Event, Outcome};
+use crate::narrate::sparkline;
+use crate::playtest::is_key_moment;
+use crate::replay::Step;
+use crate::tui::canvas::{Canvas, Click};
+use crate::tui::cells::{cut, right};
+use crate::tui::theme::{ACCENT, ALERT, BAD, FAINT, GOOD, HEADING, LOUD, NOTABLE, PLAIN, STRONG};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::text::Span;
+
+impl View<'_> {
+    pub(super) fn draw_timeline(&self, canvas: &mut Canvas, area: Rect) {
+        let (playtest, fight, scene) = (self.playtest, self.playtest.fight(), self.scene());
+        let [turn, strip, odds] =
+            Layout::horizontal([Length((area.width * 2 / 5).min(60)), Fill(1), Length(18)])
+                .areas(area);
+        let tick = format!(" tick {}  ", scene.tick());
+        let room = usize::from(turn.width) - tick.len() - 1;
+        let mut upcoming = fight.upcoming().map(|who| scene.name(who));
+        let status = match fight.outcome() {
+            Some(outcome) => Span::styled(
+                outcome.to_string().to_uppercase(),
+                if outcome == Outcome::Victory { GOOD.patch(STRONG) } else { ALERT },
+            ),
+            None => Span::styled(
+                format!("{} to act", cut(upcoming.next().unwrap_or_default(), room - 7)),
+                STRONG,
+            ),
+        };
+        let next: Vec<_> = upcoming.take(8).filter(|_| fight.outcome().is_none()).collect();
+        let is_tall = area.height > 1;
+        let then =
+            if next.is_empty() { String::new() } else { format!("then {}", next.join(", ")) };
+        let beside = Some(room.saturating_sub(status.width() + 2))
+            .filter(|&cells| cells > 8 && !is_tall && !then.is_empty());
+        let beside = beside.map(|cells| format!(", {}", cut(&then, cells))).unwrap_or_default();
+        canvas.line(turn, vec![Span::raw(tick), status, Span::styled(beside, FAINT)]);
+
+        let victory = match self.odds.at(playtest.recording(), playtest.cursor()) {
+            _ if fight.outcome().is_some() => String::new(),
+            Some(rate) => format!("victory {rate:.0} "),
+            None if self.odds.failure().is_some() => "formula error ".into(),
+            None => "victory … ".into(),
+        };
+        canvas.line(odds, right(&victory, odds.width.into(), STRONG));
+        self.draw_strip(canvas, strip);
+        if is_tall {
+            let below = |row: Rect| Rect { y: row.y + 1, ..row };
+            canvas.line(
+                below(turn),
+                Span::styled(cut(&format!(" {then}"), usize::from(turn.width) - 1), FAINT),
+            );
+            let (cursor, end) = (playtest.cursor(), playtest.recording().end());
+            canvas.line(
+                below(odds),
+                right(
+                    &format!("step {cursor} of {end} "),
+                    odds.width.into(),
+                    if cursor < end { LOUD } else { FAINT },
+                ),
+            );
+        }
+    }
+
+    /// One column for each moment or, in a long fight, for each run of moments.
+    fn draw_strip(&self, canvas: &mut Canvas, area: Rect) {
+        let (recording, cursor) = (self.playtest.recording(), self.playtest.cursor());
+        let moments = recording.end() + 1;
+        let columns = moments.min(area.width.into());
+        for (column, place) in area.columns().take(columns).enumerate() {
+            let run = column * moments / columns..(column + 1) * moments / columns;
+            let is_now = run.contains(&cursor);
+            let position = if is_now { cursor } else { run.end - 1 };
+            let block = self
+                .odds
+                .near(recording, position)
+                .map_or("·".into(), |rate| sparkline([rate.share()]));
+            let span = match position.cmp(&cursor) {
+                _ if is_now && area.height == 1 && cursor < recording.end() => {
+                    Span::styled("┃", LOUD)
+                }
+                std::cmp::Ordering::Less => Span::styled(block, ACCENT),
+                std::cmp::Ordering::Equal => Span::styled(block, NOTABLE),
+                std::cmp::Ordering::Greater => Span::styled(block, FAINT),
+            };
+            canvas.line(place, span);
+            canvas.target(place, Click::Seek(position));
+            if area.height > 1 {
+                let steps = &recording.steps()[run.start.saturating_sub(1)..run.end - 1];
+                canvas.line(
+                    Rect { y: place.y + 1, ..place },
+                    if is_now { Span::styled("▲", HEADING) } else { marker(steps) },
+                );
+            }
+        }
+    }
+}
+
+fn marker(steps: &[Step]) -> Span<'static> {
+    let events = steps.iter().flat_map(|step| &step.entries).map(|entry| &entry.event);
+    let rank = |event: &Event| match event {
+        Event::Defeated { .. } => 3,
+        Event::Intercepted { .. } => 1,
+        _ if is_key_moment(event) => 2,
+        _ => 0,
+    };
+    let (glyph, style) =
+        [(" ", PLAIN), ("◆", ACCENT), ("!", LOUD), ("✕", BAD)][events.map(rank).max().unwrap_or(0)];
+    Span::styled(glyph, style)
+}

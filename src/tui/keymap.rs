@@ -1,0 +1,263 @@
+//! The one table of keys. It drives dispatch, the footer, the help page and the manual.
+
+use crate::model::Verb;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use strum::{Display, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
+pub enum Scope {
+    Everywhere,
+    #[strum(to_string = "Playing")]
+    Play,
+    Time,
+    #[strum(to_string = "What if")]
+    WhatIf,
+    #[strum(to_string = "Tabs and files")]
+    Sandbox,
+    Lab,
+    Log,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Fight,
+    Lab,
+    Log,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    First,
+    Last,
+    Confirm,
+    Back,
+    NextPanel,
+    PreviousPanel,
+    Search,
+    SearchAgain,
+    Help,
+    Quit,
+    Interrupt,
+    Suspend,
+    LetAi,
+    Step,
+    Autoplay,
+    Select(Verb),
+    ToggleControl,
+    Inspect,
+    Zoom,
+    Undo,
+    Redo,
+    PreviousTick,
+    NextTick,
+    GoToTick,
+    PreviousMoment,
+    NextMoment,
+    Swing,
+    Restart,
+    NewSeed,
+    TypeSeed,
+    Edit,
+    Force(bool),
+    GoToDifference,
+    Show(Tab),
+    OpenPack,
+    Report,
+    Save,
+    Transcript,
+    Export,
+    NextPolicy,
+    FocusTarget,
+}
+
+pub struct Binding {
+    pub scope: Scope,
+    pub keys: &'static [&'static str],
+    pub command: Command,
+    pub help: &'static str,
+}
+
+const fn bind(
+    scope: Scope,
+    keys: &'static [&'static str],
+    command: Command,
+    help: &'static str,
+) -> Binding {
+    Binding { scope, keys, command, help }
+}
+
+/// A command may have a second row, to say what it means on one screen.
+#[rustfmt::skip]
+pub const BINDINGS: &[Binding] = {
+    use {Command::*, Scope::*};
+    &[
+        bind(Play, &["Enter"], Confirm, "Take the selected action and play one tick"),
+        bind(Play, &["Space"], LetAi, "Let the AI take this turn, and play one tick"),
+        bind(Play, &["."], Step, "Let the AI play one action only"),
+        bind(Play, &["p"], Autoplay, "Autoplay, or pause it"),
+        bind(Play, &["c"], ToggleControl, "Take over the selected combatant, or hand it back"),
+        bind(Play, &["i"], Inspect, "Go into the inspector, or back out"),
+        bind(Play, &["z"], Zoom, "Zoom this panel to the whole screen"),
+        bind(Play, &["a"], Select(Verb::Attack), "Select the next attack"),
+        bind(Play, &["g"], Select(Verb::Guard), "Select guard"),
+        bind(Play, &["b"], Select(Verb::Brace), "Select brace"),
+        bind(Play, &["o"], Select(Verb::Reposition), "Select the next outflank or reposition"),
+        bind(Play, &["d"], Select(Verb::Disengage), "Select the next way to disengage"),
+        bind(Play, &["m"], Select(Verb::Move), "Select the next move"),
+        bind(Time, &["u"], Undo, "Undo; the dice stay the same"),
+        bind(Time, &["U", "Ctrl-R"], Redo, "Redo"),
+        bind(Time, &["←", "h"], Left, "One action back"),
+        bind(Time, &["→", "l"], Right, "One action forward"),
+        bind(Time, &["["], PreviousTick, "One tick back"),
+        bind(Time, &["]"], NextTick, "One tick forward"),
+        bind(Time, &["Home"], First, "To the start"),
+        bind(Time, &["End"], Last, "To the latest moment"),
+        bind(Time, &["t"], GoToTick, "To a tick by its number"),
+        bind(Time, &[">"], NextMoment, "To the next interception, ambush, defeat, flight, rout or collapse"),
+        bind(Time, &["<"], PreviousMoment, "To the previous one"),
+        bind(Time, &["w"], Swing, "To the biggest swings in the odds, one by one"),
+        bind(WhatIf, &["e"], Edit, "Edit a combatant, a zone or the cast"),
+        bind(WhatIf, &["f"], Force(true), "Force the next roll to succeed"),
+        bind(WhatIf, &["F"], Force(false), "Force the next roll to fail"),
+        bind(WhatIf, &["r"], Restart, "Restart on the same seed"),
+        bind(WhatIf, &["R"], NewSeed, "Restart on a new seed"),
+        bind(WhatIf, &["#"], TypeSeed, "Type a seed to play"),
+        bind(WhatIf, &["D"], GoToDifference, "To where the fight first differs after a reload"),
+        bind(Sandbox, &["1"], Show(Tab::Fight), "The Fight tab"),
+        bind(Sandbox, &["2"], Show(Tab::Lab), "The Lab tab"),
+        bind(Sandbox, &["3"], Show(Tab::Log), "The Log tab"),
+        bind(Sandbox, &["E"], OpenPack, "Open the pack in $VISUAL or $EDITOR"),
+        bind(Sandbox, &["!"], Report, "Show the pack's errors and warnings, and the last reload"),
+        bind(Sandbox, &["s"], Save, "Save a replay"),
+        bind(Sandbox, &["T"], Transcript, "Export a Markdown transcript"),
+        bind(Sandbox, &["X"], Export, "Export this moment as a new pack"),
+        bind(Lab, &["Enter"], Confirm, "Open a fight in which this happens, or type a range to sweep"),
+        bind(Lab, &["p"], NextPolicy, "Play the player as ai, reckless, random or expert"),
+        bind(Log, &["←", "h"], Left, "Show less of the selected target"),
+        bind(Log, &["→", "l"], Right, "Show more of it"),
+        bind(Log, &["f"], FocusTarget, "Show only the selected target, or all"),
+        bind(Everywhere, &["↑", "k"], Up, "Up"),
+        bind(Everywhere, &["↓", "j"], Down, "Down"),
+        bind(Everywhere, &["←", "h"], Left, "Left, or one less"),
+        bind(Everywhere, &["→", "l"], Right, "Right, or one more"),
+        bind(Everywhere, &["PgUp"], PageUp, "A page up"),
+        bind(Everywhere, &["PgDn"], PageDown, "A page down"),
+        bind(Everywhere, &["Enter"], Confirm, "Choose"),
+        bind(Everywhere, &["Esc"], Back, "Go back, as far as the picker"),
+        bind(Everywhere, &["Tab"], NextPanel, "Next panel"),
+        bind(Everywhere, &["Shift-Tab"], PreviousPanel, "Previous panel"),
+        bind(Everywhere, &["/"], Search, "Search the narration, the Zones panel or the picker"),
+        bind(Everywhere, &["n"], SearchAgain, "Next match"),
+        bind(Everywhere, &["?"], Help, "Help"),
+        bind(Everywhere, &["q"], Quit, "Quit, or close a dialog"),
+        bind(Everywhere, &["Ctrl-C"], Interrupt, "Quit from anywhere"),
+        bind(Everywhere, &["Ctrl-Z"], Suspend, "Suspend"),
+    ]
+};
+
+/// The command of a key, from the first of the scopes that binds it.
+pub fn command(key: KeyEvent, scopes: &[Scope]) -> Option<Command> {
+    let name = name(key)?;
+    let bound = |&scope: &Scope| {
+        BINDINGS
+            .iter()
+            .find(|binding| binding.scope == scope && binding.keys.contains(&name.as_str()))
+    };
+    scopes.iter().chain(&[Scope::Everywhere]).find_map(bound).map(|binding| binding.command)
+}
+
+/// The first key of a command, or nothing if it has none.
+pub fn key(command: Command) -> &'static str {
+    BINDINGS.iter().find(|binding| binding.command == command).map_or("", |binding| binding.keys[0])
+}
+
+fn name(key: KeyEvent) -> Option<String> {
+    // Windows reports AltGr, which some layouts need for brackets, as Ctrl with Alt.
+    let is_control =
+        key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+    let name = match key.code {
+        KeyCode::Char(letter) if is_control => {
+            return Some(format!("Ctrl-{}", letter.to_ascii_uppercase()));
+        }
+        KeyCode::Char(' ') => "Space",
+        KeyCode::Char(letter) => return Some(letter.into()),
+        KeyCode::Up => "↑",
+        KeyCode::Down => "↓",
+        KeyCode::Left => "←",
+        KeyCode::Right => "→",
+        KeyCode::PageUp => "PgUp",
+        KeyCode::PageDown => "PgDn",
+        KeyCode::Home => "Home",
+        KeyCode::End => "End",
+        KeyCode::Enter => "Enter",
+        KeyCode::Esc => "Esc",
+        KeyCode::Tab => "Tab",
+        KeyCode::BackTab => "Shift-Tab",
+        _ => return None,
+    };
+    Some(name.into())
+}
+
+/// The table as the manual prints it.
+pub fn key_table() -> String {
+    let rows = Scope::VARIANTS
+        .iter()
+        .flat_map(|&scope| BINDINGS.iter().filter(move |binding| binding.scope == scope));
+    let rows = rows.map(|Binding { scope, keys, help, .. }| {
+        format!("| {scope} | `{}` | {help} |\n", keys.join("` `"))
+    });
+    ["| Where | Keys | What |\n|---|---|---|\n".into()].into_iter().chain(rows).collect()
+}
+
+impl Command {
+    /// How many rows it moves a selection or a scroll, if it does.
+    pub fn rows(self) -> Option<isize> {
+        match self {
+            Self::Up => Some(-1),
+            Self::Down => Some(1),
+            Self::PageUp => Some(-10),
+            Self::PageDown => Some(10),
+            _ => None,
+        }
+    }
+}
+
+/// A selection moved by some rows. One step wraps around; a page stops at the end.
+pub fn moved(selected: usize, rows: isize, length: usize) -> usize {
+    match rows {
+        _ if length == 0 => 0,
+        -1 | 1 => (selected + length).saturating_add_signed(rows) % length,
+        _ => selected.saturating_add_signed(rows).min(length - 1),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_means_one_command_on_each_screen() {
+        use Scope::*;
+        for screen in [
+            &[Play, Time, WhatIf, Sandbox, Everywhere][..],
+            &[Lab, Sandbox, Everywhere],
+            &[Log, Sandbox, Everywhere],
+        ] {
+            let active = || BINDINGS.iter().filter(|binding| screen.contains(&binding.scope));
+            for (one, other) in active().flat_map(|one| active().map(move |other| (one, other))) {
+                assert!(
+                    one.command == other.command
+                        || one.keys.iter().all(|key| !other.keys.contains(key)),
+                    "{:?}",
+                    one.keys
+                );
+            }
+        }
+    }
+}

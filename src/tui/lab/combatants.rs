@@ -1,0 +1,90 @@
+//! The lab's figures for each combatant, and the selected one's morale and mix of actions.
+
+use super::Section;
+use super::view::{View, chart};
+use crate::model::Verb;
+use crate::text::percent;
+use crate::tui::canvas::{Canvas, inside, padded};
+use crate::tui::cells::{self, bar, left, right};
+use crate::tui::theme::{ACCENT, BAD, GOOD, PLAIN};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
+use strum::VariantArray;
+
+impl View<'_> {
+    pub(super) fn draw_combatants(&self, canvas: &mut Canvas, panel: Rect) {
+        let (tally, encounter) = (self.tally, &self.study.setup.encounter);
+        let figures = [
+            ("lives", 7),
+            ("flees", 7),
+            ("dealt", 7),
+            ("taken", 7),
+            ("absorbed", 10),
+            ("intercepts", 14),
+        ];
+        let names = (usize::from(inside(panel).width)
+            - 2
+            - figures.iter().map(|&(_, width)| width).sum::<usize>())
+        .min(28);
+        let cells = encounter.cast.iter().zip(&tally.combatants).map(|(combatant, own)| {
+            let shares = [tally.runs - own.defeats, own.flights]
+                .map(|fights| percent(tally.rate(fights).share(), 0));
+            let means = [own.damage_dealt, own.damage_taken, own.damage_absorbed]
+                .map(|total| format!("{:.1}", tally.per_fight(total)));
+            let covers = format!(
+                "{:.2} of {:.2}",
+                tally.per_fight(own.interceptions_made),
+                tally.per_fight(own.interceptions_tried)
+            );
+            let texts = shares.into_iter().chain(means).chain([covers]);
+            let name = cells::name(
+                &format!(" {}", combatant.name),
+                names,
+                if combatant.start.side == encounter.party() { GOOD } else { BAD },
+            );
+            [name]
+                .into_iter()
+                .chain(texts.zip(figures).map(|(text, (_, width))| right(&text, width, PLAIN)))
+                .collect()
+        });
+        self.table(
+            canvas,
+            (Section::Combatants, panel, "Combatants"),
+            &[&[("", names)], &figures[..]].concat(),
+            cells,
+        );
+    }
+
+    pub(super) fn draw_morale(&self, canvas: &mut Canvas, panel: Rect) {
+        let row = self.tab.row(Section::Combatants);
+        let (combatant, own) = (&self.study.setup.encounter.cast[row], &self.tally.combatants[row]);
+        canvas.title(panel, &format!("{}: morale by tick, and actions", combatant.name), false);
+        let mix_width = if panel.width > 70 { 27 } else { 15 };
+        let [plot, mix] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(mix_width)])
+            .spacing(2)
+            .areas(padded(panel));
+        // The last few ticks rest on too few fights to mean much.
+        let means = own.mean_morale().take(self.tally.ticks_percentile(95));
+        let points: Vec<_> = (0..)
+            .map(f64::from)
+            .zip([combatant.start.morale.into()].into_iter().chain(means))
+            .collect();
+        chart(canvas, plot, &points, &[], [0.0, points.len() as f64 - 1.0], "");
+
+        let mut verbs: Vec<_> =
+            Verb::VARIANTS.iter().filter(|&&verb| own.actions[verb as usize] > 0).collect();
+        verbs.sort_by_key(|&&verb| std::cmp::Reverse(own.actions[verb as usize]));
+        let lines = verbs.into_iter().map(|&verb| {
+            let share = own.action_share(verb);
+            let bar = bar(share, None, usize::from(mix_width) - 15, ACCENT);
+            Line::from_iter(
+                [left(&verb.to_string(), 11, PLAIN)].into_iter().chain(bar).chain([right(
+                    &percent(share, 0),
+                    4,
+                    PLAIN,
+                )]),
+            )
+        });
+        canvas.text(mix, lines.collect(), 0);
+    }
+}

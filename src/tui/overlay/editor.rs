@@ -1,0 +1,198 @@
+//! The dialog of live edits. It stays open, beside the odds that its edits change.
+
+use super::{Answer, Question, Verdict};
+use crate::engine::{Change, Edit};
+use crate::model::{Scene, Stat, State, Who, ZoneTag};
+use crate::tui::canvas::{Canvas, Click, inside};
+use crate::tui::cells::{left, pointer, right};
+use crate::tui::chrome::Hint;
+use crate::tui::keymap::{Command, moved};
+use crate::tui::theme::{HEADING, PLAIN, STRONG};
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use strum::VariantArray;
+
+pub struct Editor {
+    who: Who,
+    pub selected: usize,
+}
+
+enum Control {
+    Number(i32, Box<dyn Fn(i32) -> Edit>),
+    /// Makes one edit, such as turning a state on or off.
+    Button(Edit),
+    Tags,
+    Zone,
+    Add,
+}
+
+struct Field {
+    /// The heading that it opens, if any.
+    group: Option<String>,
+    label: String,
+    value: String,
+    control: Control,
+}
+
+fn field(label: impl ToString, value: impl ToString, control: Control) -> Field {
+    Field { group: None, label: label.to_string(), value: value.to_string(), control }
+}
+
+fn switch(label: impl ToString, is_on: bool, toggle: Edit) -> Field {
+    field(label, if is_on { "[x]" } else { "[ ]" }, Control::Button(toggle))
+}
+
+impl Editor {
+    pub fn new(who: Who) -> Self {
+        Self { who, selected: 0 }
+    }
+
+    fn change(&self, change: Change) -> Edit {
+        Edit::Change { who: self.who, change }
+    }
+
+    fn number(&self, label: &str, value: i32, change: impl Fn(i32) -> Change + 'static) -> Field {
+        let who = self.who;
+        field(
+            label,
+            value,
+            Control::Number(
+                value,
+                Box::new(move |value| Edit::Change { who, change: change(value) }),
+            ),
+        )
+    }
+
+    fn fields(&self, scene: &Scene) -> Vec<Field> {
+        let (fighter, rules) = (&scene[self.who], scene.rules());
+        let mut fields = vec![
+            self.number("HP", fighter.hp, |value| Change::Hp { value }),
+            self.number("maximum HP", fighter.max_hp, |value| Change::MaxHp { value }),
+            self.number("morale", fighter.morale, |value| Change::Morale { value }),
+        ];
+        for &stat in Stat::VARIANTS {
+            fields.push(self.number(&rules.stat_names[stat], fighter.stats[stat], move |value| {
+                Change::Stat { stat, value }
+            }));
+        }
+        for (resource, amount) in scene.holdings(self.who) {
+            fields.push(self.number(
+                &rules.resources[resource.index()].name,
+                amount,
+                move |value| Change::Resource { resource, value },
+            ));
+        }
+        for state in State::SETTABLE {
+            fields.push(switch(
+                state,
+                fighter.is(state),
+                self.change(Change::State { state, on: !fighter.is(state) }),
+            ));
+        }
+        fields.push(field("tags", scene.encounter()[self.who].tags.join(", "), Control::Tags));
+        fields.push(field("zone", &scene.zone(fighter.zone).name, Control::Zone));
+        fields.push(field(
+            "remove from the fight",
+            "",
+            Control::Button(self.change(Change::Remove)),
+        ));
+
+        fields.push(Field {
+            group: Some("The fight".into()),
+            ..field("add a combatant", "…", Control::Add)
+        });
+        for (label, success) in [("next roll succeeds", true), ("next roll fails", false)] {
+            let is_on = scene.forced == Some(success);
+            fields.push(switch(label, is_on, Edit::Force { success: (!is_on).then_some(success) }));
+        }
+        for zone in scene.encounter().map.ids() {
+            for (number, &tag) in ZoneTag::VARIANTS.iter().enumerate() {
+                let is_on = scene.zone(zone).has(tag);
+                let group = (number == 0).then(|| format!("Zone {}", scene.zone(zone).name));
+                fields.push(Field {
+                    group,
+                    ..switch(tag, is_on, Edit::ZoneTag { zone, tag, on: !is_on })
+                });
+            }
+        }
+        fields
+    }
+
+    pub fn run(&mut self, command: Command, scene: &Scene) -> Verdict {
+        let mut fields = self.fields(scene);
+        self.selected =
+            moved(self.selected.min(fields.len() - 1), command.rows().unwrap_or(0), fields.len());
+        let Field { label, value, control, .. } = fields.swap_remove(self.selected);
+        let (name, here) = (scene.name(self.who), scene[self.who].zone);
+        let edit = |edit| Verdict::Answer(Answer::Edit(edit));
+        match (command, control) {
+            (Command::NextPanel | Command::PreviousPanel, _) => {
+                let mut others: Vec<_> =
+                    scene.encounter().everyone().filter(|&who| scene[who].is_fighting()).collect();
+                others.sort_by_key(|&who| {
+                    who < self.who || (who == self.who && command == Command::NextPanel)
+                });
+                self.who =
+                    *if command == Command::NextPanel { others.first() } else { others.last() }
+                        .unwrap_or(&self.who);
+                Verdict::Stay
+            }
+            (Command::Left, Control::Number(value, set)) => edit(set(value - 1)),
+            (Command::Right, Control::Number(value, set)) => edit(set(value + 1)),
+            (Command::Confirm, Control::Number(_, set)) => {
+                Verdict::Ask(Question::Number(set).ask(format!("{name}: {label}, now {value}"), ""))
+            }
+            (Command::Confirm, Control::Button(press)) => edit(press),
+            (Command::Confirm, Control::Tags) => Verdict::Ask(
+                Question::Tags(self.who).ask(format!("{name}: tags, with commas"), &value),
+            ),
+            (Command::Confirm, Control::Zone) => {
+                let zones = scene.encounter().map.ids().filter(|&zone| zone != here);
+                let options = zones.map(|zone| {
+                    (scene.zone(zone).name.clone(), self.change(Change::Zone { zone }))
+                });
+                Verdict::Ask(Question::OneOf(options.collect()).ask(format!("Place {name} in"), ""))
+            }
+            (Command::Confirm, Control::Add) => {
+                let sheets = scene.rules().sheets.values().filter(|sheet| !sheet.is_player());
+                let options = sheets.map(|sheet| {
+                    (
+                        format!("{} ({}, side {})", sheet.name, sheet.entity, sheet.side),
+                        Edit::Add { entity: sheet.entity.clone(), zone: here },
+                    )
+                });
+                Verdict::Ask(
+                    Question::OneOf(options.collect())
+                        .ask(format!("Add to {}", scene.zone(here).name), ""),
+                )
+            }
+            _ => Verdict::Stay,
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, scene: &Scene) -> &'static [Hint] {
+        let width = (area.width * 2 / 5).clamp(34, 48);
+        let panel = Rect { x: area.right() - width, y: area.y + 2, width, height: area.height - 2 };
+        canvas.dialog(panel, &format!("Edit {}", scene.name(self.who)));
+        let (room, mut rows, mut anchor) = (usize::from(width) - 5, Vec::new(), 0);
+        for (index, Field { group, label, value, .. }) in self.fields(scene).into_iter().enumerate()
+        {
+            rows.extend(group.map(|group| (Line::styled(format!(" {group}"), HEADING), None)));
+            let style = if index == self.selected { STRONG } else { PLAIN };
+            anchor = if index == self.selected { rows.len() } else { anchor };
+            let label = left(&label, (Line::raw(&label).width() + 1).min(room - 8), style);
+            let value = right(&value, room - label.width(), style);
+            rows.push((
+                Line::from(vec![pointer(index == self.selected), " ".into(), label, value]),
+                Some(Click::Row(0, index)),
+            ));
+        }
+        canvas.list(inside(panel), rows, anchor);
+        &[
+            (Command::Down, "field"),
+            (Command::Right, "less, more"),
+            (Command::Confirm, "type or toggle"),
+            (Command::NextPanel, "next combatant"),
+        ]
+    }
+}

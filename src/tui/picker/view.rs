@@ -1,0 +1,243 @@
+//! Draws the picker.
+
+use super::{Column, Item, Picker};
+use crate::model::{Encounter, Stat};
+use crate::pack::Pack;
+use crate::playtest::shelf::Shelved;
+use crate::text::{count, printable};
+use crate::tui::canvas::{Canvas, Click, ListRow, beside, inside, padded, stack};
+use crate::tui::cells::{self, left, paragraph, pointer, right};
+use crate::tui::chrome::Hint;
+use crate::tui::keymap::Command;
+use crate::tui::overlay::report_lines;
+use crate::tui::theme::{self, FAINT, HEADING, LOUD, PLAIN, STRONG};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span};
+use strum::VariantArray;
+
+impl Picker {
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, has_fight: bool) -> Vec<Hint> {
+        let [top, body] =
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
+        canvas.line(
+            top,
+            vec![
+                Span::styled(" shieldwall", HEADING),
+                Span::raw("  Pick an encounter to play, or a fight to open"),
+            ],
+        );
+        let has_fights = self.items.iter().any(|(_, item)| !matches!(item, Item::Pack(_)));
+        let width = if has_fights {
+            (body.width * 2 / 5).clamp(42, 64)
+        } else {
+            (body.width / 4).clamp(24, 44)
+        };
+        let [items, details] = beside(body, [Constraint::Length(width), Constraint::Fill(1)]);
+        let listed = self.encounters().clamp(1, usize::from(body.height) / 3) as u16;
+        let intro: Vec<_> = self
+            .pack
+            .iter()
+            .flatten()
+            .flat_map(|pack| introduction(pack, padded(details).width.into()))
+            .take(6)
+            .collect();
+        let [encounters, preview] = stack(
+            details,
+            [Constraint::Length(listed + intro.len() as u16 + 2), Constraint::Fill(1)],
+        );
+
+        match (&self.items[self.selected].1, &self.pack) {
+            (_, Some(Ok(pack))) => {
+                canvas.borders(
+                    [items, encounters, preview],
+                    Some(if self.focus == Column::Items { items } else { encounters }),
+                );
+                self.draw_encounters(canvas, encounters, pack, intro);
+                let chosen = pack
+                    .encounters()
+                    .nth(self.encounter)
+                    .and_then(|listing| pack.encounter(Some(listing.id)).ok());
+                chosen.into_iter().for_each(|encounter| draw_preview(canvas, preview, encounter));
+            }
+            (item, pack) => {
+                canvas.borders([items, details], Some(items));
+                let width = padded(details).width.into();
+                let (title, lines) = match (item, pack) {
+                    (Item::Resume(fight) | Item::Replay(fight), _) => {
+                        (fight.encounter.as_str(), account(fight, width))
+                    }
+                    (_, error) => {
+                        let error = error.iter().filter_map(|pack| pack.as_ref().err());
+                        (
+                            "This pack has errors",
+                            error
+                                .flat_map(|error| report_lines(&error.to_string(), width))
+                                .collect(),
+                        )
+                    }
+                };
+                canvas.title(details, title, false);
+                canvas.text(padded(details), lines, 0);
+            }
+        }
+        self.draw_items(canvas, items);
+        let verb = match self.items[self.selected].1 {
+            Item::Pack(_) if self.focus == Column::Items && self.encounters() > 1 => "choose",
+            Item::Pack(_) => "play",
+            Item::Resume(_) => "resume",
+            Item::Replay(_) => "open",
+        };
+        let back = if self.focus == Column::Encounters {
+            Some("packs")
+        } else {
+            has_fight.then_some("back to the fight")
+        };
+        let hints =
+            [(Command::Down, "select"), (Command::Confirm, verb), (Command::Search, "search")];
+        hints.into_iter().chain(back.map(|word| (Command::Back, word))).collect()
+    }
+
+    fn draw_items(&self, canvas: &mut Canvas, panel: Rect) {
+        canvas.title(panel, "Open", self.focus == Column::Items);
+        let (width, mut rows, mut anchor) =
+            (usize::from(inside(panel).width) - 3, Vec::<ListRow>::new(), 0);
+        for (index, (heading, item)) in self.items.iter().enumerate() {
+            if index == 0 || self.items[index - 1].0 != *heading {
+                rows.extend((index > 0).then(Default::default));
+                rows.push((Line::styled(format!(" {heading}"), HEADING), None));
+            }
+            let style = if index == self.selected { STRONG } else { PLAIN };
+            anchor = if index == self.selected { rows.len() } else { anchor };
+            let mut line = vec![pointer(index == self.selected), Span::raw(" ")];
+            match item {
+                Item::Pack(lineage) => line.push(left(&lineage.origin.label(), width, style)),
+                Item::Resume(fight) | Item::Replay(fight) => {
+                    let date = date(fight, if width > 48 { " %b %d %H:%M" } else { " %b %d" });
+                    let facts = format!(" {:>5} {:9}", fight.seed, fight.ending());
+                    let name = left(
+                        &fight.encounter,
+                        width.saturating_sub(facts.len() + date.len()),
+                        style,
+                    );
+                    line.extend([name, Span::styled(facts, style), Span::styled(date, FAINT)]);
+                }
+            }
+            rows.push((line.into(), Some(Click::Row(0, index))));
+        }
+        canvas.list(inside(panel), rows, anchor);
+    }
+
+    fn draw_encounters(
+        &self,
+        canvas: &mut Canvas,
+        panel: Rect,
+        pack: &Pack,
+        intro: Vec<Line<'static>>,
+    ) {
+        canvas.title(panel, pack.name(), self.focus == Column::Encounters);
+        let [about, list] =
+            Layout::vertical([Constraint::Length(intro.len() as u16), Constraint::Fill(1)])
+                .areas(padded(panel));
+        canvas.text(about, intro, 0);
+        let width = usize::from(list.width) - 2;
+        let mut rows: Vec<_> = pack
+            .encounters()
+            .enumerate()
+            .map(|(index, listing)| {
+                let is_selected = index == self.encounter;
+                let id = right(listing.id, (listing.id.len() + 1).min(width / 3), FAINT);
+                let name = left(
+                    listing.name,
+                    width - id.width(),
+                    if is_selected { STRONG } else { PLAIN },
+                );
+                (
+                    Line::from(vec![
+                        pointer(is_selected && self.focus == Column::Encounters),
+                        " ".into(),
+                        name,
+                        id,
+                    ]),
+                    Some(Click::Row(1, index)),
+                )
+            })
+            .collect();
+        rows.extend(rows.is_empty().then(|| (Line::styled("It has no encounters.", FAINT), None)));
+        canvas.list(list, rows, self.encounter);
+    }
+}
+
+fn introduction(pack: &Pack, width: usize) -> Vec<Line<'static>> {
+    let warnings = pack.warnings().len() as u64;
+    let mut lines: Vec<_> =
+        paragraph(pack.description(), width, PLAIN).filter(|line| line.width() > 0).collect();
+    lines.extend((warnings > 0).then(|| Line::styled(count(warnings, "warning"), LOUD)));
+    lines.extend((!lines.is_empty()).then(Line::default));
+    lines
+}
+
+fn draw_preview(canvas: &mut Canvas, panel: Rect, encounter: Encounter) {
+    canvas.title(panel, &encounter.name, false);
+    let fight = crate::Fight::new(encounter, 0);
+    let (scene, width) = (fight.scene(), usize::from(padded(panel).width));
+    let encounter = scene.encounter();
+    let mut lines: Vec<_> =
+        paragraph(&encounter.description, width, PLAIN).filter(|line| line.width() > 0).collect();
+    lines.extend((!lines.is_empty()).then(Line::default));
+    let names = encounter
+        .cast
+        .iter()
+        .map(|combatant| Line::raw(&combatant.name).width())
+        .max()
+        .unwrap_or(0)
+        .min(20)
+        + 1;
+    for zone in encounter.map.ids() {
+        let tags: String = scene.zone(zone).tags().map(|tag| format!(" ({tag})")).collect();
+        lines.push(Line::styled(format!("{}{tags}", scene.zone(zone).name), HEADING));
+        for who in scene.occupants(zone).iter() {
+            let ((glyph, style), fighter) = (theme::side(scene, who), &scene[who]);
+            let stat = |&stat: &Stat| {
+                format!("  {} {:<2}", scene.rules().stat_names[stat], fighter.stats[stat])
+            };
+            let stats: String = Stat::VARIANTS.iter().filter(|_| width > 90).map(stat).collect();
+            let facts = format!("{:>3} HP{stats}  ", fighter.hp);
+            let tags = left(
+                &encounter[who].tags.join(", "),
+                width.saturating_sub(names + 2 + Line::raw(&facts).width()),
+                FAINT,
+            );
+            lines.push(Line::from(vec![
+                Span::styled(format!("{glyph} "), style),
+                cells::name(scene.name(who), names, style),
+                facts.into(),
+                tags,
+            ]));
+        }
+    }
+    canvas.text(padded(panel), lines, 0);
+}
+
+fn account(fight: &Shelved, width: usize) -> Vec<Line<'static>> {
+    let ending = fight.outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
+    let facts = [
+        ("pack", fight.pack.clone()),
+        ("seed", fight.seed.to_string()),
+        ("outcome", format!("{ending}, in tick {}", fight.tick)),
+        ("saved", date(fight, "%Y-%m-%d %H:%M")),
+        ("file", printable(&fight.path.to_string_lossy())),
+    ];
+    let rows = facts.into_iter().flat_map(|(label, value)| {
+        let parts = cells::wrap(&value, width - 9, "").into_iter().enumerate();
+        parts.map(move |(number, part)| {
+            Line::from(vec![left(if number == 0 { label } else { "" }, 9, FAINT), part.into()])
+        })
+    });
+    rows.collect()
+}
+
+fn date(fight: &Shelved, format: &str) -> String {
+    jiff::Zoned::try_from(fight.saved)
+        .map(|time| time.strftime(format).to_string())
+        .unwrap_or_default()
+}

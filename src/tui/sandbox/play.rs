@@ -1,0 +1,218 @@
+//! The commands that play a fight or move through it.
+
+use super::Sandbox;
+use crate::engine::{Edit, Event};
+use crate::playtest::{Playtest, is_key_moment};
+use crate::replay::{Comparison, PlayError, Recording, Setup};
+use crate::text::percent;
+use crate::tui::app::Reply;
+use crate::tui::fight::Intent;
+use crate::tui::keymap::{Command, Tab, key};
+use crate::tui::lab::{Example, Moment};
+use crate::tui::overlay::{Editor, Overlay, Question};
+use std::time::{Duration, Instant};
+
+const BEAT: Duration = Duration::from_millis(300);
+
+pub fn replay_hint() -> String {
+    let [step, tick, moment] = [Command::Right, Command::NextTick, Command::NextMoment].map(key);
+    format!(
+        "Replay: {step} next action, {tick} next tick, {moment} next key moment. Act to take over"
+    )
+}
+
+fn reported(result: Result<(), PlayError>) -> Option<Reply> {
+    match result.err()? {
+        PlayError::Refused(refusal) => Reply::error(format!("Cannot act: {refusal}")),
+        error => Reply::error(error),
+    }
+}
+
+impl Sandbox {
+    /// Plays the turns that come before the user's first.
+    pub(super) fn begin(&mut self) -> Option<Reply> {
+        let reply = reported(self.playtest.play_on(1));
+        self.saving.spare(&self.playtest);
+        reply
+    }
+
+    pub(super) fn restart(&mut self, seed: u64) -> Option<Reply> {
+        self.replace(self.playtest.restarted(seed));
+        self.begin()
+    }
+
+    /// The fight that is replaced stays in its autosave.
+    fn replace(&mut self, playtest: Playtest) {
+        self.playtest = playtest;
+        self.saving.start_over(&self.playtest);
+        self.fight = crate::tui::fight::FightTab::new(&self.playtest);
+        self.reloaded = self.reloaded.take().map(|(account, _)| (account, None));
+    }
+
+    pub(super) fn beat(&mut self) -> Option<Reply> {
+        let playtest = &mut self.playtest;
+        let result = if playtest.cursor() < playtest.recording().end() {
+            playtest.seek(playtest.cursor() + 1);
+            Ok(())
+        } else {
+            playtest.step()
+        };
+        self.next_beat =
+            (result.is_ok() && playtest.fight().outcome().is_none()).then(|| Instant::now() + BEAT);
+        reported(result)
+    }
+
+    pub(super) fn play(&mut self, command: Command, scroll_limit: usize) -> Option<Reply> {
+        let was_playing = self.next_beat.is_some();
+        if !matches!(
+            command,
+            Command::Up
+                | Command::Down
+                | Command::NextPanel
+                | Command::PreviousPanel
+                | Command::Zoom
+                | Command::Inspect
+        ) {
+            self.next_beat = None;
+        }
+        let playtest = &mut self.playtest;
+        let (cursor, tick, who) =
+            (playtest.cursor(), playtest.fight().scene().tick(), self.fight.subject());
+        match command {
+            Command::Confirm => match self.fight.confirm() {
+                Intent::Act(action) => return reported(playtest.take_turn(action)),
+                Intent::Refuse(refusal) => return reported(Err(refusal.into())),
+                Intent::Rewind(position) => {
+                    playtest.seek(position);
+                    return Reply::info(format!(
+                        "Just before that turn. Act to take over, or press {} to return",
+                        key(Command::Last)
+                    ));
+                }
+                Intent::Nothing => {}
+            },
+            Command::LetAi => return reported(playtest.take_turn(None)),
+            Command::Step => return reported(playtest.step()),
+            Command::Autoplay if was_playing => {}
+            Command::Autoplay => return self.beat(),
+            Command::Back if was_playing => {}
+            Command::Back => return (!self.fight.back()).then_some(Reply::Leave),
+            Command::ToggleControl => {
+                playtest.toggle_control(who);
+                let player = if playtest.controls(who) { "You play" } else { "The AI plays" };
+                return Reply::info(format!("{player} {}", playtest.fight().scene().name(who)));
+            }
+            Command::Undo => {
+                return if playtest.undo() { None } else { Reply::info("Nothing to undo") };
+            }
+            Command::Redo => {
+                return if playtest.redo() { None } else { Reply::info("Nothing to redo") };
+            }
+            Command::Left => playtest.seek(cursor.saturating_sub(1)),
+            Command::Right
+                if cursor == playtest.recording().end() && playtest.fight().outcome().is_none() =>
+            {
+                return Reply::info(format!(
+                    "This is the latest moment. {} plays one more action",
+                    key(Command::Step)
+                ));
+            }
+            Command::Right => playtest.seek(cursor + 1),
+            Command::First => playtest.seek(0),
+            Command::Last => playtest.seek(usize::MAX),
+            Command::PreviousTick => playtest.previous_tick(),
+            Command::NextTick => playtest.seek_tick(tick + 1),
+            Command::GoToTick => {
+                let last = playtest.recording().latest().scene().tick();
+                return Reply::open(Question::Tick.ask(format!("Go to tick, 1 to {last}"), ""));
+            }
+            Command::NextMoment | Command::PreviousMoment => {
+                if !self.jump(command == Command::NextMoment, is_key_moment) {
+                    return Reply::info("No more key moments that way");
+                }
+            }
+            Command::Swing => return self.next_swing(),
+            Command::Restart => return self.restart(self.playtest.setup().seed),
+            Command::NewSeed => return self.restart(Setup::random_seed()),
+            Command::TypeSeed => return Reply::open(Question::Seed.ask("Play seed", "")),
+            Command::Edit if playtest.fight().outcome().is_some() => {
+                return Reply::error(crate::engine::EditError::Over);
+            }
+            Command::Edit => return Reply::open(Overlay::Editor(Editor::new(who))),
+            Command::Force(success) => {
+                let success = (playtest.fight().scene().forced != Some(success)).then_some(success);
+                return reported(playtest.edit(Edit::Force { success }));
+            }
+            Command::GoToDifference => match self.reloaded {
+                Some((_, Some(position))) => self.look_after(position, |_| false),
+                _ => return Reply::info("No reload has changed this fight"),
+            },
+            _ => self.fight.run(command, playtest, scroll_limit),
+        }
+        None
+    }
+
+    /// Goes to the next or previous such event and inspects it. Returns whether there was one.
+    fn jump(&mut self, forward: bool, is_wanted: impl Fn(&Event) -> bool) -> bool {
+        let found = self.playtest.find(forward, &is_wanted);
+        found.map(|position| self.look_after(position - 1, is_wanted)).is_some()
+    }
+
+    /// Shows the moment after a step, with the wanted line of it selected, or else its first.
+    fn look_after(&mut self, step: usize, is_wanted: impl Fn(&Event) -> bool) {
+        self.playtest.seek(step + 1);
+        self.fight.inspect_latest(&self.playtest, is_wanted);
+    }
+
+    fn next_swing(&mut self) -> Option<Reply> {
+        let swings = self.odds.swings(self.playtest.recording());
+        let present = swings.iter().position(|swing| swing.position == self.playtest.cursor());
+        let rank = present.map_or(0, |rank| (rank + 1) % swings.len());
+        let Some(swing) = swings.get(rank) else {
+            return Reply::info("The odds have not swung yet");
+        };
+        self.look_after(swing.position - 1, |_| false);
+        let [from, to] = [swing.from, swing.to].map(|share| percent(share, 0));
+        Reply::info(format!(
+            "Swing {} of {}: victory went from {from} to {to}",
+            rank + 1,
+            swings.len()
+        ))
+    }
+
+    /// Opens a fight that the lab points to, at the moment in question.
+    pub(super) fn open_example(
+        &mut self,
+        Example { seed, policy, moment }: Example,
+    ) -> Option<Reply> {
+        let whole = |setup: &Setup| {
+            let mut recording = Recording::new(setup.with_seed(seed));
+            recording.play_until(policy, |_| false).map(|()| recording)
+        };
+        let recording = match whole(self.playtest.setup()) {
+            Ok(recording) => recording,
+            Err(error) => return Reply::error(error),
+        };
+        let mut about = format!("Seed {seed}: {}", recording.latest().ending());
+        self.replace(Playtest::open(recording));
+        self.tab = Tab::Fight;
+        match moment {
+            Moment::End => _ = self.jump(true, |event| matches!(event, Event::FightEnd { .. })),
+            Moment::Mechanic(mechanic) => _ = self.jump(true, |event| mechanic.fires_in(event)),
+            Moment::Parting(before) => {
+                if let Some(first) = whole(&before)
+                    .ok()
+                    .and_then(|old| Comparison::of(&old, self.playtest.recording()).play)
+                {
+                    self.look_after(first.position, |_| false);
+                    about = format!("{about}. It first differs here: {first}");
+                }
+            }
+        }
+        Reply::info(format!(
+            "{about}. {} and {} rewind",
+            key(Command::Left),
+            key(Command::PreviousMoment)
+        ))
+    }
+}

@@ -1,0 +1,156 @@
+//! Takes the terminal over, and gives it back however the program ends.
+
+use super::Message;
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use crossterm::terminal::{
+    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+use ratatui::{Frame, Terminal};
+use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::path::Path;
+use std::process::{self, Command};
+use std::sync::mpsc::{self, Sender};
+use std::{env, thread};
+
+type Backend = CrosstermBackend<BufWriter<Stdout>>;
+
+pub fn has_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+pub struct Screen {
+    terminal: Terminal<Backend>,
+    /// The reader waits for this after each event, so that it never takes an editor's keys.
+    go_ahead: Sender<()>,
+}
+
+impl Screen {
+    pub fn open(outbox: &Sender<Message>) -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            leave();
+            report(panic);
+            // A worker's panic must not leave the interface drawing on the main screen.
+            process::exit(101);
+        }));
+        #[cfg(unix)]
+        unix::listen(outbox.clone())?;
+
+        let (go_ahead, permits) = mpsc::channel();
+        let screen = Self { terminal: enter().inspect_err(|_| leave())?, go_ahead };
+        let outbox = outbox.clone();
+        thread::spawn(move || {
+            while let Ok(event) = crossterm::event::read() {
+                let is_idle_motion =
+                    matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
+                if !is_idle_motion
+                    && (outbox.send(Message::Input(event)).is_err() || permits.recv().is_err())
+                {
+                    return;
+                }
+            }
+            _ = outbox.send(Message::Quit);
+        });
+        Ok(screen)
+    }
+
+    pub fn draw(&mut self, show: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        self.terminal.draw(show).map(drop)
+    }
+
+    pub fn read_on(&self) {
+        _ = self.go_ahead.send(());
+    }
+
+    pub fn suspend(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        self.aside(unix::stop)??;
+        Ok(())
+    }
+
+    /// Opens a file in the user's editor. The inner error is the editor's, and is not fatal.
+    pub fn edit(&mut self, path: &Path) -> io::Result<Result<(), String>> {
+        let chosen = ["VISUAL", "EDITOR"]
+            .iter()
+            .filter_map(|name| env::var(name).ok())
+            .find(|editor| !editor.trim().is_empty());
+        let editor = chosen.unwrap_or(if cfg!(windows) { "notepad" } else { "vi" }.into());
+        let words = shell_words::split(&editor).unwrap_or_default();
+        let Some((program, arguments)) = words.split_first() else {
+            return Ok(Err(format!("Cannot make sense of the editor `{editor}`")));
+        };
+        Ok(match self.aside(|| Command::new(program).args(arguments).arg(path).status())? {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(format!("{program} ended with {status}")),
+            Err(error) => Err(format!("Cannot start {program}: {error}. Set VISUAL or EDITOR")),
+        })
+    }
+
+    fn aside<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+        leave();
+        let result = work();
+        self.terminal = enter()?;
+        Ok(result)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // This marks the cursor as shown. Left to the terminal's own drop, a failure would panic.
+        if self.terminal.show_cursor().is_err() {
+            process::exit(1);
+        }
+        leave();
+    }
+}
+
+fn enter() -> io::Result<Terminal<Backend>> {
+    enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(64 << 10, io::stdout())))
+}
+
+fn leave() {
+    _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+    _ = disable_raw_mode();
+}
+
+#[cfg(unix)]
+mod unix {
+    use super::*;
+    use rustix::event::{PollFd, PollFlags, poll};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::iterator::Signals;
+    use signal_hook::low_level::emulate_default_handler;
+
+    pub fn listen(outbox: Sender<Message>) -> io::Result<()> {
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+        thread::spawn(move || {
+            for signal in &mut signals {
+                match signal {
+                    SIGTSTP => _ = outbox.send(Message::Suspend),
+                    // In raw mode Ctrl-C is a key, so this one may be meant for an editor.
+                    SIGINT if !crossterm::terminal::is_raw_mode_enabled().unwrap_or(true) => {}
+                    _ => _ = outbox.send(Message::Quit),
+                }
+            }
+        });
+        // A closed terminal sends no signal to every process, and makes the key reader spin.
+        thread::spawn(|| {
+            let stdin = io::stdin();
+            let mut hangup = [PollFd::new(&stdin, PollFlags::empty())];
+            while poll(&mut hangup, None) == Err(rustix::io::Errno::INTR) {}
+            if hangup[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+                process::exit(1);
+            }
+        });
+        Ok(())
+    }
+
+    /// Returns when the shell brings the program back.
+    pub fn stop() -> io::Result<()> {
+        emulate_default_handler(SIGTSTP)
+    }
+}
