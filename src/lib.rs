@@ -69,6 +69,8 @@ pub mod pack;
 pub mod playtest;
 #[doc(hidden)]
 pub mod replay;
+#[cfg(test)]
+mod tests;
 mod text;
 #[doc(hidden)]
 pub mod tui;

@@ -1,0 +1,175 @@
+//! What is shown about a fight is what the fight then does.
+
+use super::arbitrary::{config, game};
+use super::harness::{Faces, first_chance, in_fight};
+use crate::ai::{self, Reasoning};
+use crate::engine::forecast::{self, Way};
+use crate::engine::{By, Event, Fight, RollKind};
+use crate::formula::{Sum, Term, defense, intercept, morale};
+use crate::model::Action;
+use crate::narrate::{Page, Row, inspect, menu};
+use crate::replay::Input;
+use proptest::prelude::*;
+
+fn total(terms: &[Term]) -> i32 {
+    terms.iter().map(|term| term.value).sum()
+}
+
+/// Whether each roll passed, and which way the action went, with these faces on the dice.
+fn throw(fight: &Fight, action: Action, faces: &[i32]) -> (Vec<bool>, Way) {
+    let mut events = Vec::<Event<()>>::new();
+    fight.clone().resolve(action, By::User, &mut Faces(faces.iter()), &mut events).unwrap();
+    let (mut passes, mut way) = (Vec::new(), Way::Certain);
+    for event in events {
+        match event {
+            Event::Roll { success, forced, .. } => {
+                if way == Way::Certain {
+                    way = if success { Way::Succeeds } else { Way::Fails };
+                }
+                passes.extend((!forced).then_some(success));
+            }
+            Event::Intercepted { interceptor, .. } => way = Way::TakenBy(interceptor),
+            _ => {}
+        }
+    }
+    (passes, way)
+}
+
+/// Every end of the tree of rolls after `faces`, by trying all 100 faces of each die.
+fn enumerate(fight: &Fight, action: Action, faces: &[i32]) -> Vec<(Way, f64)> {
+    let (passes, way) = throw(fight, action, faces);
+    if passes.len() == faces.len() {
+        return vec![(way, 1.0)];
+    }
+    let longer = (1..=100).map(|face| [faces, &[face]].concat());
+    let (good, bad): (Vec<_>, Vec<_>) =
+        longer.partition(|longer| throw(fight, action, longer).0[faces.len()]);
+    let mut ends = Vec::new();
+    for alike in [good, bad].into_iter().filter(|alike| !alike.is_empty()) {
+        let share = alike.len() as f64 / 100.0;
+        ends.extend(enumerate(fight, action, &alike[0]).iter().map(|&(way, p)| (way, p * share)));
+    }
+    ends
+}
+
+/// It has words, and each total under a run of terms is their sum.
+fn assert_sound(page: &Page) {
+    assert!(!page.to_string().trim().is_empty());
+    let mut terms = Vec::new();
+    for row in &page.rows {
+        match row {
+            Row::Term(term) => terms.push(term.clone()),
+            Row::Total(_, value) if !terms.is_empty() => {
+                assert_eq!(value.trim_end_matches('%').parse(), Ok(total(&terms)), "{page}");
+                terms.clear();
+            }
+            _ => assert!(terms.is_empty(), "terms without a total in {page}"),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn terms_add_up_to_each_value(game in game(true)) {
+        for moment in game.moments() {
+            for event in moment.events() {
+                if let Event::Roll { chance: value, terms, .. }
+                | Event::Damage { damage: value, terms, .. }
+                | Event::MoraleShift { delta: value, terms, .. }
+                | Event::Flee { threshold: value, terms, .. } = event
+                {
+                    assert_eq!(total(terms), *value, "{event:?}");
+                }
+            }
+            let (scene, actor) = (moment.before.scene(), moment.step.actor);
+            let mut sums: Vec<Sum> = vec![defense::guard(scene, actor), morale::flee_threshold(scene, actor)];
+            sums.extend(scene.allies(actor).map(|ally| intercept::chance(scene, ally, actor).unwrap()));
+            if let Reasoning::Scored(candidates) = ai::reason(scene, actor) {
+                sums.extend(candidates.into_iter().map(|candidate| candidate.score));
+            }
+            for sum in sums {
+                assert_eq!(total(&sum.terms), sum.value, "{sum:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_menus_chance_is_the_chance_then_rolled(game in game(true)) {
+        for moment in game.moments() {
+            if let Input::Act(action, _) = moment.step.input {
+                let item = menu(&moment.before).into_iter().find(|item| item.action == Ok(action));
+                assert_eq!(item.unwrap().chance, first_chance(moment.events()));
+            }
+        }
+    }
+
+    #[test]
+    fn the_shown_odds_of_interception_are_those_then_rolled(game in game(true)) {
+        for moment in game.moments() {
+            for event in moment.events() {
+                if let Event::Roll { kind: RollKind::Intercept, roller, target, chance, .. } = *event {
+                    let screen = forecast::Screen::of(moment.before.scene(), target.unwrap());
+                    assert!(screen.unwrap().0.contains(&(roller, Ok(chance))));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_first_reason_is_the_choice(game in game(true)) {
+        for moment in game.moments() {
+            let scene = moment.before.scene();
+            for who in in_fight(scene) {
+                let first = match ai::reason(scene, who) {
+                    Reasoning::Habit(_, action) => action,
+                    Reasoning::Scored(ranked) => {
+                        assert!(ranked.is_sorted_by_key(|candidate| -candidate.score.value));
+                        ranked[0].action
+                    }
+                };
+                assert_eq!(first, ai::choose(scene, who));
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn the_forecast_equals_an_enumeration_of_the_dice(game in game(true)) {
+        for moment in game.moments().take(40) {
+            let Input::Act(action, _) = moment.step.input else { continue };
+            let ends = enumerate(&moment.before, action, &[]);
+            let branches = forecast::branches(&moment.before, action).unwrap();
+            for branch in &branches {
+                let odds: f64 = ends.iter().filter(|end| end.0 == branch.way).map(|end| end.1).sum();
+                assert!((branch.probability - odds).abs() < 1e-9, "{branch:?} against {ends:?}");
+            }
+            let whole: f64 = branches.iter().map(|branch| branch.probability).sum();
+            assert!((whole - 1.0).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn every_page_can_be_built_at_every_moment(game in game(true)) {
+        let mut history = Vec::new();
+        for moment in game.moments() {
+            for action in moment.before.legal_actions() {
+                assert_sound(&inspect::action(&moment.before, action));
+            }
+            for index in 0..moment.step.entries.len() {
+                assert_sound(&inspect::past(moment.before.scene(), &moment.step.entries, index));
+            }
+            history.extend(moment.step.entries);
+            let scene = moment.after.scene();
+            for who in scene.encounter().everyone() {
+                assert_sound(&inspect::combatant(scene, who, history.iter().rev()));
+                assert_sound(&inspect::interception(scene, who, moment.step.actor));
+            }
+            assert_sound(&inspect::decision(moment.before.scene(), moment.step.actor));
+        }
+    }
+}
