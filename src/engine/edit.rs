@@ -98,8 +98,9 @@ impl Fight {
         self.order.extend(self.scene.encounter.everyone().skip(self.order.len()));
         self.order_is_stale = true;
         // Before anyone has acted in a tick, a new order can hold at once.
-        if self.turn == 0 {
+        if self.order[..self.turn].iter().all(|&who| !self.scene[who].is_fighting()) {
             self.sort_order();
+            self.turn = 0;
         }
         if !self.decide(sink) && !self.scene[self.order[self.turn]].is_fighting() {
             self.pass_turn(sink);
@@ -109,13 +110,13 @@ impl Fight {
 }
 
 fn check(scene: &Scene, edit: &Edit) -> Result<(), EditError> {
-    let is_player = |tags: &[String]| tags.iter().any(|tag| tag == tags::PLAYER);
+    let is_player = |tags: &[String]| tags.iter().any(|tag| tag.eq_ignore_ascii_case(tags::PLAYER));
     let (who, change) = match edit {
         Edit::Change { who, change } => (*who, change),
         Edit::Add { entity, .. } => {
             return match scene.rules().sheets.get(entity) {
                 None => Err(EditError::UnknownEntity(entity.clone())),
-                Some(sheet) if is_player(&sheet.tags) => Err(EditError::Player),
+                Some(sheet) if sheet.is_player() => Err(EditError::Player),
                 Some(_) if scene.fighters.len() >= limits::COMBATANTS => Err(EditError::Full),
                 Some(_) => Ok(()),
             };
@@ -153,13 +154,19 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             Edit::Change { who, ref change } => self.alter(who, change),
             Edit::ZoneTag { zone, tag, on } => {
                 Arc::make_mut(&mut self.scene.encounter).map.zones[zone.index()].set(tag, on);
-                self.reevaluate(zone);
+                if tag == ZoneTag::Chokepoint {
+                    self.reevaluate(zone);
+                }
             }
             Edit::Add { ref entity, zone } => {
                 let encounter = Arc::make_mut(&mut self.scene.encounter);
-                let sheet = encounter.rules.sheets[entity].clone();
+                let mut sheet = encounter.rules.sheets[entity].clone();
                 let copies = encounter.cast.iter().filter(|combatant| combatant.entity == *entity);
-                let first_free = copies.map(|combatant| combatant.copy + 1).max().unwrap_or(1);
+                let latest = copies.max_by_key(|combatant| combatant.copy);
+                // An encounter's line may have put the entity on another side than its own.
+                sheet.side = latest
+                    .map_or(sheet.side, |copy| encounter.sides[copy.start.side.index()].clone());
+                let first_free = latest.map_or(1, |copy| copy.copy + 1);
                 let number = (first_free..)
                     .find(|copy| encounter.find(&format!("{entity}-{copy}")).is_none());
                 encounter.enlist(&sheet, zone, number);
@@ -187,8 +194,8 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             }
             Change::Tags { ref tags } => {
                 let encounter = Arc::make_mut(&mut self.scene.encounter);
-                let traits =
-                    encounter.cast[who.index()].retag(tags.as_slice().into(), &encounter.rules);
+                let traits = encounter.cast[who.index()]
+                    .retag(tags.iter().map(|tag| tag.to_lowercase()).collect(), &encounter.rules);
                 self.scene.update(who, |fighter| fighter.traits = traits);
             }
             Change::State { state, on: true } if state.is_combat() => {

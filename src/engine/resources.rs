@@ -37,8 +37,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
     fn change(&mut self, who: Who, pool: Pool, change: i32, trigger: Option<Trigger>) {
         match pool {
             Pool::Morale => {
-                let from_defeat = trigger.is_some_and(Trigger::is_defeat);
-                self.shift_morale(who, Cause::Resource { change, from_defeat });
+                self.shift_morale(who, Cause::Resource { change, trigger });
                 if change < 0 {
                     self.flee_check(who);
                 }

@@ -1,7 +1,7 @@
 //! Morale shifts, will's mitigation of them, and the threshold of flight.
 
 use super::{Recorder, Sum, stat};
-use crate::model::{Scene, Stat, Who, limits, tags};
+use crate::model::{Scene, Stat, Trigger, Who, limits, tags};
 
 /// The most morale that defeats can cost one combatant in one tick.
 pub const CAP_PER_TICK: i32 = 20;
@@ -11,13 +11,20 @@ pub const ROUT_MORALE: i32 = 20;
 #[derive(Clone, Copy, Debug)]
 pub enum Cause {
     Miss,
-    Damage { damage: i32, hp_before: i32 },
+    Damage {
+        damage: i32,
+        hp_before: i32,
+    },
     GuardAbsorb,
     KilledEnemy,
     EnemyDefeated,
     AllyDefeated,
     Rout,
-    Resource { change: i32, from_defeat: bool },
+    /// With no trigger, a spend.
+    Resource {
+        change: i32,
+        trigger: Option<Trigger>,
+    },
 }
 
 pub struct Shift<R> {
@@ -37,11 +44,18 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
         Cause::EnemyDefeated => (5, true, false),
         Cause::AllyDefeated => (-12, true, true),
         Cause::Rout => (-10, false, true),
-        Cause::Resource { change, from_defeat } => (change, from_defeat, from_defeat),
+        Cause::Resource { change, trigger } => {
+            let from_defeat = trigger.is_some_and(Trigger::is_defeat);
+            (change, from_defeat, from_defeat)
+        }
     };
     let fighter = &scene[who];
     let mut delta = Sum::<R>::default();
-    delta.add("raw", raw, String::new);
+    delta.add("raw", raw, || match cause {
+        Cause::Resource { trigger: Some(trigger), .. } => format!("the pack's rule for {trigger}"),
+        Cause::Resource { trigger: None, .. } => "spent".into(),
+        _ => String::new(),
+    });
     if let Cause::Damage { damage, hp_before } = cause {
         delta
             .add("wound", -(20 * damage / hp_before), || format!("20 × {damage} / {hp_before} HP"));

@@ -49,6 +49,7 @@ impl Entry {
             }
             | Event::Action { .. }
             | Event::Intercepted { .. }
+            | Event::Moved { .. }
             | Event::Ambush { .. }
             | Event::Escaped { .. }
             | Event::Edit { .. } => Weight::Normal,
@@ -63,6 +64,7 @@ impl Entry {
                 self.event,
                 Event::Roll { .. }
                     | Event::Action { .. }
+                    | Event::Moved { .. }
                     | Event::Edit { .. }
                     | Event::Escaped { .. }
             )

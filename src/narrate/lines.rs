@@ -16,7 +16,7 @@ const COLLAPSE: [&str; 2] = [
     "The front line is gone — nothing shields the backliners",
 ];
 
-/// It reads only names from the scene, so it can tell of an event that is past or still to come.
+/// The figures come from the event alone, so it can tell of one that is past or still to come.
 pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String> {
     let name = |who: Who| scene.name(who);
     let voice = Voice { scene, seed };
@@ -25,7 +25,7 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
             Action::Guard => format!("{} guards", name(actor)),
             Action::Brace => format!("{} braces", name(actor)),
             Action::Wait => format!("{} waits", name(actor)),
-            Action::Move { to } => format!("{} moves to {}", name(actor), scene.zone(to).name),
+
             _ => return None,
         },
         Event::Roll { kind, roller, target, success, .. } => {
@@ -65,6 +65,13 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
         Event::Ambush { who, zone } => {
             format!("{} walks into an ambush in {}", name(who), scene.zone(zone).name)
         }
+        // Companions on the march part and meet at every step, which matters only near an enemy.
+        Event::StateGained { who, source: Source::Position, .. }
+        | Event::StateLost { who, source: Source::Position, .. }
+            if !scene.has_enemy(who) =>
+        {
+            return None;
+        }
         Event::StateGained { who, state, source, .. } => match (state, source) {
             (State::Engaged | State::Guarded, _) | (_, Source::MoraleCollapse | Source::Edit) => {
                 return None;
@@ -86,9 +93,7 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
             let resource = &scene.rules().resources[resource.index()].name;
             format!("{} {verb} {} {resource}, now {amount}", name(who), delta.unsigned_abs())
         }
-        Event::Moved { who, to, .. } if scene[who].is(State::Fleeing) => {
-            format!("{} reaches {}", name(who), scene.zone(to).name)
-        }
+        Event::Moved { who, to, .. } => format!("{} moves to {}", name(who), scene.zone(to).name),
         Event::Edit { ref edit, .. } => format!("Edit: {}", edited(scene, edit)),
         Event::FightEnd { outcome } => match outcome {
             Outcome::Victory => "Victory: only the party is left",
@@ -97,11 +102,9 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
             Outcome::Stalemate => "Stalemate: the tick limit has passed",
         }
         .into(),
-        Event::Hit { .. }
-        | Event::Miss { .. }
-        | Event::StateLost { .. }
-        | Event::Moved { .. }
-        | Event::TickEnd => return None,
+        Event::Hit { .. } | Event::Miss { .. } | Event::StateLost { .. } | Event::TickEnd => {
+            return None;
+        }
     })
 }
 

@@ -99,8 +99,8 @@ fn consequences(page: &mut Page, scene: &Scene, action: Action, branch: &Branch)
                 chance,
                 ..
             } => Some(format!("{} rolls {kind} at {chance}%", scene.name(roller))),
-            Event::Roll { .. } | Event::Intercepted { .. } => None,
-            Event::Action { .. } if branch.way != Way::Certain || action == Action::Wait => None,
+            Event::Action { .. } | Event::Roll { .. } | Event::Intercepted { .. } => None,
+
             _ => describe(scene, 0, event),
         })
         .collect();

@@ -1,5 +1,6 @@
 //! The Actions panel: each action with its chance, its effect and the odds of victory after it.
 
+use super::odds::estimate;
 use super::{Panel, View};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside};
 use crate::tui::cells::{self, left, pointer, right};
@@ -62,13 +63,7 @@ impl View<'_> {
                 );
             };
             let style = if row == self.tab.action { STRONG } else { PLAIN };
-            let after = odds.after(action).map(|rate| {
-                if width >= 60 {
-                    format!("{rate:.0}")
-                } else {
-                    crate::text::percent(rate.share(), 0)
-                }
-            });
+            let after = odds.after(action).map(|rate| estimate(rate, width >= 60));
             let mark = match (odds.best == Some(action), suggestion == Some(action)) {
                 (true, true) if width >= 60 => Span::styled(" ★ai", GOOD),
                 (true, _) => Span::styled(" ★", GOOD),

@@ -45,6 +45,12 @@ pub struct Odds {
     worker: Option<Worker>,
 }
 
+/// Rollouts never prove that a fight is decided, so an estimate never reads as 0% or 100%.
+pub fn estimate(rate: Rate, with_margin: bool) -> String {
+    let share = crate::text::percent(rate.share().clamp(0.001, 0.999), 0);
+    if with_margin { format!("{share} ±{}", rate.margin().ceil()) } else { share }
+}
+
 /// The positions whose odds are worked out. They stay the same as the fight grows.
 fn samples(recording: &Recording) -> impl DoubleEndedIterator<Item = usize> + use<> {
     let end = recording.end();

@@ -1,6 +1,7 @@
 //! The rows under the header: whose turn it is, and the odds of victory over the fight.
 
 use super::View;
+use super::odds::estimate;
 use crate::engine::{Event, Outcome};
 use crate::narrate::sparkline;
 use crate::playtest::is_key_moment;
@@ -42,7 +43,7 @@ impl View<'_> {
 
         let victory = match self.odds.at(playtest.recording(), playtest.cursor()) {
             _ if fight.outcome().is_some() => String::new(),
-            Some(rate) => format!("victory {rate:.0} "),
+            Some(rate) => format!("victory {} ", estimate(rate, true)),
             None if self.odds.failure().is_some() => "formula error ".into(),
             None => "victory … ".into(),
         };
@@ -71,6 +72,7 @@ impl View<'_> {
         let (recording, cursor) = (self.playtest.recording(), self.playtest.cursor());
         let moments = recording.end() + 1;
         let columns = moments.min(area.width.into());
+        canvas.line(area, Span::styled("┄".repeat(area.width.into()), FAINT));
         for (column, place) in area.columns().take(columns).enumerate() {
             let run = column * moments / columns..(column + 1) * moments / columns;
             let is_now = run.contains(&cursor);
@@ -81,10 +83,10 @@ impl View<'_> {
                 .map_or("·".into(), |rate| sparkline([rate.share()]));
             let span = match position.cmp(&cursor) {
                 _ if is_now && area.height == 1 && cursor < recording.end() => {
-                    Span::styled("┃", LOUD)
+                    Span::styled("┃", LOUD.not_dim())
                 }
-                std::cmp::Ordering::Less => Span::styled(block, ACCENT),
-                std::cmp::Ordering::Equal => Span::styled(block, NOTABLE),
+                std::cmp::Ordering::Less => Span::styled(block, ACCENT.not_dim()),
+                std::cmp::Ordering::Equal => Span::styled(block, NOTABLE.not_dim()),
                 std::cmp::Ordering::Greater => Span::styled(block, FAINT),
             };
             canvas.line(place, span);

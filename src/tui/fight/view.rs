@@ -68,8 +68,15 @@ impl View<'_> {
         let heights = |zones_width| {
             self.heights(area.height, self.zone_rows(zones_width).0.len(), actions_wanted)
         };
-        if area.width >= WIDE {
-            let [left, right] = beside(area, [Fill(1), Length((area.width * 7 / 20).min(64))]);
+        let is_wide = area.width >= WIDE;
+        let [left, right] = beside(
+            area,
+            [
+                Fill(1),
+                Length(if is_wide { (area.width * 7 / 20).min(64) } else { area.width * 9 / 20 }),
+            ],
+        );
+        if is_wide || self.is_focused(Interception) {
             let [zones, narration, actions] = stack(left, heights(left.width));
             let [interception, inspector] =
                 stack(right, [Length((allies.max(1) + 3).min(area.height / 3)), Fill(1)]);
@@ -81,7 +88,7 @@ impl View<'_> {
                 (Inspector, inspector),
             ];
         }
-        let [left, right] = beside(area, [Fill(1), Length(area.width * 9 / 20)]);
+
         if self.tab.is_inspecting {
             let [zones, narration, actions] = stack(left, heights(left.width));
             return vec![
@@ -91,10 +98,7 @@ impl View<'_> {
                 (Inspector, right),
             ];
         }
-        let split = [
-            Fill(1),
-            Length(if self.is_focused(Interception) { right.width } else { area.width * 11 / 40 }),
-        ];
+        let split = [Fill(1), Length(area.width * 11 / 40)];
         let [top, narration, actions] = stack(area, heights(beside(area, split)[0].width));
         let [zones, interception] = beside(top, split);
         let [narration, actions] = [narration, actions].map(|row| row.intersection(left));
@@ -130,7 +134,7 @@ impl View<'_> {
         use Command::*;
         let is_past = self.playtest.cursor() < self.playtest.recording().end();
         let own: &[Hint] = match self.tab.focus() {
-            Panel::Inspector => &[(Down, "scroll"), (Back, "back"), (Zoom, "zoom")],
+            Panel::Inspector => &[(Down, "scroll"), (Inspect, "back"), (Zoom, "zoom")],
             Panel::Actions if self.tab.menu.is_empty() => &[
                 (Restart, "again"),
                 (NewSeed, "new seed"),

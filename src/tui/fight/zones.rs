@@ -57,7 +57,7 @@ impl Columns {
             .max()
             .unwrap_or(1);
         let name = longest.clamp(6, (total / 5).clamp(8, 24));
-        let bar = (total.saturating_sub(name + 2 * digits + 34) / 2).clamp(4, 12);
+        let bar = (total.saturating_sub(name + 2 * digits + 44) / 2).clamp(4, 12);
         Self { name, bar, hp: 2 * digits + 2, has_stats: total >= 125, total }
     }
 

@@ -225,14 +225,17 @@ pub fn chart(
         .style(ACCENT)
         .data(points);
     let mark = Dataset::default().marker(Marker::Dot).style(PLAIN.magenta().bold()).data(marked);
-    let across = Axis::default()
-        .bounds([low, high.max(low + 1.0)])
-        .labels([low, high].map(|end| end.to_string()))
-        .style(FAINT);
-    let steps: &[i32] = if area.height > 6 { &[0, 50, 100] } else { &[0, 100] };
-    let up = Axis::default()
-        .bounds([0.0, 100.0])
-        .labels(steps.iter().map(|step| format!("{step}{unit}")))
-        .style(FAINT);
-    Chart::new(vec![line, mark]).x_axis(across).y_axis(up).render(area, canvas.buffer);
+    let [scale, right] = Layout::horizontal([Length(4 + unit.len() as u16), Fill(1)]).areas(area);
+    let [plot, ends] = Layout::vertical([Fill(1), Length(1)]).areas(right);
+    let (across, up) =
+        (Axis::default().bounds([low, high.max(low + 1.0)]), Axis::default().bounds([0.0, 100.0]));
+    for step in [100, 50, 0].into_iter().filter(|&step| step != 50 || plot.height > 4) {
+        let y = plot.y + plot.height.saturating_sub(1) * (100 - step) / 100;
+        canvas.line(Rect { y, ..scale }, Span::styled(format!("{step:>3}{unit}"), FAINT));
+    }
+    // The library's own axes would take two of the few rows that there are.
+    Chart::new(vec![line, mark]).x_axis(across).y_axis(up).render(plot, canvas.buffer);
+    let (low, high) = (low.to_string(), high.to_string());
+    let rule = "─".repeat(usize::from(ends.width).saturating_sub(low.len() + high.len() + 2));
+    canvas.line(ends, Span::styled(format!("{low} {rule} {high}"), FAINT));
 }
