@@ -18,14 +18,15 @@ pub fn printable_lines(text: &str) -> String {
 
 /// Text that Markdown shows as it is, at the start of a list item or anywhere later.
 pub fn markdown(text: &str) -> String {
+    let text = text.trim();
     let mut escaped = String::with_capacity(text.len());
     let list_marker = text.find(|c: char| !c.is_ascii_digit());
     for (at, c) in text.char_indices() {
-        let opens_block = Some(at) == list_marker && "-+.)=".contains(c);
-        let opens_link = c == ':' && text[at..].starts_with("://");
+        let opens_block = Some(at) == list_marker && "-+.)=>".contains(c);
+        let opens_link = text[at..].starts_with("://") || (c == '.' && text[..at].ends_with("www"));
         match c {
             '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
+
             '&' => escaped.push_str("&amp;"),
             _ if opens_block || opens_link || "\\`*_[]#|~$@".contains(c) => {
                 escaped.extend(['\\', c])
@@ -49,7 +50,9 @@ pub fn file_stem(text: &str) -> String {
 
 /// The candidate that `word` most likely misspells.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // These keep a file full of slips from taking minutes.
     const LONGEST_NAME: usize = 64;
+    const MOST_COMPARED: usize = 5_000;
     if word.len() > LONGEST_NAME {
         return None;
     }
@@ -58,6 +61,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= 4 * slips_allowed)
+        .take(MOST_COMPARED)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
         .filter(|&(slips, _)| slips <= slips_allowed)
         .min_by_key(|&(slips, _)| slips)
@@ -69,7 +73,7 @@ pub fn suggest<'a>(
     word: &str,
     known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
 ) -> String {
-    const LISTED: usize = 14;
+    const LISTED: usize = 32;
     let known = known.into_iter();
     if let Some(likely) = closest(word, known.clone()) {
         return format!("did you mean `{likely}`?");
@@ -112,7 +116,7 @@ mod tests {
     #[test]
     fn text_stays_text() {
         assert_eq!(printable("a\u{1b}[2J\nb\u{9b}"), "a\u{fffd}[2J b\u{fffd}");
-        assert_eq!(markdown("1. *a* <b> [c](d)"), r"1\. \*a\* &lt;b&gt; \[c\](d)");
+        assert_eq!(markdown("1. *a* <b> [c](d)"), r"1\. \*a\* &lt;b> \[c\](d)");
         assert_eq!(csv_cell("=1+1"), "'=1+1");
         assert_eq!(csv_cell("Mara"), "Mara");
     }

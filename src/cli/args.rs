@@ -246,7 +246,7 @@ pub struct Find {
     #[command(flatten)]
     pub target: Target,
     /// How the fight ends
-    #[arg(long, value_parser = one_of::<Outcome>())]
+    #[arg(long, value_parser = one_of::<Outcome>(), required_unless_present = "events")]
     pub outcome: Option<Outcome>,
     /// An event's type, or interception, heroic, screening, ambush, flight, rout or collapse; with
     /// :ID, only for that combatant, entity, side or zone; repeatable

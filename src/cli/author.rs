@@ -2,14 +2,14 @@
 
 use super::args::{Check, Cli};
 use super::output::print;
-use super::{Status, note};
+use super::{Status, load};
 use crate::pack::{self, Pack, PackError, Severity};
 use crate::playtest::files;
 use crate::text::{count, printable};
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use serde_json::json;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 pub fn check(args: &Check) -> Result<Status> {
@@ -28,7 +28,7 @@ pub fn check(args: &Check) -> Result<Status> {
         passed &= loaded.is_ok();
         reports.push(json!({ "pack": name, "ok": loaded.is_ok(), "errors": errors, "warnings": warnings, "diagnostics": diagnostics }));
         if !args.json {
-            diagnostics.iter().for_each(|diagnostic| note(format_args!("{diagnostic}\n ")));
+            load::show(diagnostics);
             let verdict = loaded.as_ref().map_or(count(errors, "error"), |pack| {
                 format!("ok, {}", count(pack.encounters().count() as u64, "encounter"))
             });
@@ -37,11 +37,11 @@ pub fn check(args: &Check) -> Result<Status> {
             } else {
                 String::new()
             };
-            print(format!("{name}: {verdict}{caveat}\n"))?;
+            print(format!("{name}: {verdict}{caveat}"))?;
         }
     }
     if args.json {
-        print(format!("{:#}\n", json!({ "ok": passed, "packs": reports })))?;
+        print(format!("{:#}", json!({ "ok": passed, "packs": reports })))?;
     }
     Ok(Status::of_check(passed))
 }
@@ -55,18 +55,18 @@ pub fn new(file: &Path) -> Result<Status> {
         created => created.with_context(|| format!("cannot write {name}"))?,
     }
     let word = shell_words::quote(&file.to_string_lossy()).into_owned();
-    print(printable(&format!("Wrote {name}. Play it with: shieldwall play {word}")) + "\n")?;
+    print(format!("Wrote {name}. Play it with: shieldwall play {word}"))?;
     Ok(Status::Success)
 }
 
 pub fn schema() -> Result<Status> {
-    print(format!("{:#}\n", pack::schema()))?;
+    print(format!("{:#}", pack::schema()))?;
     Ok(Status::Success)
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "shieldwall", &mut script);
-    print(script)?;
+    io::stdout().write_all(&script)?;
     Ok(Status::Success)
 }

@@ -9,7 +9,7 @@ use crate::formula::{Sum, attack, defense, intercept, morale, movement};
 use crate::model::{Encounter, Scene, Verb, Who};
 use crate::narrate::{Page, inspect, label};
 use crate::text;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
@@ -37,6 +37,11 @@ pub fn explain(args: &Explain) -> Result<Status> {
     let encounter = fight.scene().encounter();
     let actor = find(encounter, &args.actor)?;
     let target = args.target.as_deref().map(|id| find(encounter, id)).transpose()?;
+
+    ensure!(target != Some(actor), "--actor and --target are both `{}`", encounter[actor].id);
+    let is_aimed =
+        !matches!(args.formula, Kind::Stabilize | Kind::Disengage | Kind::Flee | Kind::Ai);
+    let target = target.filter(|_| is_aimed);
 
     let (sum, page, more) = breakdown(&fight, args.formula, actor, target)?;
     let about = json!({ "formula": args.formula.to_string(), "actorId": encounter[actor].id });
@@ -69,7 +74,9 @@ fn breakdown(
     target: Option<Who>,
 ) -> Result<(Sum, Page, Value)> {
     let scene = fight.scene();
-    let opponent = || target.with_context(|| format!("`{kind}` needs --target"));
+    let opponent = || {
+        target.with_context(|| format!("`{kind}` depends on whom it is aimed at: add --target ID"))
+    };
     let (sum, name, unit) = match kind {
         Kind::Hit => (
             attack::hit(&fight.prepared(actor, Verb::Attack), actor, opponent()?)?,

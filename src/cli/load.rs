@@ -2,15 +2,22 @@
 
 use super::args::Target;
 use super::note;
-use crate::pack::{Pack, PackError, Setting};
+use crate::pack::{Diagnostic, Pack, PackError, Setting};
 use crate::replay::Setup;
 use std::path::Path;
 
 /// Loads a pack and shows its warnings.
 pub fn pack(file_or_name: &Path) -> Result<Pack, PackError> {
     let pack = Pack::open(file_or_name)?;
-    pack.warnings().iter().for_each(|warning| note(format_args!("{warning}\n")));
+    show(pack.warnings());
     Ok(pack)
+}
+
+pub fn show(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        note(diagnostic);
+        note("");
+    }
 }
 
 pub fn setup(

@@ -21,6 +21,8 @@ use clap::Parser;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+const WRONG_USAGE: u8 = 2;
+
 /// How a command ended, short of an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
@@ -36,7 +38,16 @@ impl Status {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // It quotes the arguments, which must stay text too.
+        Err(usage) if usage.use_stderr() => {
+            note(usage.render());
+            return ExitCode::from(WRONG_USAGE);
+        }
+        Err(help) => help.exit(),
+    };
+    match run(cli.command) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error)
             if error

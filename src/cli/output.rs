@@ -30,9 +30,9 @@ impl Report {
 
     pub fn print(&self, output: Output) -> Result<()> {
         match output {
-            Output { json: true, .. } => print(format!("{:#}\n", self.json)),
+            Output { json: true, .. } => print(format!("{:#}", self.json)),
             Output { csv: true, .. } => print(self.csv()?),
-            _ => print(format!("{}\n", self.text.trim_end())),
+            _ => print(self.text.trim_end()),
         }
     }
 
@@ -49,7 +49,7 @@ impl Report {
         Ok(if is_partial { Status::Interrupted } else { Status::Success })
     }
 
-    fn csv(&self) -> Result<Vec<u8>> {
+    fn csv(&self) -> Result<String> {
         let mut csv = csv::Writer::from_writer(Vec::new());
         if !self.columns.is_empty() {
             csv.write_record(self.columns.iter().map(|column| text::csv_cell(column)))?;
@@ -61,14 +61,15 @@ impl Report {
                 other => other.to_string(),
             }))?;
         }
-        Ok(csv.into_inner()?)
+        Ok(String::from_utf8(csv.into_inner()?)?)
     }
 }
 
-/// A reader that has left is no error, and does not change a check's verdict.
-pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+/// Prints lines without anything that a terminal would obey. A reader that has left is no error,
+/// and does not change a check's verdict.
+pub fn print(lines: impl AsRef<str>) -> Result<()> {
+    let lines: String = lines.as_ref().lines().map(|line| text::printable(line) + "\n").collect();
+    match io::stdout().write_all(lines.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => Ok(written?),
     }
@@ -92,6 +93,13 @@ pub fn table(
         });
     }
     table.trim_fmt() + "\n"
+}
+
+/// The first of a pack's changes, and a count of the rest.
+pub fn abridged(changes: &[String]) -> impl Iterator<Item = String> {
+    const SHOWN: usize = 20;
+    let rest = (changes.len() > SHOWN).then(|| format!("{} more", changes.len() - SHOWN));
+    changes.iter().take(SHOWN).cloned().chain(rest)
 }
 
 pub fn bar(share: f64, width: usize) -> String {

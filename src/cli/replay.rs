@@ -1,11 +1,11 @@
 //! `play`, `run` and `replay`: the commands about one fight.
 
 use super::args::{Play, Replay, Run};
-use super::output::print;
+use super::output::{abridged, print};
 use super::{Status, load, note, sandbox};
 use crate::ai::Policy;
 use crate::pack::Origin;
-use crate::replay::{Comparison, Input, Lineage, Reader, Rerun, Setup, Step, Writer};
+use crate::replay::{Comparison, Format, Input, Lineage, Reader, Rerun, Setup, Step, Writer};
 use crate::tui::{self, Launch};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
@@ -60,19 +60,10 @@ pub fn replay(args: &Replay) -> Result<Status> {
         return sandbox(Launch::Replay { replay: Box::new(reader.load()), with: None });
     }
 
-    let mut writer = args.format.map(|format| Writer::new(stdout(), format));
-    writer
-        .iter_mut()
-        .try_for_each(|writer| writer.start(&reader.setup, reader.is_complete, None))?;
-    let mut steps = 0;
-    while let Some(step) = reader.next() {
-        writer
-            .iter_mut()
-            .try_for_each(|writer| writer.step(&step, reader.fight.scene().encounter()))?;
-        steps += 1;
-    }
-    writer.iter_mut().try_for_each(|writer| writer.finish(&reader.fight))?;
-
+    let steps = match args.format {
+        Some(format) => transcribe(&mut reader, format)?,
+        None => reader.by_ref().count(),
+    };
     let Reader { difference, damage, fight, .. } = reader;
     let is_faithful = difference.is_none() && damage.is_none();
     let differs = difference.iter().map(|difference| format!("first difference: {difference}"));
@@ -81,24 +72,36 @@ pub fn replay(args: &Replay) -> Result<Status> {
     if is_faithful && args.verify {
         lines.push(format!(
             "verified: {} play the same, {}",
-            crate::text::count(steps, "step"),
+            crate::text::count(steps as u64, "step"),
             fight.ending()
         ));
     }
     if args.json {
         let report = json!({ "ok": is_faithful, "outcome": fight.outcome(), "difference": difference, "damage": damage });
-        print(format!("{report:#}\n"))?;
+        print(format!("{report:#}"))?;
     } else {
         tell(args, &lines)?;
     }
     Ok(Status::of_check(is_faithful || (!args.verify && damage.is_none())))
 }
 
+/// Prints the steps as they are read, and counts them.
+fn transcribe(reader: &mut Reader, format: Format) -> io::Result<usize> {
+    let (mut writer, mut steps) = (Writer::new(stdout(), format), 0);
+    writer.start(&reader.setup, reader.is_complete, None)?;
+    while let Some(step) = reader.next() {
+        writer.step(&step, reader.fight.scene().encounter())?;
+        steps += 1;
+    }
+    writer.finish(&reader.fight)?;
+    Ok(steps)
+}
+
 /// Findings are the result, unless the fight itself is being printed.
 fn tell(args: &Replay, lines: &[String]) -> Result<()> {
     match args.format {
         Some(_) => lines.iter().for_each(note),
-        None => print(lines.join("\n") + "\n")?,
+        None => print(lines.join("\n"))?,
     }
     Ok(())
 }
@@ -133,12 +136,11 @@ fn rerun(args: &Replay, reader: Reader, is_headless: bool) -> Result<Status> {
             "ok": is_same && old.damage.is_none(), "changes": changes, "difference": play, "illegalChoice": interruption,
             "recorded": ending(before), "present": ending(after), "damage": old.damage,
         });
-        print(format!("{report:#}\n"))?;
+        print(format!("{report:#}"))?;
     } else {
         let mut lines: Vec<_> =
             old.damage.iter().map(|damage| format!("damaged at {damage}")).collect();
-        lines.extend(changes.iter().take(20).map(|change| format!("changed: {change}")));
-        lines.extend((changes.len() > 20).then(|| format!("changed: {} more", changes.len() - 20)));
+        lines.extend(abridged(&changes).map(|change| format!("changed: {change}")));
         match (&play, &numbers) {
             (Some(difference), _) => lines.extend(
                 [format!("first difference: {difference}")].into_iter().chain(difference.retold()),

@@ -28,21 +28,10 @@ pub fn find(args: &Find) -> Result<Status> {
     match seeds.first() {
         None => note(format_args!("{summary}; --runs searches more")),
         Some(seed) => {
-            let mut words =
-                vec![args.target.pack.to_string_lossy().into_owned(), setup.encounter.id.clone()];
-            words.extend(
-                args.target
-                    .settings
-                    .set
-                    .iter()
-                    .flat_map(|setting| ["--set".into(), setting.to_string()]),
-            );
-            words
-                .extend((batch.policy != Policy::Ai).then(|| format!("--player={}", batch.policy)));
-            let fight = format!("{} --seed {seed}", shell_words::join(words));
-            note(format_args!(
-                "{summary}. To rewind through the first:\n  shieldwall run {fight} --format jsonl > found.jsonl && shieldwall replay found.jsonl"
-            ));
+            let fight = format!("{} --seed {seed}", run_arguments(args, &setup.encounter.id));
+            note(format_args!("{summary}. To rewind through the first:"));
+            note(format_args!("  shieldwall run {fight} --format jsonl > found.jsonl"));
+            note("  shieldwall replay found.jsonl");
         }
     }
     let text = seeds.iter().map(|seed| format!("{seed}\n")).collect();
@@ -50,6 +39,17 @@ pub fn find(args: &Find) -> Result<Status> {
     let report =
         Report::new(text, about(&setup, &batch, searched, json!({ "seeds": seeds })), rows);
     Report { columns: vec!["seed".into()], ..report }.conclude(&batch, args.batch.output)
+}
+
+/// What `run` needs, besides a seed, to play a fight that was searched.
+fn run_arguments(args: &Find, encounter: &str) -> String {
+    let policy = args.batch.player.policy;
+    let mut words = vec![args.target.pack.to_string_lossy().into_owned(), encounter.into()];
+    words.extend(args.target.settings.set.iter().flat_map(|set| ["--set".into(), set.to_string()]));
+    if policy != Policy::Ai {
+        words.extend(["--player".into(), policy.to_string()]);
+    }
+    shell_words::join(words)
 }
 
 pub fn test(args: &Test) -> Result<Status> {
@@ -97,10 +97,8 @@ pub fn test(args: &Test) -> Result<Status> {
         count(total, "range"),
         count(batch.runs, "fight")
     );
-    let text = format!(
-        "{}\n{summary}",
-        table(4, ["", "pack", "encounter", "measure", "found", "expected"], lines)
-    );
+    let table = table(4, ["", "pack", "encounter", "measure", "found", "expected"], lines);
+    let text = if total == 0 { "no ranges checked".into() } else { format!("{table}\n{summary}") };
     let json = json!({ "passed": misses == 0 && !batch.control.is_stopped(), "runs": batch.runs, "seed": batch.seed, "results": rows });
     let status = Report::new(text, json, rows).conclude(&batch, args.batch.output)?;
     Ok(if status == Status::Success { Status::of_check(misses == 0) } else { status })

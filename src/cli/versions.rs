@@ -2,7 +2,7 @@
 
 use super::args::{Compare, Sweep, Tune};
 use super::output::{
-    Report, about, bar, joined, rate_json, rounded, table, title, victory_columns,
+    Report, about, abridged, bar, joined, rate_json, rounded, table, title, victory_columns,
 };
 use super::{Status, load, progress};
 use crate::engine::Outcome;
@@ -57,11 +57,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
         b.flips.iter().map(|flip| format!("{} ({} → {})", flip.seed, flip.from, flip.to)).collect();
     let text = [
         title(&first, &batch, a.runs)
-            + &changes
-                .iter()
-                .take(20)
-                .map(|change| format!("B changes {change}\n"))
-                .collect::<String>(),
+            + &abridged(&changes).map(|change| format!("B changes {change}\n")).collect::<String>(),
         table(1, ["", "A", "B", "B - A, paired"], lines.chain([ticks])),
         verdict
             + &if flips.is_empty() {
@@ -209,8 +205,12 @@ pub fn tune(args: &Tune) -> Result<Status> {
             if tried == value { "closest" } else { "" }.into(),
         ]
     });
+    let conclusion = match confirmed.runs {
+        0 => "is the closest so far.".into(),
+        _ => format!("gives victory {confirmed} on fresh seeds.\n{verdict}"),
+    };
     let text = format!(
-        "{}\n{}\n{} gives victory {confirmed} on fresh seeds.\n{verdict}",
+        "{}\n{}\n{} {conclusion}",
         title(&setup, &batch, searched.runs),
         table(0, [&knob.to_string(), "", "victory", ""], nearby),
         knob.at(value),

@@ -81,8 +81,9 @@ impl Paired {
         [self.points() - self.margin(), self.points() + self.margin()]
     }
 
+    /// McNemar's test, with the correction that keeps a handful of flips from passing it.
     pub fn is_beyond_noise(self) -> bool {
-        self.points().abs() > self.margin()
+        self.gained.abs_diff(self.lost) as f64 - 1.0 > Z * ((self.gained + self.lost) as f64).sqrt()
     }
 }
 
@@ -117,5 +118,13 @@ mod tests {
         // Mean 0.02, variance 0.04 - 0.0004, so 1.96 × √(0.0396 / 1000) = 1.233 points.
         assert!(close(Paired { gained: 30, lost: 10, runs: 1000 }.interval(), [0.767, 3.233]));
         assert_eq!(Paired { gained: 0, lost: 0, runs: 1000 }.interval(), [0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_handful_of_flips_is_within_the_noise() {
+        // Five flips fall all one way by chance once in 16 times, and six once in 32.
+        let verdicts =
+            [1, 5, 6].map(|gained| Paired { gained, lost: 0, runs: 6 }.is_beyond_noise());
+        assert_eq!(verdicts, [false, false, true]);
     }
 }

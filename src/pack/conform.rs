@@ -1,18 +1,23 @@
 //! Checks a tree against the schema and gives its scalars their types.
 //!
 //! Serde would stop at the first fault. Here a faulty value is reported and then left out or
-//! replaced by a stand-in, so that one pass finds them all.
+//! replaced by a stand-in, so that one pass finds them all. A slip whose meaning is plain is
+//! reported and then read as it was meant.
 
 use super::Severity;
 use super::format::PackFile;
 use super::node::{Node, Path, Scalar};
 use super::problem::{Place, Problems};
 use super::schema::{FREE_KEY_PREFIX, STRICT};
+use crate::model::limits;
 use crate::text::{self, printable};
 use serde_json::{Map, Value, json};
 use std::collections::HashSet;
 
-pub fn read(root: &Node, problems: &mut Problems) -> PackFile {
+/// The most characters in a key or a text other than a description. Names are copied often.
+const LONGEST_TEXT: usize = limits::EXPRESSION_CHARS;
+
+pub fn read(root: &mut Node, problems: &mut Problems) -> PackFile {
     let top = Path::default();
     if matches!(root, Node::Empty) {
         problems.error(
@@ -37,20 +42,20 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn value(&mut self, node: &Node, schema: &Value, path: &Path) -> Option<Value> {
+    fn value(&mut self, node: &mut Node, schema: &Value, path: &Path) -> Option<Value> {
         if let Some(choices) = schema["anyOf"].as_array() {
             let fits = |choice: &&Value| (kind(choice) == "object") == matches!(node, Node::Map(_));
-            return self.value(node, choices.iter().find(fits)?, path);
+            let choice = choices.iter().find(fits)?;
+            return self.value(node, choice, path);
         }
         let value = match (kind(schema), node) {
             ("object", Node::Map(entries)) => Some(self.object(entries, schema, path)),
             ("array", Node::List(items)) => self.array(items, schema, path),
-            ("array", Node::Empty) => self.array(&[], schema, path),
-            ("object" | "array", _) | (_, Node::Empty | Node::List(_) | Node::Map(_)) => {
-                self.mismatch(node, schema, path);
-                None
+            ("array", Node::Empty) => self.array(&mut [], schema, path),
+            (kind, Node::Scalar(scalar)) if kind != "object" && kind != "array" => {
+                self.scalar(printable(&scalar.text).trim(), schema, path)
             }
-            (_, Node::Scalar(scalar)) => self.scalar(printable(&scalar.text).trim(), schema, path),
+            (_, node) => self.mismatch(node, schema, path),
         };
         if value.is_none() {
             self.problems.mark_unreadable(path);
@@ -58,82 +63,87 @@ impl Reader<'_> {
         value
     }
 
-    fn object(&mut self, entries: &[(Scalar, Node)], schema: &Value, path: &Path) -> Value {
-        let required =
-            || schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let (mut object, mut seen, mut strays) = (Map::new(), HashSet::new(), Vec::new());
+    fn object(&mut self, entries: &mut [(Scalar, Node)], schema: &Value, path: &Path) -> Value {
+        self.mend_keys(entries, schema, path);
+        let (mut object, mut seen) = (Map::new(), HashSet::new());
         for (key, node) in entries {
             let (name, at) = (printable(&key.text), path.key(&key.text));
-            let named = schema["properties"].get(&name);
-            if !seen.insert(name.clone()) {
+            let Some(field) = field(schema, &name) else { continue };
+            // `tags:` with nothing after it is as good as not there, but `maxHp:` is a slip.
+            let may_be_blank = schema["properties"].get(&name).is_some()
+                && (matches!(kind(field), "object" | "array") || name == "description")
+                && required(schema).all(|required| required != name);
+            if name.chars().count() > LONGEST_TEXT {
+                self.problems.error(Place::Key(at), "this key is too long", "shorten it");
+            } else if !seen.insert(name.clone()) {
                 let place = key.span.clone().map_or(Place::Key(at), Place::Span);
                 self.problems.error(
                     place,
                     format!("duplicate key `{name}`"),
                     "keep one of the two",
                 );
-            } else if let Some(field) =
-                named.or(schema.get("additionalProperties").filter(|any| any.is_object()))
-            {
-                // `tags:` with nothing after it is as good as not there, but `maxHp:` is a slip.
-                let is_blank =
-                    matches!(node, Node::Empty) && named.is_some() && kind(field) == "object";
-                let is_unsaid = matches!(node, Node::Empty) && name == "description";
-                if !is_blank
-                    && !is_unsaid
-                    && let Some(value) = self.value(node, field, &at)
-                {
-                    object.insert(name, value);
-                }
-            } else if !(path.0.is_empty() && name.starts_with(FREE_KEY_PREFIX)) {
-                strays.extend(self.unknown_key(&name, schema, at));
+            } else if !(may_be_blank && matches!(node, Node::Empty)) {
+                object.extend(self.value(node, field, &at).map(|value| (name, value)));
             }
         }
-        for name in required() {
-            if !seen.contains(name) && !strays.contains(&name) {
-                let help = format!(
-                    "add `{name}:`. {}",
-                    schema["properties"][name]["description"].as_str().unwrap_or_default()
-                );
+        for name in required(schema) {
+            let field = &schema["properties"][name];
+            if !seen.contains(name) {
+                let help =
+                    format!("add `{name}:`. {}", field["description"].as_str().unwrap_or_default());
                 self.problems.error(path.clone(), format!("{} needs `{name}`", path.name()), help);
             }
             if !object.contains_key(name) {
                 self.problems.mark_unreadable(&path.key(name));
-                object.insert(name.into(), stand_in(&schema["properties"][name]));
+                object.insert(name.into(), stand_in(field));
             }
         }
         Value::Object(object)
     }
 
-    /// Reports an unknown key, and returns the one that it probably stands for.
-    fn unknown_key<'s>(&mut self, name: &str, schema: &'s Value, at: Path) -> Option<&'s str> {
+    /// Reports the keys that the schema does not know, and corrects those that are slips.
+    fn mend_keys(&mut self, entries: &mut [(Scalar, Node)], schema: &Value, path: &Path) {
         let known = schema["properties"]
             .as_object()
             .into_iter()
             .flat_map(|keys| keys.keys().map(String::as_str));
-        let has = |key| schema["properties"].get(key).is_some();
-        let noun = schema["propertyNames"]["title"].as_str().unwrap_or("key");
-        self.problems.add(
-            Severity::Error,
-            Place::Key(at),
-            format!("unknown {noun} `{name}`"),
-            || match name {
-                "role" | "companion" if has("extends") => {
-                    format!("write it as a tag, without a space: `tags: [{name}:…]`")
+        let mut unused: Vec<_> =
+            known.clone().filter(|&name| entries.iter().all(|(key, _)| key.text != name)).collect();
+        for (key, node) in entries {
+            let place = |key: &Scalar| {
+                key.span.clone().map_or_else(|| Place::Key(path.key(&key.text)), Place::Span)
+            };
+            if let (Some((name, value)), Node::Empty) = (key.text.split_once(':'), &node)
+                && (unused.contains(&name) || value.parse::<f64>().is_ok())
+            {
+                let message = format!("`{}` needs a space after its colon", key.text);
+                self.problems.error(place(key), message, format!("write `{name}: {value}`"));
+                *node = Node::Scalar(Scalar { text: value.into(), span: None });
+                key.text = name.into();
+            }
+            let (name, is_top) = (key.text.as_str(), path.0.is_empty());
+            if field(schema, name).is_some() || (is_top && name.starts_with(FREE_KEY_PREFIX)) {
+                continue;
+            }
+            let advice = misplaced(name, schema);
+            let meant = text::closest(name, unused.iter().copied()).filter(|_| advice.is_none());
+            let noun = schema["propertyNames"]["title"].as_str().unwrap_or("key");
+            self.problems.add(Severity::Error, place(key), format!("unknown {noun} `{name}`"), || {
+                let help = advice.unwrap_or_else(|| text::suggest(name, known.clone()));
+                if is_top && meant.is_none() {
+                    format!("{help}; a key of your own, such as a place for anchors, starts with `{FREE_KEY_PREFIX}`")
+                } else {
+                    help
                 }
-                "hp" if has("extends") => {
-                    "did you mean `maxHp`? An encounter's line can set `hp`".into()
-                }
-                "vigor" | "instinct" | "will" if has("stats") => {
-                    format!("write it under `stats`: `stats: {{ {name}: … }}`")
-                }
-                _ => text::suggest(name, known.clone()),
-            },
-        );
-        text::closest(name, known)
+            });
+            if let Some(meant) = meant {
+                unused.retain(|&name| name != meant);
+                key.text = meant.into();
+            }
+        }
     }
 
-    fn array(&mut self, items: &[Node], schema: &Value, path: &Path) -> Option<Value> {
+    fn array(&mut self, items: &mut [Node], schema: &Value, path: &Path) -> Option<Value> {
         let bound = |key: &str| schema[key].as_u64().map(|bound| bound as usize);
         let (least, most) =
             (bound("minItems").unwrap_or(0), bound("maxItems").unwrap_or(usize::MAX));
@@ -152,7 +162,7 @@ impl Reader<'_> {
         let item = |(index, node)| {
             self.value(node, schema, &path.index(index)).unwrap_or_else(|| stand_in(schema))
         };
-        Some(items.iter().enumerate().map(item).collect())
+        Some(items.iter_mut().enumerate().map(item).collect())
     }
 
     fn scalar(&mut self, text: &str, schema: &Value, path: &Path) -> Option<Value> {
@@ -171,9 +181,12 @@ impl Reader<'_> {
         }
         let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
         let (complaint, help) = match (kind(schema), number, &*text.to_lowercase()) {
-            ("string", _, "") if path.name() != "`description`" => {
-                ("is empty", "write something, or leave it out".into())
-            }
+            ("string", ..) if path.name() == "`description`" => return Some(text.into()),
+            ("string", _, "") => ("is empty", "write something, or leave it out".into()),
+            ("string", ..) if text.chars().count() > LONGEST_TEXT => (
+                "is too long",
+                format!("the limit is {}", text::count(LONGEST_TEXT as u64, "character")),
+            ),
             ("string", ..) => return Some(text.into()),
             ("boolean", _, "true" | "yes" | "on") => return Some(true.into()),
             ("boolean", _, "false" | "no" | "off") => return Some(false.into()),
@@ -196,25 +209,23 @@ impl Reader<'_> {
         None
     }
 
-    fn mismatch(&mut self, node: &Node, schema: &Value, path: &Path) {
+    /// Reports a value of the wrong shape.
+    fn mismatch(&mut self, node: &Node, schema: &Value, path: &Path) -> Option<Value> {
+        if let ("string", Node::Map(entries)) = (kind(schema), node)
+            && let [(key, Node::Scalar(value))] = &entries[..]
+            && schema.get("enum").is_none()
+        {
+            let (key, value) = (&key.text, &value.text);
+            let message = format!("the space in `{key}: {value}` makes it a key and a value");
+            let help = format!("write a tag as `{key}:{value}`, and put other text in quotes");
+            self.problems.error(path.clone(), message, help);
+            return Some(format!("{key}:{value}").into());
+        }
         let name = path.name();
         let (message, help) = match (kind(schema), node) {
-            ("string", Node::Map(entries)) => match &entries[..] {
-                [(key, Node::Scalar(value))] => (
-                    format!(
-                        "the space in `{}: {}` makes it a key and a value",
-                        key.text, value.text
-                    ),
-                    format!(
-                        "write a tag as `{}:{}`, and put other text in quotes",
-                        key.text, value.text
-                    ),
-                ),
-                _ => (
-                    format!("{name} must be text"),
-                    "put text that holds `{` or `: ` in quotes".into(),
-                ),
-            },
+            ("string", Node::Map(_)) => {
+                (format!("{name} must be text"), "put text that holds `{` or `: ` in quotes".into())
+            }
             ("array", Node::Scalar(item))
                 if schema["maxItems"] != 2 && kind(&schema["items"]) == "string" =>
             {
@@ -240,7 +251,37 @@ impl Reader<'_> {
             ),
         };
         self.problems.error(path.clone(), message, help);
+        None
     }
+}
+
+/// Where a key belongs that is right in another place.
+fn misplaced(name: &str, schema: &Value) -> Option<String> {
+    let has = |key| schema["properties"].get(key).is_some();
+    Some(match name {
+        "role" | "companion" if has("extends") => {
+            format!("write it as a tag, without a space: `tags: [{name}:…]`")
+        }
+        "hp" if has("extends") => "did you mean `maxHp`? An encounter's line can set `hp`".into(),
+        "states" | "count" | "zone" | "hold" if has("extends") => {
+            "set it on this entity's line under an encounter's `combatants`".into()
+        }
+        "vigor" | "instinct" | "will" if has("stats") => {
+            format!("write it under `stats`: `stats: {{ {name}: … }}`")
+        }
+        _ => return None,
+    })
+}
+
+/// The schema of the value under a key, if the key is allowed.
+fn field<'s>(schema: &'s Value, key: &str) -> Option<&'s Value> {
+    schema["properties"]
+        .get(key)
+        .or(schema.get("additionalProperties").filter(|any| any.is_object()))
+}
+
+fn required(schema: &Value) -> impl Iterator<Item = &str> {
+    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// A schema's type. An optional value has a second one, null.
@@ -253,9 +294,7 @@ fn kind(schema: &Value) -> &str {
 fn stand_in(schema: &Value) -> Value {
     match kind(schema) {
         "object" => {
-            let required =
-                schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            required.map(|name| (name, stand_in(&schema["properties"][name]))).collect()
+            required(schema).map(|name| (name, stand_in(&schema["properties"][name]))).collect()
         }
         "array" => json!([]),
         "string" => schema["enum"].get(0).cloned().unwrap_or(json!("")),

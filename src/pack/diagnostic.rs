@@ -3,10 +3,13 @@
 use super::node::Node;
 use super::problem::{Place, Problem, Problems};
 use crate::text::{self, printable};
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 use std::fmt;
 use std::ops::Range;
+
+/// How many bytes of a long source line are shown on each side of a fault's start.
+const CONTEXT: usize = 200;
 
 /// Whether a diagnostic stops the pack from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -20,7 +23,7 @@ pub enum Severity {
 }
 
 /// One error or warning about a pack. It displays with its source line and its remedy.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnostic {
     /// Whether it stops the pack from loading.
     pub severity: Severity,
@@ -32,7 +35,7 @@ pub struct Diagnostic {
     location: Option<Location>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 struct Location {
     file: String,
     line: usize,
@@ -46,13 +49,19 @@ struct Location {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let origin = self
+            .location
+            .as_ref()
+            .map(|at| Origin::path(&at.file).line(at.line).char_column(at.column));
         let snippet = self.location.as_ref().map(|at| {
             let mark = AnnotationKind::Primary.span(at.marked.clone());
-            Snippet::source(&at.source_line).path(&at.file).line_start(at.line).annotation(mark)
+            Snippet::source(&at.source_line).line_start(at.line).annotation(mark)
         });
         let help = (!self.help.is_empty()).then(|| Level::HELP.message(&self.help));
-        let report =
-            Group::with_title(level.primary_title(&self.message)).elements(snippet).elements(help);
+        let report = Group::with_title(level.primary_title(&self.message))
+            .elements(origin)
+            .elements(snippet)
+            .elements(help);
         f.write_str(&text::printable_lines(&Renderer::plain().render(&[report])))
     }
 }
@@ -81,7 +90,7 @@ impl fmt::Display for PackError {
 impl std::error::Error for PackError {}
 
 fn unlocated(severity: Severity, message: &str, help: &str) -> Diagnostic {
-    const LONGEST: usize = 600;
+    const LONGEST: usize = 1_000;
     let tidy = |text: &str| printable(&text[..text.floor_char_boundary(LONGEST)]);
     Diagnostic { severity, message: tidy(message), help: tidy(help), location: None }
 }
@@ -94,8 +103,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: Option<&str>) -> Self {
+        // Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
         let text = text.map(|text| {
-            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+            let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+            text.replace("\r\n", "\n").replace('\r', "\n")
         });
         Self { name: printable(name), text }
     }
@@ -108,13 +119,18 @@ impl Source {
         std::path::Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
+    /// The error for a text that cannot be read as a tree at all.
+    pub fn refuse(&self, problem: Problem) -> PackError {
+        PackError(vec![self.diagnose(&problem, &Node::Empty)])
+    }
+
     /// The errors and then the warnings, each in the order of the file.
     pub fn locate(&self, problems: Problems, root: &Node) -> Vec<Diagnostic> {
         let mut all: Vec<_> =
             problems.shown.iter().map(|problem| self.diagnose(problem, root)).collect();
         all.sort_by_key(|one| (one.severity, one.location.as_ref().map(|at| (at.line, at.column))));
         // A mistake under an anchor is met again at each of its aliases.
-        all.dedup_by(|a, b| a.to_string() == b.to_string());
+        all.dedup();
         for severity in [Severity::Error, Severity::Warning] {
             if let hidden @ 1.. = problems.hidden(severity) {
                 let message = format!("{hidden} more are not shown");
@@ -133,18 +149,19 @@ impl Source {
                 &problem.help,
             );
         };
-        let span = span_of(&problem.place, root);
+        let span = span_of(&problem.place, root, text);
         // The end of the file is shown as the end of its last line.
         let start = text.floor_char_boundary(span.start.min(text.trim_end().len()));
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let source_line = text[line_start..].lines().next().unwrap_or_default();
-        let end = source_line.floor_char_boundary(span.end.max(start) - line_start);
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
+        let shown = &text[from..text.floor_char_boundary(start + CONTEXT)];
+        let source_line = shown.lines().next().unwrap_or_default();
         let location = Location {
             file: self.name.clone(),
             line: text[..start].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
-            source_line: source_line[..source_line.floor_char_boundary(end + 200)].into(),
-            marked: start - line_start..end,
+            source_line: source_line.into(),
+            marked: start - from..source_line.floor_char_boundary(span.end.max(start) - from),
         };
         Diagnostic {
             location: Some(location),
@@ -154,7 +171,7 @@ impl Source {
 }
 
 /// The span of a place or, where that is not known, of the nearest thing around it.
-fn span_of(place: &Place, root: &Node) -> Range<usize> {
+fn span_of(place: &Place, root: &Node, text: &str) -> Range<usize> {
     let path = match place {
         Place::Span(span) => return span.clone(),
         Place::Value(path) | Place::Key(path) | Place::Inside(path, _) => path,
@@ -165,11 +182,27 @@ fn span_of(place: &Place, root: &Node) -> Range<usize> {
         around = key.map_or_else(|| child.span(), |key| key.span.clone()).unwrap_or(around);
         node = child;
     }
-    match (place, node, node.span()) {
-        (Place::Inside(_, part), Node::Scalar(_), Some(span)) => {
-            span.start + part.start..span.start + part.end
+    let within = match (place, node) {
+        (Place::Inside(_, part), Node::Scalar(scalar)) => {
+            let has_key = path.0.last().is_some_and(|step| step.key().is_some());
+            let start = node.span().map(|span| span.start).or(has_key.then_some(around.end));
+            start.and_then(|start| trace(&scalar.text, part, text, start))
         }
-        (Place::Value(_), Node::Scalar(_), Some(span)) => span,
-        _ => around,
+        (Place::Value(_), Node::Scalar(_)) => node.span(),
+        _ => None,
+    };
+    within.unwrap_or(around)
+}
+
+/// Finds part of a value in the file, where line breaks and escapes may lie between its letters.
+fn trace(value: &str, part: &Range<usize>, text: &str, from: usize) -> Option<Range<usize>> {
+    let (mut start, mut end) = (None, from);
+    let value = printable(value);
+    for (offset, letter) in value.trim().get(..part.end)?.char_indices().filter(|&(_, c)| c != ' ')
+    {
+        let found = end + text[end..].find(letter)?;
+        start = start.or((offset >= part.start).then_some(found));
+        end = found + letter.len_utf8();
     }
+    Some(start.unwrap_or(end)..end)
 }

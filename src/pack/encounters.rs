@@ -8,10 +8,17 @@ use super::problem::{Place, Problems};
 use crate::engine::{Happening, Outcome, Query};
 use crate::model::{Encounter, Map, Rules, Sheet, Zone, ZoneId, ZoneTag, limits, tags};
 use indexmap::{IndexMap, IndexSet};
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::str::FromStr;
 
 const DEFAULT_TICK_LIMIT: u32 = 100;
+
+/// The values that say who is on which side, who is where, and how much HP each can have.
+const SIDES: &[&str] =
+    &["entities.extends", "entities.tags", "entities.side", "encounters.combatants.side"];
+const PLACES: &[&str] = &["encounters.zones", "encounters.combatants.zone"];
+const MAX_HP: &[&str] = &["entities.extends", "entities.maxHp", "encounters.combatants.maxHp"];
 
 /// What a key of `expect` measures.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,13 +52,13 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         let errors_before = problems.errors();
         let zones = check_zones(encounter, &at.key("zones"), problems);
         let sheets = check_lines(encounter, &zones, &at, rules, problems);
-        if sheets.len() == encounter.combatants.len() {
+        if sheets.len() == encounter.combatants.len() && !problems.lacks(SIDES) {
             check_sides(encounter, &sheets, &at.key("combatants"), problems);
-            if problems.errors() == errors_before {
+            if problems.errors() == errors_before && !problems.lacks(PLACES) {
                 lint::sides(encounter, &sheets, &map(encounter), &at.key("combatants"), problems);
             }
         }
-        check_expectations(encounter, &sheets, &at.key("expect"), problems);
+        check_expectations(encounter, rules, &at.key("expect"), problems);
     }
 }
 
@@ -79,7 +86,8 @@ fn check_zones<'a>(
                     format!("`{neighbor}` is its own neighbour"),
                     "name another zone",
                 );
-            } else if !ids.contains(neighbor.as_str()) {
+            } else if !ids.contains(neighbor.as_str()) && !problems.lacks(&["encounters.zones.id"])
+            {
                 problems.unknown(at(), "zone", neighbor, ids.iter().copied());
             }
         }
@@ -100,7 +108,7 @@ fn check_lines(
     let (mut sheets, mut total) = (Vec::new(), 0);
     for (index, line) in encounter.combatants.iter().enumerate() {
         let at = owner.key("combatants").index(index);
-        if !zones.contains(line.zone.as_str()) && !problems.is_unreadable(&owner.key("zones")) {
+        if !zones.contains(line.zone.as_str()) && !problems.lacks(&["encounters.zones.id"]) {
             problems.unknown(at.key("zone"), "zone", &line.zone, zones.iter().copied());
         }
         check_stats(&line.stats, &at, rules, problems);
@@ -115,7 +123,7 @@ fn check_lines(
             problems.error(at.key("entity"), message, "give this entity another id");
         }
         let Some(sheet) = sheet(line, rules) else {
-            if !problems.is_unreadable(&Path::top("entities")) {
+            if !problems.lacks(&["entities.id"]) {
                 problems.unknown(
                     at.key("entity"),
                     "entity",
@@ -125,7 +133,7 @@ fn check_lines(
             }
             continue;
         };
-        if line.hp > Some(sheet.max_hp) {
+        if line.hp > Some(sheet.max_hp) && !problems.lacks(MAX_HP) {
             let message = format!("`hp` is out of range: `maxHp` is {}", sheet.max_hp);
             problems.error(at.key("hp"), message, "lower `hp`, or raise `maxHp`");
         }
@@ -135,19 +143,13 @@ fn check_lines(
 }
 
 fn check_sides(encounter: &EncounterFile, sheets: &[Sheet], at: &Path, problems: &mut Problems) {
-    let mut players = 0;
-    for (index, (line, sheet)) in encounter.combatants.iter().zip(sheets).enumerate() {
-        if sheet.tags.iter().any(|tag| tag == tags::PLAYER) {
-            players += line.copies();
-            if players > 1 {
-                let help = "keep the tag `player` on one combatant, and tag the others `ally`";
-                problems.error(
-                    at.index(index).key("entity"),
-                    "this encounter has two players",
-                    help,
-                );
-            }
-        }
+    let players = encounter.combatants.iter().zip(sheets).enumerate();
+    let mut players = players
+        .filter(|(_, (_, sheet))| sheet.tags.iter().any(|tag| tag == tags::PLAYER))
+        .flat_map(|(index, (line, _))| (0..line.copies()).map(move |_| index));
+    if let Some(second) = players.nth(1) {
+        let help = "keep the tag `player` on one combatant, and tag the others `ally`";
+        problems.error(at.index(second).key("entity"), "this encounter has two players", help);
     }
     if let Some(first) =
         sheets.first().filter(|first| sheets.iter().all(|sheet| sheet.side == first.side))
@@ -158,28 +160,41 @@ fn check_sides(encounter: &EncounterFile, sheets: &[Sheet], at: &Path, problems:
     }
 }
 
+/// All that an expectation can be about: entities and their copies, sides and zones.
+pub fn ids(encounter: &EncounterFile, rules: &Rules) -> IndexSet<String> {
+    let copies = copies(encounter);
+    let entities = copies.keys().map(|&entity| entity.into());
+    let sheets = encounter.combatants.iter().filter_map(|line| sheet(line, rules));
+    let zones = encounter.zones.iter().map(|zone| zone.id.clone());
+    let numbered = copies
+        .iter()
+        .filter(|&(_, &total)| total > 1)
+        .flat_map(|(entity, &total)| (1..=total).map(move |copy| format!("{entity}-{copy}")));
+    entities
+        .chain(sheets.map(|sheet| sheet.side.to_string()))
+        .chain(zones)
+        .chain(numbered.take(limits::COMBATANTS))
+        .collect()
+}
+
 fn check_expectations(
     encounter: &EncounterFile,
-    sheets: &[Sheet],
+    rules: &Rules,
     at: &Path,
     problems: &mut Problems,
 ) {
-    let copies = copies(encounter);
-    let sides = sheets.iter().map(|sheet| &*sheet.side);
-    let ids: IndexSet<_> = copies
-        .keys()
-        .copied()
-        .chain(sides)
-        .chain(encounter.zones.iter().map(|zone| &*zone.id))
-        .collect();
+    let ids = LazyCell::new(|| ids(encounter, rules));
     for (key, &[low, high]) in &encounter.expect {
         let at = at.key(key);
         let most = match key.parse() {
             Ok(Measure::Ticks) => *limits::TICKS.end(),
-            Ok(Measure::Happens(Query { id: Some(id), .. }))
-                if !ids.contains(&*id) && !is_numbered_copy(&id, &copies) =>
-            {
-                problems.unknown(Place::Key(at), "entity, side or zone", &id, ids.iter().copied());
+            Ok(Measure::Happens(Query { id: Some(id), .. })) if !ids.contains(&id) => {
+                problems.unknown(
+                    Place::Key(at),
+                    "entity, side or zone",
+                    &id,
+                    ids.iter().map(String::as_str),
+                );
                 continue;
             }
             Ok(_) => 100,

@@ -63,7 +63,10 @@ fn parent(
 ) -> Option<usize> {
     let id = file.entities[child].extends.as_deref()?;
     let Some(&parent) = positions.get(id) else {
-        problems.unknown(at(child).key("extends"), "entity", id, positions.keys().copied());
+        if !problems.lacks(&["entities.id"]) {
+            problems.unknown(at(child).key("extends"), "entity", id, positions.keys().copied());
+        }
+        problems.mark_unreadable(&at(child).key("extends"));
         return None;
     };
     let Some(first) = chain.get_index_of(&parent) else { return Some(parent) };
@@ -119,7 +122,7 @@ fn inherit(
     for (name, &amount) in &entity.resources {
         let Some(Pool::Resource(resource)) = rules.pool_named(name) else { continue };
         let cap = rules.resources[resource.index()].cap;
-        if amount > cap {
+        if amount > cap && !problems.lacks(&["resourceProfile.caps"]) {
             let help = format!(
                 "lower it, or raise the cap: `resourceProfile: {{ caps: {{ {name}: {amount} }} }}`"
             );
@@ -155,6 +158,9 @@ pub fn check_stats(
     rules: &Rules,
     problems: &mut Problems,
 ) {
+    if problems.lacks(&["statMapping"]) {
+        return;
+    }
     for name in written.keys().filter(|name| rules.stat_names.named(name).is_none()) {
         let place = Place::Key(owner.key("stats").key(name));
         match name.parse::<Stat>() {

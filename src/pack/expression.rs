@@ -65,20 +65,15 @@ impl<'c> Compiler<'c> {
         source: &str,
         at: &Path,
     ) -> Option<CustomTerm> {
-        if source.chars().count() > limits::EXPRESSION_CHARS {
-            let help = format!(
-                "the limit is {} characters; split it into named terms",
-                limits::EXPRESSION_CHARS
-            );
-            self.problems.error(Place::Key(at.clone()), "this expression is too long", help);
-            return None;
-        }
         let scope = Scope { compiler: self, kind, at, source, inputs: Vec::new(), depth: 0 };
         let mut text = Stateful { input: source, state: scope };
         let expr = operation(&mut text, 0).ok()?;
         if !text.input.trim().is_empty() {
             let help = match text.input.trim().chars().next() {
                 Some('=') => "compare with `==`",
+                Some('<' | '>') => "join two comparisons with `and`",
+                Some('?') => "write `if(test, then, else)`",
+                Some(')') => "remove it, or add the `(` that it closes",
                 Some('&' | '|') => "write `and` or `or`",
                 _ => "the operators are + - * / % < <= > >= == != and or not",
             };
@@ -121,42 +116,35 @@ impl Scope<'_, '_> {
             })
     }
 
-    fn property(&mut self, word: &Word) -> Property {
-        let rules = &*self.compiler.rules;
-        let fixed =
-            PROPERTIES.iter().find(|(name, _)| *name == word.text).map(|&(_, property)| property);
-        let named = || rules.stat_names.named(word.text).map(Property::Stat);
-        if let Some(property) =
-            fixed.or_else(named).or_else(|| rules.pool_named(word.text).map(Property::Pool))
-        {
-            return property;
+    fn property(&mut self, word: &Word) -> Parsed<Property> {
+        let (place, rest) = (self.place(word.span.clone()), &self.source[word.span.start..]);
+        let (rules, problems) = (&*self.compiler.rules, &mut *self.compiler.problems);
+        let fixed = PROPERTIES.iter().find(|(name, _)| *name == word.text).map(|row| row.1);
+        let stat = rules.stat_names.named(word.text).map(Property::Stat);
+        if let Some(property) = fixed.or(stat).or(rules.pool_named(word.text).map(Property::Pool)) {
+            return Ok(property);
         }
-        let own = rules
+        let resources = rules.resources.iter().map(|resource| &*resource.name);
+        let known = rules
             .stat_names
             .names()
             .into_iter()
-            .chain(rules.resources.iter().map(|resource| &*resource.name));
-        let known: Vec<String> = own
+            .chain(resources)
             .chain(["morale"])
-            .chain(PROPERTIES.map(|(name, _)| name))
-            .map(String::from)
-            .collect();
-        match known
-            .iter()
-            .find(|name| name.contains('-') && self.source[word.span.start..].starts_with(*name))
-        {
-            Some(name) => {
-                let place = self.place(word.span.start..word.span.start + name.len());
-                let message = format!("`{name}` reads as a subtraction here");
-                self.compiler.problems.error(
-                    place,
-                    message,
-                    format!("write it in brackets, without the dot: `[\"{name}\"]`"),
-                );
-            }
-            None => self.unknown(word, "name", known.iter().map(String::as_str)),
+            .chain(PROPERTIES.map(|(name, _)| name));
+        if let Some(name) = known.clone().find(|name| {
+            name.contains('-') && name.len() > word.text.len() && rest.starts_with(name)
+        }) {
+            let place =
+                Place::Inside(self.at.clone(), word.span.start..word.span.start + name.len());
+            let help = format!("write it in brackets, without the dot: `[\"{name}\"]`");
+            problems.error(place, format!("`{name}` reads as a subtraction here"), help);
+            return Err(ErrMode::Cut(EmptyError));
         }
-        Property::Hp
+        if !problems.lacks(&["statMapping", "entities.resources"]) {
+            problems.unknown(place, "name", word.text, known);
+        }
+        Ok(Property::Hp)
     }
 
     fn read(&mut self, span: Range<usize>, input: Input) -> Expr {
@@ -183,8 +171,10 @@ fn fail<T>(text: &mut Text, span: Range<usize>, message: String, help: &str) -> 
 }
 
 fn syntax_error<T>(text: &mut Text, expected: &str, help: &str) -> Parsed<T> {
-    multispace0.parse_next(text).map_err(|error: ErrMode<EmptyError>| error)?;
+    text.input = text.input.trim_start();
     let found = text.input.chars().next();
+    let is_typographic = found.is_some_and(|found| "“”‘’–—−×÷".contains(found));
+    let help = if is_typographic { "retype it as a plain `\"`, `-`, `*` or `/`" } else { help };
     let span = offset(text)..offset(text) + found.map_or(0, char::len_utf8);
     let found = found.map_or("the end".into(), |found| format!("`{found}`"));
     fail(
@@ -216,11 +206,9 @@ fn word<'a>(text: &mut Text<'a, '_>) -> Parsed<Word<'a>> {
         opt(preceded(multispace0, take_while(1.., is_letter))).parse_next(text)?;
     match found {
         Some(word) => Ok(Word { text: word, span: offset(text) - word.len()..offset(text) }),
-        None => syntax_error(
-            text,
-            "a number or a name",
-            "write a value here, such as `5` or `target.hp`",
-        ),
+        None => {
+            syntax_error(text, "a number or a name", "write a value here, such as `5` or `tick`")
+        }
     }
 }
 
@@ -310,12 +298,12 @@ fn named(text: &mut Text) -> Parsed<Expr> {
         _ if accept(text, '(')? => return call(text, &name),
         _ if accept(text, '.')? => {
             let property = word(text)?;
-            Input::Of(text.state.subject(&name), text.state.property(&property))
+            Input::Of(text.state.subject(&name), text.state.property(&property)?)
         }
         _ if accept(text, '[')? => {
             let property = quoted(text)?;
             expect(text, ']')?;
-            Input::Of(text.state.subject(&name), text.state.property(&property))
+            Input::Of(text.state.subject(&name), text.state.property(&property)?)
         }
         _ => {
             let (place, subject) = (text.state.place(name.span), text.state.kind.subjects()[0].0);

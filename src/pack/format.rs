@@ -9,6 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+/// Every copy of an entity looks through its tags.
+const MOST_TAGS: usize = 256;
+
 type Amounts = IndexMap<String, Within<{ *RESOURCE.start() }, { *RESOURCE.end() }>>;
 type Thresholds = IndexMap<String, Within<{ *MORALE.start() }, { *MORALE.end() }>>;
 
@@ -184,6 +187,7 @@ pub struct EntityFile {
     /// Whose side it is on. The default is `party` for a `player` or `ally`, else `enemy`.
     pub side: Option<String>,
     /// What it is, such as `player`, `ally`, `ranged`, `bodyguard` or `role:brute`. Order matters.
+    #[schemars(length(max = MOST_TAGS))]
     pub tags: Option<Vec<String>>,
     /// Its hit points when unhurt. The default is 20.
     #[schemars(range(min = *HP.start(), max = *HP.end()))]

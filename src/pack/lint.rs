@@ -4,14 +4,15 @@ use super::Severity;
 use super::format::{EncounterFile, PackFile};
 use super::node::Path;
 use super::problem::{Place, Problems};
-use crate::model::{Input, Map, Override, Pool, Property, Rules, Sheet, State, ZoneTag, tags};
+use crate::model::{Input, Map, Override, Property, Rules, Sheet, State, ZoneTag, tags};
 use crate::text;
 use indexmap::IndexSet;
 use std::collections::HashMap;
 use strum::VariantArray;
 
-/// Keeps the search for near misses in step with the size of the pack.
+/// These keep the search for near misses in step with the size of the pack.
 const MOST_COMPARED: usize = 100;
+const MOST_SOUGHT: usize = 1_000;
 
 /// A known name that is so like this one that a slip is likelier than intent.
 fn near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -24,12 +25,26 @@ fn near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option
         .filter(|known| !numbered(known) && strsim::osa_distance(name, known) <= slips)
 }
 
+/// The remedy for a tag that no rule knows, if it looks like a slip and not the designer's own.
+fn tag_slip(tag: &str, known: &IndexSet<&str>) -> Option<String> {
+    if tag.contains(' ') && tag.split(' ').all(|word| known.contains(word)) {
+        return Some(format!("put a comma between tags: `{}`", tag.replace(' ', ", ")));
+    }
+    let bare = tag.trim_matches(|c: char| !c.is_alphanumeric());
+    let role = format!("{}{bare}", tags::ROLE_PREFIX);
+    let exact = known.get(bare).or(known.get(role.as_str())).copied();
+    let likely = exact.or_else(|| near_miss(tag, known.iter().copied().take(MOST_COMPARED)))?;
+    Some(format!("did you mean `{likely}`?"))
+}
+
 pub fn tags(file: &PackFile, rules: &Rules, problems: &mut Problems) {
+    let worn = worn_tags(rules);
+    // A rule for a tag that nobody has gets its own warning, which names the near miss.
     let ruled =
         rules.flee_thresholds.keys().chain(rules.biases.keys()).chain(rules.defeat_flavor.keys());
-    let known: IndexSet<&str> =
-        tags::built_in().chain(ruled.chain(&rules.asked_tags).map(String::as_str)).collect();
-    let mut near_misses = HashMap::new();
+    let ruled = ruled.chain(&rules.asked_tags).filter(|&tag| worn.contains(tag));
+    let known: IndexSet<&str> = tags::built_in().chain(ruled.map(String::as_str)).collect();
+    let mut slips = HashMap::new();
     for (index, entity) in file.entities.iter().enumerate() {
         let own: Vec<_> = entity.tags.iter().flatten().map(|tag| tag.to_lowercase()).collect();
         let (mut first_role, is_bodyguard) = (None, own.iter().any(|tag| tag == tags::BODYGUARD));
@@ -43,15 +58,12 @@ pub fn tags(file: &PackFile, rules: &Rules, problems: &mut Problems) {
                 );
                 continue;
             }
-            let likely = || near_miss(tag, known.iter().copied().take(MOST_COMPARED));
             if !known.contains(tag.as_str())
-                && let Some(likely) = *near_misses.entry(tag.clone()).or_insert_with(likely)
+                && slips.len() < MOST_SOUGHT
+                && let Some(help) =
+                    slips.entry(tag.clone()).or_insert_with(|| tag_slip(tag, &known))
             {
-                problems.warn(
-                    at(),
-                    format!("no rule knows the tag `{tag}`"),
-                    format!("did you mean `{likely}`?"),
-                );
+                problems.warn(at(), format!("no rule knows the tag `{tag}`"), &*help);
             }
             if tag == "role:bodyguard" && !is_bodyguard {
                 let help = "the role raises its chance to intercept; add the tag `bodyguard` to make its allies PROTECTED too";
@@ -67,7 +79,6 @@ pub fn tags(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         }
     }
 
-    let worn = worn_tags(rules);
     let mut check = |tag: &str, place| unworn(tag, place, &worn, problems);
     for tag in file.morale_flee_thresholds.keys() {
         check(tag, Place::Key(Path::top("moraleFleeThresholds").key(tag)));
@@ -98,7 +109,13 @@ pub fn worn_tags(rules: &Rules) -> IndexSet<String> {
 
 /// Warns of a rule for a tag that nobody has.
 pub fn unworn(tag: &str, place: Place, worn: &IndexSet<String>, problems: &mut Problems) {
-    if worn.contains(&tag.to_lowercase()) {
+    let lowered = tag.to_lowercase();
+    // A slip for a built-in tag is reported where it is worn.
+    let is_misworn = || {
+        tags::built_in().any(|known| known == lowered)
+            && worn.iter().take(MOST_SOUGHT).any(|own| near_miss(own, [&*lowered]).is_some())
+    };
+    if worn.contains(&lowered) || problems.lacks(&["entities.tags"]) || is_misworn() {
         return;
     }
     let in_formula = matches!(place, Place::Inside(..));
@@ -106,7 +123,7 @@ pub fn unworn(tag: &str, place: Place, worn: &IndexSet<String>, problems: &mut P
         let states =
             State::VARIANTS.iter().filter(|_| in_formula).map(|state| -> &str { state.into() });
         match text::closest(tag, worn.iter().map(String::as_str).chain(states)) {
-            Some(likely) => format!("did you mean `{likely}`?"),
+            Some(likely) => format!("did you mean `{}`?", likely.to_lowercase()),
             None => "give it to an entity, or remove this rule".into(),
         }
     });
@@ -146,10 +163,10 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         .flatten()
         .map(|rule| rule.pool)
         .chain(rules.spends.iter().map(|spend| spend.pool));
-    let capped =
-        file.resource_profile.iter().flat_map(|profile| profile.caps.keys().map(String::as_str));
+    let caps = file.resource_profile.iter().flat_map(|profile| profile.caps.keys());
+    let capped = caps.filter_map(|name| rules.pool_named(name));
     let used: IndexSet<&str> =
-        ruled.chain(read).map(|pool: Pool| rules.pool_name(pool)).chain(capped).collect();
+        ruled.chain(read).chain(capped).map(|pool| rules.pool_name(pool)).collect();
     let mut likely = HashMap::new();
     for (index, entity) in file.entities.iter().enumerate() {
         for name in entity
@@ -192,29 +209,28 @@ pub fn sides(
         sheets.iter().enumerate().map(|(line, sheet)| (&*sheet.side, region(line))).collect();
     let mut seen = IndexSet::new();
     for (line, &(side, _)) in posts.iter().enumerate() {
-        if seen.contains(side) {
-            continue;
-        }
-        if let Some(likely) =
-            near_miss(side, seen.iter().copied().take(MOST_COMPARED)).filter(|_| side.len() > 3)
+        if seen.insert(side)
+            && side.len() > 3
+            && let Some(likely) =
+                near_miss(side, seen.iter().copied().rev().skip(1).take(MOST_COMPARED))
         {
+            let message = format!("the side `{side}` is almost the side `{likely}`");
             let help = format!("did you mean `{likely}`? As written, the two fight each other");
-            problems.warn(
-                at.index(line),
-                format!("the side `{side}` is almost the side `{likely}`"),
-                help,
-            );
+            problems.warn(at.index(line), message, help);
         }
-        seen.insert(side);
+    }
+    let meets = |side: &str| {
         let mut own = posts.iter().filter(|post| post.0 == side);
-        let meets = own.any(|own| posts.iter().any(|other| other.0 != side && other.1 == own.1));
-        if !meets {
-            let message = format!("the side `{side}` can never meet an enemy");
-            problems.warn(
-                at.index(line).key("zone"),
-                message,
-                "link its zone to theirs with `neighbors`",
-            );
-        }
+        own.any(|own| posts.iter().any(|other| other.1 == own.1 && other.0 != side))
+    };
+    // Of two sides that never meet, the one warning tells all.
+    if let Some(side) = seen.into_iter().rfind(|side| !meets(side)) {
+        let line = posts.iter().position(|post| post.0 == side).unwrap_or_default();
+        let message = format!("the side `{side}` can never meet an enemy");
+        problems.warn(
+            at.index(line).key("zone"),
+            message,
+            "link its zone to theirs with `neighbors`",
+        );
     }
 }

@@ -15,6 +15,7 @@ mod problem;
 mod rules;
 mod schema;
 mod setting;
+mod syntax;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, PackError, Severity};
@@ -59,26 +60,26 @@ impl Pack {
     pub fn from_yaml(yaml: &str, file_name: &str) -> Result<Self, PackError> {
         let source = diagnostic::Source::new(file_name, Some(yaml));
         match yaml::parse(source.text()) {
-            Ok(root) => Self::from_node(&root, &source),
-            Err(problem) => Err(PackError(source.locate(Problems::from(problem), &Node::Empty))),
+            Ok(root) => Self::from_node(root, &source),
+            Err(problem) => Err(source.refuse(problem)),
         }
     }
 
     /// Loads the pack that a replay holds, through the same checks as any other.
     pub(crate) fn from_json(json: &serde_json::Value, name: &str) -> Result<Self, PackError> {
-        Self::from_node(&Node::from(json), &diagnostic::Source::new(name, None))
+        Self::from_node(Node::from(json), &diagnostic::Source::new(name, None))
     }
 
-    fn from_node(root: &Node, source: &diagnostic::Source) -> Result<Self, PackError> {
+    fn from_node(mut root: Node, source: &diagnostic::Source) -> Result<Self, PackError> {
         let mut problems = Problems::default();
-        let mut file = conform::read(root, &mut problems);
+        let mut file = conform::read(&mut root, &mut problems);
         file.name.get_or_insert_with(|| source.stem());
         let rules = rules::resolve(&file, &mut problems);
         encounters::check(&file, &rules, &mut problems);
         lint::tags(&file, &rules, &mut problems);
         lint::resources(&file, &rules, &mut problems);
         let failed = problems.errors() > 0;
-        let diagnostics = source.locate(problems, root);
+        let diagnostics = source.locate(problems, &root);
         if failed {
             Err(PackError(diagnostics))
         } else {

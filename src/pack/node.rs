@@ -65,6 +65,15 @@ pub enum Step {
     Index(usize),
 }
 
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Index(_) => None,
+        }
+    }
+}
+
 /// The way from the top of a file to one of its nodes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Path(pub Vec<Step>);
@@ -88,11 +97,7 @@ impl Path {
 
     /// The innermost key, by which a message names the node.
     pub fn name(&self) -> String {
-        let key = self.0.iter().rev().find_map(|step| match step {
-            Step::Key(key) => Some(key),
-            Step::Index(_) => None,
-        });
-        match (key, self.0.last()) {
+        match (self.0.iter().rev().find_map(Step::key), self.0.last()) {
             (Some(key), Some(Step::Index(_))) => format!("an item of `{key}`"),
             (Some(key), _) => format!("`{key}`"),
             (None, _) => "a pack".into(),

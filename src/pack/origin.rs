@@ -1,7 +1,7 @@
 //! Where a pack comes from: a file, or the binary itself.
 
 use super::diagnostic::Source;
-use super::node::Node;
+
 use super::problem::Problem;
 use super::{Pack, PackError};
 use crate::model::limits;
@@ -80,17 +80,20 @@ impl Origin {
                 "the file is not UTF-8 text",
                 "save it with the encoding UTF-8",
             );
-            return Err(PackError(source.locate(problem.into(), &Node::Empty)));
+            return Err(source.refuse(problem));
         }
         Ok(text.into_owned())
     }
 
     fn unreadable(&self, error: &io::Error) -> PackError {
         let names = BUILT_IN.iter().map(|&(name, _)| name);
-        let help = format!(
-            "name a YAML file, or a built-in pack: {}",
-            text::suggest(&self.label(), names)
-        );
+        let help = match text::closest(&self.label(), names.clone()) {
+            Some(likely) => format!("did you mean the built-in pack `{likely}`?"),
+            None => format!(
+                "name a YAML file, or a built-in pack: {}",
+                Vec::from_iter(names).join(", ")
+            ),
+        };
         PackError::plain(format!("cannot read {}: {error}", self.label()), help)
     }
 }

@@ -3,7 +3,7 @@
 use super::Severity;
 use super::node::{Path, Step};
 use crate::text;
-use std::collections::HashSet;
+use indexmap::IndexSet;
 use std::ops::Range;
 
 /// Past this many of a severity, problems are only counted.
@@ -53,13 +53,7 @@ pub struct Problems {
     pub shown: Vec<Problem>,
     counts: [usize; 2],
     /// Values that could not be read. What follows from their stand-ins is not the designer's fault.
-    unreadable: HashSet<Vec<Step>>,
-}
-
-impl From<Problem> for Problems {
-    fn from(problem: Problem) -> Self {
-        Self { shown: vec![problem], counts: [1, 0], ..Self::default() }
-    }
+    unreadable: IndexSet<Vec<Step>>,
 }
 
 impl Problems {
@@ -115,6 +109,15 @@ impl Problems {
 
     pub fn is_unreadable(&self, path: &Path) -> bool {
         (0..=path.0.len()).any(|depth| self.unreadable.contains(&path.0[..depth]))
+    }
+
+    /// Whether a value of one of these kinds, such as `entities.tags`, could not be read. A check
+    /// that rests on all values of the kind would then only report the same fault again.
+    pub fn lacks(&self, kinds: &[&str]) -> bool {
+        self.unreadable.iter().take(MOST_SHOWN).any(|steps| {
+            let keys = || steps.iter().filter_map(Step::key);
+            kinds.iter().any(|kind| kind.split('.').zip(keys()).all(|(a, b)| a == b))
+        })
     }
 
     pub fn errors(&self) -> usize {

@@ -10,10 +10,12 @@ use crate::model::{
     FormulaKind, Intent, Override, Pool, Resource, ResourceId, Rules, Spend, Stats, TagId,
     TriggerRule, Verb, limits,
 };
+use crate::text;
 use indexmap::{IndexMap, IndexSet};
 use strum::VariantArray;
 
 const DEFAULT_CAP: i32 = 100;
+const MOST_TERMS: usize = 256;
 /// Formulas and `--set` read these beside stats and resources.
 const RESERVED: [&str; 7] = ["hp", "maxHp", "hpRatio", "morale", "allies", "enemies", "count"];
 
@@ -182,8 +184,11 @@ fn unknown_resource<'a>(
     known: impl Iterator<Item = &'a str>,
     problems: &mut Problems,
 ) {
+    if problems.lacks(&["entities.resources"]) {
+        return;
+    }
     problems.add(super::Severity::Error, place, format!("unknown resource `{name}`"), || {
-        match crate::text::closest(name, known.chain(["morale"])) {
+        match text::closest(name, known.chain(["morale"])) {
             Some(likely) => format!("did you mean `{likely}`?"),
             None => format!("give it to an entity: `resources: {{ {name}: 0 }}`"),
         }
@@ -274,8 +279,12 @@ fn add_overrides(file: &PackFile, rules: &mut Rules, problems: &mut Problems) {
         let written = match file.formulas.get(&key) {
             None => continue,
             Some(FormulaFile::Expression(source)) => vec![(&key, source, at)],
-            Some(FormulaFile::Terms(terms)) if terms.is_empty() => {
-                problems.error(at, format!("`{key}` has no terms"), "add one, or remove the key");
+            Some(FormulaFile::Terms(terms)) if !(1..=MOST_TERMS).contains(&terms.len()) => {
+                if !problems.lacks(&[&at.to_string()]) {
+                    let message =
+                        format!("`{key}` has {}", text::count(terms.len() as u64, "term"));
+                    problems.error(at, message, format!("write from 1 to {MOST_TERMS}"));
+                }
                 continue;
             }
             Some(FormulaFile::Terms(terms)) => {

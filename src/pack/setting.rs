@@ -57,7 +57,11 @@ impl FromStr for Knob {
     fn from_str(path: &str) -> Result<Self, String> {
         let (entity, field) =
             path.trim().rsplit_once('.').ok_or("write ENTITY.FIELD, such as ogre.vigor")?;
-        Ok(Self { entity: entity.into(), field: field.into() })
+        // Reports of changes name a stat by its place in the file.
+        Ok(Self {
+            entity: entity.strip_suffix(".stats").unwrap_or(entity).into(),
+            field: field.into(),
+        })
     }
 }
 
@@ -117,30 +121,7 @@ impl Pack {
             }
             apply(&mut file, setting, field, encounter)?;
         }
-        // A lower maximum takes a starting HP down with it, unless that was set here too.
-        let rules = super::rules::resolve(&file, &mut Default::default());
-        for encounter_file in &mut file.encounters {
-            let is_chosen = encounter.is_none_or(|id| id == encounter_file.id);
-            for line in &mut encounter_file.combatants {
-                let is_set = settings
-                    .iter()
-                    .any(|set| set.knob.entity == line.entity && set.knob.field == "hp");
-                if !(is_set && is_chosen) {
-                    line.hp =
-                        line.hp.min(encounters::sheet(line, &rules).map(|sheet| sheet.max_hp));
-                }
-            }
-            // An expectation about someone who is no longer there cannot be checked.
-            if settings.iter().any(|set| set.knob.field == "count") {
-                let lines = &encounter_file.combatants;
-                let is_present = |id: &str| lines.iter().any(|line| line.entity == id);
-                let is_changed =
-                    |id: &str| settings.iter().any(|set| id.starts_with(&set.knob.entity));
-                encounter_file.expect.retain(|key, _| {
-                    key.split_once(':').is_none_or(|(_, id)| is_present(id) || !is_changed(id))
-                });
-            }
-        }
+        fit_lines(&mut file, settings, encounter);
         let changes: Vec<_> = settings.iter().map(Setting::to_string).collect();
         let revised = Self::revise(&file, &format!("the pack with {}", changes.join(", ")))?;
         Ok(Self { warnings: self.warnings.clone(), ..revised })
@@ -201,6 +182,30 @@ impl Pack {
             names.clone().zip(values).map(move |(field, value)| knob(field).at(value))
         });
         settings.collect()
+    }
+}
+
+/// Brings the encounters in line with settings that have been applied.
+fn fit_lines(file: &mut PackFile, settings: &[Setting], chosen: Option<&str>) {
+    let rules = super::rules::resolve(file, &mut Default::default());
+    let set = |field| {
+        settings.iter().filter(move |set| set.knob.field == field).map(|set| &set.knob.entity)
+    };
+    for encounter in &mut file.encounters {
+        let is_chosen = chosen.is_none_or(|id| id == encounter.id);
+        // A lower maximum takes a starting HP down with it, unless that was set here too.
+        for line in &mut encounter.combatants {
+            if !(is_chosen && set("hp").any(|entity| *entity == line.entity)) {
+                line.hp = line.hp.min(encounters::sheet(line, &rules).map(|sheet| sheet.max_hp));
+            }
+        }
+        // An expectation about someone who is no longer there cannot be checked.
+        if is_chosen && set("count").next().is_some() {
+            let present = encounters::ids(encounter, &rules);
+            encounter
+                .expect
+                .retain(|key, _| key.split_once(':').is_none_or(|(_, id)| present.contains(id)));
+        }
     }
 }
 

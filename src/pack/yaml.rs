@@ -1,19 +1,18 @@
 //! YAML text to a tree, within the limits. This is the only file that names the YAML library.
 //!
 //! The text is walked twice. The first walk counts the nodes, so that an alias bomb is refused
-//! before anything is built, and notes the shape of each. Knowing the shapes, the second can ask
+//! before anything is built, and notes which are scalars. Knowing that, the second can ask
 //! for every scalar as text: `007` and `1.50` stay as typed, and their place in the file is known.
 
 use super::node::{Node, Scalar};
 use super::problem::Problem;
+use super::syntax;
 use crate::model::limits;
 use serde::Serialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::collections::HashSet;
 use std::fmt;
 
-/// The scanner takes time by the square of the nesting, and the library refuses more anyway.
-const DEEPEST_BRACKET: usize = 128;
 /// Aliases can repeat a long text as well as many nodes.
 const EXPANDED_BYTES: usize = 4 * limits::PACK_BYTES;
 
@@ -22,102 +21,29 @@ pub fn print(value: &impl Serialize) -> String {
 }
 
 pub fn parse(text: &str) -> Result<Node, Problem> {
-    if let Some(at) = overdeep_bracket(text) {
-        let message = format!("brackets are nested more than {DEEPEST_BRACKET} deep");
-        return Err(Problem::at_offset(at, message, "look for brackets that are never closed"));
-    }
+    syntax::check_nesting(text)?;
+    let explain = |error: serde_yaml::Error| {
+        syntax::explain(&error.to_string(), error.location().map_or(0, |at| at.index()), text)
+    };
     let mut survey = Survey::default();
     let walk = || serde_yaml::Deserializer::from_str(text);
-    (&mut survey).deserialize(walk()).map_err(|error| explain(&error, text))?;
-    let mut builder = Builder { text, shapes: survey.shapes.into_iter() };
-    (&mut builder).deserialize(walk()).map_err(|error| explain(&error, text))
-}
-
-/// The first bracket past the limit, not counting those in comments and quoted text.
-fn overdeep_bracket(text: &str) -> Option<usize> {
-    let (mut depth, mut closer, mut previous) = (0_usize, None, b'\n');
-    let mut bytes = text.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
-        let starts_token = b" \t\n[{,:".contains(&previous);
-        match (closer, byte) {
-            (Some(b'"'), b'\\') => _ = bytes.next(),
-            (Some(end), _) if byte == end => closer = None,
-            (Some(_), _) => {}
-            (None, b'#') if previous.is_ascii_whitespace() => closer = Some(b'\n'),
-            (None, b'"' | b'\'') if depth > 0 && starts_token => closer = Some(byte),
-            (None, b'[' | b'{') if depth == DEEPEST_BRACKET => return Some(at),
-            (None, b'[' | b'{') => depth += 1,
-            (None, b']' | b'}') => depth = depth.saturating_sub(1),
-            (None, _) => {}
-        }
-        previous = byte;
-    }
-    None
-}
-
-/// Puts the library's error in a designer's words.
-fn explain(error: &serde_yaml::Error, text: &str) -> Problem {
-    let full = error.to_string();
-    let reason =
-        full.split(" at line ").next().and_then(|rest| rest.rsplit(": ").next()).unwrap_or(&full);
-    let at = text.floor_char_boundary(error.location().map_or(0, |location| location.index()));
-    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[line_start..].lines().next().unwrap_or_default();
-    let indent = &line[..line.len() - line.trim_start().len()];
-
-    if let Some(tab) = indent.find('\t') {
-        return Problem::at_offset(
-            line_start + tab,
-            "this line is indented with a tab",
-            "indent with spaces",
-        );
-    }
-    if reason.starts_with("control characters") {
-        let at = text.find(|c: char| c.is_control() && !c.is_whitespace()).unwrap_or(at);
-        return Problem::at_offset(
-            at,
-            "the file holds a control character",
-            "delete it, or save the file as UTF-8",
-        );
-    }
-    let help = match reason {
-        _ if reason.contains("limit") => "use fewer aliases and less nesting, or split the pack",
-        _ if reason.contains("more than one document") => "remove the `---` between the parts",
-        _ if reason.contains("anchor") => {
-            "define an anchor with `&name` before using it as `*name`"
-        }
-        _ if reason.contains("`!`") => "put text that starts with `!` in quotes",
-        _ if line.contains("{name}") => "put text that holds `{name}` in quotes",
-        _ if reason.contains("',' or") => {
-            "close the bracket above, or add a comma; quote text that holds one"
-        }
-        _ => "check the indentation, and put text that holds `: `, ` #` or brackets in quotes",
-    };
-    let reason = reason.replace("repetition limit exceeded", "aliases expand past the limit");
-    Problem::at_offset(at, format!("this is not readable as YAML: {reason}"), help)
-}
-
-#[derive(Clone, Copy)]
-enum Shape {
-    Empty,
-    Scalar,
-    Collection,
+    (&mut survey).deserialize(walk()).map_err(explain)?;
+    let mut builder = Builder { text, scalars: survey.scalars.into_iter() };
+    (&mut builder).deserialize(walk()).map_err(explain)
 }
 
 #[derive(Default)]
 struct Survey {
-    shapes: Vec<Shape>,
+    /// For each node in turn, whether it is a scalar.
+    scalars: Vec<bool>,
     bytes: usize,
 }
 
 impl Survey {
-    fn note<E: de::Error>(&mut self, shape: Shape) -> Result<(), E> {
-        self.shapes.push(shape);
-        if self.shapes.len() > limits::PACK_NODES || self.bytes > EXPANDED_BYTES {
-            let nodes = crate::text::count(limits::PACK_NODES as u64, "node");
-            return Err(E::custom(format!(
-                "with aliases expanded it is past the limit of {nodes} or 16 MiB"
-            )));
+    fn note<E: de::Error>(&mut self, is_scalar: bool) -> Result<(), E> {
+        self.scalars.push(is_scalar);
+        if self.scalars.len() > limits::PACK_NODES || self.bytes > EXPANDED_BYTES {
+            return Err(E::custom(syntax::TOO_LARGE));
         }
         Ok(())
     }
@@ -132,9 +58,9 @@ impl<'de> DeserializeSeed<'de> for &mut Survey {
 }
 
 macro_rules! note_as {
-    ($shape:expr => $($visit:ident($($value:ty)?)),*) => {
+    ($is_scalar:expr => $($visit:ident($($value:ty)?)),*) => {
         $(fn $visit<E: de::Error>(self $(, _: $value)?) -> Result<(), E> {
-            self.note($shape)
+            self.note($is_scalar)
         })*
     };
 }
@@ -146,23 +72,23 @@ impl<'de> Visitor<'de> for &mut Survey {
         f.write_str("a value without a `!` before it")
     }
 
-    note_as!(Shape::Empty => visit_unit(), visit_none());
-    note_as!(Shape::Scalar => visit_bool(bool), visit_f64(f64));
-    note_as!(Shape::Scalar => visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128));
+    note_as!(false => visit_unit(), visit_none());
+    note_as!(true => visit_bool(bool), visit_f64(f64));
+    note_as!(true => visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128));
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         self.bytes += text.len();
-        self.note(Shape::Scalar)
+        self.note(true)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.note(Shape::Collection)?;
+        self.note(false)?;
         while items.next_element_seed(&mut *self)?.is_some() {}
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        self.note(Shape::Collection)?;
+        self.note(false)?;
         while entries.next_key_seed(&mut *self)?.is_some() {
             entries.next_value_seed(&mut *self)?;
         }
@@ -172,15 +98,15 @@ impl<'de> Visitor<'de> for &mut Survey {
 
 struct Builder<'a> {
     text: &'a str,
-    shapes: std::vec::IntoIter<Shape>,
+    scalars: std::vec::IntoIter<bool>,
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        match self.shapes.next() {
-            Some(Shape::Scalar) => deserializer.deserialize_str(self),
+        match self.scalars.next() {
+            Some(true) => deserializer.deserialize_str(self),
             _ => deserializer.deserialize_any(self),
         }
     }

@@ -85,6 +85,14 @@ impl Difference {
     }
 }
 
+/// In no order, since a program that sorts JSON keys also sorts the terms of a pack's formula.
+fn term_values(event: &Value) -> Vec<Option<i64>> {
+    let terms = event["terms"].as_array().into_iter().flatten();
+    let mut values: Vec<_> = terms.map(|term| term["value"].as_i64()).collect();
+    values.sort_unstable();
+    values
+}
+
 /// The path of the first value that differs, the id of the combatant it belongs to, and both values.
 fn first<'a>(
     was: &'a Value,
@@ -95,7 +103,9 @@ fn first<'a>(
         _ if was == is => None,
         (Value::Object(old), Value::Object(new)) => {
             let is_ignored = |key: &str| {
-                WORDS.contains(&key) || (scrutiny == Scrutiny::Play && WORKINGS.contains(&key))
+                WORDS.contains(&key)
+                    || (key == "terms" && term_values(was) == term_values(is))
+                    || (scrutiny == Scrutiny::Play && WORKINGS.contains(&key))
             };
             old.keys().chain(new.keys()).filter(|key| !is_ignored(key)).find_map(|key| {
                 let (path, owner, old, new) = first(&was[key], &is[key], scrutiny)?;

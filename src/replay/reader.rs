@@ -28,8 +28,8 @@ pub enum OpenError {
         "this replay has format {0}, and this release reads format {FORMAT}; install a newer shieldwall"
     )]
     Newer(u64),
-    #[error("the pack on line 1 is damaged\n{0}")]
-    Pack(#[from] PackError),
+    #[error("the pack on line 1 is damaged: {}", .0.brief())]
+    Pack(PackError),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
@@ -59,14 +59,8 @@ impl Lines<'_> {
         while text.trim().is_empty() {
             text.clear();
             self.number += 1;
-            if self
-                .source
-                .by_ref()
-                .take(LONGEST_LINE)
-                .read_line(&mut text)
-                .map_err(|error| self.damage(error))?
-                == 0
-            {
+            let read = self.source.by_ref().take(LONGEST_LINE).read_line(&mut text);
+            if read.map_err(|error| self.damage(error))? == 0 {
                 self.number -= 1;
                 return Ok(None);
             }
@@ -128,11 +122,9 @@ impl<'a> Reader<'a> {
         if header.seed >= limits::SEEDS {
             return Err(invalid("its seed is past the limit"));
         }
-        let setup = Setup::new(
-            Pack::from_json(&header.pack, "the replay's pack")?,
-            Some(&header.encounter),
-            header.seed,
-        )?;
+        let setup = Pack::from_json(&header.pack, "the replay's pack")
+            .and_then(|pack| Setup::new(pack, Some(&header.encounter), header.seed))
+            .map_err(OpenError::Pack)?;
         let order = |order| json!({ "type": "fight.start", "tick": 0, "order": order });
         let difference = Difference::between(
             &order(header.order),

@@ -4,7 +4,7 @@ use super::difference::Scrutiny;
 use super::{Difference, Input, PlayError, Recording, Setup, Step, codec};
 use crate::ai::Policy;
 use crate::engine::Fight;
-use crate::model::Encounter;
+use crate::model::{Encounter, Scene};
 use crate::narrate::label;
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -47,30 +47,28 @@ fn follow(old: &Recording, new: &mut Recording) -> Result<(), String> {
             is_caught_up |= tick == last.tick && actor == *id(last) && !last.input.is_users();
             continue;
         };
-        let made =
-            translate(choice, old_scene.encounter(), new.latest()).and_then(|input| {
-                match new.play(input) {
-                    Err(PlayError::Fault(fault)) => Ok(Err(fault)),
-                    played => played.map(Ok).map_err(|error| error.to_string()),
-                }
-            });
-        let what = || match choice.input {
-            Input::Act(action, _) => {
-                format!("{} for {}", label(old_scene, action), old_scene.name(choice.actor))
-            }
-            Input::Edit(_) => choice.entries[0].description.clone().unwrap_or_default(),
-        };
-        made.map_err(|reason| {
-            format!(
-                "tick {}: the recorded choice \"{}\" is no longer legal: {reason}",
-                choice.tick,
-                what()
-            )
-        })?
-        .map_err(|fault| fault.to_string())?;
+        repeat(choice, old_scene, new)?;
         is_caught_up |= std::ptr::eq(choice, last);
     }
     Ok(())
+}
+
+/// Makes a recorded choice again, or says why it cannot be made.
+fn repeat(choice: &Step, old: &Scene, new: &mut Recording) -> Result<(), String> {
+    let illegal = |reason: String| {
+        let what = match choice.input {
+            Input::Act(action, _) => {
+                format!("{} for {}", label(old, action), old.name(choice.actor))
+            }
+            Input::Edit(_) => choice.entries[0].description.clone().unwrap_or_default(),
+        };
+        format!("tick {}: the recorded choice \"{what}\" is no longer legal: {reason}", choice.tick)
+    };
+    let input = translate(choice, old.encounter(), new.latest()).map_err(illegal)?;
+    new.play(input).map_err(|error| match error {
+        PlayError::Fault(fault) => fault.to_string(),
+        refusal => illegal(refusal.to_string()),
+    })
 }
 
 /// The same input for another version of the encounter, by way of the ids.
