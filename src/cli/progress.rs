@@ -16,6 +16,7 @@ const EXPERT_DISCOUNT: u64 = 20;
 const REFRESH: Duration = Duration::from_millis(150);
 
 impl BatchArgs {
+    /// From here on, Ctrl-C stops the batch instead of the program.
     pub fn batch(&self, default_runs: u64) -> Result<Batch> {
         let policy = self.player.policy;
         let runs = self

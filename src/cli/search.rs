@@ -13,6 +13,7 @@ use serde_json::json;
 const SEARCHED_RUNS: u64 = 100_000;
 
 pub fn find(args: &Find) -> Result<Status> {
+    let batch = args.batch.batch(SEARCHED_RUNS)?;
     let setup = args.target.setup(0)?;
     let watches =
         args.events.iter().map(|query| Watch::new(query, &setup.encounter).map_err(Error::msg));
@@ -21,7 +22,7 @@ pub fn find(args: &Find) -> Result<Status> {
         watches: watches.collect::<Result<_>>()?,
         limit: args.limit as usize,
     };
-    let batch = args.batch.batch(SEARCHED_RUNS)?;
+
     let (seeds, searched) = progress::show(&batch, || batch.find(&setup.encounter, &sought))?;
 
     let summary = format!("{} in {}", count(seeds.len() as u64, "seed"), count(searched, "fight"));

@@ -14,8 +14,8 @@ use std::time::Instant;
 use strum::VariantArray;
 
 pub fn sim(args: &Sim) -> Result<Status> {
-    let setup = args.target.setup(0)?;
     let mut batch = args.batch.batch(progress::DEFAULT_RUNS)?;
+    let setup = args.target.setup(0)?;
     if args.precision.is_some() {
         batch.runs = args.batch.runs.unwrap_or(limits::SEEDS - batch.seed);
     }
@@ -39,7 +39,9 @@ pub fn sim(args: &Sim) -> Result<Status> {
     let text = format!("{}\n{}", title(&setup, &batch, tally.runs), text(&tally, &setup.encounter));
     let json = about(&setup, &batch, tally.runs, json(&tally, &setup.encounter));
     let mut rows = Vec::new();
-    flatten(&json, &mut Vec::new(), &mut rows);
+    if args.batch.output.csv {
+        flatten(&json, &mut Vec::new(), &mut rows);
+    }
     Report::new(text, json, rows).conclude(&batch, args.batch.output)
 }
 

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 pub fn compare(args: &Compare) -> Result<Status> {
+    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
     let target = &args.target;
     let pack = load::pack(&target.pack)?;
     let first = load::setup(&pack, target.encounter.as_deref(), &target.settings.set, 0)?;
@@ -21,7 +22,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
     let id = Some(first.encounter.id.as_str())
         .filter(|_| target.encounter.is_some() || other.encounters().count() > 1);
     let second = load::setup(&other, id, &[&target.settings.set[..], &args.with_set].concat(), 0)?;
-    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
+
     let (a, mut trials) = progress::show(&batch, || {
         batch.compare(&first.encounter, std::slice::from_ref(&second.encounter))
     })?;
@@ -87,9 +88,10 @@ pub fn compare(args: &Compare) -> Result<Status> {
 }
 
 pub fn sweep(args: &Sweep) -> Result<Status> {
+    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
     let setup = args.target.setup(0)?;
     let (pack, id) = (&setup.pack, &setup.encounter.id);
-    let (batch, mut found) = (args.batch.batch(progress::DEFAULT_RUNS)?, Vec::new());
+    let mut found = Vec::new();
     let base = progress::show(&batch, || match &args.vary[..] {
         [] => batch.worth(pack, id, |row| found.push(row)),
         ranges => batch.sweep(pack, id, ranges, |row| found.push(row)),
@@ -174,9 +176,9 @@ fn worth_table(found: &[SweepRow]) -> String {
 }
 
 pub fn tune(args: &Tune) -> Result<Status> {
+    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
     let setup = args.target.setup(0)?;
-    let (batch, knob, target) =
-        (args.batch.batch(progress::DEFAULT_RUNS)?, &args.vary.knob, args.victory);
+    let (knob, target) = (&args.vary.knob, args.victory);
     let tuning = progress::show(&batch, || {
         batch.tune(&setup.pack, &setup.encounter.id, &args.vary, target)
     })?;

@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::problem::{Place, Problem, Problems};
-use crate::text::{self, printable};
+use crate::text::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 use std::fmt;
@@ -62,7 +62,10 @@ impl fmt::Display for Diagnostic {
             .elements(origin)
             .elements(snippet)
             .elements(help);
-        f.write_str(&text::printable_lines(&Renderer::plain().render(&[report])))
+        // The origin stands apart, as the snippet may be only part of its line; hide the seam.
+        let rendered = Renderer::plain().render(&[report]);
+        let lines = rendered.lines().filter(|line| line.trim() != ":::").map(printable);
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
     }
 }
 
