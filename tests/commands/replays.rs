@@ -1,0 +1,202 @@
+//! `replay`: verifying, printing and re-running, on whole and on damaged files.
+
+use crate::{BENCHMARK, Desk, edited, number, utf16};
+use serde_json::{Value, json};
+
+/// A fight in which the player's actions are a user's choices.
+const FIGHT: &str = "benchmark.yaml --seed 3 --player random";
+
+fn log(events: &[Value]) -> String {
+    events.iter().map(|event| format!("{event}\n")).collect()
+}
+
+fn first(events: &[Value], key: &str, value: &str) -> usize {
+    events.iter().position(|event| event[key] == value).unwrap()
+}
+
+#[test]
+fn a_replay_needs_nothing_else_and_prints_as_it_was_played() {
+    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    let fight = "example.yaml --seed 4 --player random --set bosun.brawn=9";
+    elsewhere.write("example.yaml", "").write("r.jsonl", log(&desk.events(fight)));
+    elsewhere.run("replay r.jsonl --verify", 0).says("verified");
+    for format in ["text", "markdown", "jsonl"] {
+        let played = desk.out(&format!("run {fight} --format {format}"));
+        assert_eq!(elsewhere.out(&format!("replay r.jsonl --format {format}")), played);
+    }
+    elsewhere.run("replay r.jsonl", 1).says("needs a terminal");
+}
+
+#[test]
+fn these_verify_like_the_clean_file() {
+    let desk = Desk::new();
+    let mut events = desk.events("example.yaml --seed 3");
+    let clean = log(&events);
+    events.iter_mut().for_each(Value::sort_all_objects);
+    for bytes in [
+        format!("\u{feff}{clean}").into_bytes(),
+        clean.replace('\n', "\r\n\r\n").into_bytes(),
+        clean.trim_end().into(),
+        utf16(&clean, u16::to_le_bytes),
+        utf16(&clean, u16::to_be_bytes),
+        clean.replace(" hits ", " smites ").into_bytes(),
+        log(&events).into_bytes(),
+    ] {
+        desk.write("r.jsonl", bytes).run("replay r.jsonl --verify", 0);
+    }
+}
+
+#[test]
+fn verify_names_the_first_difference() {
+    let desk = Desk::new();
+    let clean = desk.events(FIGHT);
+    for (kind, pointer, owner) in [
+        ("roll", "/roll", "/actorId"),
+        ("roll", "/chance", "/actorId"),
+        ("combat.morale.shift", "/delta", "/entityId"),
+        ("tick.end", "/combatants/2/hp", "/combatants/2/id"),
+        ("fight.end", "/combatants/0/morale", "/combatants/0/id"),
+    ] {
+        let (mut events, index) = (clean.clone(), first(&clean, "type", kind));
+        let present = std::mem::replace(events[index].pointer_mut(pointer).unwrap(), json!(-77));
+        let (event, field) = (&events[index], pointer.rsplit('/').next().unwrap());
+        let report =
+            desk.write("r.jsonl", log(&events)).run("replay r.jsonl --verify --json", 1).json();
+        let expected = json!({
+            "line": index + 1, "tick": event["tick"], "combatant": event.pointer(owner),
+            "event": kind, "field": field, "recorded": -77, "present": present,
+        });
+        assert_eq!(report["difference"], expected);
+        desk.run("replay r.jsonl --verify", 1)
+            .says(&format!("{field} of {kind}: recorded -77, now {present}"));
+    }
+}
+
+#[test]
+fn any_line_lost_or_doubled_fails_verification() {
+    let desk = Desk::new();
+    let clean = desk.events("duel.yaml --seed 1");
+    for index in 0..clean.len() {
+        for events in [[&clean[..index], &clean[index + 1..]], [&clean[..=index], &clean[index..]]]
+        {
+            desk.write("r.jsonl", log(&events.concat())).run("replay r.jsonl --verify", 1);
+        }
+    }
+}
+
+#[test]
+fn a_replay_that_the_rules_no_longer_give_shows_what_was_recorded() {
+    let desk = Desk::new();
+    let mut events = desk.events(FIGHT);
+    events[0]["pack"]["entities"][4]["stats"]["vigor"] = json!(1);
+    desk.write("r.jsonl", log(&events)).run("replay r.jsonl --verify", 1);
+    let printed = desk.run("replay r.jsonl --format text", 0);
+    assert_eq!(printed.says("first difference").out, desk.out(&format!("run {FIGHT}")));
+}
+
+#[test]
+fn a_damaged_file_opens_up_to_the_damage() {
+    let desk = Desk::new();
+    let events = desk.events(FIGHT);
+    let (before, after) = events.split_at(first(&events, "type", "tick.end") + 1);
+    let (head, tail, line) = (log(before), log(after), before.len());
+    let stranger =
+        json!({ "type": "action", "tick": 2, "actorId": "nobody", "verb": "wait", "by": "ai" });
+    for (rest, line) in [
+        (Vec::new(), line),
+        (tail.as_bytes()[..20].to_vec(), line + 1),
+        (format!("garbage\n{tail}").into_bytes(), line + 1),
+        (format!("[1]\n{tail}").into_bytes(), line + 1),
+        (format!("{stranger}\n{tail}").into_bytes(), line + 1),
+        ([b"\xff\0\0\n", tail.as_bytes()].concat(), line + 1),
+    ] {
+        let damage = format!("damaged at line {line}:");
+        desk.write("r.jsonl", [head.as_bytes(), &rest].concat())
+            .run("replay r.jsonl --verify", 1)
+            .says(&damage);
+        desk.run("replay r.jsonl --format text", 1)
+            .says(&damage)
+            .says("\ntick 1\n")
+            .says("unfinished");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_opened_says_why() {
+    let desk = Desk::new();
+    let clean = log(&desk.events(FIGHT));
+    for (text, words) in [
+        (edited(&clean, "\"format\":1", "\"format\":2"), "install a newer shieldwall"),
+        (edited(&clean, "\"maxHp\":28", "\"maxHp\":0"), "`maxHp` is out of range"),
+        (clean[..100].into(), "line 1: it is cut off"),
+        (String::new(), "the file is empty"),
+        (BENCHMARK.into(), "not a replay"),
+    ] {
+        let printed = desk.write("r.jsonl", text).run("replay r.jsonl --verify", 1);
+        assert_eq!(printed.says(words).err.lines().count(), 1);
+    }
+}
+
+#[test]
+fn an_illegal_choice_in_a_file_is_a_difference() {
+    let desk = Desk::new();
+    let mut events = desk.events(FIGHT);
+    let index = first(&events, "by", "user");
+    events[index] = json!({ "type": "action", "tick": 1, "actorId": "captain", "verb": "escape", "by": "user" });
+    desk.write("r.jsonl", log(&events))
+        .run("replay r.jsonl --verify", 1)
+        .says(&format!("line {}", index + 1))
+        .says("refused");
+}
+
+#[test]
+fn a_rerun_makes_the_users_choices_again() {
+    let desk = Desk::new();
+    let events = desk.events(FIGHT);
+    let actions = || events.iter().filter(|event| event["type"] == "action");
+    assert!(actions().all(|action| (action["by"] == "user") == (action["actorId"] == "captain")));
+    desk.write("r.jsonl", log(&events));
+    assert_eq!(desk.out("replay r.jsonl --with benchmark.yaml --format jsonl"), log(&events));
+
+    desk.write("p.yaml", edited(BENCHMARK, "id: ogre,", "id: ogre, name: Grub,"));
+    desk.run("replay r.jsonl --with p.yaml --verify", 0).says("play is the same");
+
+    desk.write("p.yaml", edited(BENCHMARK, "vigor: 8", "vigor: 12"));
+    desk.run("replay r.jsonl --with p.yaml", 0)
+        .says("vigor 8 → 12")
+        .says("first difference")
+        .says("recorded: ")
+        .says("now: ");
+    let report = desk.run("replay r.jsonl --with p.yaml --verify --json", 1).json();
+    assert_eq!(
+        number(&report["difference"]["present"]) - number(&report["difference"]["recorded"]),
+        4.0
+    );
+    assert_eq!(report["recorded"]["outcome"], events.last().unwrap()["outcome"]);
+    assert_eq!(desk.run("replay r.jsonl --set ogre.vigor=12 --verify --json", 1).json(), report);
+}
+
+#[test]
+fn a_rerun_of_the_ais_fight_is_its_fight_under_the_new_pack() {
+    let desk = Desk::new();
+    desk.write("r.jsonl", log(&desk.events("benchmark.yaml --seed 3")));
+    for set in ["--set ogre.maxHp=90", "--set ogre.count=0", "--set sage.instinct=9"] {
+        let rerun = desk.out(&format!("replay r.jsonl {set} --format jsonl"));
+        assert_eq!(rerun, log(&desk.events(&format!("benchmark.yaml --seed 3 {set}"))));
+    }
+}
+
+#[test]
+fn the_ai_plays_on_from_a_choice_that_is_no_longer_legal() {
+    let desk = Desk::new();
+    let events = desk.events("benchmark.yaml --seed 3 --player reckless");
+    let victim = events[first(&events, "by", "user")]["targetId"].as_str().unwrap();
+    let line = format!("replay r.jsonl --set {victim}.count=0");
+    desk.write("r.jsonl", log(&events))
+        .run(&format!("{line} --verify"), 1)
+        .says("tick 1: ")
+        .says("no longer legal");
+    let rerun = desk.out(&format!("{line} --format jsonl"));
+    desk.write("r.jsonl", &rerun).run("replay r.jsonl --verify", 0);
+    assert!(rerun.contains("fight.end") && !rerun.contains("\"user\""));
+}
