@@ -92,15 +92,16 @@ pub fn test(args: &Test) -> Result<Status> {
         }
     }
     let total = rows.len() as u64;
+    let runs = rows.iter().filter_map(|row| row["runs"].as_u64()).min().unwrap_or(0);
     let summary = format!(
         "{} of {} met, over {} each",
         total - misses,
         count(total, "range"),
-        count(batch.runs, "fight")
+        count(runs, "fight")
     );
     let table = table(4, ["", "pack", "encounter", "measure", "found", "expected"], lines);
     let text = if total == 0 { "no ranges checked".into() } else { format!("{table}\n{summary}") };
-    let json = json!({ "passed": misses == 0 && !batch.control.is_stopped(), "runs": batch.runs, "seed": batch.seed, "results": rows });
+    let json = json!({ "passed": misses == 0 && !batch.control.is_stopped(), "runs": runs, "seed": batch.seed, "results": rows });
     let status = Report::new(text, json, rows).conclude(&batch, args.batch.output)?;
     Ok(if status == Status::Success { Status::of_check(misses == 0) } else { status })
 }

@@ -7,7 +7,7 @@ use super::problem::{Place, Problems};
 use crate::model::{Input, Map, Override, Property, Rules, Sheet, State, ZoneTag, tags};
 use crate::text;
 use indexmap::IndexSet;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use strum::VariantArray;
 
 /// These keep the search for near misses in step with the size of the pack.
@@ -102,7 +102,7 @@ pub fn tags(file: &PackFile, rules: &Rules, problems: &mut Problems) {
 
 pub fn worn_tags(rules: &Rules) -> IndexSet<String> {
     // Entities that extend another share its list.
-    let mut lists = std::collections::HashSet::new();
+    let mut lists = HashSet::new();
     let distinct = rules.sheets.values().filter(|sheet| lists.insert(sheet.tags.as_ptr()));
     distinct.flat_map(|sheet| sheet.tags.iter().cloned()).collect()
 }

@@ -132,6 +132,10 @@ pub fn decode(line: &Value, encounter: &Encounter) -> Result<Entry, String> {
         combatants: Option<Vec<crate::narrate::Standing>>,
     }
 
+    // Serde would also read a struct from a list, whose ids would then go unchecked.
+    if line["combatants"].as_array().is_some_and(|all| !all.iter().all(Value::is_object)) {
+        return Err("each of its `combatants` should be an object".into());
+    }
     let (mut line, mut stranger) = (line.clone(), None);
     visit(&mut line, None, &mut |value, names| match (names, value.as_str()) {
         (Some(names), name) => match (0..)

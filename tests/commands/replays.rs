@@ -102,11 +102,13 @@ fn a_damaged_file_opens_up_to_the_damage() {
     let (head, tail, line) = (log(before), log(after), before.len());
     let stranger =
         json!({ "type": "action", "tick": 2, "actorId": "nobody", "verb": "wait", "by": "ai" });
+    let listed = json!({ "type": "tick.end", "tick": 1, "combatants": [[200, 0, 1, 1, []]] });
     for (rest, line) in [
         (Vec::new(), line),
         (tail.as_bytes()[..20].to_vec(), line + 1),
         (format!("garbage\n{tail}").into_bytes(), line + 1),
         (format!("[1]\n{tail}").into_bytes(), line + 1),
+        (format!("{listed}\n{tail}").into_bytes(), line + 1),
         (format!("{stranger}\n{tail}").into_bytes(), line + 1),
         ([b"\xff\0\0\n", tail.as_bytes()].concat(), line + 1),
     ] {
