@@ -2,7 +2,7 @@
 
 use super::args::{Compare, Sweep, Tune};
 use super::output::{
-    Report, about, bar, joined, rate_json, rounded, table, title, victory_columns,
+    Report, about, abridged, bar, joined, rate_json, rounded, table, title, victory_columns,
 };
 use super::{Status, load, progress};
 use crate::engine::Outcome;
@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 pub fn compare(args: &Compare) -> Result<Status> {
+    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
     let target = &args.target;
     let pack = load::pack(&target.pack)?;
     let first = load::setup(&pack, target.encounter.as_deref(), &target.settings.set, 0)?;
@@ -21,7 +22,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
     let id = Some(first.encounter.id.as_str())
         .filter(|_| target.encounter.is_some() || other.encounters().count() > 1);
     let second = load::setup(&other, id, &[&target.settings.set[..], &args.with_set].concat(), 0)?;
-    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
+
     let (a, mut trials) = progress::show(&batch, || {
         batch.compare(&first.encounter, std::slice::from_ref(&second.encounter))
     })?;
@@ -57,11 +58,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
         b.flips.iter().map(|flip| format!("{} ({} → {})", flip.seed, flip.from, flip.to)).collect();
     let text = [
         title(&first, &batch, a.runs)
-            + &changes
-                .iter()
-                .take(20)
-                .map(|change| format!("B changes {change}\n"))
-                .collect::<String>(),
+            + &abridged(&changes).map(|change| format!("B changes {change}\n")).collect::<String>(),
         table(1, ["", "A", "B", "B - A, paired"], lines.chain([ticks])),
         verdict
             + &if flips.is_empty() {
@@ -91,9 +88,10 @@ pub fn compare(args: &Compare) -> Result<Status> {
 }
 
 pub fn sweep(args: &Sweep) -> Result<Status> {
+    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
     let setup = args.target.setup(0)?;
     let (pack, id) = (&setup.pack, &setup.encounter.id);
-    let (batch, mut found) = (args.batch.batch(progress::DEFAULT_RUNS)?, Vec::new());
+    let mut found = Vec::new();
     let base = progress::show(&batch, || match &args.vary[..] {
         [] => batch.worth(pack, id, |row| found.push(row)),
         ranges => batch.sweep(pack, id, ranges, |row| found.push(row)),
@@ -178,9 +176,9 @@ fn worth_table(found: &[SweepRow]) -> String {
 }
 
 pub fn tune(args: &Tune) -> Result<Status> {
+    let batch = args.batch.batch(progress::DEFAULT_RUNS)?;
     let setup = args.target.setup(0)?;
-    let (batch, knob, target) =
-        (args.batch.batch(progress::DEFAULT_RUNS)?, &args.vary.knob, args.victory);
+    let (knob, target) = (&args.vary.knob, args.victory);
     let tuning = progress::show(&batch, || {
         batch.tune(&setup.pack, &setup.encounter.id, &args.vary, target)
     })?;
@@ -209,8 +207,12 @@ pub fn tune(args: &Tune) -> Result<Status> {
             if tried == value { "closest" } else { "" }.into(),
         ]
     });
+    let conclusion = match confirmed.runs {
+        0 => "is the closest so far.".into(),
+        _ => format!("gives victory {confirmed} on fresh seeds.\n{verdict}"),
+    };
     let text = format!(
-        "{}\n{}\n{} gives victory {confirmed} on fresh seeds.\n{verdict}",
+        "{}\n{}\n{} {conclusion}",
         title(&setup, &batch, searched.runs),
         table(0, [&knob.to_string(), "", "victory", ""], nearby),
         knob.at(value),
