@@ -85,6 +85,20 @@ pub fn suggest<'a>(
     }
 }
 
+/// Wraps text, with later lines indented.
+pub fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
+    if textwrap::core::display_width(text) <= width {
+        return vec![text.into()];
+    }
+    let options = textwrap::Options::new(width.max(4))
+        .subsequent_indent(indent)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    let options = options
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}
+
 /// "1 tick", "3 ticks", "10,000 fights".
 pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })

@@ -1,66 +1,18 @@
 //! Scores each intent of a combatant that faces an enemy.
 
+use super::ballot::{Aim, Ballot};
 use crate::formula::{Recorder, StateTerms, Sum, intercept};
 use crate::model::State::*;
-use crate::model::{Action, Fighter, Intent, Scene, Who, ZoneId, tags};
-use std::cmp::Reverse;
+use crate::model::{Fighter, Intent, Scene, Who, ZoneId, tags};
 
-#[derive(Clone, Debug)]
-pub struct Candidate<R> {
-    pub intent: Intent,
-    pub action: Action,
-    pub score: Sum<R>,
-    target_hp: i32,
-}
-
-impl<R> Candidate<R> {
-    /// Of equal ranks, the one offered first wins.
-    #[inline(always)]
-    pub fn rank(&self) -> impl Ord + use<R> {
-        (self.score.value, Reverse(self.intent), Reverse(self.target_hp))
-    }
-}
-
-/// Takes the candidates as they are scored.
-pub trait Ballot<R> {
-    fn offer(&mut self, candidate: Candidate<R>);
-}
-
-/// Keeps them all.
-impl<R> Ballot<R> for Vec<Candidate<R>> {
-    fn offer(&mut self, candidate: Candidate<R>) {
-        self.push(candidate);
-    }
-}
-
-/// Keeps the best.
-impl Ballot<()> for Candidate<()> {
-    #[inline(always)]
-    fn offer(&mut self, candidate: Self) {
-        if candidate.score.value >= self.score.value && candidate.rank() > self.rank() {
-            *self = candidate;
-        }
-    }
-}
-
-#[inline(always)]
-pub fn best(scene: &Scene, actor: Who) -> Action {
-    let score = Sum { value: i32::MIN, terms: () };
-    let mut best = Candidate { intent: Intent::Guard, action: Action::Guard, score, target_hp: 0 };
-    weigh(scene, actor, &mut best);
-    best.action
-}
+const EXIT_MERITS: [&str; 3] = ["no chokepoint", "allies there", "no enemies there"];
+const PER_MERIT: i32 = 5;
 
 #[inline(always)]
 pub fn weigh<R: Recorder>(scene: &Scene, actor: Who, ballot: &mut impl Ballot<R>) {
     let me = &scene[actor];
-    let mind = Mind {
-        scene,
-        actor,
-        me,
-        ally_fallen: scene.fallen.contains(&me.side),
-        momentum: scene.fallen.iter().any(|&side| side != me.side),
-    };
+    let (ally_fallen, momentum) = (scene.fallen.has(me.side), scene.fallen.has_other_than(me.side));
+    let mind = Mind { scene, actor, me, ally_fallen, momentum };
     mind.offense(ballot);
     mind.recover(ballot);
     mind.protect(ballot);
@@ -91,7 +43,7 @@ impl Mind<'_> {
         attack.add("morale", ((me.morale - 50) * 3).div_euclid(10), || {
             format!("({} - 50) × 0.3", me.morale)
         });
-        attack.add("health", 10 * me.hp / me.max_hp, || format!("HP {}/{} × 10", me.hp, me.max_hp));
+        attack.add("health", me.hp_share(10), || format!("HP {}/{} × 10", me.hp, me.max_hp));
         attack.add_if(self.momentum, "momentum", 8);
 
         let mut outflank = self.start(Intent::Reposition, 30);
@@ -100,33 +52,31 @@ impl Mind<'_> {
 
         for target in self.scene.enemies(self.actor) {
             let foe = &self.scene[target];
-            let mut offer = |intent, action, score| {
-                ballot.offer(Candidate { intent, action, score, target_hp: foe.hp });
-            };
+            let aim = Aim::at(target, foe);
 
             let mut score = attack.clone();
             score.states(&ATTACK, foe.states);
             self.cover(&mut score, foe);
-            offer(Intent::Attack, Action::Attack { target }, score);
+            ballot.offer(Intent::Attack, aim, score);
 
             if foe.is(Fleeing) || (foe.is(Exposed) && foe.is_under(30)) {
                 let mut score = self.strike(Intent::Finish, 55);
                 score.states(&FINISH, foe.states);
                 score.add_if(foe.is_under(30), "target under 30% HP", 15);
                 score.add_if(self.momentum, "momentum", 10);
-                offer(Intent::Finish, Action::Attack { target }, score);
+                ballot.offer(Intent::Finish, aim, score);
             }
 
             if foe.is(Backline) {
                 let mut score = self.strike(Intent::Pressure, 55);
                 self.boldness(&mut score);
                 self.cover(&mut score, foe);
-                offer(Intent::Pressure, Action::Attack { target }, score);
+                ballot.offer(Intent::Pressure, aim, score);
             }
 
             let mut score = outflank.clone();
             score.states(&OUTFLANK, foe.states);
-            offer(Intent::Reposition, Action::Reposition { target: Some(target) }, score);
+            ballot.offer(Intent::Reposition, aim, score);
         }
     }
 
@@ -137,24 +87,23 @@ impl Mind<'_> {
         if self.me.is(Exposed) || self.me.is(OffBalance) {
             let mut score = self.start(Intent::Reposition, 35);
             score.states(&OWN, self.me.states);
-            ballot.offer(untargeted(
-                Intent::Reposition,
-                Action::Reposition { target: None },
-                score,
-            ));
+            ballot.offer(Intent::Reposition, Aim::NONE, score);
         }
     }
 
     #[inline(always)]
     fn protect<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
         let (scene, actor) = (self.scene, self.actor);
+        if !scene.has_wounded_ally(actor) {
+            return;
+        }
         let needs_me =
-            |ally| scene[ally].is_under(40) && intercept::eligibility(scene, actor, ally).is_ok();
-        if scene.allies(actor).any(needs_me) {
-            let mut score = self.start(Intent::Protect, 45);
-            score.add_if(!self.me.is_under(60), "60% HP or more", 10);
-            score.add_if(self.me.morale > 40, "morale over 40", 10);
-            ballot.offer(untargeted(Intent::Protect, Action::Guard, score));
+            |ally| scene[ally].is_wounded() && intercept::eligibility(scene, actor, ally).is_ok();
+        let mut score = self.start(Intent::Protect, 45);
+        score.add_if(!self.me.is_under(60), "60% HP or more", 10);
+        score.add_if(self.me.morale > 40, "morale over 40", 10);
+        if ballot.is_open_to(score.value) && scene.allies(actor).any(needs_me) {
+            ballot.offer(Intent::Protect, Aim::NONE, score);
         }
     }
 
@@ -169,9 +118,9 @@ impl Mind<'_> {
             me.traits.bodyguard && scene.allies(self.actor).any(|ally| scene[ally].is(Protected))
         };
         score.add_if(me.is(Protected) || protects(), "PROTECTED or protecting", 8);
-        score.add_if(scene.is_chokepoint(me.zone), "chokepoint", 10);
+        score.add_if(scene.is_in_chokepoint(self.actor), "chokepoint", 10);
         self.wounds(&mut score, 50);
-        ballot.offer(untargeted(Intent::Brace, Action::Brace, score));
+        ballot.offer(Intent::Brace, Aim::NONE, score);
     }
 
     #[inline(always)]
@@ -183,15 +132,15 @@ impl Mind<'_> {
         score.add_if(self.ally_fallen, "ally fallen", 8);
         score.add_if((31..=60).contains(&self.me.morale), "morale 31 to 60", 10);
         self.wounds(&mut score, 40);
-        ballot.offer(untargeted(Intent::Guard, Action::Guard, score));
+        ballot.offer(Intent::Guard, Aim::NONE, score);
     }
 
     #[inline(always)]
     fn disengage<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
         let (scene, me) = (self.scene, self.me);
-        let Some((to, quality)) = best_exit(scene, self.actor) else { return };
+
         let mut score = self.start(Intent::Disengage, 20);
-        score.add("best exit", quality, || scene.zone(to).name.clone());
+
         score.add_if(me.is(Isolated), "ISOLATED", 10);
         score.add_if(self.ally_fallen, "ally fallen", 12);
         let nerve = me.traits.bias.nerve;
@@ -200,7 +149,12 @@ impl Mind<'_> {
         });
         score.add_if(me.is_under(25), "under 25% HP", 15);
         score.steady(scene, self.actor);
-        ballot.offer(untargeted(Intent::Disengage, Action::Disengage { to }, score));
+        if ballot.is_open_to(score.value + EXIT_MERITS.len() as i32 * PER_MERIT)
+            && let Some((to, quality)) = best_exit(scene, self.actor)
+        {
+            score.add("best exit", quality, || scene.zone(to).name.clone());
+            ballot.offer(Intent::Disengage, Aim::toward(to), score);
+        }
     }
 
     #[inline(always)]
@@ -250,28 +204,29 @@ impl Mind<'_> {
 
 /// What a target's cover takes off the score of attacking it.
 pub fn cover_penalty(cover: i32) -> i32 {
-    (cover.unsigned_abs() * 3 / 5).min(10) as i32
-}
-
-/// In its row, an intent without a target comes after those with one.
-fn untargeted<R>(intent: Intent, action: Action, score: Sum<R>) -> Candidate<R> {
-    Candidate { intent, action, score, target_hp: i32::MAX }
+    (cover as u16 * 3 / 5).min(10).into()
 }
 
 #[inline(always)]
 pub fn exit_quality<R: Recorder>(scene: &Scene, actor: Who, exit: ZoneId) -> Sum<R> {
-    let side = scene[actor].side;
+    let there = scene.squad(exit, scene[actor].side);
+    let merits = [!there.chokepoint, there.friends > 0, there.foes == 0];
     let mut quality = Sum::default();
-    quality.add_if(!scene.is_chokepoint(exit), "no chokepoint", 5);
-    quality.add_if(scene.friends_in(exit, side) > 0, "allies there", 5);
-    quality.add_if(scene.foes_in(exit, side) == 0, "no enemies there", 5);
+    for (holds, name) in merits.into_iter().zip(EXIT_MERITS) {
+        quality.add_if(holds, name, PER_MERIT);
+    }
     quality
 }
 
 /// The first exit of the highest quality.
 #[inline(always)]
 pub fn best_exit(scene: &Scene, actor: Who) -> Option<(ZoneId, i32)> {
-    let exits = scene.zone(scene[actor].zone).neighbors.iter();
-    let rated = exits.map(|&exit| (exit, exit_quality::<()>(scene, actor, exit).value));
-    rated.min_by_key(|&(_, quality)| Reverse(quality))
+    let mut best = None;
+    for &exit in &scene.zone(scene[actor].zone).neighbors {
+        let quality = exit_quality::<()>(scene, actor, exit).value;
+        if best.is_none_or(|(_, highest)| quality > highest) {
+            best = Some((exit, quality));
+        }
+    }
+    best
 }

@@ -1,23 +1,36 @@
 //! Chooses actions: the built-in AI, and the stand-ins for a human player.
 
+mod ballot;
 mod intents;
 mod policy;
 pub mod rollout;
 mod travel;
 
-pub use intents::{Candidate, cover_penalty, exit_quality};
+pub use ballot::Candidate;
+pub use intents::{cover_penalty, exit_quality};
 pub use policy::Policy;
 pub use travel::Habit;
 
 use crate::engine::{By, Dice, Fight, Outcome, Sink};
-use crate::formula::{Fault, Terms};
+use crate::formula::Fault;
 use crate::model::{Action, Scene, Who};
+use ballot::Best;
 use std::cmp::Reverse;
 
 /// What the AI does with this combatant's turn.
 #[inline(always)]
 pub fn choose(scene: &Scene, actor: Who) -> Action {
-    travel::habit(scene, actor).map_or_else(|| intents::best(scene, actor), |(_, action)| action)
+    match travel::habit(scene, actor) {
+        Some((_, action)) => action,
+        None => best(scene, actor),
+    }
+}
+
+#[inline(never)]
+fn best(scene: &Scene, actor: Who) -> Action {
+    let mut best = Best::NONE;
+    intents::weigh(scene, actor, &mut best);
+    best.rank.action()
 }
 
 /// Why the AI does what it does.
@@ -25,16 +38,16 @@ pub enum Reasoning {
     /// With no enemy, or in flight, nothing is scored.
     Habit(Habit, Action),
     /// Best first.
-    Scored(Vec<Candidate<Terms>>),
+    Scored(Vec<Candidate>),
 }
 
 pub fn reason(scene: &Scene, actor: Who) -> Reasoning {
     if let Some((habit, action)) = travel::habit(scene, actor) {
         return Reasoning::Habit(habit, action);
     }
-    let mut candidates = Vec::new();
+    let mut candidates = Vec::<Candidate>::new();
     intents::weigh(scene, actor, &mut candidates);
-    candidates.sort_by_key(|candidate| Reverse(candidate.rank()));
+    candidates.sort_by_key(|candidate| Reverse(candidate.rank));
     Reasoning::Scored(candidates)
 }
 

@@ -42,18 +42,24 @@ pub enum Policy {
 
 impl Policy {
     pub(super) fn choose(self, fight: &Fight, actor: Who) -> Result<Action, Fault> {
-        let usual = super::choose(&fight.scene, actor);
-        let whim = mix(mix(!fight.seed, 0), fight.scene.tick.into());
-        let any_of = |actions: Vec<Action>| {
-            let pick = (u128::from(whim) * actions.len() as u128) >> 64;
-            actions.get(pick as usize).copied().unwrap_or(usual)
+        let scene = &fight.scene;
+        let whim = mix(mix(!fight.seed, 0), scene.tick.into());
+        let pick = |choices: usize| ((u128::from(whim) * choices as u128) >> 64) as usize;
+        let action = match self {
+            Self::Ai => None,
+            Self::Reckless => {
+                let target = scene.enemies(actor).nth(pick(scene.enemy_count(actor) as usize));
+                target
+                    .filter(|_| fight.allows(Verb::Attack).is_ok())
+                    .map(|target| Action::Attack { target })
+            }
+            Self::Random => {
+                let actions = fight.legal_actions();
+                Some(actions[pick(actions.len())])
+            }
+            Self::Expert => Some(look_ahead(fight, super::choose(scene, actor), whim)?),
         };
-        Ok(match self {
-            Self::Ai => usual,
-            Self::Reckless => any_of(fight.options(Verb::Attack)),
-            Self::Random => any_of(fight.legal_actions()),
-            Self::Expert => look_ahead(fight, usual, whim)?,
-        })
+        Ok(action.unwrap_or_else(|| super::choose(scene, actor)))
     }
 }
 
@@ -63,11 +69,18 @@ fn look_ahead(fight: &Fight, usual: Action, series: u64) -> Result<Action, Fault
     let others = shortlist(fight).filter(|&action| action != usual);
     let mut tried: Vec<_> = [usual].into_iter().chain(others).map(|action| (action, 0)).collect();
     let mut rollouts = Rollouts::new(fight, series);
+    // An action is worth what can be made of it, and sometimes sheer aggression makes more.
+    let mut lead = 0;
+    for number in 0..4 * ROLLOUTS_PER_ROUND {
+        lead += i32::from(rollouts.wins(None, Policy::Reckless, !number)?)
+            - i32::from(rollouts.wins(None, Policy::Ai, !number)?);
+    }
+    let then = if lead > 0 { Policy::Reckless } else { Policy::Ai };
     let mut numbers = 0..ROLLOUTS_PER_ROUND;
     while tried.len() > 1 {
         for (action, wins) in &mut tried {
             for number in numbers.clone() {
-                *wins += u32::from(rollouts.wins(Some(*action), number)?);
+                *wins += u32::from(rollouts.wins(Some(*action), then, number)?);
             }
         }
         tried.sort_by_key(|&(action, wins)| (Reverse(wins), action != usual));

@@ -1,7 +1,7 @@
 //! Plays a fight on from where it stands, with dice that are not the fight's own.
 
 use super::{Policy, play_out};
-use crate::engine::{By, Fight, KeyedDice, Outcome, mix};
+use crate::engine::{By, Fight, Outcome, mix};
 use crate::formula::Fault;
 use crate::model::Action;
 
@@ -20,13 +20,19 @@ impl<'a> Rollouts<'a> {
         Self { from, scratch: from.clone(), series: mix(series, NOT_A_REAL_SEED) }
     }
 
-    /// Whether the party wins if the actor takes `first`, and the AI plays everything after.
-    pub fn wins(&mut self, first: Option<Action>, number: u64) -> Result<bool, Fault> {
-        let mut dice = KeyedDice::new(mix(self.series, number) | NOT_A_REAL_SEED);
+    /// Whether the party wins if the actor takes `first`, and the hero plays by `then` after it.
+    pub fn wins(
+        &mut self,
+        first: Option<Action>,
+        then: Policy,
+        number: u64,
+    ) -> Result<bool, Fault> {
         self.scratch.restore(self.from);
+        self.scratch.seed = mix(self.series, number) | NOT_A_REAL_SEED;
+        let mut dice = self.scratch.dice();
         if let Some(action) = first {
             self.scratch.resolve(action, By::User, &mut dice, &mut ())?;
         }
-        Ok(play_out(&mut self.scratch, Policy::Ai, &mut dice, &mut ())? == Outcome::Victory)
+        Ok(play_out(&mut self.scratch, then, &mut dice, &mut ())? == Outcome::Victory)
     }
 }

@@ -53,7 +53,7 @@ fn unopposed(scene: &Scene, actor: Who) -> (Habit, Action) {
             return (Habit::FollowsPlayer, step);
         }
     }
-    match step_toward(scene, me.zone, |zone| scene.foes_in(zone, me.side) > 0) {
+    match step_toward(scene, me.zone, |zone| scene.squad(zone, me.side).foes > 0) {
         Some(step) => (Habit::Hunts, step),
         None => (Habit::FindsNoWay, Action::Guard),
     }

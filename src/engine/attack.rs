@@ -30,7 +30,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let (hp_before, guarded, was_engaged) = (before.hp, before.is(Guarded), before.is(Engaged));
         let hp = (hp_before - damage).max(0);
         let hp_lost = hp_before - hp;
-        self.scene[victim].hp = hp;
+        self.scene.set_hp(victim, hp);
         self.emit(Event::Damage {
             victim,
             attacker,
@@ -67,7 +67,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         if !intercept::is_screened(&self.scene[target]) {
             return Ok(None);
         }
-        for ally in self.scene.allies(target) {
+        for ally in self.scene.squadmates(target).iter() {
             if intercept::eligibility(self.scene, ally, target).is_err() {
                 continue;
             }

@@ -29,7 +29,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         self.scene.fallen.push(side);
 
         self.trigger(killer, Trigger::DefeatEnemy);
-        for ally in self.scene.allies(fallen) {
+        for ally in self.scene.squadmates(fallen).iter() {
             self.trigger(ally, Trigger::AllyDefeated);
         }
     }

@@ -128,7 +128,7 @@ fn check(scene: &Scene, edit: &Edit) -> Result<(), EditError> {
     };
     let fighter = &scene[who];
     let is_fixed = |state| match state {
-        State::Engaged => !scene.rules().engagement || scene.is_chokepoint(fighter.zone),
+        State::Engaged => !scene.rules().engagement || scene.is_in_chokepoint(who),
         _ => !State::SETTABLE.contains(&state),
     };
     match *change {
@@ -155,6 +155,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             Edit::ZoneTag { zone, tag, on } => {
                 Arc::make_mut(&mut self.scene.encounter).map.zones[zone.index()].set(tag, on);
                 if tag == ZoneTag::Chokepoint {
+                    self.scene.recount();
                     self.reevaluate(zone);
                 }
             }
@@ -211,6 +212,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
                 self.reevaluate(zone);
             }
         }
+        self.scene.recount();
         for occupant in self.scene.occupants(zone).iter() {
             self.refresh(occupant);
         }

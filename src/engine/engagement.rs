@@ -30,7 +30,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
     /// Settles both zones once a combatant stands in its new one.
     pub fn arrive(&mut self, who: Who, from: ZoneId) {
         let to = self.scene[who].zone;
-        if !self.scene.is_chokepoint(to) {
+        if !self.scene.is_in_chokepoint(who) {
             self.lose(who, Engaged, Source::Position);
         }
         self.reevaluate(from);
@@ -44,10 +44,9 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
     }
 
     pub fn reevaluate(&mut self, zone: ZoneId) {
-        let chokepoint = self.scene.is_chokepoint(zone);
         for who in self.scene.occupants(zone).iter() {
             self.scene[who].outflanked = false;
-            if !chokepoint && !self.scene.has_enemy(who) {
+            if !self.scene.has_enemy(who) && !self.scene.is_in_chokepoint(who) {
                 self.lose(who, Engaged, Source::Position);
             }
             self.refresh(who);
@@ -62,13 +61,15 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             return;
         }
         let fighter = &scene[who];
-        let engaged = fighter.is(Engaged) || scene.is_chokepoint(fighter.zone);
-        let protected = scene.has_bodyguard(who) && !fighter.outflanked;
-        let backline = fighter.traits.ranged && !engaged;
-        let isolated = scene.ally_count(who) == 0;
-        self.set(who, Engaged, engaged, Source::Position);
-        self.set(who, Protected, protected, Source::Position);
-        self.set(who, Backline, backline, Source::Position);
-        self.set(who, Isolated, isolated, Source::Position);
+        let mut states = fighter.states;
+        states.set(Engaged, states.has(Engaged) || scene.is_in_chokepoint(who));
+        states.set(Protected, scene.has_bodyguard(who) && !fighter.outflanked);
+        states.set(Backline, fighter.traits.ranged && !states.has(Engaged));
+        states.set(Isolated, scene.ally_count(who) == 0);
+        if states != fighter.states {
+            for state in [Engaged, Protected, Backline, Isolated] {
+                self.set(who, state, states.has(state), Source::Position);
+            }
+        }
     }
 }

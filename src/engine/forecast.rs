@@ -89,7 +89,7 @@ pub struct Screen(pub Vec<(Who, Result<i32, intercept::Ineligible>)>);
 
 impl Screen {
     /// Those of the target's side in other zones come last.
-    pub fn order(scene: &Scene, target: Who) -> impl Iterator<Item = Who> + use<> {
+    pub fn order(scene: &Scene, target: Who) -> impl Iterator<Item = Who> {
         let elsewhere =
             scene.members(scene[target].side).outside(scene.occupants(scene[target].zone));
         scene.allies(target).chain(elsewhere.iter())

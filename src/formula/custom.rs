@@ -14,7 +14,12 @@ const SLACK: f64 = 1e-9;
 /// An override divided by zero or gave no usable number. Its text names the formula and its inputs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Fault(Box<String>);
+pub struct Fault(Box<Account>);
+
+/// Boxed, so that a result that may be a fault stays as small as a pointer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+struct Account(String);
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 enum Trouble {
@@ -151,7 +156,7 @@ impl Context<'_> {
             text =
                 format!("{text}: `{}` is {}", term.name, detail.as_ref().unwrap_or(&term.source));
         }
-        Fault(Box::new(text))
+        Fault(Account(text).into())
     }
 }
 

@@ -32,6 +32,6 @@ pub fn breakthrough<R: Recorder>(scene: &Scene, attacker: Who, defender: Who) ->
 
 pub fn stabilize<R: Recorder>(scene: &Scene, who: Who) -> Sum<R> {
     let mut chance = Sum::base(70);
-    chance.add_if(scene.is_chokepoint(scene[who].zone), "chokepoint", 15);
+    chance.add_if(scene.is_in_chokepoint(who), "chokepoint", 15);
     chance
 }

@@ -72,8 +72,7 @@ fn scored<R: Recorder>(scene: &Scene, who: Who) -> Sum<R> {
     chance.add("composure", (ally.stats.will - 3).max(0) * 3 / 2, || {
         format!("({} - 3) × 1.5", stat(scene, who, Stat::Will))
     });
-    chance
-        .add("health", ally.hp * 8 / ally.max_hp, || format!("HP {}/{} × 8", ally.hp, ally.max_hp));
+    chance.add("health", ally.hp_share(8), || format!("HP {}/{} × 8", ally.hp, ally.max_hp));
     if ally.is_under(CRITICAL_HP) {
         chance.add("critical HP", -15, || format!("under {CRITICAL_HP}%"));
     }

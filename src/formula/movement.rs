@@ -14,7 +14,7 @@ pub fn disengage<R: Recorder>(scene: &Scene, actor: Who) -> Result<Sum<R>, Fault
         chance
     })?;
     chance.states(&OWN, scene[actor].states);
-    chance.add_if(scene.is_chokepoint(scene[actor].zone), "chokepoint", -10);
+    chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", -10);
     add_modifiers(&mut chance, scene, actor)?;
     chance.clamp(5, 90);
     Ok(chance)
@@ -33,7 +33,7 @@ pub fn reposition<R: Recorder>(
         chance
     })?;
     chance.states(&OWN, scene[actor].states);
-    chance.add_if(scene.is_chokepoint(scene[actor].zone), "chokepoint", -15);
+    chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", -15);
     let braced = scene.enemies(actor).any(|enemy| scene[enemy].is_braced());
     chance.add_if(braced, "an enemy is braced", -20);
     chance.add_if(target.is_some_and(|target| scene[target].is(Guarded)), "target GUARDED", 15);

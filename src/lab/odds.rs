@@ -1,6 +1,7 @@
 //! The chance of victory from the middle of a fight, by rollouts that never see its real dice.
 
 use super::{Batch, LabError, Paired, Rate};
+use crate::ai::Policy;
 use crate::ai::rollout::Rollouts;
 use crate::engine::Fight;
 use crate::model::Action;
@@ -56,7 +57,11 @@ impl MenuOdds {
             fight.scene().encounter(),
             state,
             |(rollouts, won), job| {
-                if rollouts.wins(Some(self.wins[(job % options) as usize].0), job / options)? {
+                if rollouts.wins(
+                    Some(self.wins[(job % options) as usize].0),
+                    Policy::Ai,
+                    job / options,
+                )? {
                     won.push(job);
                 }
                 Ok(())
@@ -98,7 +103,7 @@ pub fn odds_from(fight: &Fight, batch: &Batch) -> Result<Rate, LabError> {
         fight.scene().encounter(),
         state,
         |(rollouts, rate), number| {
-            rate.hits += u64::from(rollouts.wins(None, number)?);
+            rate.hits += u64::from(rollouts.wins(None, Policy::Ai, number)?);
             rate.runs += 1;
             Ok(())
         },

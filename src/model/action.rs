@@ -12,6 +12,7 @@ use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
     derive(Display, EnumCount, VariantArray),
     strum(serialize_all = "lowercase")
 )]
+#[repr(u8)]
 pub enum Action {
     /// Strike an enemy.
     Attack {

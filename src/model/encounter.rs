@@ -112,6 +112,7 @@ impl Encounter {
                 stats: sheet.stats,
                 zone,
                 side: SideId::at(side),
+                squad: 0,
                 presence: Presence::Fighting,
                 states: States::default(),
                 ends: [0; 4],

@@ -86,6 +86,8 @@ pub struct Fighter {
     /// Where it stands, or last stood.
     pub zone: ZoneId,
     pub(crate) side: SideId,
+    /// Where the scene keeps the totals of its side in its zone.
+    pub(crate) squad: u16,
     pub(crate) presence: Presence,
     pub(crate) states: States,
     /// The last tick of each combat state.
@@ -118,6 +120,11 @@ impl Fighter {
         self.hp * 100 < self.max_hp * percent
     }
 
+    /// `scale` times its share of HP, rounded down.
+    pub(crate) fn hp_share(&self, scale: u32) -> i32 {
+        (scale * self.hp as u32 / self.max_hp as u32) as i32
+    }
+
     /// The tick at whose end a combat state that it has will end.
     pub fn last_tick_of(&self, state: State) -> Option<u32> {
         (state.is_combat() && self.is(state)).then(|| self.ends[timer(state)])
@@ -128,6 +135,11 @@ impl Fighter {
         let end = self.last_tick_of(state).map_or(tick, |end| end.max(tick));
         self.ends[timer(state)] = end;
         end
+    }
+
+    /// Hurt enough for an ally to think of protecting it.
+    pub(crate) fn is_wounded(&self) -> bool {
+        self.is_under(40)
     }
 
     pub(crate) fn is_braced(&self) -> bool {

@@ -69,30 +69,46 @@ impl Group {
         Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
-    pub fn iter(self) -> Members {
-        Members { group: self, bits: self.0[0], word: 0 }
+    pub fn iter(self) -> impl Iterator<Item = Who> {
+        let (mut words, mut first) = (self.0, 0);
+        std::iter::from_fn(move || {
+            // The words slide down as they are used up, which keeps them in registers.
+            while let [0, second, third, fourth] = words {
+                (words, first) = (
+                    Some([second, third, fourth, 0]).filter(|_| second | third | fourth != 0)?,
+                    first + 64,
+                );
+            }
+            Some(Who::at(first + take_lowest(&mut words[0])))
+        })
+    }
+
+    /// Those who are, or are not, in another group too. Knowing their number spares a search for
+    /// the end.
+    #[inline(always)]
+    pub fn sift<'a>(
+        &'a self,
+        other: &'a Self,
+        are_in: bool,
+        count: i32,
+    ) -> impl Iterator<Item = Who> {
+        let read =
+            move |word: usize| self.0[word] & if are_in { other.0[word] } else { !other.0[word] };
+        let (mut bits, mut word) = (read(0), 0);
+        (0..count).map(move |_| {
+            while bits == 0 {
+                word += 1;
+                bits = read(word);
+            }
+            Who::at(word * 64 + take_lowest(&mut bits))
+        })
     }
 }
 
-pub struct Members {
-    group: Group,
-    bits: u64,
-    word: usize,
-}
-
-impl Iterator for Members {
-    type Item = Who;
-
-    #[inline]
-    fn next(&mut self) -> Option<Who> {
-        while self.bits == 0 {
-            self.word += 1;
-            self.bits = *self.group.0.get(self.word)?;
-        }
-        let bit = self.bits.trailing_zeros() as usize;
-        self.bits &= self.bits - 1;
-        Some(Who::at(self.word * 64 + bit))
-    }
+fn take_lowest(bits: &mut u64) -> usize {
+    let lowest = bits.trailing_zeros() as usize;
+    *bits &= *bits - 1;
+    lowest
 }
 
 impl FromIterator<Who> for Group {

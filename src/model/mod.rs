@@ -10,6 +10,7 @@ mod resource;
 mod rules;
 mod scene;
 mod state;
+mod table;
 pub mod tags;
 mod zone;
 

@@ -34,7 +34,7 @@ pub struct MenuItem {
 pub fn menu(fight: &Fight) -> Vec<MenuItem> {
     let legal = fight.legal_actions().into_iter().map(|action| {
         let (chance, effect) =
-            preview(fight, action).unwrap_or_else(|_| (None, "formula error".into()));
+            preview(fight, action).unwrap_or_else(|_| (None, "bad formula".into()));
         MenuItem {
             verb: action.verb(),
             action: Ok(action),

@@ -131,8 +131,12 @@ impl fmt::Display for Page {
             }
             let indent = if matches!(row, Row::Heading(_)) { "" } else { "  " };
             for (left, right) in row.cells() {
-                let padding = " ".repeat(width.saturating_sub(left.width() + right.width()).max(1));
-                writeln!(f, "{}", format!("{indent}{left}{padding}{right}").trim_end())?;
+                let room = if right.is_empty() { usize::MAX } else { width - right.width() - 1 };
+                for (number, part) in crate::text::wrap(&left, room, "  ").iter().enumerate() {
+                    let right = if number == 0 { &right } else { "" };
+                    let padding = " ".repeat(width.saturating_sub(part.width() + right.width()));
+                    writeln!(f, "{}", format!("{indent}{part}{padding}{right}").trim_end())?;
+                }
             }
         }
         Ok(())

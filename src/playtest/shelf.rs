@@ -1,6 +1,6 @@
 //! Finds the packs and replays that the picker offers.
 
-use crate::engine::Outcome;
+use crate::engine::{EventKind, Outcome};
 use crate::replay::Header;
 use crate::text::printable;
 use etcetera::BaseStrategy;
@@ -86,6 +86,7 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
     }
     #[derive(Default, Deserialize)]
     struct Last {
+        r#type: String,
         tick: u32,
         outcome: Option<Outcome>,
     }
@@ -113,7 +114,10 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
         ),
         seed: header.seed,
         outcome: last.outcome,
-        tick: last.tick.max(1),
+        tick: last
+            .tick
+            .saturating_add((last.r#type == EventKind::TickEnd.to_string()).into())
+            .max(1),
         saved,
     })
 }

@@ -29,10 +29,11 @@ pub fn adopt(fight: &mut Fight, step: &Step) {
         }
     }
     // Whatever the file says, the fight must stay one that the rules can go on with.
-    for fighter in &mut fight.scene.fighters {
+    for fighter in fight.scene.fighters.iter_mut() {
         fighter.hp = fighter.hp.clamp(fighter.is_fighting().into(), fighter.max_hp);
         fighter.morale = fighter.morale.clamp(0, 100);
     }
+    fight.scene.recount();
     let places = fight.order.len();
     let next = (0..places)
         .map(|ahead| (fight.turn + ahead) % places)
@@ -43,7 +44,7 @@ pub fn adopt(fight: &mut Fight, step: &Step) {
 
 fn take_as_fact(scene: &mut Scene, event: &Event) {
     match *event {
-        Event::Damage { victim, hp, .. } => scene[victim].hp = hp,
+        Event::Damage { victim, hp, .. } => scene[victim].hp = hp.clamp(0, scene[victim].max_hp),
         Event::MoraleShift { who, morale, .. } => scene[who].morale = morale,
         Event::Defeated { who, .. } => {
             scene.update(who, |fighter| fighter.presence = Presence::Defeated)
@@ -67,7 +68,7 @@ fn take_as_fact(scene: &mut Scene, event: &Event) {
 fn stand(scene: &mut Scene, standing: &Standing) {
     scene.update(standing.id, |fighter| {
         (fighter.zone, fighter.hp, fighter.morale) =
-            (standing.zone_id, standing.hp, standing.morale);
+            (standing.zone_id, standing.hp.clamp(0, fighter.max_hp), standing.morale);
         fighter.states = States::default();
         fighter.grief = 0;
         standing.states.iter().for_each(|&state: &State| fighter.states.set(state, true));

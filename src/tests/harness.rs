@@ -258,7 +258,7 @@ impl Bout {
         let Reasoning::Scored(candidates) = ai::reason(self.scene(), self.who(id)) else {
             panic!("{id} scores nothing")
         };
-        let name = |candidate: &ai::Candidate<Terms>| match candidate.action {
+        let name = |candidate: &ai::Candidate| match candidate.action {
             Action::Attack { target } | Action::Reposition { target: Some(target) } => {
                 format!("{} {}", candidate.intent, self.id(target))
             }

@@ -17,4 +17,5 @@ mod overrides;
 mod properties;
 mod real_fights;
 mod resources;
+mod time;
 mod turns;

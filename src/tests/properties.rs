@@ -34,6 +34,10 @@ fn assert_matches_a_recount(scene: &Scene) {
         let near = everyone.iter().filter(|&&other| other != who && scene[other].zone == me.zone);
         let (allies, enemies): (Vec<Who>, Vec<Who>) =
             near.partition(|&&other| side(scene, other) == side(scene, who));
+        assert_eq!(
+            scene.has_wounded_ally(who),
+            allies.iter().any(|&ally| scene[ally].is_under(40))
+        );
         assert_eq!(scene.allies(who).collect::<Vec<_>>(), allies);
         assert_eq!(scene.enemies(who).collect::<Vec<_>>(), enemies);
         let cover = allies.iter().map(|&ally| cover_given(scene, ally)).sum();
@@ -179,7 +183,7 @@ proptest! {
         for moment in game.moments().step_by(10) {
             let wins = |fight: &Fight| {
                 let mut rollouts = Rollouts::new(fight, 0);
-                Vec::from_iter((0..8).map(|number| rollouts.wins(fight.suggestion(), number)))
+                Vec::from_iter((0..8).map(|number| rollouts.wins(fight.suggestion(), crate::ai::Policy::Ai, number)))
             };
             assert_eq!(wins(&moment.before), wins(&harness::reseeded(&moment.before, game.seed + 1)));
         }

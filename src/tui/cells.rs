@@ -2,6 +2,7 @@
 
 use super::theme::{ACCENT, ALERT, FAINT, HEADING, PLAIN, STRONG};
 use crate::narrate::{Page, Row};
+pub use crate::text::wrap;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
@@ -66,20 +67,6 @@ pub fn bar(share: f64, mark: Option<f64>, width: usize, style: Style) -> Vec<Spa
         (false, false) => Span::styled("┄", FAINT),
     };
     (0..width).map(cell).collect()
-}
-
-/// Wraps text, with later lines indented.
-pub fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
-    if text.width() <= width {
-        return vec![text.into()];
-    }
-    let options = textwrap::Options::new(width.max(4))
-        .subsequent_indent(indent)
-        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
-    let options = options
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
 pub fn paragraph(

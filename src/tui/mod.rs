@@ -19,13 +19,12 @@ mod theme;
 pub use app::{App, Effect, Places};
 pub use keymap::key_table;
 pub use message::Message;
-pub use terminal::has_terminal;
+pub use terminal::{Screen, has_terminal};
 
 use crate::replay::{Lineage, Replay, Setup};
 use anyhow::{Result, bail};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Instant;
-use terminal::Screen;
 
 /// What the interface opens on.
 pub enum Launch {

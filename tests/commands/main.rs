@@ -1,11 +1,13 @@
 //! The commands, run as a designer runs them.
 
 mod authoring;
+mod built_in;
 mod diagnostics;
 mod explain;
 mod forms;
 mod lab;
 mod limits;
+mod manual;
 mod mutations;
 mod plain_text;
 mod replays;

@@ -90,7 +90,7 @@ fn add_states<'a>(
     for state in fighter.states.iter() {
         let account = match (state, fighter.last_tick_of(state)) {
             (_, Some(tick)) => format!("{}; until the end of tick {tick}", cause(state)),
-            (State::Engaged, _) if scene.is_chokepoint(fighter.zone) => {
+            (State::Engaged, _) if scene.is_in_chokepoint(who) => {
                 "in a chokepoint; until it leaves".into()
             }
             (State::Engaged, _) => format!("{}; until it leaves or has no enemy", cause(state)),

@@ -4,7 +4,7 @@ use crate::formula::{Fault, intercept};
 use crate::model::{Fighter, Scene, Who};
 use crate::narrate::{Page, Row};
 
-const POINTS: i32 = 20;
+const STEPS: i32 = 20;
 
 pub fn interception(scene: &Scene, ally: Who, target: Who) -> Page {
     let name = scene.name(ally);
@@ -26,24 +26,19 @@ pub fn interception(scene: &Scene, ally: Who, target: Who) -> Page {
         }
     }
     let Fighter { hp, max_hp, morale, .. } = scene[ally];
-    // Each point stands for the middle of its twentieth.
-    let middle = |point: i32, whole: i32| (2 * point + 1) * whole / (2 * POINTS);
-    let by_hp =
-        curve(scene, ally, target, |fighter, point| fighter.hp = middle(point, max_hp).max(1));
+
+    let by_hp = curve(scene, ally, target, |fighter, point| {
+        fighter.hp = (point * max_hp + STEPS - 1).div_euclid(STEPS).max(1)
+    });
     let by_morale =
-        curve(scene, ally, target, |fighter, point| fighter.morale = middle(point, 100));
+        curve(scene, ally, target, |fighter, point| fighter.morale = point * 100 / STEPS);
     for (title, chances, now, to) in [
-        ("By its HP", by_hp, hp * POINTS / max_hp, "full"),
-        ("By its morale", by_morale, morale * POINTS / 100, "100"),
+        ("By its HP", by_hp, hp * STEPS / max_hp, "full"),
+        ("By its morale", by_morale, morale * STEPS / 100, "100"),
     ] {
         page.heading(title);
         match chances {
-            Ok(chances) => page.rows.push(Row::Curve {
-                chances,
-                now: now.min(POINTS - 1) as usize,
-                from: "0",
-                to,
-            }),
+            Ok(chances) => page.rows.push(Row::Curve { chances, now: now as usize, from: "0", to }),
             Err(fault) => page.alert(fault),
         }
     }
@@ -61,5 +56,5 @@ fn curve(
         vary(&mut scene[ally], point);
         Ok(intercept::chance::<()>(&scene, ally, target)?.value)
     };
-    (0..POINTS).map(chance_at).collect()
+    (0..=STEPS).map(chance_at).collect()
 }

@@ -31,7 +31,7 @@ pub fn past(scene: &Scene, turn: &[Entry], index: usize) -> Page {
         }
         Event::Roll { .. } => add_roll(&mut page, &entry.event),
         Event::Intercepted { target, heroic, .. } => {
-            events().take(index).last().into_iter().for_each(|roll| add_roll(&mut page, roll));
+            events().take(index).next_back().into_iter().for_each(|roll| add_roll(&mut page, roll));
             if heroic {
                 page.text(format!("Heroic: it was under {}% HP.", intercept::HEROIC_HP));
             }

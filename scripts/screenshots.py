@@ -1,0 +1,40 @@
+#!/usr/bin/env python3
+"""Makes the pictures in screenshots/ again, from the real program and fixed seeds. Needs tmux."""
+
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from terminal import Terminal
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = ROOT / "target/release/shieldwall"
+# The name, the command, and the keys to press.
+SHOTS = [
+    ("fight", (120, 30), "play undead crypt --seed 3", "Space Space"),
+    ("inspector", (120, 36), "replay collapse.jsonl", "/ f r o n t Space l i n e Enter Up"),
+    ("timeline", (120, 36), "replay summit.jsonl", "] ] ] >"),
+    ("lab", (120, 36), "play my.yaml --seed 7", "E 2"),
+]
+PREPARE = """
+shieldwall new my.yaml
+shieldwall run samurai summit --seed 4 --format jsonl > summit.jsonl
+shieldwall run pirates gun-deck --seed "$(shieldwall find pirates gun-deck --event collapse --limit 1)" --format jsonl > collapse.jsonl
+"""
+EDITOR = "sed -i.old 's/maxHp: 32/maxHp: 26/'"
+
+subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+for name, size, command, keys in SHOTS:
+    with tempfile.TemporaryDirectory() as folder:
+        script = PREPARE.replace("shieldwall", shlex.quote(str(BINARY)))
+        subprocess.run(["sh", "-ec", script], cwd=folder, check=True, capture_output=True)
+        launch = ["env", "-u", "NO_COLOR", f"SHIELDWALL_STATE={folder}", f"VISUAL={EDITOR}", str(BINARY)]
+        terminal = Terminal(f"{shlex.join(launch)} {command}", folder, size)
+        terminal.settle()
+        for key in keys.split():
+            terminal.press(key)
+            terminal.settle(0.1)
+        terminal.settle(2)
+        terminal.picture().quantize(128).save(ROOT / f"screenshots/{name}.png", optimize=True)
+        terminal.close()

@@ -1,0 +1,202 @@
+//! Undo, replays, reloads and the autosave, over random play with edits.
+
+use super::arbitrary::{Game, config, game};
+use crate::engine::By;
+use crate::model::Action;
+use crate::pack::Pack;
+use crate::playtest::{Autosave, Playtest};
+use crate::replay::{Format, Input, Reader, Recording, Replay, Setup, Writer};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use std::path::{Path, PathBuf};
+
+fn setup(yaml: &str, seed: u64) -> Setup {
+    Setup::new(Pack::from_yaml(yaml, "test.yaml").unwrap(), None, seed).unwrap()
+}
+
+/// Plays the game's whims as a user would, calling `each` after every one.
+fn played(game: &Game, mut each: impl FnMut(&mut Playtest)) -> Playtest {
+    let mut playtest = Playtest::new(setup(&game.yaml, game.seed));
+    for whim in &game.whims {
+        if playtest.fight().outcome().is_some() {
+            break;
+        }
+        match whim.input(playtest.fight()) {
+            Input::Act(_, By::Ai) => playtest.step().unwrap(),
+            Input::Act(action, By::User) => playtest.take_turn(Some(action)).unwrap(),
+            Input::Edit(edit) => _ = playtest.edit(edit),
+        }
+        each(&mut playtest);
+    }
+    playtest
+}
+
+fn written(recording: &Recording) -> String {
+    let mut bytes = Vec::new();
+    Writer::new(&mut bytes, Format::Jsonl).whole(recording).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn read(text: &str) -> Replay {
+    Reader::new(text.as_bytes()).unwrap().load()
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn save_load_and_verify_agree(game in game(true)) {
+        let playtest = played(&game, |_| {});
+        let text = written(playtest.recording());
+        let replay = read(&text);
+        assert_eq!((replay.difference, replay.damage), (None, None));
+        assert_eq!(replay.recording.steps(), playtest.recording().steps());
+        assert_eq!(replay.recording.latest(), playtest.recording().latest());
+        assert_eq!(written(&replay.recording), text);
+    }
+
+    #[test]
+    fn undo_then_redo_changes_nothing(game in game(true), position in any::<Index>(), depth in 1..6) {
+        let mut playtest = played(&game, |_| {});
+        let log = written(playtest.recording());
+        playtest.seek(position.index(playtest.recording().end() + 1));
+        let before = (playtest.cursor(), playtest.fight().clone());
+        let undone = (0..depth).take_while(|_| playtest.undo()).count();
+        (0..undone).for_each(|_| assert!(playtest.redo()));
+        assert_eq!((playtest.cursor(), playtest.fight().clone()), before);
+        assert_eq!(written(playtest.recording()), log);
+    }
+
+    #[test]
+    fn undo_returns_to_each_moment_that_the_user_acted_from(game in game(true)) {
+        let mut moments = vec![(0, setup(&game.yaml, game.seed).fight())];
+        let mut playtest = played(&game, |playtest| moments.push((playtest.cursor(), playtest.fight().clone())));
+        for (position, fight) in moments.into_iter().rev() {
+            while playtest.cursor() > position {
+                assert!(playtest.undo());
+            }
+            assert_eq!((playtest.cursor(), playtest.fight()), (position, &fight));
+        }
+    }
+
+    #[test]
+    fn a_reload_of_the_same_pack_gives_the_same_fight(game in game(true)) {
+        let mut playtest = played(&game, |_| {});
+        let steps = playtest.recording().steps().to_vec();
+        let reload = playtest.reload(setup(&game.yaml, game.seed));
+        assert_eq!((reload.interruption, reload.comparison.numbers), (None, None));
+        assert_eq!(playtest.recording().steps(), steps);
+    }
+
+    #[test]
+    fn the_autosave_follows_every_branch(game in game(true)) {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut autosave, mut calls) = (Autosave::new(folder.path().into(), None), 0);
+        played(&game, |playtest| {
+            autosave.save(playtest.recording(), None).unwrap();
+            let [file] = &files(folder.path())[..] else { panic!("one fight is one file") };
+            calls += 1;
+            if calls % 5 == 0 {
+                assert_eq!(Reader::open(file).unwrap().load().recording.steps(), playtest.recording().steps());
+                playtest.undo();
+                playtest.undo();
+            }
+        });
+    }
+
+    #[test]
+    fn a_replay_that_is_not_reproduced_shows_what_was_recorded(game in game(true)) {
+        let playtest = played(&game, |_| {});
+        // Another seed stands in for other rules.
+        let [seed, other] = [game.seed, game.seed + 1].map(|seed| format!("\"seed\":{seed},"));
+        let replay = read(&written(playtest.recording()).replacen(&seed, &other, 1));
+        assert_eq!((replay.damage, replay.recording.end()), (None, playtest.recording().end()));
+        for position in 0..=replay.recording.end() {
+            let [shown, recorded] = [&replay.recording, playtest.recording()].map(|recording| {
+                let fight = recording.fight_at(position);
+                let fighters = fight.scene.fighters.iter().map(|own| (own.hp, own.morale, own.zone, own.presence, own.states));
+                (fight.outcome(), fight.scene().tick(), fighters.collect::<Vec<_>>())
+            });
+            assert_eq!(shown, recorded, "at step {position}");
+        }
+    }
+
+    #[test]
+    fn an_exported_moment_starts_as_that_moment_stood(game in game(true)) {
+        let playtest = played(&game, |_| {});
+        prop_assume!(playtest.fight().outcome().is_none());
+        let then = playtest.fight().scene();
+        let exported = setup(&playtest.setup().pack.snapshot(then).unwrap().to_yaml(), 0).fight();
+        let now = exported.scene();
+        let fighting: Vec<_> = then.encounter().everyone().filter(|&who| then[who].is_fighting()).collect();
+        assert_eq!(now.fighters.len(), fighting.len());
+        for who in fighting {
+            let twin = now.encounter().find(&then.encounter()[who].id).unwrap();
+            let [was, is] = [(then, who), (now, twin)].map(|(scene, who)| {
+                let (own, is_party) = (scene[who], scene[who].side == scene.encounter().party());
+                let states: Vec<_> = own.states.iter().filter(|state| state.is_combat()).collect();
+                (own.hp, own.max_hp, own.morale, own.stats, own.zone, own.traits, is_party, states, scene.holdings(who).count())
+            });
+            assert_eq!(was, is);
+        }
+    }
+}
+
+const DUEL: &str = "
+entities: [{ id: hero, tags: [player], maxHp: 90, stats: { instinct: 6 } }, { id: ogre, maxHp: 90 }]
+encounters:
+  - id: duel
+    zones: [{ id: pit, neighbors: [door] }, { id: door }]
+    combatants: [{ entity: hero, zone: pit }, { entity: ogre, zone: pit }]";
+
+#[test]
+fn doing_again_what_was_undone_keeps_what_followed() {
+    let mut playtest = Playtest::new(setup(DUEL, 1));
+    (0..3).for_each(|_| playtest.take_turn(Some(Action::Guard)).unwrap());
+    let steps = playtest.recording().steps().to_vec();
+    playtest.seek(0);
+    playtest.take_turn(Some(Action::Guard)).unwrap();
+    assert_eq!((playtest.cursor(), playtest.recording().steps()), (2, &steps[..]));
+    playtest.take_turn(Some(Action::Wait)).unwrap();
+    assert_eq!((playtest.cursor(), playtest.recording().end()), (4, 4));
+}
+
+#[test]
+fn a_choice_that_a_reload_made_illegal_comes_back_with_the_old_pack() {
+    let mut playtest = Playtest::new(setup(DUEL, 1));
+    let to = playtest.setup().encounter.map.find("door").unwrap();
+    for action in [Action::Guard, Action::Disengage { to }, Action::Wait] {
+        playtest.take_turn(Some(action)).unwrap();
+    }
+    let steps = playtest.recording().steps().to_vec();
+    let reload = playtest.reload(setup(&DUEL.replace("neighbors: [door]", "neighbors: []"), 1));
+    assert!(reload.interruption.unwrap().contains("this zone has no exit"));
+    assert_eq!(playtest.fight().scene().tick(), 2);
+    assert_eq!(playtest.reload(setup(DUEL, 1)).interruption, None);
+    assert_eq!(playtest.recording().steps(), steps);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_resumed_autosave_is_replaced_unless_another_sandbox_has_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut playtest = Playtest::new(setup(DUEL, 1));
+    playtest.take_turn(None).unwrap();
+    let mut first = Autosave::new(folder.path().into(), None);
+    first.save(playtest.recording(), None).unwrap();
+    let original = files(folder.path()).remove(0);
+    let resume = || {
+        Autosave::new(folder.path().into(), Some(original.clone()))
+            .save(playtest.recording(), None)
+            .unwrap()
+    };
+    resume();
+    assert!(original.exists() && files(folder.path()).len() == 2);
+    drop(first);
+    resume();
+    assert!(!original.exists() && files(folder.path()).len() == 2);
+}

@@ -1,0 +1,150 @@
+//! Keeps the manual true.
+
+use super::{Desk, edited};
+use clap::CommandFactory;
+use shieldwall::cli::Cli;
+use shieldwall::engine::Happening;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn page(name: &str) -> String {
+    fs::read_to_string(format!("docs/{name}.md")).unwrap()
+}
+
+fn blocks<'a>(text: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// Runs a shown command. One that opens the sandbox can only be asked whether it gets that far.
+fn try_out(desk: &Desk, shown: &str) {
+    let Some(line) = shown.trim().strip_prefix("shieldwall ") else { return };
+    let (line, file) =
+        line.split_once(" > ").map_or((line, None), |(line, file)| (line, Some(file)));
+    if line.starts_with("play") || line == "replay fight.jsonl" {
+        return assert!(desk.run(line, 1).err.contains("needs a terminal"), "{line}");
+    }
+    let is_batch = ["sim", "compare", "sweep", "tune"].iter().any(|batch| line.starts_with(batch));
+    let printed = desk.out(&format!("{line}{}", if is_batch { " --runs 200" } else { "" }));
+    file.into_iter().for_each(|file| _ = desk.write(file, &printed));
+}
+
+#[test]
+fn every_command_in_the_manual_and_the_help_works() {
+    let desk = Desk::new();
+    for text in ["walkthrough", "commands", "replays"].map(page) {
+        blocks(&text, "sh").flat_map(str::lines).for_each(|line| try_out(&desk, line));
+    }
+    for command in Cli::command().get_subcommands() {
+        assert!(page("commands").contains(&format!("`{}", command.get_name())), "{command}");
+        command
+            .get_after_help()
+            .expect("examples")
+            .to_string()
+            .lines()
+            .for_each(|line| try_out(&desk, line));
+    }
+}
+
+#[test]
+fn the_walk_through_ends_with_a_tuned_and_tested_pack() {
+    let desk = Desk::new();
+    desk.out("new my.yaml");
+    let starter = edited(&desk.read("my.yaml"), "vigor: 8, instinct: 4", "vigor: 10, instinct: 4");
+    desk.write("my.yaml", &starter);
+    let tuned = desk.json("tune my.yaml --vary ogre.maxHp=10..80 --victory 60 --runs 2000");
+    let expect: String = blocks(&page("walkthrough"), "yaml")
+        .flat_map(str::lines)
+        .map(|line| format!("    {line}\n"))
+        .collect();
+    let pack = edited(&starter, "maxHp: 32", &format!("maxHp: {}", tuned["value"]));
+    desk.write("my.yaml", format!("{}{expect}", pack.split("    expect:").next().unwrap()))
+        .out("test my.yaml");
+}
+
+#[test]
+fn the_pack_in_the_manual_is_clean_and_the_page_names_every_key() {
+    fn keys(schema: &serde_json::Value, found: &mut Vec<String>) {
+        found.extend(
+            schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().cloned()),
+        );
+        let inner = schema["properties"].as_object().into_iter().flat_map(|keys| keys.values());
+        inner.chain(schema.get("items")).for_each(|schema| keys(schema, found));
+    }
+
+    let (desk, text) = (Desk::new(), page("packs"));
+    desk.write("shown.yaml", blocks(&text, "yaml").next().unwrap());
+    assert_eq!(desk.run("test shown.yaml --runs 1000", 0).err, "");
+    let mut all = Vec::new();
+    keys(&shieldwall::pack::schema(), &mut all);
+    let text = text + &page("rules");
+    all.iter().for_each(|key| assert!(text.contains(key), "{key}"));
+}
+
+#[test]
+fn the_manual_lists_every_key_and_event() {
+    let table = shieldwall::tui::key_table();
+    assert!(page("sandbox").ends_with(&table), "docs/sandbox.md should end with:\n{table}");
+    let text = page("replays") + &page("packs");
+    Happening::all().for_each(|happening| {
+        assert!(text.contains(&format!("`{}`", happening.name())), "{happening:?}")
+    });
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for file in files(Path::new("docs")).into_iter().chain(["README.md".into()]) {
+        for link in fs::read_to_string(&file)
+            .unwrap()
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+        {
+            let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() { file.clone() } else { file.with_file_name(path) };
+            let is_heading = |line: &str| {
+                line.starts_with('#')
+                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-")
+                        == anchor
+            };
+            let is_there = || {
+                anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_heading)
+            };
+            // The package leaves the pictures out.
+            let is_picture = path.ends_with(".png") && !Path::new("screenshots").exists();
+            assert!(is_picture || (target.exists() && is_there()), "{}: {link}", file.display());
+        }
+    }
+}
+
+#[test]
+fn a_module_uses_only_those_above_it_in_the_architecture() {
+    let text = page("architecture");
+    let modules: Vec<_> = text
+        .split("##")
+        .next()
+        .unwrap()
+        .lines()
+        .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
+        .collect();
+    assert_eq!(modules.len(), 12);
+    for (rank, module) in modules.iter().enumerate().skip(1) {
+        for file in files(&Path::new("src").join(module)) {
+            let source = fs::read_to_string(&file).unwrap();
+            for below in &modules[rank + 1..] {
+                assert!(
+                    !source.contains(&format!("crate::{below}")),
+                    "{} uses {below}",
+                    file.display()
+                );
+            }
+        }
+    }
+}

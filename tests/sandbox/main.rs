@@ -1,0 +1,145 @@
+//! The sandbox, driven by its keys.
+
+mod files;
+mod monkey;
+mod play;
+mod screens;
+#[cfg(unix)]
+mod terminal;
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+use shieldwall::pack::Origin;
+use shieldwall::replay::{Lineage, Setup};
+use shieldwall::tui::{App, Effect, Launch, Message, Places};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+use unicode_width::UnicodeWidthStr;
+
+const BENCHMARK: &str = include_str!("../../benches/benchmark.yaml");
+const EXAMPLE: &str = include_str!("../packs/example.yaml");
+/// How long a test waits for something that should come at once, before it fails.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The interface without a terminal, in a folder of its own.
+struct Seat {
+    app: App,
+    inbox: Receiver<Message>,
+    size: (u16, u16),
+    folder: TempDir,
+}
+
+fn places(folder: &TempDir) -> Places {
+    Places { work: folder.path().into(), autosaves: folder.path().join("state") }
+}
+
+impl Seat {
+    fn new(folder: TempDir, launch: Launch) -> Self {
+        let (outbox, inbox) = mpsc::channel();
+        Self { app: App::new(launch, places(&folder), outbox), inbox, size: (120, 36), folder }
+    }
+
+    /// Plays `pack.yaml`, which holds this text.
+    fn playing(yaml: &str, seed: u64) -> Self {
+        let folder = TempDir::new().unwrap();
+        std::fs::write(folder.path().join("pack.yaml"), yaml).unwrap();
+        let origin = Origin::File(folder.path().join("pack.yaml"));
+        let setup = Setup::new(origin.load().unwrap(), None, seed).unwrap();
+        Self::new(folder, Launch::Play { setup, lineage: Lineage { origin, settings: Vec::new() } })
+    }
+
+    /// Quits, and starts again at the picker.
+    fn reopened(self) -> Self {
+        drop(self.app);
+        Self::new(self.folder, Launch::Picker)
+    }
+
+    fn sized(self, width: u16, height: u16) -> Self {
+        Self { size: (width, height), ..self }
+    }
+
+    /// Presses keys, given with spaces between them. A word that names no key is typed.
+    fn press(&mut self, keys: &str) -> &mut Self {
+        for word in keys.split_whitespace() {
+            let codes = match word {
+                "Enter" => vec![KeyCode::Enter],
+                "Space" => vec![KeyCode::Char(' ')],
+                "Esc" => vec![KeyCode::Esc],
+                "Tab" => vec![KeyCode::Tab],
+                "Up" => vec![KeyCode::Up],
+                "Down" => vec![KeyCode::Down],
+                "Left" => vec![KeyCode::Left],
+                "Right" => vec![KeyCode::Right],
+                "Home" => vec![KeyCode::Home],
+                "End" => vec![KeyCode::End],
+                _ => word.chars().map(KeyCode::Char).collect(),
+            };
+            for code in codes {
+                self.send(Event::Key(KeyEvent::new(code, KeyModifiers::NONE)));
+            }
+        }
+        self
+    }
+
+    fn send(&mut self, event: Event) -> Option<Effect> {
+        self.buffer();
+        self.app.update(Message::Input(event))
+    }
+
+    /// Lets the workers' news in until the screen shows a text. Otherwise none is let in, so a
+    /// screen does not depend on timing.
+    #[track_caller]
+    fn awaits(&mut self, text: &str) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.has(text) {
+            let message =
+                self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            let Ok(message) = message else { panic!("no `{text}` on\n{}", self.screen()) };
+            self.app.update(message);
+        }
+        self
+    }
+
+    fn buffer(&mut self) -> Buffer {
+        let mut terminal = Terminal::new(TestBackend::new(self.size.0, self.size.1)).unwrap();
+        terminal.draw(|frame| self.app.show(frame)).unwrap().buffer.clone()
+    }
+
+    fn screen(&mut self) -> String {
+        let buffer = self.buffer();
+        let rows = buffer.content.chunks(self.size.0.into()).map(|cells| {
+            let mut row = String::new();
+            for (column, cell) in cells.iter().enumerate() {
+                // A wide character covers the next cell too.
+                if row.width() <= column {
+                    row.push_str(cell.symbol());
+                }
+            }
+            row.trim_end().to_owned()
+        });
+        rows.collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether the screen has a text, wherever its lines break.
+    fn has(&mut self, text: &str) -> bool {
+        self.screen().split_whitespace().collect::<Vec<_>>().join(" ").contains(text)
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        assert!(self.has(text), "no `{text}` on\n{}", self.screen());
+        self
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+}
