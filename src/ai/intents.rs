@@ -40,7 +40,7 @@ impl Mind<'_> {
 
         let me = self.me;
         let mut attack = self.strike(Intent::Attack, 50);
-        attack.add("morale", ((me.morale - 50) * 3).div_euclid(10), || {
+        attack.add("morale", (me.morale as u32 * 3 / 10) as i32 - 15, || {
             format!("({} - 50) × 0.3", me.morale)
         });
         attack.add("health", me.hp_share(10), || format!("HP {}/{} × 10", me.hp, me.max_hp));

@@ -62,14 +62,14 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
     }
     if mitigated {
         let will = fighter.stats.will;
-        delta.adjust("mitigated", mitigate(delta.value, will), || {
+        delta.add("mitigated", mitigate(delta.value, will) - delta.value, || {
             format!("{}: × {}", stat(scene, who, Stat::Will), f64::from(tenths_felt(will)) / 10.0)
         });
     }
     let mut grief = 0;
     if capped {
-        delta.adjust("capped", delta.value.max(fighter.grief - CAP_PER_TICK), || {
-            format!("{} of {CAP_PER_TICK} lost this tick", fighter.grief)
+        delta.add("capped", (fighter.grief - CAP_PER_TICK - delta.value).max(0), || {
+            format!("{} of {CAP_PER_TICK} lost before, this tick", fighter.grief)
         });
         grief = (-delta.value).max(0);
     }

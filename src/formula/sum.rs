@@ -20,17 +20,17 @@ pub type Terms = Vec<Term>;
 
 /// Where the terms of a sum go.
 pub trait Recorder: Default + Clone {
-    fn record(&mut self, term: impl FnOnce() -> Term);
+    fn record<I: IntoIterator<Item = Term>>(&mut self, terms: impl FnOnce() -> I);
 }
 
 impl Recorder for () {
     #[inline(always)]
-    fn record(&mut self, _: impl FnOnce() -> Term) {}
+    fn record<I>(&mut self, _: impl FnOnce() -> I) {}
 }
 
 impl Recorder for Terms {
-    fn record(&mut self, term: impl FnOnce() -> Term) {
-        self.push(term());
+    fn record<I: IntoIterator<Item = Term>>(&mut self, terms: impl FnOnce() -> I) {
+        self.extend(terms());
     }
 }
 
@@ -62,16 +62,15 @@ impl<R: Recorder> Sum<R> {
         detail: impl FnOnce() -> String,
     ) {
         self.value += value;
-        self.terms.record(|| Term { name: name(), value, detail: detail() });
+        self.terms.record(|| [Term { name: name(), value, detail: detail() }]);
     }
 
     /// Adds a term that is not worth a line when it is 0.
     #[inline(always)]
     pub fn add_nonzero(&mut self, name: &'static str, value: i32, detail: impl FnOnce() -> String) {
         self.value += value;
-        if value != 0 {
-            self.terms.record(|| Term { name: name.into(), value, detail: detail() });
-        }
+        self.terms
+            .record(|| (value != 0).then(|| Term { name: name.into(), value, detail: detail() }));
     }
 
     #[inline(always)]
@@ -85,13 +84,13 @@ impl<R: Recorder> Sum<R> {
     #[inline(always)]
     pub fn states(&mut self, table: &StateTerms, states: States) {
         self.value += i32::from(table.totals[usize::from(states.bits())]);
-        for &(state, value) in table.rows.iter().filter(|(state, _)| states.has(*state)) {
-            self.terms.record(|| Term {
+        self.terms.record(|| {
+            table.rows.iter().filter(|(state, _)| states.has(*state)).map(|&(state, value)| Term {
                 name: format!("{}{state}", table.whose).into(),
                 value: value.into(),
                 detail: String::new(),
-            });
-        }
+            })
+        });
     }
 
     /// Moves the value to `value`; the difference, if any, is a term.

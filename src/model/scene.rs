@@ -289,6 +289,7 @@ impl Scene {
         encounter.everyone().for_each(|who| self.count(who, 1));
     }
 
+    #[inline(always)]
     fn count(&mut self, who: Who, sign: i16) {
         let first = self.squad_index(self[who].zone, SideId::at(0));
         let fighter = self.fighters.at_mut(who.index());
