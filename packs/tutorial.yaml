@@ -90,7 +90,7 @@ entities:
 encounters:
   - id: first-blood
     name: 1. A shield at your side
-    description: Attack Knife Nan first, since she hits hardest and falls soonest. Watch Iron Shield step in front of blows meant for you.
+    description: Knife Nan hits harder than Big Lump and has less HP. Watch Iron Shield step in front of blows meant for you.
     zones:
       - { id: road, name: Harrow road }
     combatants:
@@ -106,7 +106,7 @@ encounters:
 
   - id: guard
     name: 2. Raise your guard
-    description: You are alone with a troll and help is three ticks away. Guard until it comes, which halves his blows and may stagger him. Then attack.
+    description: You are alone with a troll and help is three ticks away. A guard halves the next blow that lands and may stagger him.
     zones:
       - { id: ford, name: Stony ford, tags: [chokepoint], neighbors: [bank] } # a link goes both ways
       - { id: bank, name: River bank, neighbors: [meadow] }
@@ -125,7 +125,7 @@ encounters:
 
   - id: screen
     name: 3. Screen the sage
-    description: The poachers want the sage, who is BACKLINE. Only ENGAGED allies can screen her, so land a blow early and watch who steps in.
+    description: The poachers want the sage, who is BACKLINE. Only allies who are ENGAGED, by dealing or taking a blow, can screen her.
     zones:
       - { id: clearing, name: The clearing }
     combatants:
@@ -142,7 +142,7 @@ encounters:
 
   - id: last-stand
     name: 4. The old knight's stand
-    description: The knight is badly hurt and will still throw himself in front of you. Bring down Greymuzzle before he has to do it twice.
+    description: The knight is badly hurt and will still throw himself in front of you. Of all the wolves, Greymuzzle bites hardest.
     zones:
       - { id: moor, name: The high moor }
     combatants:
@@ -160,7 +160,7 @@ encounters:
 
   - id: nerve
     name: 5. Break their nerve
-    description: You need not beat them all. Each lackey who falls costs the rest morale, so cut down the weak and watch the others run.
+    description: You need not beat them all. Each lackey who falls costs the rest morale, and those who lose enough of it run.
     zones:
       - { id: gate, name: Harrow gate, neighbors: [woods] }
       - { id: woods, name: The woods }
