@@ -9,7 +9,7 @@ use ratatui::backend::TestBackend;
 use shieldwall::Pack;
 use shieldwall::ai::Policy;
 use shieldwall::replay::{Recording, Replay, Setup};
-use shieldwall::tui::{App, Launch, Message, Places};
+use shieldwall::tui::{App, Message, Opening, Places};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -31,10 +31,10 @@ impl Seat {
             fight.scene().tick() > ticks && fight.actor() == Some(fight.scene().encounter().hero())
         };
         recording.play_until(Policy::Ai, is_time).unwrap();
-        let replay = Box::new(Replay { recording, lineage: None, difference: None, damage: None });
+        let replay = Replay { recording, lineage: None, difference: None, damage: None };
         let (folder, (outbox, inbox)) = (TempDir::new().unwrap(), mpsc::channel());
         let app = App::new(
-            Launch::Replay { replay, with: None },
+            Opening::Replay(replay).into(),
             Places { work: folder.path().into(), autosaves: folder.path().into() },
             outbox,
         );

@@ -12,15 +12,14 @@ ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/shieldwall"
 # The name, the command, and the keys to press.
 SHOTS = [
-    ("fight", (120, 30), "play undead crypt --seed 3", "Space Space"),
-    ("inspector", (120, 36), "replay collapse.jsonl", "/ f r o n t Space l i n e Enter Up"),
-    ("timeline", (120, 36), "replay summit.jsonl", "] ] ] >"),
+    ("fight", (120, 32), "play undead crypt --seed 6", "Space"),
+    ("inspector", (120, 36), "play pirates gun-deck --seed 1 --at collapse", ""),
+    ("timeline", (120, 36), "replay summit.jsonl", "] ] w"),
     ("lab", (120, 36), "play my.yaml --seed 7", "E 2"),
 ]
 PREPARE = """
 shieldwall new my.yaml
 shieldwall run samurai summit --seed 4 --format jsonl > summit.jsonl
-shieldwall run pirates gun-deck --seed "$(shieldwall find pirates gun-deck --event collapse --limit 1)" --format jsonl > collapse.jsonl
 """
 EDITOR = "sed -i.old 's/maxHp: 32/maxHp: 26/'"
 

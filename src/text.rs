@@ -99,6 +99,13 @@ pub fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
     textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
+/// The first of a pack's changes, and a count of the rest.
+pub fn abridged(changes: &[String]) -> impl Iterator<Item = String> {
+    const SHOWN: usize = 20;
+    let rest = (changes.len() > SHOWN).then(|| format!("{} more", changes.len() - SHOWN));
+    changes.iter().take(SHOWN).cloned().chain(rest)
+}
+
 /// "1 tick", "3 ticks", "10,000 fights".
 pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })

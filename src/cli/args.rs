@@ -29,6 +29,7 @@ pub struct Cli {
 pub enum Command {
     /// Play an encounter in the terminal
     #[command(after_help = examples!("play tutorial", "play my.yaml bridge --seed 7 --set ogre.vigor=10"))]
+    #[command(mut_arg("policy", |policy| policy.requires("at")))]
     Play(Play),
     /// Print one fight played by the AI
     #[command(after_help = examples!("run my.yaml --seed 7", "run my.yaml --seed 7 --format jsonl > fight.jsonl"))]
@@ -154,6 +155,17 @@ pub struct BatchArgs {
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
+    pub fight: OneFight,
+    /// Let the fight play itself, and open it where this first happens; events are as for `find`
+    #[arg(long, value_name = "TYPE[:ID]")]
+    pub at: Option<Query>,
+    #[command(flatten)]
+    pub player: Player,
+}
+
+#[derive(Args)]
+pub struct OneFight {
+    #[command(flatten)]
     pub target: Target,
     /// The fight's luck [default: a short random one]
     #[arg(long, value_name = "N", value_parser = seed())]
@@ -163,7 +175,7 @@ pub struct Play {
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
-    pub fight: Play,
+    pub fight: OneFight,
     /// jsonl is a replay
     #[arg(long, default_value = "text", default_value_if("json", "true", "jsonl"), value_parser = one_of::<Format>())]
     pub format: Format,

@@ -26,15 +26,15 @@ pub fn setup(
     settings: &[Setting],
     seed: u64,
 ) -> Result<Setup, PackError> {
-    let id = pack.encounter_id(encounter)?;
-    let changed = pack.with(settings, Some(id))?;
+    let setup = Setup::adjusted(pack, encounter, settings, seed)?;
+    let id = &setup.encounter.id;
     for setting in settings.iter().filter(|setting| !pack.takes_part(&setting.knob.entity, id)) {
         note(format_args!(
             "warning: {setting} changes nothing, since `{}` is not in the encounter `{id}`",
             setting.knob.entity
         ));
     }
-    Setup::new(changed, Some(id), seed)
+    Ok(setup)
 }
 
 impl Target {

@@ -90,7 +90,7 @@ fn run(command: Option<Command>) -> Result<Status> {
     }
 }
 
-fn sandbox(launch: Launch) -> Result<Status> {
-    tui::run(launch)?;
+fn sandbox(launch: impl Into<Launch>) -> Result<Status> {
+    tui::run(launch.into())?;
     Ok(Status::Success)
 }

@@ -95,13 +95,6 @@ pub fn table(
     table.trim_fmt() + "\n"
 }
 
-/// The first of a pack's changes, and a count of the rest.
-pub fn abridged(changes: &[String]) -> impl Iterator<Item = String> {
-    const SHOWN: usize = 20;
-    let rest = (changes.len() > SHOWN).then(|| format!("{} more", changes.len() - SHOWN));
-    changes.iter().take(SHOWN).cloned().chain(rest)
-}
-
 pub fn bar(share: f64, width: usize) -> String {
     format!("{:░<width$}", "█".repeat((share * width as f64).round() as usize))
 }

@@ -1,12 +1,15 @@
 //! `play`, `run` and `replay`: the commands about one fight.
 
-use super::args::{Play, Replay, Run};
-use super::output::{abridged, print};
+use super::args::{OneFight, Play, Replay, Run};
+use super::output::print;
 use super::{Status, load, note, sandbox};
 use crate::ai::Policy;
+use crate::engine::Watch;
+use crate::lab::Control;
 use crate::pack::Origin;
+use crate::playtest::{Example, Moment};
 use crate::replay::{Comparison, Format, Input, Lineage, Reader, Rerun, Setup, Step, Writer};
-use crate::tui::{self, Launch};
+use crate::tui::{self, Launch, Opening};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 use std::io::{self, BufWriter, Write};
@@ -16,21 +19,30 @@ fn stdout() -> impl Write {
 }
 
 pub fn play(args: &Play) -> Result<Status> {
-    let target = &args.target;
+    let OneFight { target, seed } = &args.fight;
     let lineage =
         Lineage { origin: Origin::new(&target.pack), settings: target.settings.set.clone() };
     let pack = lineage.origin.load()?;
-    if target.encounter.is_none() && pack.encounters().count() > 1 {
+    if target.encounter.is_none() && args.at.is_none() && pack.encounters().count() > 1 {
         lineage.settings.iter().try_for_each(|setting| pack.field(&setting.knob).map(drop))?;
-        return sandbox(Launch::Choose { lineage, seed: args.seed });
+        return sandbox(Launch::Choose { lineage, seed: *seed });
     }
     let setup = load::setup(
         &pack,
         target.encounter.as_deref(),
         &lineage.settings,
-        args.seed.unwrap_or_else(Setup::random_seed),
+        seed.unwrap_or_else(Setup::random_seed),
     )?;
-    sandbox(Launch::Play { setup, lineage })
+    let Some(query) = &args.at else { return sandbox(Opening::Play(setup, lineage)) };
+    let moment = Moment::First(Watch::new(query, &setup.encounter).map_err(anyhow::Error::msg)?);
+    let example = Example::play(setup, args.player.policy, &moment, &Control::default())?;
+    if example.moment.is_none() {
+        bail!(
+            "that does not happen with seed {}; `shieldwall find` lists the seeds with which it does",
+            example.recording.setup.seed
+        );
+    }
+    sandbox(Opening::Example(example, lineage))
 }
 
 pub fn run(args: &Run) -> Result<Status> {
@@ -57,7 +69,7 @@ pub fn replay(args: &Replay) -> Result<Status> {
                 "opening a replay needs a terminal; print it with --format text, or check it with --verify"
             );
         }
-        return sandbox(Launch::Replay { replay: Box::new(reader.load()), with: None });
+        return sandbox(Opening::Replay(reader.load()));
     }
 
     let steps = match args.format {
@@ -116,46 +128,33 @@ fn rerun(args: &Replay, reader: Reader, is_headless: bool) -> Result<Status> {
             .with
             .as_deref()
             .map(|with| Lineage { origin: Origin::new(with), settings: args.settings.set.clone() });
-        return sandbox(Launch::Replay { replay: Box::new(old), with: Some((setup, lineage)) });
+        return sandbox(Opening::Rerun(old, setup, lineage));
     }
 
-    let changes = setup.pack.changes_since(&old.recording.setup.pack);
     let Rerun { recording: mut new, interruption } = Rerun::of(&old.recording, setup);
     if interruption.is_some() || old.recording.latest().outcome().is_some() {
         new.play_until(Policy::Ai, |_| false)?;
     }
-    let Comparison { play, numbers } = Comparison::of(&old.recording, &new);
-    let (before, after) = (old.recording.latest(), new.latest());
-    let is_same = play.is_none() && interruption.is_none();
+    let comparison = Comparison::of(
+        &old.recording,
+        &new,
+        interruption.map(|reason| format!("{reason}; the AI plays on")),
+    );
+    let is_same = comparison.is_same();
     if let Some(format) = args.format {
         Writer::new(stdout(), format).whole(&new)?;
     }
     if args.json {
         let ending = |fight: &crate::Fight| json!({ "outcome": fight.outcome(), "ticks": fight.scene().tick() });
         let report = json!({
-            "ok": is_same && old.damage.is_none(), "changes": changes, "difference": play, "illegalChoice": interruption,
-            "recorded": ending(before), "present": ending(after), "damage": old.damage,
+            "ok": is_same && old.damage.is_none(), "changes": comparison.changes,
+            "difference": comparison.play, "turningPoint": comparison.turn, "illegalChoice": comparison.interruption,
+            "recorded": ending(old.recording.latest()), "present": ending(new.latest()), "damage": old.damage,
         });
         print(format!("{report:#}"))?;
     } else {
-        let mut lines: Vec<_> =
-            old.damage.iter().map(|damage| format!("damaged at {damage}")).collect();
-        lines.extend(abridged(&changes).map(|change| format!("changed: {change}")));
-        match (&play, &numbers) {
-            (Some(difference), _) => lines.extend(
-                [format!("first difference: {difference}")].into_iter().chain(difference.retold()),
-            ),
-            (None, Some(difference)) if is_same => {
-                lines.push(format!("play is the same; the numbers first differ at {difference}"))
-            }
-            (None, _) => lines.extend(is_same.then(|| "play is the same".into())),
-        }
-        lines.extend(interruption.map(|reason| format!("{reason}; the AI plays on")));
-        lines.extend([
-            format!("recorded: {}", before.ending()),
-            format!("now:      {}", after.ending()),
-        ]);
-        tell(args, &lines)?;
+        let damage = old.damage.iter().map(|damage| format!("damaged at {damage}"));
+        tell(args, &damage.chain(comparison.lines()).collect::<Vec<_>>())?;
     }
     Ok(Status::of_check(old.damage.is_none() && (is_same || !args.verify)))
 }

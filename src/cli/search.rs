@@ -4,7 +4,7 @@ use super::args::{Find, Test};
 use super::output::{Report, about, joined, table};
 use super::{Status, load, note, progress};
 use crate::ai::Policy;
-use crate::engine::Watch;
+use crate::engine::{EventKind, Watch};
 use crate::lab::Sought;
 use crate::text::{count, printable};
 use anyhow::{Error, Result};
@@ -30,9 +30,10 @@ pub fn find(args: &Find) -> Result<Status> {
         None => note(format_args!("{summary}; --runs searches more")),
         Some(seed) => {
             let fight = format!("{} --seed {seed}", run_arguments(args, &setup.encounter.id));
-            note(format_args!("{summary}. To rewind through the first:"));
-            note(format_args!("  shieldwall run {fight} --format jsonl > found.jsonl"));
-            note("  shieldwall replay found.jsonl");
+            let at =
+                args.events.first().map_or(EventKind::FightEnd.to_string(), ToString::to_string);
+            note(format_args!("{summary}. To open the first at that moment:"));
+            note(format_args!("  shieldwall play {fight} --at {}", shell_words::quote(&at)));
         }
     }
     let text = seeds.iter().map(|seed| format!("{seed}\n")).collect();
@@ -75,7 +76,7 @@ pub fn test(args: &Test) -> Result<Status> {
                     &name,
                     encounter.id,
                     &verdict.key,
-                    &format!("{:.2}", verdict.value),
+                    &verdict.found(),
                     &format!("{low} to {high}"),
                 ];
                 lines.push(cells.map(String::from).to_vec());

@@ -4,7 +4,7 @@ use super::args::Sim;
 use super::output::{Report, about, bar, joined, rate_json, rounded, table, title};
 use super::{Status, note, progress};
 use crate::engine::{EventKind, Mechanic, Outcome};
-use crate::lab::{Rate, Tally};
+use crate::lab::Tally;
 use crate::model::{Encounter, Verb, limits};
 use crate::narrate::sparkline;
 use crate::text::{count, percent};
@@ -52,14 +52,12 @@ fn actions(tally: &Tally) -> u64 {
 fn text(tally: &Tally, encounter: &Encounter) -> String {
     let outcomes = Outcome::VARIANTS.iter().map(|&outcome| {
         let rate = tally.outcome(outcome);
-        let [low, high] = rate.interval().map(|points| percent(points / 100.0, 1));
-        vec![
-            outcome.to_string(),
-            bar(rate.share(), 20),
-            percent(rate.share(), 1),
-            format!("{low} to {high}"),
-            rate.hits.to_string(),
+        [
+            &[outcome.to_string(), bar(rate.share(), 20)],
+            &tally.outcome_figures(outcome),
+            &[rate.hits.to_string()][..],
         ]
+        .concat()
     });
     let bins = tally.histogram(40);
     let tallest = bins.iter().map(|&(_, fights)| fights).max().unwrap_or(0).max(1);
@@ -72,45 +70,22 @@ fn text(tally: &Tally, encounter: &Encounter) -> String {
         sparkline(bins.iter().map(|&(_, fights)| fights as f64 / tallest as f64)),
         tally.ticks_percentile(99),
     );
-    let known = |rate: Rate| if rate.runs == 0 { "-".into() } else { rate.to_string() };
-    let mechanics = Mechanic::VARIANTS.iter().map(|&mechanic| {
-        let ([with, without], firings) =
-            (tally.victory_by(mechanic), tally.firings[mechanic as usize]);
-        let share = percent(tally.rate(with.runs).share(), 1);
-        vec![
-            mechanic.to_string(),
-            share,
-            format!("{:.2}", tally.per_fight(firings)),
-            known(with),
-            known(without),
-        ]
-    });
+    let mechanics = Mechanic::VARIANTS
+        .iter()
+        .map(|&mechanic| [&[mechanic.to_string()], &tally.mechanic_figures(mechanic)[..]].concat());
     let everyone = || encounter.cast.iter().zip(&tally.combatants);
     let combatants = everyone().map(|(combatant, own)| {
-        let shares = [tally.runs - own.defeats, own.flights]
-            .map(|fights| percent(tally.rate(fights).share(), 0));
-        let means = [own.damage_dealt, own.damage_taken, own.damage_absorbed]
-            .map(|total| format!("{:.1}", tally.per_fight(total)));
-        let covers = format!(
-            "{:.2} of {:.2}",
-            tally.per_fight(own.interceptions_made),
-            tally.per_fight(own.interceptions_tried)
-        );
-        [combatant.id.clone()].into_iter().chain(shares).chain(means).chain([covers]).collect()
+        [combatant.id.clone()].into_iter().chain(tally.combatant_figures(own)).collect()
     });
     let mixes = everyone().map(|(combatant, own)| {
         let shares = Verb::VARIANTS.iter().map(|&verb| percent(own.action_share(verb), 0));
         [combatant.id.clone()].into_iter().chain(shares).collect()
     });
     [
-        table(2, ["outcome", "", "share", "95% interval", "fights"], outcomes),
+        table(2, [&["outcome", ""], &Tally::OUTCOME_COLUMNS, &["fights"][..]].concat(), outcomes),
         length,
-        table(1, ["mechanic", "of fights", "per fight", "victory with", "without"], mechanics),
-        table(
-            1,
-            ["per fight", "survives", "flees", "dealt", "taken", "absorbed", "intercepts"],
-            combatants,
-        ),
+        table(1, ["mechanic"].into_iter().chain(Tally::MECHANIC_COLUMNS), mechanics),
+        table(1, ["per fight"].into_iter().chain(Tally::COMBATANT_COLUMNS), combatants),
         table(
             1,
             ["actions".into()].into_iter().chain(Verb::VARIANTS.iter().map(Verb::to_string)),

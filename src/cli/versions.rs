@@ -2,12 +2,12 @@
 
 use super::args::{Compare, Sweep, Tune};
 use super::output::{
-    Report, about, abridged, bar, joined, rate_json, rounded, table, title, victory_columns,
+    Report, about, bar, joined, rate_json, rounded, table, title, victory_columns,
 };
 use super::{Status, load, progress};
 use crate::engine::Outcome;
 use crate::lab::{Range, Reach, SweepRow, Trial, Tuning};
-use crate::text::percent;
+use crate::text::{abridged, percent};
 use anyhow::Result;
 use serde_json::{Value, json};
 use strum::VariantArray;

@@ -83,6 +83,13 @@ impl FromStr for Query {
     }
 }
 
+impl std::fmt::Display for Query {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.happening.name())?;
+        self.id.iter().try_for_each(|id| write!(f, ":{id}"))
+    }
+}
+
 /// A query with its id looked up in an encounter.
 #[derive(Clone, Copy, Debug)]
 pub struct Watch {

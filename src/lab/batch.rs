@@ -22,6 +22,13 @@ pub enum LabError {
     Request(String),
 }
 
+impl LabError {
+    /// The error on one line.
+    pub fn brief(&self) -> String {
+        if let Self::Pack(error) = self { error.brief() } else { self.to_string() }
+    }
+}
+
 /// Lets another thread stop long work and follow its progress.
 #[derive(Clone, Debug, Default)]
 pub struct Control {

@@ -1,7 +1,6 @@
 //! Checks an encounter's `expect` ranges.
 
-use super::batch::Arena;
-use super::find::Lookout;
+use super::find::Scout;
 use super::stats::mean;
 use super::{Batch, LabError};
 use crate::engine::Watch;
@@ -15,6 +14,17 @@ pub struct Verdict {
     pub value: f64,
     pub runs: u64,
     pub passed: bool,
+}
+
+impl Verdict {
+    /// The value to two decimals, or in full where those would hide on which side of a bound it is.
+    pub fn found(&self) -> String {
+        let is_near = self
+            .range
+            .iter()
+            .any(|&bound| bound != self.value && (bound - self.value).abs() <= 0.005);
+        if is_near { self.value.to_string() } else { format!("{:.2}", self.value) }
+    }
 }
 
 impl Batch {
@@ -31,30 +41,23 @@ impl Batch {
             _ => None,
         });
         let watches: Vec<_> = queries.collect::<Result<_, _>>()?;
-        let state =
-            || (Arena::new(&encounter), Lookout::new(&watches), vec![0; expectations.len()], 0);
-        let threads = self.spread(
-            self.seeds()?,
-            &encounter,
-            state,
-            |(arena, lookout, totals, runs), seed| {
-                lookout.seen.fill(false);
-                let outcome = arena.play(seed, self.policy, lookout)?;
-                let mut seen = lookout.seen.iter();
-                for ((_, measure, _), total) in expectations.iter().zip(totals) {
-                    *total += match *measure {
-                        Measure::Ticks => u64::from(arena.fight.scene().tick()),
-                        Measure::Outcome(expected) => 100 * u64::from(outcome == expected),
-                        Measure::Happens(_) => 100 * u64::from(seen.next() == Some(&true)),
-                    };
-                }
-                *runs += 1;
-                Ok(())
-            },
-        )?;
-        let runs = threads.iter().map(|thread| thread.3).sum();
+        let state = || (Scout::new(&encounter, &watches), vec![0; expectations.len()]);
+        let threads = self.spread(self.seeds()?, &encounter, state, |(scout, totals), seed| {
+            let outcome = scout.play(seed, self.policy)?;
+            let mut seen = scout.seen().iter();
+            for ((_, measure, _), total) in expectations.iter().zip(totals) {
+                *total += match *measure {
+                    Measure::Ticks => u64::from(scout.arena.fight.scene().tick()),
+                    Measure::Outcome(expected) => 100 * u64::from(outcome == expected),
+                    Measure::Happens(_) => 100 * u64::from(seen.next() == Some(&true)),
+                };
+            }
+
+            Ok(())
+        })?;
+        let runs = threads.iter().map(|(scout, _)| scout.played).sum();
         let verdicts = expectations.iter().enumerate().map(|(index, &(key, _, range))| {
-            let value = mean(threads.iter().map(|thread| thread.2[index]).sum(), runs);
+            let value = mean(threads.iter().map(|(_, totals)| totals[index]).sum(), runs);
             Verdict {
                 key: key.into(),
                 range,

@@ -2,22 +2,44 @@
 
 use super::batch::Arena;
 use super::{Batch, LabError};
+use crate::ai::Policy;
 use crate::engine::{Event, Outcome, Sink, Watch};
+use crate::formula::Fault;
 use crate::model::{Encounter, Scene};
 use std::sync::Arc;
 
 /// Rounds grow to this size. Only one round's finds are held beyond the limit.
 const LARGEST_ROUND: u64 = 65_536;
 
-/// The sink that notes which of some things happened.
-pub struct Lookout<'a> {
-    watches: &'a [Watch],
-    pub seen: Vec<bool>,
+/// Plays fights, and notes which of some things happened in the latest.
+pub struct Scout<'a> {
+    pub arena: Arena,
+    lookout: Lookout<'a>,
+    pub played: u64,
 }
 
-impl<'a> Lookout<'a> {
-    pub fn new(watches: &'a [Watch]) -> Self {
-        Self { watches, seen: vec![false; watches.len()] }
+struct Lookout<'a> {
+    watches: &'a [Watch],
+    seen: Vec<bool>,
+}
+
+impl<'a> Scout<'a> {
+    pub fn new(encounter: &Arc<Encounter>, watches: &'a [Watch]) -> Self {
+        Self {
+            arena: Arena::new(encounter),
+            lookout: Lookout { watches, seen: vec![false; watches.len()] },
+            played: 0,
+        }
+    }
+
+    pub fn play(&mut self, seed: u64, policy: Policy) -> Result<Outcome, Fault> {
+        self.lookout.seen.fill(false);
+        self.played += 1;
+        self.arena.play(seed, policy, &mut self.lookout)
+    }
+
+    pub fn seen(&self) -> &[bool] {
+        &self.lookout.seen
     }
 }
 
@@ -50,23 +72,21 @@ impl Batch {
         while searched < self.runs && !self.control.is_stopped() {
             let start = seeds.start + searched;
             let round = start..seeds.end.min(start + searched.clamp(64, LARGEST_ROUND));
-            let state = || (Arena::new(encounter), Lookout::new(&sought.watches), Vec::new(), 0);
-            let threads =
-                self.spread(round, encounter, state, |(arena, lookout, found, played), seed| {
-                    lookout.seen.fill(false);
-                    let outcome = arena.play(seed, self.policy, lookout)?;
-                    if sought.outcome.is_none_or(|wanted| wanted == outcome)
-                        && !lookout.seen.contains(&false)
-                    {
-                        found.push(seed);
-                    }
-                    *played += 1;
-                    Ok(())
-                })?;
+            let state = || (Scout::new(encounter, &sought.watches), Vec::new());
+            let threads = self.spread(round, encounter, state, |(scout, found), seed| {
+                let outcome = scout.play(seed, self.policy)?;
+                if sought.outcome.is_none_or(|wanted| wanted == outcome)
+                    && !scout.seen().contains(&false)
+                {
+                    found.push(seed);
+                }
+
+                Ok(())
+            })?;
             let earlier = found.len();
-            for (_, _, seeds, played) in threads {
+            for (scout, seeds) in threads {
                 found.extend(seeds);
-                searched += played;
+                searched += scout.played;
             }
             found[earlier..].sort_unstable();
             if let Some(&last) = found.get(sought.limit - 1) {

@@ -4,6 +4,7 @@
 
 mod batch;
 mod expect;
+mod figures;
 mod find;
 mod odds;
 mod stats;

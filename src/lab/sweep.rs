@@ -46,6 +46,16 @@ impl Range {
         }
     }
 
+    /// Refuses a sweep that cannot be made.
+    pub fn check_all(ranges: &[Self], pack: &Pack, encounter: &str) -> Result<(), LabError> {
+        if ranges.iter().map(Range::points).fold(1, usize::saturating_mul) > MOST_POINTS {
+            return Err(LabError::Request(format!(
+                "a sweep has at most {MOST_POINTS} points; add a step, as in 10..80:5"
+            )));
+        }
+        ranges.iter().try_for_each(|range| range.check(pack, encounter))
+    }
+
     /// Refuses a range whose ends the pack cannot take, before any time is spent on it.
     pub(super) fn check(&self, pack: &Pack, encounter: &str) -> Result<(), LabError> {
         for value in [self.low, self.high] {
@@ -106,14 +116,9 @@ impl Batch {
         ranges: &[Range],
         each: impl FnMut(SweepRow),
     ) -> Result<Trial, LabError> {
-        if ranges.iter().map(Range::points).fold(1, usize::saturating_mul) > MOST_POINTS {
-            return Err(LabError::Request(format!(
-                "a sweep has at most {MOST_POINTS} points; add a step, as in 10..80:5"
-            )));
-        }
+        Range::check_all(ranges, pack, encounter)?;
         let mut versions = vec![Vec::<Setting>::new()];
         for range in ranges {
-            range.check(pack, encounter)?;
             if versions[0].iter().any(|setting| setting.knob == range.knob) {
                 return Err(LabError::Request(format!("{} is varied twice", range.knob)));
             }

@@ -136,16 +136,12 @@ impl Tally {
     }
 
     /// The fights by length in at most `bars` even bins, as each bin's first tick and its count.
-    /// The last bin also takes the longest hundredth, so that a few long fights do not squash the rest.
+    /// The longest hundredth is left out, so that a few long fights do not squash the rest.
     pub fn histogram(&self, bars: usize) -> Vec<(usize, u64)> {
         let (first, last) = (self.ticks_percentile(0), self.ticks_percentile(99));
         let width = (last + 1 - first).div_ceil(bars.max(1));
-        let mut bins: Vec<_> = (first..=last).step_by(width).map(|tick| (tick, 0)).collect();
-        let final_bin = bins.len() - 1;
-        for (offset, fights) in self.lengths[first..].iter().enumerate() {
-            bins[(offset / width).min(final_bin)].1 += fights;
-        }
-        bins
+        let bins = self.lengths[first..=last].chunks(width).map(|bin| bin.iter().sum());
+        (first..).step_by(width).zip(bins).collect()
     }
 
     /// The victory rate of the fights with a mechanic, and of those without it.
@@ -189,13 +185,7 @@ impl Tally {
             combatant.flights += u64::from(std::mem::take(&mut combatant.has_fled));
         }
     }
-}
 
-fn add_each(totals: &mut [u64], more: &[u64]) {
-    totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
-}
-
-impl Tally {
     #[inline(always)]
     pub fn count<R>(&mut self, event: &Event<R>) {
         self.events[event.kind() as usize] += 1;
@@ -243,6 +233,10 @@ impl Tally {
             }
         }
     }
+}
+
+fn add_each(totals: &mut [u64], more: &[u64]) {
+    totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
 }
 
 impl Sink for Tally {

@@ -62,17 +62,12 @@ fn preview(fight: &Fight, action: Action) -> Result<(Option<i32>, String), Fault
         Event::Roll { chance, .. } => Some(chance),
         _ => None,
     });
-    let blow = events.iter().find_map(|event| match *event {
-        Event::Damage { damage, hp: 0, .. } => Some(format!("{damage}, defeats")),
-        Event::Damage { damage, .. } => Some(format!("{damage} damage")),
-        _ => None,
-    });
     let guard =
         || fight.actor().map_or(0, |actor| defense::guard::<()>(fight.scene(), actor).value);
     let is_ambushed = events.iter().any(|event| matches!(event, Event::Ambush { .. }));
     let effect = match action {
         _ if is_ambushed => "ambushed".into(),
-        Action::Attack { .. } => blow.unwrap_or_default(),
+        Action::Attack { .. } => blow(&events).unwrap_or_default(),
         Action::Guard => format!("-{}% damage", guard()),
         Action::Brace => format!("-{}%, firm", guard()),
         Action::Reposition { target: Some(_) } => "exposes".into(),
@@ -82,4 +77,13 @@ fn preview(fight: &Fight, action: Action) -> Result<(Option<i32>, String), Fault
         Action::Move { .. } | Action::Wait => String::new(),
     };
     Ok((chance, effect))
+}
+
+/// What the blow among some events does, if there is one.
+pub fn blow(events: &[Event<()>]) -> Option<String> {
+    events.iter().find_map(|event| match *event {
+        Event::Damage { damage, hp: 0, .. } => Some(format!("{damage}, defeats")),
+        Event::Damage { damage, .. } => Some(format!("{damage} damage")),
+        _ => None,
+    })
 }

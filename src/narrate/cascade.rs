@@ -1,6 +1,5 @@
 //! What a defeat sets off, as a tree.
 
-use super::lines::why;
 use super::{Page, describe};
 use crate::engine::Event;
 use crate::model::{Scene, Who};
@@ -12,10 +11,6 @@ pub fn add<'a, R: 'a>(page: &mut Page, scene: &Scene, events: impl Iterator<Item
     let after_defeat = events.skip_while(|event| !matches!(event, Event::Defeated { .. })).skip(1);
     for event in after_defeat.take_while(|event| !is_end_of_tick(event)) {
         let (who, line) = match *event {
-            Event::MoraleShift { who, delta, reason, morale, .. } => (
-                Some(who),
-                format!("morale {} → {morale}, {}", morale.saturating_sub(delta), why(reason)),
-            ),
             Event::Flee { who, morale, threshold, .. } => {
                 (Some(who), format!("breaks: {morale} is under {threshold}"))
             }
@@ -25,9 +20,13 @@ pub fn add<'a, R: 'a>(page: &mut Page, scene: &Scene, events: impl Iterator<Item
                 (None, format!("the front line collapses, exposing {}", names.join(", ")))
             }
             _ => match (event.subject(), describe(scene, 0, event)) {
-                (Some(who), Some(line)) => {
-                    (Some(who), line.strip_prefix(scene.name(who)).unwrap_or(&line).trim().into())
-                }
+                (Some(who), Some(line)) => (
+                    Some(who),
+                    line.strip_prefix(scene.name(who))
+                        .unwrap_or(&line)
+                        .trim_start_matches([':', ' '])
+                        .into(),
+                ),
                 (None, Some(line)) => (None, line),
                 (_, None) => continue,
             },

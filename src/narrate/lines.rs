@@ -1,6 +1,6 @@
 //! One line of narration for each event.
 
-use crate::engine::{Change, Edit, Event, MoraleReason, Outcome, RollKind, Source, mix};
+use crate::engine::{Change, Edit, Event, Fight, MoraleReason, Outcome, RollKind, Source, mix};
 use crate::model::{Action, Scene, State, Who};
 
 const DEFEAT: [&str; 3] = ["{name} falls", "{name} crumples", "{name} is defeated"];
@@ -191,5 +191,20 @@ fn edited(scene: &Scene, edit: &Edit) -> String {
         }
         Change::Zone { zone } => format!("{name} is placed in {}", scene.zone(zone).name),
         Change::Remove => format!("{name} is removed"),
+    }
+}
+
+impl Fight {
+    /// "victory after 9 ticks", or "unfinished in tick 3".
+    pub(crate) fn ending(&self) -> String {
+        match self.outcome() {
+            Some(outcome) => {
+                format!(
+                    "{outcome} after {}",
+                    crate::text::count(self.scene().tick().into(), "tick")
+                )
+            }
+            None => format!("unfinished in tick {}", self.scene().tick()),
+        }
     }
 }

@@ -76,8 +76,26 @@ pub fn sparkline(shares: impl IntoIterator<Item = f64>) -> String {
 }
 
 impl Row {
+    /// The row wrapped to a width, as lines of a text and a value for the right edge.
+    pub fn lines(&self, width: usize) -> Vec<(String, String)> {
+        let wrapped = self.cells().into_iter().flat_map(|(text, value)| {
+            let room = width.saturating_sub(if value.is_empty() { 0 } else { value.width() + 1 });
+            // A branch of a tree goes on under its own text, with the stem beside it.
+            let indent = match text.chars().next() {
+                Some('│') => "│   ",
+                Some(' ') => "    ",
+                _ if value.is_empty() && !text.starts_with(['├', '└']) => "",
+                _ => "  ",
+            };
+            crate::text::wrap(&text, room, indent)
+                .into_iter()
+                .zip([value].into_iter().chain(std::iter::repeat(String::new())))
+        });
+        wrapped.collect()
+    }
+
     /// The row as plain text: lines of a left part and a right part.
-    pub fn cells(&self) -> Vec<(String, String)> {
+    fn cells(&self) -> Vec<(String, String)> {
         match self {
             Self::Heading(text) | Self::Text(text) | Self::Alert(text) => {
                 vec![(text.clone(), String::new())]
@@ -130,13 +148,10 @@ impl fmt::Display for Page {
                 writeln!(f, "  {}", "─".repeat(width))?;
             }
             let indent = if matches!(row, Row::Heading(_)) { "" } else { "  " };
-            for (left, right) in row.cells() {
-                let room = if right.is_empty() { usize::MAX } else { width - right.width() - 1 };
-                for (number, part) in crate::text::wrap(&left, room, "  ").iter().enumerate() {
-                    let right = if number == 0 { &right } else { "" };
-                    let padding = " ".repeat(width.saturating_sub(part.width() + right.width()));
-                    writeln!(f, "{}", format!("{indent}{part}{padding}{right}").trim_end())?;
-                }
+            let has_value = row.cells().iter().any(|(_, value)| !value.is_empty());
+            for (text, value) in row.lines(if has_value { width } else { usize::MAX }) {
+                let padding = " ".repeat(width.saturating_sub(text.width() + value.width()));
+                writeln!(f, "{}", format!("{indent}{text}{padding}{value}").trim_end())?;
             }
         }
         Ok(())

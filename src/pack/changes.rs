@@ -18,8 +18,10 @@ fn compare(path: &str, old: &Value, new: &Value, changes: &mut Vec<String>) {
         return;
     }
     let (Some(before), Some(after)) = (parts(old), parts(new)) else {
-        let show = |value: &Value| {
-            if value.is_null() { "unset".into() } else { value.to_string().replace('"', "") }
+        let show = |value: &Value| match value {
+            Value::Null => "unset".into(),
+            Value::Object(_) => "set".into(),
+            _ => value.to_string().replace('"', ""),
         };
         return changes.push(format!("{path} {} → {}", show(old), show(new)));
     };

@@ -22,7 +22,7 @@ pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use encounters::Measure;
 pub use origin::{BUILT_IN, Origin, STARTER};
 pub use schema::schema;
-pub use setting::{Field, Knob, Setting};
+pub use setting::{Field, KNOBS_PER_ENTITY, Knob, Setting};
 
 use crate::model::{Encounter, FormulaKind, Override, Rules, Scene, Who};
 use crate::text;

@@ -33,6 +33,9 @@ pub enum Field {
     Count,
 }
 
+/// The three stats, maximum HP and morale.
+pub const KNOBS_PER_ENTITY: usize = 5;
+
 const FIELDS: [(&str, Field); 4] = [
     ("maxHp", Field::MaxHp),
     ("hp", Field::Hp),
@@ -170,7 +173,7 @@ impl Pack {
             .filter_map(|line| encounters::sheet(line, &self.rules));
         let names = self.rules.stat_names.names().into_iter().chain(["maxHp", "morale"]);
         let settings = sheets.flat_map(|sheet| {
-            let values = [
+            let values: [i32; KNOBS_PER_ENTITY] = [
                 sheet.stats.vigor,
                 sheet.stats.instinct,
                 sheet.stats.will,

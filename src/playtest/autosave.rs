@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 pub struct Autosave {
     folder: PathBuf,
     current: Option<Journal>,
-    /// The autosave that this fight was resumed from.
-    resumed: Option<PathBuf>,
+    /// The autosave that this fight was resumed from, with the position and stamp of its end.
+    resumed: Option<(PathBuf, usize, Option<u64>)>,
 }
 
 struct Journal {
@@ -21,8 +21,13 @@ struct Journal {
 }
 
 impl Autosave {
-    pub fn new(folder: PathBuf, resumed: Option<PathBuf>) -> Self {
-        Self { folder, current: None, resumed }
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, current: None, resumed: None }
+    }
+
+    /// Lets the file that a recording was read from go, once a save holds all of it and more.
+    pub fn succeed(&mut self, path: PathBuf, recording: &Recording) {
+        self.resumed = Some((path, recording.end(), recording.stamp(recording.end())));
     }
 
     pub fn folder(&self) -> &Path {
@@ -41,7 +46,8 @@ impl Autosave {
         // A new pack needs a new first line. The old file goes only once the new one is whole.
         let journal = Journal::create(&self.folder, recording, lineage)?;
         let replaced = self.current.replace(journal).map(|journal| journal.path);
-        for path in replaced.into_iter().chain(self.resumed.take()) {
+        let resumed = self.resumed.take().filter(|&(_, end, stamp)| recording.stamp(end) == stamp);
+        for path in replaced.into_iter().chain(resumed.map(|(path, ..)| path)) {
             if File::open(&path).is_ok_and(|file| file.try_lock_shared().is_ok()) {
                 fs::remove_file(path)?;
             }
@@ -53,12 +59,7 @@ impl Autosave {
 impl Journal {
     fn create(folder: &Path, recording: &Recording, lineage: Option<&Lineage>) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        let prefix = format!("{}-", recording.setup.file_stem());
-        let (mut file, draft) = tempfile::Builder::new()
-            .prefix(&prefix)
-            .suffix(".jsonl")
-            .tempfile_in(folder)?
-            .into_parts();
+        let (mut file, draft) = draft(folder, recording)?.into_parts();
         // Where a lock would bar readers, or cannot be had, the file is still worth writing.
         if cfg!(unix) {
             _ = file.try_lock();
@@ -84,6 +85,13 @@ impl Journal {
     fn catch_up(&mut self, recording: &Recording) -> io::Result<()> {
         let is_shared = |position: &usize| self.marks[*position].0 == recording.stamp(*position);
         let shared = (0..self.marks.len()).rfind(is_shared).unwrap_or(0);
+        // Second thoughts about one turn are not worth a file, but a longer line of play is.
+        if self.marks.len() - 1 - shared > 2 * recording.setup.encounter.cast.len() {
+            let folder = self.path.parent().unwrap_or(Path::new("."));
+            let copy = draft(folder, recording)?;
+            fs::copy(&self.path, &copy)?;
+            copy.keep()?;
+        }
         self.marks.truncate(shared + 1);
         let length = self.marks[shared].1;
         let (mut bytes, mut marks) = (Vec::new(), Vec::new());
@@ -98,4 +106,10 @@ impl Journal {
         self.marks.extend(marks);
         Ok(())
     }
+}
+
+/// A new file for a fight, which is removed again unless it is kept.
+fn draft(folder: &Path, recording: &Recording) -> io::Result<tempfile::NamedTempFile> {
+    let prefix = format!("{}-", recording.setup.file_stem());
+    tempfile::Builder::new().prefix(&prefix).suffix(".jsonl").tempfile_in(folder)
 }

@@ -1,14 +1,15 @@
 //! One fight being played: its history, undo, edits and reloads. It knows no terminal.
 
 mod autosave;
+mod example;
 pub mod files;
 mod navigate;
 mod reload;
 pub mod shelf;
 
 pub use autosave::Autosave;
+pub use example::{Example, Moment};
 pub use navigate::is_key_moment;
-pub use reload::Reload;
 
 use crate::ai::Policy;
 use crate::engine::{By, Edit, Fight};
@@ -47,6 +48,22 @@ impl Playtest {
 
     pub fn new(setup: Setup) -> Self {
         Self::open(Recording::new(setup))
+    }
+
+    /// Goes to the latest moment, with the user in control of everyone that they have played.
+    pub fn resume(&mut self) {
+        let played = self
+            .recording
+            .steps()
+            .iter()
+            .filter(|step| matches!(step.input, Input::Act(_, By::User)));
+        played.for_each(|step| self.controlled.insert(step.actor));
+        self.seek(self.recording.end());
+    }
+
+    /// Whether the fight is as a reload left it, and differs from the one that the user played.
+    pub fn has_departed(&self) -> bool {
+        self.original.is_some()
     }
 
     /// The same encounter from its start, with the same combatants under the user's control.
@@ -123,7 +140,12 @@ impl Playtest {
     /// Doing again what was undone keeps what came after. Doing anything else replaces it.
     fn advance(&mut self, input: Input) -> Result<(), PlayError> {
         let step = Step::play(&mut self.fight, input)?;
-        if self.recording.steps().get(self.cursor) != Some(&step) {
+        // Who chose an action makes no difference to what follows from it.
+        let is_repeat = |next: &Step| match (&next.input, &step.input) {
+            (Input::Act(before, _), Input::Act(now, _)) => before == now && !next.as_recorded,
+            _ => *next == step,
+        };
+        if !self.recording.steps().get(self.cursor).is_some_and(is_repeat) {
             self.recording.truncate(self.cursor);
             self.gestures.split_off(&self.cursor);
             step.log();

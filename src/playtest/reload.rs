@@ -6,21 +6,9 @@ use crate::engine::Fight;
 use crate::model::Group;
 use crate::replay::{Comparison, Rerun, Setup};
 
-/// What a new version of the pack did to the fight.
-pub struct Reload {
-    pub changes: Vec<String>,
-    pub comparison: Comparison,
-    /// Why the user's choices could not all be made again.
-    pub interruption: Option<String>,
-    /// Whether the fight as the user played it has just given way to another.
-    pub departs: bool,
-    /// Before and after.
-    pub endings: [String; 2],
-}
-
 impl Playtest {
     /// Plays the same seed and choices under a new setup, and looks at the same moment.
-    pub fn reload(&mut self, setup: Setup) -> Reload {
+    pub fn reload(&mut self, setup: Setup) -> Comparison {
         let played = self.original.as_ref().unwrap_or(&self.recording);
         let Rerun { mut recording, mut interruption } = Rerun::of(played, setup);
         let (before, after) =
@@ -39,15 +27,7 @@ impl Playtest {
             interruption = filled.err().map(|error| error.to_string());
         }
 
-        let comparison = Comparison::of(&self.recording, &recording);
-        let differs = comparison.play.is_some() || interruption.is_some();
-        let reload = Reload {
-            departs: differs && self.original.is_none(),
-            changes: recording.setup.pack.changes_since(&self.setup().pack),
-            comparison,
-            interruption,
-            endings: [self.recording.latest().ending(), recording.latest().ending()],
-        };
+        let comparison = Comparison::of(&self.recording, &recording, interruption);
         let tick = self.fight.scene().tick();
         let into_tick = self.cursor.saturating_sub(self.recording.start_of_tick(tick));
         let position = if self.cursor == self.recording.end() {
@@ -56,11 +36,11 @@ impl Playtest {
             recording.start_of_tick(tick) + into_tick
         };
         let replaced = std::mem::replace(&mut self.recording, recording);
-        if differs {
+        if !comparison.is_same() {
             self.original.get_or_insert(replaced);
         }
         self.gestures.clear();
         self.seek(position);
-        reload
+        comparison
     }
 }

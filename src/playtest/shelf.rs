@@ -11,8 +11,8 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// From each folder.
-const REPLAYS_LISTED: usize = 40;
+/// From each folder, the newest. Each is opened, and the picker must come up at once.
+const REPLAYS_LISTED: usize = 300;
 /// Enough for the last line of a fight of 256.
 const TAIL_BYTES: u64 = 64 << 10;
 

@@ -71,6 +71,10 @@ impl Names {
         }
     }
 
+    fn all(self, encounter: &Encounter) -> impl Iterator<Item = &str> {
+        (0..).map_while(move |index| self.get(encounter, index))
+    }
+
     fn get(self, encounter: &Encounter, index: usize) -> Option<&str> {
         Some(match self {
             Self::Combatants => &encounter.cast.get(index)?.id,
@@ -78,6 +82,13 @@ impl Names {
             Self::Resources => &encounter.rules.resources.get(index)?.name,
         })
     }
+}
+
+/// Whether an index means the same in both.
+pub fn have_same_ids(one: &Encounter, other: &Encounter) -> bool {
+    [Names::Combatants, Names::Zones, Names::Resources]
+        .into_iter()
+        .all(|names| names.all(one).eq(names.all(other)))
 }
 
 /// Visits every scalar, with the names that it is one of, if any.
@@ -138,10 +149,7 @@ pub fn decode(line: &Value, encounter: &Encounter) -> Result<Entry, String> {
     }
     let (mut line, mut stranger) = (line.clone(), None);
     visit(&mut line, None, &mut |value, names| match (names, value.as_str()) {
-        (Some(names), name) => match (0..)
-            .map_while(|index| names.get(encounter, index))
-            .position(|known| Some(known) == name)
-        {
+        (Some(names), name) => match names.all(encounter).position(|known| Some(known) == name) {
             Some(index) => *value = index.into(),
             None => stranger = Some(value.to_string()),
         },

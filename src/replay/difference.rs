@@ -33,9 +33,6 @@ pub struct Difference {
     pub field: String,
     pub recorded: Value,
     pub present: Value,
-    /// The narration of the two events, where it differs.
-    #[serde(skip)]
-    pub(super) told: Option<[String; 2]>,
 }
 
 impl Difference {
@@ -49,10 +46,6 @@ impl Difference {
         let subject = ["entityId", "interceptorId", "actorId", "attackerId"]
             .iter()
             .find_map(|&key| either[key].as_str());
-        let told = recorded["description"]
-            .as_str()
-            .zip(present["description"].as_str())
-            .filter(|(was, is)| was != is);
         Some(Self {
             line: None,
             position: 0,
@@ -62,13 +55,7 @@ impl Difference {
             field,
             recorded: was.clone(),
             present: is.clone(),
-            told: told.map(|(was, is)| [was, is].map(printable)),
         })
-    }
-
-    /// The two lines of narration, where they differ.
-    pub fn retold(&self) -> impl Iterator<Item = String> {
-        self.told.iter().flat_map(|[was, is]| [format!("  was: {was}"), format!("  now: {is}")])
     }
 
     /// The first difference between two runs of events, and how many events come before it.

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod codec;
+mod comparison;
 mod difference;
 mod reader;
 mod recording;
@@ -10,9 +11,10 @@ mod step;
 mod writer;
 
 pub use codec::{Header, Lineage};
+pub use comparison::Comparison;
 pub use difference::Difference;
 pub use reader::{Damage, OpenError, Reader, Replay};
 pub use recording::{Recording, Setup};
-pub use rerun::{Comparison, Rerun};
+pub use rerun::Rerun;
 pub use step::{Input, PlayError, Step};
 pub use writer::{Format, Writer};

@@ -5,7 +5,7 @@ use crate::ai::Policy;
 use crate::engine::Fight;
 use crate::model::Encounter;
 use crate::narrate::Entry;
-use crate::pack::{Pack, PackError};
+use crate::pack::{Pack, PackError, Setting};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -21,6 +21,17 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The setup of a pack with some of its numbers changed.
+    pub fn adjusted(
+        pack: &Pack,
+        encounter: Option<&str>,
+        settings: &[Setting],
+        seed: u64,
+    ) -> Result<Self, PackError> {
+        let id = Some(pack.encounter_id(encounter)?);
+        Self::new(pack.with(settings, id)?, id, seed)
+    }
+
     pub fn new(pack: Pack, encounter: Option<&str>, seed: u64) -> Result<Self, PackError> {
         Ok(Self { encounter: pack.encounter(encounter)?.into(), pack: pack.into(), seed })
     }

@@ -1,12 +1,10 @@
-//! Plays the user's recorded choices again under another pack, and compares the two fights.
+//! Plays the user's recorded choices again under another pack.
 
-use super::difference::Scrutiny;
-use super::{Difference, Input, PlayError, Recording, Setup, Step, codec};
+use super::{Input, PlayError, Recording, Setup, Step, codec};
 use crate::ai::Policy;
 use crate::engine::Fight;
 use crate::model::{Encounter, Scene};
 use crate::narrate::label;
-use serde_json::Value;
 use std::collections::VecDeque;
 
 pub struct Rerun {
@@ -82,36 +80,4 @@ fn translate(choice: &Step, old: &Encounter, fight: &Fight) -> Result<Input, Str
     }
     let entry = codec::decode(&line, fight.scene().encounter())?;
     Input::of(&entry.event).map(|(_, input)| input).ok_or_else(String::new)
-}
-
-/// How two fights differ.
-pub struct Comparison {
-    /// The first difference in what happened.
-    pub play: Option<Difference>,
-    /// The first difference in any number, such as a chance that fell the same way.
-    pub numbers: Option<Difference>,
-}
-
-impl Comparison {
-    /// Compares as far as both go.
-    pub fn of(old: &Recording, new: &Recording) -> Self {
-        let lines = |step: &Step, recording: &Recording| -> Vec<Value> {
-            step.entries
-                .iter()
-                .map(|entry| codec::encode(entry, recording.latest().scene().encounter()))
-                .collect()
-        };
-        let mut numbers = None;
-        let play =
-            old.steps().iter().zip(new.steps()).enumerate().find_map(|(position, (was, is))| {
-                let (was, is) = (lines(was, old), lines(is, new));
-                let first = |scrutiny| {
-                    Difference::among(&was, &is, scrutiny)
-                        .map(|(_, found)| Difference { position, ..found })
-                };
-                numbers = numbers.take().or_else(|| first(Scrutiny::Exact));
-                first(Scrutiny::Play)
-            });
-        Self { play, numbers }
-    }
 }

@@ -4,7 +4,7 @@ use super::{Header, Lineage, Recording, Setup, Step, codec};
 use crate::engine::Fight;
 use crate::model::Encounter;
 use crate::narrate::Weight;
-use crate::text::{count, markdown};
+use crate::text::markdown;
 use std::io::{self, Write};
 use strum::{EnumString, VariantNames};
 use unicode_width::UnicodeWidthStr;
@@ -127,17 +127,5 @@ impl<W: Write> Writer<W> {
     fn json(&mut self, line: &impl serde::Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, line)?;
         writeln!(self.out)
-    }
-}
-
-impl Fight {
-    /// "victory after 9 ticks", or "unfinished in tick 3".
-    pub(crate) fn ending(&self) -> String {
-        match self.outcome() {
-            Some(outcome) => {
-                format!("{outcome} after {}", count(self.scene().tick().into(), "tick"))
-            }
-            None => format!("unfinished in tick {}", self.scene().tick()),
-        }
     }
 }

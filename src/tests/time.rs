@@ -88,20 +88,20 @@ proptest! {
         let mut playtest = played(&game, |_| {});
         let steps = playtest.recording().steps().to_vec();
         let reload = playtest.reload(setup(&game.yaml, game.seed));
-        assert_eq!((reload.interruption, reload.comparison.numbers), (None, None));
+        assert_eq!((reload.interruption, reload.numbers), (None, None));
         assert_eq!(playtest.recording().steps(), steps);
     }
 
     #[test]
     fn the_autosave_follows_every_branch(game in game(true)) {
         let folder = tempfile::tempdir().unwrap();
-        let (mut autosave, mut calls) = (Autosave::new(folder.path().into(), None), 0);
+        let (mut autosave, mut calls) = (Autosave::new(folder.path().into()), 0);
         played(&game, |playtest| {
             autosave.save(playtest.recording(), None).unwrap();
-            let [file] = &files(folder.path())[..] else { panic!("one fight is one file") };
             calls += 1;
             if calls % 5 == 0 {
-                assert_eq!(Reader::open(file).unwrap().load().recording.steps(), playtest.recording().steps());
+                let is_present = |file: &PathBuf| Reader::open(file).unwrap().load().recording.steps() == playtest.recording().steps();
+                assert!(files(folder.path()).iter().any(is_present));
                 playtest.undo();
                 playtest.undo();
             }
@@ -186,17 +186,55 @@ fn a_resumed_autosave_is_replaced_unless_another_sandbox_has_it() {
     let folder = tempfile::tempdir().unwrap();
     let mut playtest = Playtest::new(setup(DUEL, 1));
     playtest.take_turn(None).unwrap();
-    let mut first = Autosave::new(folder.path().into(), None);
+    let mut first = Autosave::new(folder.path().into());
     first.save(playtest.recording(), None).unwrap();
     let original = files(folder.path()).remove(0);
     let resume = || {
-        Autosave::new(folder.path().into(), Some(original.clone()))
-            .save(playtest.recording(), None)
-            .unwrap()
+        let mut second = Autosave::new(folder.path().into());
+        second.succeed(original.clone(), playtest.recording());
+        second.save(playtest.recording(), None).unwrap();
     };
     resume();
     assert!(original.exists() && files(folder.path()).len() == 2);
     drop(first);
     resume();
     assert!(!original.exists() && files(folder.path()).len() == 2);
+}
+
+#[test]
+fn the_same_action_keeps_what_followed_whoever_chooses_it() {
+    let mut playtest = Playtest::new(setup(DUEL, 1));
+    (0..3).for_each(|_| playtest.take_turn(None).unwrap());
+    playtest.seek(0);
+    playtest.take_turn(playtest.fight().suggestion()).unwrap();
+    assert_eq!((playtest.cursor(), playtest.recording().end()), (2, 6));
+}
+
+#[test]
+fn a_line_of_play_that_is_branched_from_stays_on_disk() {
+    let (folder, mut playtest) = (tempfile::tempdir().unwrap(), Playtest::new(setup(DUEL, 1)));
+    let mut autosave = Autosave::new(folder.path().into());
+    for (position, action, turns) in
+        [(0, Action::Guard, 5), (8, Action::Wait, 1), (0, Action::Brace, 1)]
+    {
+        playtest.seek(position);
+        (0..turns).for_each(|_| playtest.take_turn(Some(action)).unwrap());
+        autosave.save(playtest.recording(), None).unwrap();
+    }
+    let mut lengths: Vec<_> =
+        files(folder.path()).iter().map(|file| Reader::open(file).unwrap().count()).collect();
+    lengths.sort_unstable();
+    assert_eq!(lengths, [2, 10]);
+}
+
+#[test]
+fn a_changed_amount_is_a_difference_but_no_turning_point() {
+    let mut playtest = Playtest::new(setup(DUEL, 1));
+    (0..3).for_each(|_| playtest.take_turn(None).unwrap());
+    let tougher = playtest.reload(setup(&DUEL.replace("ogre, maxHp: 90", "ogre, maxHp: 91"), 1));
+    assert!(tougher.play.is_some() && tougher.turn.is_none());
+    let frail = playtest.reload(setup(&DUEL.replace("ogre, maxHp: 90", "ogre, maxHp: 1"), 1));
+    assert!(
+        frail.turn.unwrap().present.starts_with("Ogre") && frail.endings[1].starts_with("victory")
+    );
 }

@@ -3,66 +3,18 @@
 use super::canvas::{Canvas, Click, Drawn};
 use super::chrome::{self, Notice};
 use super::keymap::{self, Command};
-use super::overlay::{Answer, Overlay, Question, Verdict};
-use super::picker::{Choice, Picker};
+use super::overlay::{Overlay, Question, Verdict};
+use super::picker::Picker;
+use super::reply::{Effect, Opening, Places, Reply};
 use super::sandbox::Sandbox;
 use super::{Launch, Message, theme};
-use crate::playtest::shelf;
 use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position};
-use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 const SMALLEST: (u16, u16) = (80, 24);
-
-/// What an update asks of the terminal.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Effect {
-    Quit,
-    Suspend,
-    Edit(PathBuf),
-}
-
-/// The folders that the interface reads and writes.
-#[derive(Clone, Debug)]
-pub struct Places {
-    pub work: PathBuf,
-    pub autosaves: PathBuf,
-}
-
-impl Places {
-    pub fn usual() -> Self {
-        Self { work: ".".into(), autosaves: shelf::autosave_folder() }
-    }
-}
-
-/// What a screen asks for after a command.
-pub enum Reply {
-    Say(Notice),
-    Open(Overlay),
-    /// Closes the report on a broken pack, if it is open, and says this.
-    Mended(Notice),
-    Start(Box<Choice>),
-    /// From the picker to the sandbox, or the other way.
-    Leave,
-    Do(Effect),
-}
-
-impl Reply {
-    pub fn info(text: impl Into<String>) -> Option<Self> {
-        Some(Self::Say(Notice::Info(text.into())))
-    }
-
-    pub fn error(error: impl std::fmt::Display) -> Option<Self> {
-        Some(Self::Say(Notice::error(error)))
-    }
-
-    pub fn open(overlay: impl Into<Overlay>) -> Option<Self> {
-        Some(Self::Open(overlay.into()))
-    }
-}
 
 pub struct App {
     /// In front of the sandbox while it is open.
@@ -72,7 +24,7 @@ pub struct App {
     overlays: Vec<Overlay>,
     notice: Option<Notice>,
     search: String,
-    /// Whether the last key was a quit that was held back.
+    /// Whether the last key was held back, because it would lose an unsaved fight.
     is_warned: bool,
     drawn: Drawn,
     has_color: bool,
@@ -97,10 +49,7 @@ impl App {
         match launch {
             Launch::Picker => app.picker = Some(Picker::new(&app.places)),
             Launch::Choose { lineage, seed } => app.picker = Some(Picker::of_one(lineage, seed)),
-            Launch::Play { setup, lineage } => app.start(Choice::Play(setup, lineage)),
-            Launch::Replay { replay, with } => {
-                app.start(Choice::Replay { replay: *replay, with, resumed: None })
-            }
+            Launch::Sandbox(opening) => app.start(*opening),
         }
         app
     }
@@ -111,11 +60,6 @@ impl App {
             .as_ref()?
             .next_beat
             .filter(|_| self.picker.is_none() && self.overlays.is_empty())
-    }
-
-    /// Whether a worker is still running.
-    pub fn is_busy(&self) -> bool {
-        self.sandbox.as_ref().is_some_and(Sandbox::is_busy)
     }
 
     pub fn update(&mut self, message: Message) -> Option<Effect> {
@@ -131,6 +75,8 @@ impl App {
     }
 
     pub fn back_from_editor(&mut self, result: Result<(), String>) {
+        self.picker.iter_mut().for_each(Picker::refresh);
+        self.overlays.retain(|_| self.picker.is_none());
         self.update(Message::FolderChanged);
         self.follow(result.err().and_then(Reply::error));
     }
@@ -146,12 +92,11 @@ impl App {
                 });
                 self.overlays.push(overlay);
             }
-            Some(Reply::Mended(notice)) => {
-                // A dialog about the old pack may name someone who is gone.
-                self.overlays.retain(|open| matches!(open, Overlay::Help(_)));
+            Some(Reply::Reloaded(notice)) => {
+                self.overlays.retain(Overlay::outlives_reload);
                 self.notice = Some(notice);
             }
-            Some(Reply::Start(choice)) => self.start(*choice),
+            Some(Reply::Start(opening)) => self.start(*opening),
             Some(Reply::Leave) if self.picker.is_some() && self.sandbox.is_some() => {
                 self.picker = None
             }
@@ -163,10 +108,10 @@ impl App {
         None
     }
 
-    fn start(&mut self, choice: Choice) {
+    fn start(&mut self, opening: Opening) {
         // The old sandbox lets go of its autosave first, which may be the one being resumed.
         self.sandbox = None;
-        let (sandbox, reply) = Sandbox::open(choice, &self.places, &self.outbox);
+        let (sandbox, reply) = Sandbox::open(opening, &self.places, &self.outbox);
         (self.picker, self.sandbox) = (None, Some(sandbox));
         self.follow(reply);
     }
@@ -174,7 +119,7 @@ impl App {
     fn press(&mut self, key: KeyEvent) -> Option<Reply> {
         let scopes = match (&self.picker, &self.sandbox, self.overlays.last()) {
             (None, Some(sandbox), None) => sandbox.scopes(),
-            (None, Some(_), Some(Overlay::Report(_))) => &[keymap::Scope::Sandbox],
+            (_, _, Some(Overlay::Report(_))) | (Some(_), _, None) => &[keymap::Scope::Sandbox],
             _ => &[],
         };
         let command = keymap::command(key, scopes);
@@ -219,32 +164,44 @@ impl App {
         self.notice = None;
         let was_warned = std::mem::take(&mut self.is_warned);
         let is_at_risk = self.sandbox.as_ref().is_some_and(Sandbox::is_unsaved);
-        let scroll_limit = self.drawn.scroll_limit;
+        let drops_fight = match command {
+            Command::Confirm => self.picker.is_some(),
+            _ => matches!(
+                command,
+                Command::Quit | Command::Restart | Command::NewSeed | Command::TypeSeed
+            ),
+        };
         match (command, self.overlays.last_mut()) {
             (Command::Interrupt, _) => Some(Reply::Do(Effect::Quit)),
             (Command::Suspend, _) => Some(Reply::Do(Effect::Suspend)),
-            (Command::OpenPack, _) => self.sandbox.as_mut()?.run(command, scroll_limit),
+            (Command::OpenPack, _) => self.pass(command),
             (Command::Help, None | Some(Overlay::Editor(_) | Overlay::Report(_))) => {
                 Reply::open(Overlay::Help(0))
             }
             (_, Some(overlay)) => {
                 let scene = self.sandbox.as_ref().map(Sandbox::scene);
-                let verdict = overlay.run(command, scene, scroll_limit);
+                let verdict = overlay.run(command, scene, self.drawn.scroll_limit);
                 self.conclude(verdict)
             }
-            (Command::Quit, _) if is_at_risk && !was_warned => {
+            _ if is_at_risk && drops_fight && !was_warned => {
                 self.is_warned = true;
-                Reply::error(
-                    "This fight could not be saved as it went. Press s to save it here, or q again to lose it",
-                )
+                let [save, again] = [Command::Save, command].map(keymap::key);
+                Reply::error(format!(
+                    "The open fight could not be saved as it went. {save} in it saves it here; {again} again loses it"
+                ))
             }
             (Command::Quit, _) => Some(Reply::Do(Effect::Quit)),
             (Command::Search, _) => Reply::open(Question::Search.ask("Search", "")),
             (Command::SearchAgain, _) => self.search(),
-            _ => match &mut self.picker {
-                Some(picker) => picker.run(command),
-                None => self.sandbox.as_mut()?.run(command, scroll_limit),
-            },
+            _ => self.pass(command),
+        }
+    }
+
+    /// Gives a command to the screen in front.
+    fn pass(&mut self, command: Command) -> Option<Reply> {
+        match &mut self.picker {
+            Some(picker) => picker.run(command),
+            None => self.sandbox.as_mut()?.run(command, self.drawn.scroll_limit),
         }
     }
 
@@ -253,14 +210,13 @@ impl App {
             Verdict::Stay => None,
             Verdict::Close => self.overlays.pop().and(None),
             Verdict::Ask(prompt) => Reply::open(prompt),
+            Verdict::Search(text) => {
+                self.overlays.pop();
+                self.search = text.to_lowercase();
+                self.search()
+            }
             Verdict::Answer(answer) => {
-                let result = match answer {
-                    Answer::Search(text) => {
-                        self.search = text.to_lowercase();
-                        Ok(self.search())
-                    }
-                    answer => self.sandbox.as_mut()?.answer(answer),
-                };
+                let result = self.sandbox.as_mut()?.answer(answer);
                 // A prompt stays open for another try.
                 match (result, self.overlays.last_mut()) {
                     (Err(error), Some(Overlay::Prompt(prompt))) => prompt.refuse(error),

@@ -28,6 +28,8 @@ pub struct Drawn {
     /// How far the scrolling text in focus can scroll.
     pub scroll_limit: usize,
     pub cursor: Option<Position>,
+    /// Where a dialog covers the least.
+    pub dock: Option<Rect>,
 }
 
 impl Drawn {

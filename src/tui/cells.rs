@@ -33,19 +33,18 @@ pub fn right(text: &str, width: usize, style: Style) -> Span<'static> {
     Span::styled(format!("{}{text}", " ".repeat(width.saturating_sub(text.width()))), style)
 }
 
-/// Like `left`, but a copy's number survives the cut: "Deckh… 12".
+/// Like `left`, for a name. Its first words go first, since the last ones and a copy's number are
+/// what tell it from others: "Northern Raider 12", "Raider 12", "Raid…12".
 pub fn name(name: &str, width: usize, style: Style) -> Span<'static> {
-    match name
-        .rsplit_once(' ')
-        .filter(|(_, number)| name.width() > width && number.parse::<u16>().is_ok())
+    let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u16>().is_ok());
+    let (mut words, number) = numbered.map_or((name, ""), |(words, _)| name.split_at(words.len()));
+    while let Some((_, rest)) =
+        words.split_once(' ').filter(|_| words.width() + number.len() > width)
     {
-        Some((stem, number)) => left(
-            &format!("{}{number}", cut(stem, width.saturating_sub(number.len()))),
-            width,
-            style,
-        ),
-        None => left(name, width, style),
+        words = rest;
     }
+    let number = if words.width() + number.len() > width { number.trim_start() } else { number };
+    left(&format!("{}{number}", cut(words, width.saturating_sub(number.len()))), width, style)
 }
 
 /// The glyph that shows the selection without colour.
@@ -87,33 +86,19 @@ pub fn page(page: &Page, width: usize) -> Vec<Line<'static>> {
             Row::Curve { .. } => ACCENT,
             _ => PLAIN,
         };
-        for (text, value) in row.cells() {
-            let room = width.saturating_sub(if value.is_empty() { 0 } else { value.width() + 1 });
-            // A branch of a tree goes on under its own text, with the stem beside it.
-            let indent = match text.chars().next() {
-                Some('│') => "│   ",
-                Some(' ') => "    ",
-                _ if value.is_empty() && !text.starts_with(['├', '└']) => "",
-                _ => "  ",
+        for (number, (text, value)) in row.lines(width).into_iter().enumerate() {
+            let plain = match row {
+                Row::Term(term) if number == 0 => text.floor_char_boundary(term.name.len()),
+                Row::Term(_) => 0,
+                _ => text.len(),
             };
-            for (number, part) in wrap(&text, room, indent).into_iter().enumerate() {
-                let plain = match row {
-                    Row::Term(term) if number == 0 => part.floor_char_boundary(term.name.len()),
-                    Row::Term(_) => 0,
-                    _ => part.len(),
-                };
-                let value = right(
-                    if number == 0 { &value } else { "" },
-                    width.saturating_sub(part.width()),
-                    style,
-                );
-                let (own, detail) = part.split_at(plain);
-                lines.push(Line::from(vec![
-                    Span::styled(own.to_owned(), style),
-                    Span::styled(detail.to_owned(), FAINT),
-                    value,
-                ]));
-            }
+            let value = right(&value, width.saturating_sub(text.width()), style);
+            let (own, detail) = text.split_at(plain);
+            lines.push(Line::from(vec![
+                Span::styled(own.to_owned(), style),
+                Span::styled(detail.to_owned(), FAINT),
+                value,
+            ]));
         }
     }
     lines

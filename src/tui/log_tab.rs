@@ -1,15 +1,46 @@
 //! The Log tab: engine events, reloads and workers, by target and level.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, beside, inside, padded};
 use super::chrome::Hint;
 use super::keymap::Command;
-use super::theme::{ALERT, CURRENT, FAINT, LOUD};
-use log::LevelFilter;
-use ratatui::layout::Rect;
-use ratatui::widgets::{BorderType, Widget};
+use super::theme::{ALERT, CURRENT, FAINT, LOUD, PLAIN, STRONG};
+use crate::text::wrap;
+use log::{Level, LevelFilter};
+use ratatui::layout::{Constraint, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
 use tui_logger::{
-    Drain, TuiLoggerLevelOutput, TuiLoggerSmartWidget, TuiWidgetEvent, TuiWidgetState,
+    Drain, ExtLogRecord, LogFormatter, TuiLoggerTargetWidget, TuiLoggerWidget, TuiWidgetEvent,
+    TuiWidgetState,
 };
+
+/// The library's own format breaks lines in the middle of words and numbers.
+struct Wrapped;
+
+impl LogFormatter for Wrapped {
+    fn min_width(&self) -> u16 {
+        20
+    }
+
+    fn format(&self, width: usize, record: &ExtLogRecord) -> Vec<Line<'_>> {
+        let style = match record.level {
+            Level::Error => ALERT,
+            Level::Warn => LOUD,
+            Level::Info => PLAIN,
+            Level::Debug | Level::Trace => FAINT,
+        };
+        let time = if width > 70 {
+            record.timestamp.strftime("%H:%M:%S ").to_string()
+        } else {
+            String::new()
+        };
+        let text = format!("{time}{:5} {}", record.level, record.msg());
+        wrap(&text, width, &" ".repeat(time.len() + 6))
+            .into_iter()
+            .map(|line| Line::styled(line, style))
+            .collect()
+    }
+}
 
 /// Feeds the widget directly. The library's own logger wakes a thread a hundred times a second.
 struct Logger;
@@ -52,22 +83,26 @@ impl LogTab {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
-        TuiLoggerSmartWidget::default()
-            .title_target(" Targets ")
-            .title_log(" Log ")
-            .border_type(BorderType::Rounded)
+        let [targets, lines] =
+            beside(area, [Constraint::Length((area.width / 3).min(38)), Constraint::Fill(1)]);
+        canvas.borders([targets, lines], Some(targets));
+        canvas.title(targets, "Targets", true);
+        canvas.title(lines, "Log", false);
+        canvas.label(
+            Rect { y: area.bottom() - 1, ..area },
+            0,
+            "Levels shown: Error Warn Info Debug",
+        );
+        TuiLoggerTargetWidget::default()
+            .style_show(STRONG)
+            .style_hide(FAINT)
             .highlight_style(CURRENT)
-            .style_error(ALERT)
-            .style_warn(LOUD)
-            .style_debug(FAINT)
-            .output_separator(' ')
-            .output_timestamp(Some("%H:%M:%S".into()))
-            .output_level(Some(TuiLoggerLevelOutput::Abbreviated))
-            .output_target(false)
-            .output_file(false)
-            .output_line(false)
             .state(&self.0)
-            .render(area, canvas.buffer);
+            .render(inside(targets), canvas.buffer);
+        TuiLoggerWidget::default()
+            .formatter(Box::new(Wrapped))
+            .state(&self.0)
+            .render(padded(lines), canvas.buffer);
         vec![
             (Command::Down, "target"),
             (Command::Right, "level"),

@@ -4,7 +4,6 @@ use super::fight::OddsNews;
 use super::lab::LabNews;
 use crate::lab::Control;
 use std::sync::mpsc::Sender;
-use std::thread::JoinHandle;
 
 pub enum Message {
     Input(crossterm::event::Event),
@@ -21,7 +20,6 @@ pub enum Message {
 /// Long work on a thread of its own. Dropping it stops the work without waiting for it.
 pub struct Worker {
     control: Control,
-    thread: JoinHandle<()>,
 }
 
 impl Worker {
@@ -31,14 +29,8 @@ impl Worker {
     ) -> Self {
         let (control, outbox) = (Control::default(), outbox.clone());
         let own = control.clone();
-        Self {
-            control,
-            thread: std::thread::spawn(move || work(own, &|message| _ = outbox.send(message))),
-        }
-    }
-
-    pub fn is_running(&self) -> bool {
-        !self.thread.is_finished()
+        std::thread::spawn(move || work(own, &|message| _ = outbox.send(message)));
+        Self { control }
     }
 }
 

@@ -12,16 +12,18 @@ mod log_tab;
 mod message;
 mod overlay;
 mod picker;
+mod reply;
 mod sandbox;
 mod terminal;
 mod theme;
 
-pub use app::{App, Effect, Places};
+pub use app::App;
 pub use keymap::key_table;
 pub use message::Message;
+pub use reply::{Effect, Opening, Places};
 pub use terminal::{Screen, has_terminal};
 
-use crate::replay::{Lineage, Replay, Setup};
+use crate::replay::Lineage;
 use anyhow::{Result, bail};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Instant;
@@ -34,15 +36,13 @@ pub enum Launch {
         lineage: Lineage,
         seed: Option<u64>,
     },
-    Play {
-        setup: Setup,
-        lineage: Lineage,
-    },
-    /// A replay, as it is or carried over to another pack.
-    Replay {
-        replay: Box<Replay>,
-        with: Option<(Setup, Option<Lineage>)>,
-    },
+    Sandbox(Box<Opening>),
+}
+
+impl From<Opening> for Launch {
+    fn from(opening: Opening) -> Self {
+        Self::Sandbox(opening.into())
+    }
 }
 
 pub fn run(launch: Launch) -> Result<()> {

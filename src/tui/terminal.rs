@@ -129,11 +129,12 @@ mod unix {
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
         thread::spawn(move || {
             for signal in &mut signals {
-                match signal {
-                    SIGTSTP => _ = outbox.send(Message::Suspend),
-                    // In raw mode Ctrl-C is a key, so this one may be meant for an editor.
-                    SIGINT if !crossterm::terminal::is_raw_mode_enabled().unwrap_or(true) => {}
-                    _ => _ = outbox.send(Message::Quit),
+                // While an editor has the terminal, the interface is waiting and cannot answer.
+                match (signal, crossterm::terminal::is_raw_mode_enabled().unwrap_or(true)) {
+                    (SIGTSTP, true) => _ = outbox.send(Message::Suspend),
+                    (_, true) => _ = outbox.send(Message::Quit),
+                    (SIGINT | SIGQUIT, false) => {}
+                    (_, false) => _ = emulate_default_handler(signal),
                 }
             }
         });

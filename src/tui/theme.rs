@@ -1,7 +1,7 @@
 //! Styles from the terminal's own palette. Yellow, blue, black and white are left out, since each
 //! is hard to read on some background.
 
-use crate::model::{Scene, State, Who};
+use crate::model::{Encounter, State, Who};
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
 
@@ -18,9 +18,9 @@ pub const LOUD: Style = Style::new().magenta().bold();
 pub const CURRENT: Style = Style::new().reversed().bold();
 
 /// The glyph and style of a combatant's side. The party's are always the first.
-pub fn side(scene: &Scene, who: Who) -> (char, Style) {
+pub fn side(encounter: &Encounter, who: Who) -> (char, Style) {
     const HOSTILE: [(char, Style); 4] = [('○', BAD), ('◇', NOTABLE), ('△', ACCENT), ('□', PLAIN)];
-    let (own, party) = (scene[who].side.index(), scene.encounter().party().index());
+    let (own, party) = (encounter[who].start.side.index(), encounter.party().index());
     if own == party {
         ('●', GOOD)
     } else {

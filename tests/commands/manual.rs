@@ -70,7 +70,7 @@ fn the_walk_through_ends_with_a_tuned_and_tested_pack() {
 }
 
 #[test]
-fn the_pack_in_the_manual_is_clean_and_the_page_names_every_key() {
+fn the_packs_in_the_manual_are_clean_and_every_key_is_named() {
     fn keys(schema: &serde_json::Value, found: &mut Vec<String>) {
         found.extend(
             schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().cloned()),
@@ -82,6 +82,8 @@ fn the_pack_in_the_manual_is_clean_and_the_page_names_every_key() {
     let (desk, text) = (Desk::new(), page("packs"));
     desk.write("shown.yaml", blocks(&text, "yaml").next().unwrap());
     assert_eq!(desk.run("test shown.yaml --runs 1000", 0).err, "");
+    desk.write("recipe.yaml", blocks(&page("recipes"), "yaml").next().unwrap());
+    assert_eq!(desk.run("test recipe.yaml --runs 1000", 0).err, "");
     let mut all = Vec::new();
     keys(&shieldwall::pack::schema(), &mut all);
     let text = text + &page("rules");

@@ -181,7 +181,7 @@ proptest! {
         for format in [Format::Text, Format::Markdown, Format::Jsonl] {
             written(&recording, format);
         }
-        Comparison::of(&recording, &Rerun::of(&recording, recording.setup.clone()).recording);
+        Comparison::of(&recording, &Rerun::of(&recording, recording.setup.clone()).recording, None);
         recording.truncate(resume.index(recording.end() + 1));
         play_on(&mut recording, Policy::Random);
     }

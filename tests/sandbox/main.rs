@@ -13,7 +13,7 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use shieldwall::pack::Origin;
 use shieldwall::replay::{Lineage, Setup};
-use shieldwall::tui::{App, Effect, Launch, Message, Places};
+use shieldwall::tui::{App, Effect, Launch, Message, Opening, Places};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -49,7 +49,7 @@ impl Seat {
         std::fs::write(folder.path().join("pack.yaml"), yaml).unwrap();
         let origin = Origin::File(folder.path().join("pack.yaml"));
         let setup = Setup::new(origin.load().unwrap(), None, seed).unwrap();
-        Self::new(folder, Launch::Play { setup, lineage: Lineage { origin, settings: Vec::new() } })
+        Self::new(folder, Opening::Play(setup, Lineage { origin, settings: Vec::new() }).into())
     }
 
     /// Quits, and starts again at the picker.

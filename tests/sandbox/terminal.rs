@@ -202,6 +202,25 @@ fn the_editor_gets_the_keys_and_its_save_is_loaded() {
 }
 
 #[test]
+fn ctrl_z_inside_the_editor_returns_to_the_shell() {
+    let editor = "VISUAL=\"sh -c 'echo editing; read _'\"";
+    let mut session = Session::new(&format!("set -m; {editor} {PLAY}; echo stopped; fg"));
+    session
+        .sees("to act")
+        .types("E")
+        .sees("editing")
+        .types("\x1a")
+        .sees("stopped")
+        .types("\n")
+        .sees("to act");
+}
+
+#[test]
+fn play_opens_a_found_fight_at_its_moment() {
+    Session::new(&format!("{PLAY} --at combat.entity.defeated")).sees("falls to");
+}
+
+#[test]
 fn a_kill_loses_nothing_and_two_sandboxes_keep_their_own_fights() {
     let mut first = Session::new(&with_pid(PLAY));
     let mut second = Session::within(PLAY, first.folder.clone());

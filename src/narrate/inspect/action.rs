@@ -4,6 +4,7 @@ use crate::engine::forecast::{self, Branch, Way};
 use crate::engine::{Event, Fight, RollKind};
 use crate::formula::{Fault, Terms, defense};
 use crate::model::{Action, Scene};
+use crate::narrate::actions::blow;
 use crate::narrate::{Page, cascade, describe, label};
 use crate::text::percent;
 
@@ -75,12 +76,8 @@ fn way(scene: &Scene, action: Action, way: Way) -> String {
 }
 
 fn summary(scene: &Scene, action: Action, branch: &Branch) -> String {
-    let blow = branch.events.iter().find_map(|event| match *event {
-        Event::Damage { damage, hp: 0, .. } => Some(format!(": {damage}, defeats")),
-        Event::Damage { damage, .. } => Some(format!(": {damage} damage")),
-        _ => None,
-    });
-    way(scene, action, branch.way) + &blow.unwrap_or_default()
+    let way = way(scene, action, branch.way);
+    blow(&branch.events).map_or(way.clone(), |blow| format!("{way}: {blow}"))
 }
 
 fn consequences(page: &mut Page, scene: &Scene, action: Action, branch: &Branch) {

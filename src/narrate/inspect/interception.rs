@@ -13,13 +13,16 @@ pub fn interception(scene: &Scene, ally: Who, target: Who) -> Page {
     } else {
         format!("{name} covers {}", scene.name(target))
     });
-    if let Err(reason) = intercept::eligibility(scene, ally, target)
-        && ally != target
-    {
-        page.alert(format!("Not eligible: {reason}."));
-    }
+    let obstacle = intercept::eligibility(scene, ally, target).err().filter(|_| ally != target);
+    obstacle
+        .into_iter()
+        .for_each(|reason| page.alert(format!("Not eligible, so it does not roll: {reason}.")));
     match intercept::chance(scene, ally, target) {
-        Ok(chance) => page.sum(&chance, "intercept chance", "%"),
+        Ok(chance) => page.sum(
+            &chance,
+            if obstacle.is_some() { "chance, were it eligible" } else { "intercept chance" },
+            "%",
+        ),
         Err(fault) => {
             page.alert(fault);
             return page;

@@ -2,6 +2,7 @@
 
 use super::combatant::source_words;
 use super::decision;
+use crate::engine::forecast::Screen;
 use crate::engine::{By, Event, RollKind};
 use crate::formula::{intercept, morale};
 use crate::model::{Action, Scene, Who};
@@ -10,11 +11,7 @@ use crate::narrate::{Entry, Page, cascade};
 /// `turn` holds the entries of one action or edit, and `scene` is as it was before them.
 pub fn past(scene: &Scene, turn: &[Entry], index: usize) -> Page {
     let entry = &turn[index];
-    let mut page = Page::new(format!(
-        "Tick {}: {}",
-        entry.tick,
-        entry.description.as_deref().unwrap_or_default()
-    ));
+    let mut page = Page::new(entry.description.as_deref().unwrap_or(entry.event.kind().into()));
     let events = || turn.iter().map(|entry| &entry.event);
     match entry.event {
         Event::Roll { kind: RollKind::Hit, target: Some(target), success, .. } => {
@@ -61,7 +58,15 @@ pub fn past(scene: &Scene, turn: &[Entry], index: usize) -> Page {
             cascade::add(&mut page, scene, events());
         }
         Event::Collapse { .. } => {
-            page.text("The last ENGAGED member of the side fell, and only its backline is left.");
+            if let Some(&Event::Defeated { who, .. }) =
+                events().find(|event| matches!(event, Event::Defeated { .. }))
+            {
+                let side = &scene.encounter().sides[scene[who].side.index()];
+                page.text(format!(
+                    "{} fell, the last one ENGAGED here of the side {side}.",
+                    scene.name(who)
+                ));
+            }
             cascade::add(&mut page, scene, events());
         }
         Event::Ambush { .. } => {
@@ -99,14 +104,14 @@ fn add_roll(page: &mut Page, event: &Event) {
 
 /// What each of the target's allies did about a blow that hit.
 fn add_screen(page: &mut Page, scene: &Scene, target: Who, turn: &[Entry]) {
-    if scene.ally_count(target) == 0 {
+    if Screen::order(scene, target).next().is_none() {
         return;
     }
     page.heading(format!("Who covered {}", scene.name(target)));
     if !intercept::is_screened(&scene[target]) {
         return page.text(format!("Nobody could: the {}.", intercept::Ineligible::Unscreened));
     }
-    for ally in scene.allies(target) {
+    for ally in Screen::order(scene, target) {
         let rolled =
             turn.iter().find_map(|entry| match entry.event {
                 Event::Roll {

@@ -7,6 +7,7 @@ use crate::tui::cells::{self, left, pointer, right};
 use crate::tui::keymap::{Command, key};
 use crate::tui::theme::{ACCENT, FAINT, GOOD, PLAIN, STRONG};
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
@@ -42,7 +43,22 @@ impl View<'_> {
             if width >= 60 { "then victory" } else { "win" },
         );
 
-        let (suggestion, odds) = (fight.suggestion(), self.odds.menu());
+        let (scene, suggestion, odds) = (self.scene(), fight.suggestion(), self.odds.menu());
+        // The odds are the party's, so their best is no advice for anyone else.
+        let is_party =
+            fight.actor().is_some_and(|actor| scene[actor].side == scene.encounter().party());
+        let best = odds.best.filter(|_| is_party);
+        if let Some((action, rate)) = best
+            .and_then(|best| Some((best, odds.after(best)?)))
+            .filter(|_| menu.len() >= inside(panel).height.into())
+        {
+            let pinned = format!(
+                "★ {} {}",
+                cells::cut(&crate::narrate::label(scene, action), width - 14),
+                estimate(rate, false)
+            );
+            canvas.label(Rect { y: panel.bottom() - 1, ..panel }, 0, &pinned);
+        }
         let pointer = |row: usize| {
             if self.leads(Panel::Actions) {
                 pointer(row == self.tab.action)
@@ -64,7 +80,7 @@ impl View<'_> {
             };
             let style = if row == self.tab.action { STRONG } else { PLAIN };
             let after = odds.after(action).map(|rate| estimate(rate, width >= 60));
-            let mark = match (odds.best == Some(action), suggestion == Some(action)) {
+            let mark = match (best == Some(action), suggestion == Some(action)) {
                 (true, true) if width >= 60 => Span::styled(" ★ai", GOOD),
                 (true, _) => Span::styled(" ★", GOOD),
                 (false, true) => Span::styled(" ai", FAINT),
@@ -73,7 +89,7 @@ impl View<'_> {
             let spans = vec![
                 pointer(row),
                 hotkey,
-                cells::name(&item.label, label, style),
+                named(&item.label, label, style),
                 right(
                     &item.chance.map(|chance| format!("{chance}%")).unwrap_or_default(),
                     chance,
@@ -91,4 +107,11 @@ impl View<'_> {
         let rows: Vec<ListRow> = rows.chain([(last, click(menu.len()))]).collect();
         canvas.list(inside(panel), rows, self.tab.action);
     }
+}
+
+/// A label whose verb stays when the name after it has to be shortened.
+fn named(label: &str, width: usize, style: Style) -> Span<'static> {
+    let (verb, name) = label.split_once(' ').unwrap_or((label, ""));
+    let name = cells::name(name, width.saturating_sub(verb.len() + 1), style);
+    left(&format!("{verb} {}", name.content), width, style)
 }

@@ -4,18 +4,24 @@ use super::{Panel, View, interception};
 use crate::narrate::{Page, inspect};
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells;
+use crate::tui::theme::STRONG;
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
 impl View<'_> {
     pub(super) fn draw_inspector(&self, canvas: &mut Canvas, panel: Rect) {
         let page = self.page().unwrap_or_default();
-        let title = if page.title.is_empty() {
-            "Inspector".into()
-        } else {
-            format!("Inspector: {}", page.title)
-        };
-        canvas.title(panel, &title, self.is_focused(Panel::Inspector));
-        let lines = cells::page(&page, usize::from(padded(panel).width).min(72));
+        let (title, width) =
+            (format!("Inspector: {}", page.title), usize::from(padded(panel).width));
+        let fits = !page.title.is_empty() && title.width() <= width;
+        canvas.title(
+            panel,
+            if fits { &title } else { "Inspector" },
+            self.is_focused(Panel::Inspector),
+        );
+        let heading = cells::paragraph(&page.title, width, STRONG).filter(|_| !fits);
+        let lines = heading.chain(cells::page(&page, width.min(56))).collect();
+        canvas.drawn.dock = Some(panel).filter(|_| !self.tab.is_zoomed);
         canvas.drawn.scroll_limit = canvas.text(padded(panel), lines, self.tab.scroll);
     }
 
@@ -49,7 +55,7 @@ impl View<'_> {
                 Some((_, Ok(action))) => {
                     let mut page = inspect::action(fight, action);
                     if let Some(rate) = self.odds.menu().after(action) {
-                        page.heading("If the AI plays on from there");
+                        page.heading("If the AI plays on, in this turn order");
                         page.figure(
                             format!("victory, in {}", crate::text::count(rate.runs, "rollout")),
                             rate,

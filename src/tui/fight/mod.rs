@@ -3,6 +3,7 @@
 mod actions;
 mod inspector;
 mod interception;
+mod map;
 mod narration;
 mod odds;
 mod summary;
@@ -77,6 +78,12 @@ impl FightTab {
         self.subject
     }
 
+    /// Selects the combatant with this id or, if there is none any more, the player.
+    pub fn select(&mut self, id: &str, playtest: &Playtest) {
+        let encounter = playtest.fight().scene().encounter();
+        self.subject = encounter.find(id).unwrap_or(encounter.hero());
+    }
+
     fn focus(&self) -> Panel {
         if self.is_inspecting { Panel::Inspector } else { self.panel }
     }
@@ -129,14 +136,15 @@ impl FightTab {
         }
     }
 
-    /// Steps back toward the plain screen. Returns whether there was a step to take.
-    pub fn back(&mut self) -> bool {
+    /// Steps back toward the plain screen, and returns whether there was a step to take. On a visit
+    /// to another fight, a change of panel is not one.
+    pub fn back(&mut self, is_visit: bool) -> bool {
         if std::mem::take(&mut self.is_zoomed) || std::mem::take(&mut self.is_inspecting) {
             return true;
         }
         let was_elsewhere = self.panel != Panel::Actions;
         self.set_focus(Panel::Actions);
-        was_elsewhere
+        was_elsewhere && !is_visit
     }
 
     pub fn run(&mut self, command: Command, playtest: &Playtest, scroll_limit: usize) {

@@ -11,6 +11,9 @@ use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN, STRONG};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+/// A space that a line does not break at.
+const GLUE: char = '\u{a0}';
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LineId {
     pub step: usize,
@@ -82,8 +85,9 @@ impl View<'_> {
         let pivot = selected.unwrap_or(LineId { step: playtest.cursor(), entry: 0 });
         let is_shown =
             |(_, entry): &(LineId, &Entry)| selected.is_some() || entry.weight() > Weight::Detail;
-        let mut shown: Vec<_> = before(playtest, pivot).filter(is_shown).take(height + 1).collect();
-        let is_from_start = shown.len() <= height;
+        let mut shown: Vec<_> =
+            before(playtest, pivot).filter(is_shown).take(height + 24).collect();
+        let is_from_start = shown.len() < height + 24;
         shown.reverse();
         shown.extend(onward(playtest, pivot).take(height + 1));
 
@@ -124,17 +128,32 @@ impl View<'_> {
             };
             let margin = gutter.len().max(if width >= 60 { 7 } else { 3 });
             for (number, part) in
-                wrap(&format!("{indent}{text}"), width - margin - 2, "  ").into_iter().enumerate()
+                wrap(&format!("{indent}{}", glued(&text)), width - margin - 2, "  ")
+                    .into_iter()
+                    .enumerate()
             {
                 let opens_tick = std::mem::replace(&mut tick, entry.tick) != entry.tick;
                 let gutter = right(if opens_tick { &gutter } else { "" }, margin, FAINT);
                 let line = Line::from(vec![
                     gutter,
                     pointer(is_selected && number == 0),
-                    Span::styled(part, style),
+                    Span::styled(part.replace(GLUE, " "), style),
                 ]);
                 rows.push((line, Some(Click::Line(id.step, id.entry))));
             }
+        }
+        // A busy tick must not push the result of the user's own choice out of sight.
+        let steps = &playtest.recording().steps()[..playtest.cursor()];
+        let mut this_round = steps.iter().enumerate().rev().take(self.scene().fighters.len());
+        let own = this_round.find(|(_, step)| playtest.controls(step.actor)).map(|(step, _)| step);
+        let hidden = rows.len().saturating_sub(height);
+        let is_own =
+            |row: &ListRow| matches!(row.1, Some(Click::Line(step, _)) if Some(step) == own);
+        if let Some(first) =
+            rows[..hidden].iter().position(is_own).filter(|_| selected.is_none() && height > 3)
+        {
+            let kept = rows[first..].iter().take(2).take_while(|row| is_own(row)).count();
+            rows.splice(first + kept..(hidden + kept).max(first + kept), []);
         }
         canvas.list(area, rows, anchor.min(usize::MAX / 2));
     }
@@ -145,8 +164,13 @@ fn with_damage(step: &Step, index: usize) -> String {
     let mut details =
         step.entries[index + 1..].iter().take_while(|entry| entry.weight() == Weight::Detail);
     let damage = details.find_map(|entry| match entry.event {
-        Event::Damage { damage, .. } => Some(format!(" -{damage}\u{a0}HP")),
+        Event::Damage { damage, .. } => Some(format!(" -{damage}{GLUE}HP")),
         _ => None,
     });
     step.entries[index].line().unwrap_or_default() + &damage.unwrap_or_default()
+}
+
+/// Keeps a roll and its chance on one line.
+fn glued(text: &str) -> String {
+    text.replace(" ≤ ", &format!("{GLUE}≤{GLUE}")).replace(" > ", &format!("{GLUE}>{GLUE}"))
 }

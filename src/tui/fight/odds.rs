@@ -70,10 +70,6 @@ impl Odds {
         self.failure.as_deref()
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.worker.as_ref().is_some_and(Worker::is_running)
-    }
-
     pub fn at(&self, recording: &Recording, position: usize) -> Option<Rate> {
         self.moments.get(&recording.stamp(position)?).copied()
     }

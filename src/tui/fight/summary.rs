@@ -24,7 +24,7 @@ impl View<'_> {
 
     pub(super) fn draw_summary(&self, canvas: &mut Canvas, panel: Rect) {
         let (scene, tally) = (self.scene(), self.tally());
-        let names = (usize::from(inside(panel).width) - 33).min(24);
+        let names = (usize::from(inside(panel).width) - 31).min(26);
         canvas.title(panel, "Summary", self.is_focused(Panel::Actions));
         for (column, label) in ["dealt", "taken", "saves"].into_iter().enumerate() {
             canvas.label(panel, names + 11 + 7 * column, label);
@@ -36,9 +36,11 @@ impl View<'_> {
                 9,
                 if scene[who].is_fighting() { PLAIN } else { FAINT },
             );
+            let (glyph, style) = theme::side(scene.encounter(), who);
             let head = [
                 pointer(is_selected),
-                cells::name(scene.name(who), names, theme::side(scene, who).1),
+                left(&glyph.to_string(), 2, style),
+                cells::name(scene.name(who), names - 2, style),
                 fate,
             ];
             let figures = [own.damage_dealt, own.damage_taken, own.interceptions_made]

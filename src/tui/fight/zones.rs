@@ -1,8 +1,9 @@
 //! The Zones panel: the map, and everyone with their bars and states.
 
+use super::map::{label, map_lines};
 use super::{Panel, View};
 use crate::formula::{intercept, morale};
-use crate::model::{Action, Map, Scene, Stat, Who, ZoneId};
+use crate::model::{Action, Scene, Stat, Who, ZoneId};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside};
 use crate::tui::cells::{self, bar, pointer, right};
 use crate::tui::theme::{self, ACCENT, BAD, FAINT, GOOD, HEADING, LOUD, PLAIN, STRONG};
@@ -77,6 +78,17 @@ impl View<'_> {
         canvas.label(panel, columns.hp_start() - 1, "HP");
         canvas.label(panel, columns.morale_start() - 1, "morale");
         let (rows, anchor) = self.zone_rows(panel.width);
+        // A crowd scrolls its headings out of sight.
+        if rows.len() > 2 * usize::from(inside(panel).height) {
+            let (scene, start) = (self.scene(), columns.morale_start() + 8);
+            let zone = scene[self.watched()].zone;
+            let counts = head_count(scene, zone);
+            let name = cells::cut(
+                &scene.zone(zone).name,
+                columns.total.saturating_sub(start + counts.width() + 2),
+            );
+            canvas.label(panel, start, &format!("{name}{counts}"));
+        }
         canvas.list(inside(panel), rows, anchor);
     }
 
@@ -119,7 +131,7 @@ impl View<'_> {
 
     fn combatant(&self, who: Who, columns: &Columns) -> Vec<Line<'static>> {
         let (scene, fight) = (self.scene(), self.playtest.fight());
-        let (fighter, (glyph, side_style)) = (&scene[who], theme::side(scene, who));
+        let (fighter, (glyph, side_style)) = (&scene[who], theme::side(scene.encounter(), who));
         let turn = match fight
             .upcoming()
             .take(2)
@@ -214,13 +226,6 @@ fn flow(
     lines
 }
 
-fn label(scene: &Scene, zone: ZoneId) -> String {
-    let tags: Vec<_> =
-        scene.zone(zone).tags().map(|tag| tag.to_string().replace("_entry", "")).collect();
-    let name = cells::cut(&scene.zone(zone).name, 24);
-    if tags.is_empty() { name } else { format!("{name} ({})", tags.join(", ")) }
-}
-
 fn heading(scene: &Scene, zone: ZoneId, has_map: bool, width: usize) -> Line<'static> {
     let title = Span::styled(format!(" {}", label(scene, zone)), HEADING);
     let exits: Vec<_> = scene
@@ -239,54 +244,12 @@ fn heading(scene: &Scene, zone: ZoneId, has_map: bool, width: usize) -> Line<'st
     Line::from(vec![title, links])
 }
 
-/// Every link once, strung into trails. Zones with anyone in them are in brackets.
-fn map_lines(scene: &Scene, width: usize) -> Vec<Line<'static>> {
-    let (mut lines, mut line) = (Vec::new(), Line::default());
-    for trail in trails(&scene.encounter().map) {
-        for (index, &zone) in trail.iter().enumerate() {
-            let name = match scene.occupants(zone).is_empty() {
-                true => Span::styled(label(scene, zone), PLAIN),
-                false => Span::styled(format!("[{}]", label(scene, zone)), HEADING),
-            };
-            if line.width() > 0 && line.width() + 3 + name.width() > width {
-                lines.push(std::mem::take(&mut line));
-            }
-            let joint = if index > 0 {
-                " ─ "
-            } else if line.width() > 0 {
-                " · "
-            } else {
-                " "
-            };
-            line.extend([Span::styled(joint, FAINT), name]);
-        }
-    }
-    lines.push(line);
-    lines
-}
-
-fn trails(map: &Map) -> Vec<Vec<ZoneId>> {
-    const MOST_LINKS: usize = 60;
-    // Far more than this would not fit anyway.
-    let links = map.ids().flat_map(|from| {
-        map[from].neighbors.iter().filter(move |&&to| from < to).map(move |&to| (from, to))
-    });
-    let mut left: Vec<_> = links.take(MOST_LINKS).collect();
-    let mut trails = Vec::new();
-    while let Some(&(start, _)) = left.first() {
-        let mut trail = vec![start];
-        for _direction in 0..2 {
-            trail.reverse();
-            while let Some(index) =
-                left.iter().position(|&(from, to)| [Some(&from), Some(&to)].contains(&trail.last()))
-            {
-                let (from, to) = left.remove(index);
-                trail.push(if trail.last() == Some(&from) { to } else { from });
-            }
-        }
-        trail.reverse();
-        trails.push(trail);
-    }
-    trails.extend(map.ids().filter(|&zone| map[zone].neighbors.is_empty()).map(|zone| vec![zone]));
-    trails
+/// How many of each side stand in a zone: " ● 12 ○ 9".
+fn head_count(scene: &Scene, zone: ZoneId) -> String {
+    let mut sides = indexmap::IndexMap::<char, usize>::new();
+    scene
+        .occupants(zone)
+        .iter()
+        .for_each(|who| *sides.entry(theme::side(scene.encounter(), who).0).or_default() += 1);
+    sides.iter().map(|(glyph, count)| format!(" {glyph} {count}")).collect()
 }

@@ -2,11 +2,12 @@
 
 use super::Section;
 use super::view::{View, chart};
+use crate::lab::Tally;
 use crate::model::Verb;
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, inside, padded};
 use crate::tui::cells::{self, bar, left, right};
-use crate::tui::theme::{ACCENT, BAD, GOOD, PLAIN};
+use crate::tui::theme::{self, ACCENT, PLAIN};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use strum::VariantArray;
@@ -14,37 +15,26 @@ use strum::VariantArray;
 impl View<'_> {
     pub(super) fn draw_combatants(&self, canvas: &mut Canvas, panel: Rect) {
         let (tally, encounter) = (self.tally, &self.study.setup.encounter);
-        let figures = [
-            ("lives", 7),
-            ("flees", 7),
-            ("dealt", 7),
-            ("taken", 7),
-            ("absorbed", 10),
-            ("intercepts", 14),
-        ];
+        let figures: Vec<_> =
+            Tally::COMBATANT_COLUMNS.into_iter().zip([9, 7, 7, 7, 9, 13]).collect();
         let names = (usize::from(inside(panel).width)
             - 2
             - figures.iter().map(|&(_, width)| width).sum::<usize>())
         .min(28);
-        let cells = encounter.cast.iter().zip(&tally.combatants).map(|(combatant, own)| {
-            let shares = [tally.runs - own.defeats, own.flights]
-                .map(|fights| percent(tally.rate(fights).share(), 0));
-            let means = [own.damage_dealt, own.damage_taken, own.damage_absorbed]
-                .map(|total| format!("{:.1}", tally.per_fight(total)));
-            let covers = format!(
-                "{:.2} of {:.2}",
-                tally.per_fight(own.interceptions_made),
-                tally.per_fight(own.interceptions_tried)
-            );
-            let texts = shares.into_iter().chain(means).chain([covers]);
-            let name = cells::name(
-                &format!(" {}", combatant.name),
-                names,
-                if combatant.start.side == encounter.party() { GOOD } else { BAD },
-            );
-            [name]
-                .into_iter()
-                .chain(texts.zip(figures).map(|(text, (_, width))| right(&text, width, PLAIN)))
+        let cells = encounter.everyone().zip(&tally.combatants).map(|(who, own)| {
+            let (glyph, style) = theme::side(encounter, who);
+            let name = [
+                left(&glyph.to_string(), 2, style),
+                cells::name(&encounter[who].name, names - 2, style),
+            ];
+            name.into_iter()
+                .chain(
+                    tally
+                        .combatant_figures(own)
+                        .iter()
+                        .zip(&figures)
+                        .map(|(text, &(_, width))| right(text, width, PLAIN)),
+                )
                 .collect()
         });
         self.table(

@@ -2,12 +2,13 @@
 
 use crate::ai::Policy;
 use crate::lab::{Batch, Control, LabError, Range, SweepRow, Tally, Trial};
+use crate::playtest::{Example, Moment};
 use crate::replay::Setup;
 use crate::tui::message::{Message, Worker};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-const FIRST_ROUND: u64 = 20;
+const FEWEST_RUNS_PER_VERSION: u64 = 20;
 const MOST_RUNS: u64 = 20_000;
 const MOST_RUNS_PER_VERSION: u64 = 5_000;
 /// No round is begun after this long.
@@ -18,6 +19,7 @@ pub enum LabNews {
     Change(Box<(Trial, Trial)>),
     Worth(SweepRow),
     Point(SweepRow),
+    Example(Box<Example>),
     Failed(String),
     Done,
 }
@@ -29,10 +31,9 @@ fn start(
 ) -> Worker {
     Worker::start(outbox, move |control: Control, send| {
         let send = |news| send(Message::Lab(control.clone(), news));
-        match work(Batch { policy, control: control.clone(), ..Batch::of(0) }, &send) {
-            Ok(()) => {}
-            Err(LabError::Pack(error)) => send(LabNews::Failed(error.brief())),
-            Err(error) => send(LabNews::Failed(error.to_string())),
+        if let Err(error) = work(Batch { policy, control: control.clone(), ..Batch::of(0) }, &send)
+        {
+            send(LabNews::Failed(error.brief()));
         }
     })
 }
@@ -47,7 +48,7 @@ fn simulate(
 ) -> Result<u64, LabError> {
     let (started, mut total) = (Instant::now(), Tally::new(&setup.encounter));
     while total.runs < most && started.elapsed() < patience && !batch.control.is_stopped() {
-        let runs = (total.runs * 3 / 2).max(FIRST_ROUND).min(most - total.runs);
+        let runs = (total.runs * 3 / 2).max(2).min(most - total.runs);
         total.add(&Batch { seed: total.runs, runs, ..batch.clone() }.simulate(&setup.encounter)?);
         each(&total);
     }
@@ -71,7 +72,10 @@ pub fn survey(
                 .compare(&previous.encounter, std::slice::from_ref(&setup.encounter))?;
             send(LabNews::Change((before, after.remove(0)).into()));
         }
-        let each = Batch { runs: (runs / 4).clamp(FIRST_ROUND, MOST_RUNS_PER_VERSION), ..batch };
+        let each = Batch {
+            runs: (runs / 4).clamp(FEWEST_RUNS_PER_VERSION, MOST_RUNS_PER_VERSION),
+            ..batch
+        };
         each.worth(&setup.pack, &setup.encounter.id, |row| send(LabNews::Worth(row)))?;
         send(LabNews::Done);
         Ok(())
@@ -84,5 +88,15 @@ pub fn sweep(setup: Setup, range: Range, policy: Policy, outbox: &Sender<Message
         Batch { runs, ..batch }
             .sweep(&setup.pack, &setup.encounter.id, &[range], |row| send(LabNews::Point(row)))
             .map(drop)
+    })
+}
+
+pub fn example(setup: Setup, policy: Policy, moment: Moment, outbox: &Sender<Message>) -> Worker {
+    start(policy, outbox, move |batch, send| {
+        let example = Example::play(setup, policy, &moment, &batch.control);
+        send(LabNews::Example(
+            example.map_err(|error| LabError::Request(error.to_string()))?.into(),
+        ));
+        Ok(())
     })
 }

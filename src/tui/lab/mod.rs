@@ -8,22 +8,20 @@ mod view;
 
 pub use jobs::LabNews;
 
-use super::app::Reply;
 use super::canvas::Click;
 use super::keymap::{Command, moved};
 use super::message::{Message, Worker};
 use super::overlay::Question;
+use super::reply::Reply;
 use crate::ai::Policy;
-use crate::engine::{Mechanic, Outcome};
+use crate::engine::{EventKind, Happening, Mechanic, Outcome};
 use crate::lab::{Range, SweepRow, Tally, Trial};
-use crate::pack::Setting;
+use crate::pack::{KNOBS_PER_ENTITY, Setting};
+use crate::playtest::Moment;
 use crate::replay::Setup;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use strum::{EnumCount, VariantArray};
-
-/// An entity's stats, maximum HP and morale.
-const KNOBS_PER_ENTITY: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray)]
 enum Section {
@@ -33,20 +31,6 @@ enum Section {
     Changes,
     Combatants,
     Values,
-}
-
-/// A fight to open, and the moment to open it at.
-pub struct Example {
-    pub seed: u64,
-    pub policy: Policy,
-    pub moment: Moment,
-}
-
-pub enum Moment {
-    End,
-    Mechanic(Mechanic),
-    /// Where it parts from the same seed's fight under this earlier setup.
-    Parting(Setup),
 }
 
 /// The version of the pack before the last reload, and what that reload changed.
@@ -66,14 +50,14 @@ struct Study {
     worth: Vec<SweepRow>,
     failure: Option<String>,
     is_done: bool,
-    worker: Worker,
+    _worker: Worker,
     sweep: Option<Sweep>,
 }
 
 struct Sweep {
     range: Range,
     rows: Vec<SweepRow>,
-    worker: Worker,
+    _worker: Worker,
 }
 
 #[derive(Default)]
@@ -87,17 +71,20 @@ pub struct LabTab {
     typed: Option<Range>,
     previous: Option<Previous>,
     study: Option<Study>,
+    /// Plays the fight that the user asked to see.
+    fetching: Option<Worker>,
 }
 
 impl LabTab {
-    pub fn is_busy(&self) -> bool {
-        let sweeps =
-            |study: &Study| study.sweep.as_ref().is_some_and(|sweep| sweep.worker.is_running());
-        self.study.as_ref().is_some_and(|study| study.worker.is_running() || sweeps(study))
+    pub fn supersede(&mut self, setup: Setup, changes: Vec<String>) {
+        (self.previous, self.study, self.fetching) =
+            (Some(Previous { setup, changes }), None, None);
     }
 
-    pub fn supersede(&mut self, setup: Setup, changes: Vec<String>) {
-        (self.previous, self.study) = (Some(Previous { setup, changes }), None);
+    /// Stops what is unfinished, while the tab is out of sight. It starts anew on return.
+    pub fn rest(&mut self) {
+        self.fetching = None;
+        self.study.take_if(|study| !study.is_done);
     }
 
     /// Starts whatever work the present version, policy and selection still need.
@@ -116,13 +103,14 @@ impl LabTab {
             worth: Vec::new(),
             failure: None,
             is_done: false,
-            worker: jobs::survey(setup.clone(), previous, policy, outbox),
+            _worker: jobs::survey(setup.clone(), previous, policy, outbox),
             sweep: None,
         });
         let (Some(range), Some(study)) = (self.range(), &mut self.study) else { return };
         if study.tally.is_some() && study.sweep.as_ref().is_none_or(|sweep| sweep.range != range) {
             let worker = jobs::sweep(setup.clone(), range.clone(), policy, outbox);
-            study.sweep = Some(Sweep { range, rows: Vec::new(), worker });
+            study.sweep = Some(Sweep { range, rows: Vec::new(), _worker: worker });
+            study.failure.take_if(|_| study.is_done);
         }
     }
 
@@ -137,6 +125,7 @@ impl LabTab {
             }
             LabNews::Failed(failure) => study.failure = Some(failure),
             LabNews::Done => study.is_done = true,
+            LabNews::Example(_) => {}
         }
     }
 
@@ -164,12 +153,8 @@ impl LabTab {
     }
 
     pub fn sweep_over(&mut self, range: Range, setup: &Setup) -> Result<(), String> {
-        for end in [range.low, range.high] {
-            setup
-                .pack
-                .with(&[range.knob.at(end)], Some(&setup.encounter.id))
-                .map_err(|error| error.brief())?;
-        }
+        Range::check_all(std::slice::from_ref(&range), &setup.pack, &setup.encounter.id)
+            .map_err(|error| error.brief())?;
         self.typed = Some(range);
         Ok(())
     }
@@ -232,37 +217,38 @@ impl LabTab {
         false
     }
 
-    /// The fight that Enter opens, or else what Enter does instead.
-    pub fn example(&self) -> Result<Example, Option<Reply>> {
-        let study = self.study.as_ref().ok_or(None)?;
-        let (tally, row) = (study.tally.as_ref().ok_or(None)?, self.row(self.section));
-        let (seed, moment) =
-            match self.section {
-                Section::Outcomes => (tally.outcomes[row].first_seed, Moment::End),
-                Section::Mechanics => {
-                    (tally.mechanics[row].first_seed, Moment::Mechanic(Mechanic::VARIANTS[row]))
-                }
-                Section::Changes => {
-                    let flip = study.change.as_ref().and_then(|(_, trial)| trial.flips.get(row));
-                    (
-                        flip.map(|flip| flip.seed),
-                        Moment::Parting(self.previous.as_ref().ok_or(None)?.setup.clone()),
-                    )
-                }
-                Section::Combatants => return Err(None),
-                Section::Values => {
-                    return Err(Reply::open(Question::Sweep.ask(
-                        "Sweep ENTITY.FIELD=LOW..HIGH",
-                        &self.range().ok_or(None)?.to_string(),
-                    )));
-                }
-            };
-        let seed = seed.ok_or_else(|| {
-            Reply::info(format!(
+    pub fn confirm(&mut self, outbox: &Sender<Message>) -> Option<Reply> {
+        let (row, range) = (self.row(self.section), self.range());
+        let study = self.study.as_ref()?;
+        let tally = study.tally.as_ref()?;
+        let first = |happening: Happening| Moment::First(happening.into());
+        let (seed, moment) = match self.section {
+            Section::Outcomes => {
+                (tally.outcomes[row].first_seed, first(Happening::Event(EventKind::FightEnd)))
+            }
+            Section::Mechanics => (
+                tally.mechanics[row].first_seed,
+                first(Happening::Mechanic(Mechanic::VARIANTS[row])),
+            ),
+            Section::Changes => (
+                Some(study.change.as_ref()?.1.flips.get(row)?.seed),
+                Moment::Parting(self.previous.as_ref()?.setup.clone()),
+            ),
+            Section::Combatants => return None,
+            Section::Values => {
+                return Reply::open(
+                    Question::Sweep.ask("Sweep ENTITY.FIELD=LOW..HIGH", &range?.to_string()),
+                );
+            }
+        };
+        let Some(seed) = seed else {
+            return Reply::info(format!(
                 "That did not happen in {}",
                 crate::text::count(tally.runs, "fight")
-            ))
-        })?;
-        Ok(Example { seed, policy: self.policy, moment })
+            ));
+        };
+        self.fetching =
+            Some(jobs::example(study.setup.with_seed(seed), self.policy, moment, outbox));
+        Reply::info(format!("Playing seed {seed}…"))
     }
 }

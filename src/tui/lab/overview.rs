@@ -3,7 +3,7 @@
 use super::Section;
 use super::view::View;
 use crate::engine::{Mechanic, Outcome};
-use crate::lab::{Paired, Rate};
+use crate::lab::{Paired, Tally};
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, ListRow, inside, padded};
 use crate::tui::cells::{bar, cut, left, paragraph, right};
@@ -25,7 +25,7 @@ impl View<'_> {
         let length = usize::from(inside(panel).width) - 39 - change;
         let cells = Outcome::VARIANTS.iter().map(|&outcome| {
             let rate = self.tally.outcome(outcome);
-            let [low, high] = rate.interval().map(|points| percent(points / 100.0, 1));
+            let [share, interval] = self.tally.outcome_figures(outcome);
             let mut cells = vec![left(&format!(" {outcome}"), 11, PLAIN)];
             cells.extend(bar(
                 rate.share(),
@@ -33,15 +33,13 @@ impl View<'_> {
                 length,
                 if outcome == Outcome::Victory { GOOD } else { BAD },
             ));
-            cells.extend([
-                right(&percent(rate.share(), 1), 8, STRONG),
-                right(&format!("{low} to {high}"), 18, FAINT),
-            ]);
+            cells.extend([right(&share, 8, STRONG), right(&interval, 18, FAINT)]);
             let moved = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
             cells.extend(moved.map(|moved| right(&moved.to_string(), change, emphasis(moved))));
             cells
         });
-        let columns = [("", 11 + length), ("share", 8), ("95% interval", 18), ("change", change)];
+        let [share, interval] = Tally::OUTCOME_COLUMNS;
+        let columns = [("", 11 + length), (share, 8), (interval, 18), ("change", change)];
         self.table(
             canvas,
             (Section::Outcomes, panel, "Outcomes"),
@@ -52,23 +50,25 @@ impl View<'_> {
 
     pub(super) fn draw_mechanics(&self, canvas: &mut Canvas, panel: Rect) {
         let length = usize::from(inside(panel).width) - 57;
-        let known = |rate: Rate| if rate.runs == 0 { "-".into() } else { format!("{rate:.0}") };
+        let widths = [8, 7, 15, 11];
         let cells = Mechanic::VARIANTS.iter().map(|&mechanic| {
-            let [with, without] = self.tally.victory_by(mechanic);
-            let (share, style) =
-                (self.tally.rate(with.runs).share(), if with.runs == 0 { FAINT } else { PLAIN });
+            let share = self.tally.rate(self.tally.mechanics[mechanic as usize].fights).share();
+            let style = if share == 0.0 { FAINT } else { PLAIN };
             let mut cells = vec![left(&format!(" {mechanic}"), 14, style)];
             cells.extend(bar(share, None, length, ACCENT));
-            let each =
-                format!("{:.2}", self.tally.per_fight(self.tally.firings[mechanic as usize]));
             cells.extend(
-                [(percent(share, 1), 8), (each, 7), (known(with), 15), (known(without), 11)]
-                    .map(|(text, width)| right(&text, width, style)),
+                self.tally
+                    .mechanic_figures(mechanic)
+                    .iter()
+                    .zip(widths)
+                    .map(|(text, width)| right(text, width, style)),
             );
             cells
         });
-        let columns =
-            [("", 14 + length), ("fights", 8), ("each", 7), ("victory with", 15), ("without", 11)];
+        let columns: Vec<_> = [("", 14 + length)]
+            .into_iter()
+            .chain(Tally::MECHANIC_COLUMNS.into_iter().zip(widths))
+            .collect();
         self.table(canvas, (Section::Mechanics, panel, "Mechanics"), &columns, cells);
     }
 
@@ -76,7 +76,11 @@ impl View<'_> {
         let tally = self.tally;
         canvas.title(
             panel,
-            &format!("Length: {:.1} ticks on average", tally.per_fight(tally.total_ticks())),
+            &format!(
+                "Ticks: mean {:.1}, longest {}",
+                tally.per_fight(tally.total_ticks()),
+                tally.ticks_percentile(100)
+            ),
             false,
         );
         let [plot, axis] =

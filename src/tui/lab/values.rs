@@ -5,7 +5,7 @@ use super::{KNOBS_PER_ENTITY, Section};
 use crate::pack::Setting;
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, inside, padded};
-use crate::tui::cells::{cut, left, right};
+use crate::tui::cells::{cut, left};
 use crate::tui::theme::{BAD, CURRENT, FAINT, GOOD, PLAIN};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -35,17 +35,19 @@ impl View<'_> {
                         format!("{:+.1}", gain.points()),
                         if gain.points() > 0.0 { GOOD } else { BAD },
                     ),
-                    None => (String::new(), FAINT),
+                    None => (if self.study.is_done { "" } else { "…" }.into(), FAINT),
                 };
-                let value = setting.value.to_string();
                 let is_selected = (row, column) == selected && self.is_focused(Section::Values);
-                let padding = Span::raw(" ".repeat((CELL - 6).saturating_sub(value.len())));
-                let worth = right(&text, CELL.saturating_sub(padding.width() + value.len()), style);
-                cells.extend([
-                    padding,
-                    Span::styled(value, if is_selected { CURRENT } else { PLAIN }),
-                    worth,
-                ]);
+                let value = format!("{}{}", if is_selected { "▶" } else { "" }, setting.value);
+                let padding =
+                    Span::raw(" ".repeat((CELL - 6).saturating_sub(Span::raw(&value).width())));
+                let value = Span::styled(value, if is_selected { CURRENT } else { PLAIN });
+                let worth = left(
+                    &format!(" {text}"),
+                    CELL.saturating_sub(padding.width() + value.width()),
+                    style,
+                );
+                cells.extend([padding, value, worth]);
             }
             cells
         });

@@ -8,7 +8,7 @@ use crate::tui::cells::{left, pointer, right};
 use crate::tui::chrome::Hint;
 use crate::tui::keymap::{Command, moved};
 use crate::tui::theme::{HEADING, PLAIN, STRONG};
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
 use strum::VariantArray;
 
@@ -127,14 +127,14 @@ impl Editor {
         let edit = |edit| Verdict::Answer(Answer::Edit(edit));
         match (command, control) {
             (Command::NextPanel | Command::PreviousPanel, _) => {
-                let mut others: Vec<_> =
-                    scene.encounter().everyone().filter(|&who| scene[who].is_fighting()).collect();
-                others.sort_by_key(|&who| {
-                    who < self.who || (who == self.who && command == Command::NextPanel)
-                });
+                let all: Vec<_> = scene
+                    .encounter()
+                    .everyone()
+                    .filter(|&who| scene[who].is_fighting() || who == self.who)
+                    .collect();
+                let row = all.iter().position(|&who| who == self.who).unwrap_or(0);
                 self.who =
-                    *if command == Command::NextPanel { others.first() } else { others.last() }
-                        .unwrap_or(&self.who);
+                    all[moved(row, if command == Command::NextPanel { 1 } else { -1 }, all.len())];
                 Verdict::Stay
             }
             (Command::Left, Control::Number(value, set)) => edit(set(value - 1)),
@@ -171,10 +171,10 @@ impl Editor {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, scene: &Scene) -> &'static [Hint] {
-        let width = (area.width * 2 / 5).clamp(34, 48);
-        let panel = Rect { x: area.right() - width, y: area.y + 2, width, height: area.height - 2 };
+        // In the inspector's place, it hides none of the odds.
+        let panel = canvas.drawn.dock.unwrap_or(area.centered_horizontally(Constraint::Length(44)));
         canvas.dialog(panel, &format!("Edit {}", scene.name(self.who)));
-        let (room, mut rows, mut anchor) = (usize::from(width) - 5, Vec::new(), 0);
+        let (room, mut rows, mut anchor) = (usize::from(panel.width) - 5, Vec::new(), 0);
         for (index, Field { group, label, value, .. }) in self.fields(scene).into_iter().enumerate()
         {
             rows.extend(group.map(|group| (Line::styled(format!(" {group}"), HEADING), None)));

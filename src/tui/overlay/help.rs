@@ -18,7 +18,7 @@ const SIGNS: [(&str, &str); 7] = [
     ("GUARDED 2", "Lasts this tick and 2 more"),
     ("34 ≤ 67", "The roll, and the chance that it met"),
     ("ai ★", "The AI's choice; the best action, beyond the noise"),
-    ("◆ ✕ !", "On the timeline: interception, defeat, other key moment"),
+    ("◆ ✕ !", "Under a tall window's timeline: interception, defeat, other"),
 ];
 
 pub fn draw(canvas: &mut Canvas, area: Rect, scroll: usize) -> &'static [Hint] {
@@ -49,12 +49,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scroll: usize) -> &'static [Hint] {
             bindings.map(|binding| (binding.keys.join(" "), binding.help)).collect(),
         )
     });
-    let sections: Vec<_> = keys
-        .chain([section(
-            "Signs".into(),
-            SIGNS.map(|(sign, meaning)| (sign.into(), meaning)).into(),
-        )])
-        .collect();
+    let mut sections: Vec<_> = keys.collect();
+    sections.insert(
+        0,
+        section("Signs".into(), SIGNS.map(|(sign, meaning)| (sign.into(), meaning)).into()),
+    );
 
     // Whole sections fill each column up to its share of the lines.
     let share = sections.iter().map(Vec::len).sum::<usize>().div_ceil(columns.len());

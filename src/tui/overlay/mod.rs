@@ -38,11 +38,11 @@ pub enum Verdict {
     Stay,
     Close,
     Ask(Prompt),
+    Search(String),
     Answer(Answer),
 }
 
 pub enum Answer {
-    Search(String),
     Seed(u64),
     Tick(u32),
     Sweep(Range),
@@ -80,6 +80,15 @@ impl Overlay {
             (Self::Prompt(prompt), ..) => prompt.run(command),
             (Self::Editor(editor), _, Some(scene)) => editor.run(command, scene),
             (Self::Editor(_), _, None) => Verdict::Close,
+        }
+    }
+
+    /// Any other dialog may be about someone whom a new pack no longer has.
+    pub fn outlives_reload(&self) -> bool {
+        match self {
+            Self::Help(_) => true,
+            Self::Prompt(prompt) => !prompt.is_edit(),
+            Self::Report(_) | Self::Editor(_) => false,
         }
     }
 

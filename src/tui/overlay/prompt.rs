@@ -64,7 +64,7 @@ impl Prompt {
         match command {
             Command::Back => return Verdict::Close,
             Command::Confirm => match self.answer() {
-                Ok(answer) => return Verdict::Answer(answer),
+                Ok(verdict) => return verdict,
                 Err(error) => self.refuse(error),
             },
             _ => {
@@ -73,6 +73,10 @@ impl Prompt {
             }
         }
         Verdict::Stay
+    }
+
+    pub fn is_edit(&self) -> bool {
+        matches!(self.question, Question::Number(_) | Question::Tags(_) | Question::OneOf(_))
     }
 
     pub fn refuse(&mut self, error: String) {
@@ -85,11 +89,11 @@ impl Prompt {
         all.iter().filter(move |(label, _)| label.to_lowercase().contains(&typed))
     }
 
-    fn answer(&self) -> Result<Answer, String> {
+    fn answer(&self) -> Result<Verdict, String> {
         let text = self.input.value().trim();
         let not_a_number = |_| "type a whole number".to_owned();
-        Ok(match &self.question {
-            Question::Search => Answer::Search(text.into()),
+        Ok(Verdict::Answer(match &self.question {
+            Question::Search => return Ok(Verdict::Search(text.into())),
             Question::Seed => Answer::Seed(
                 text.parse()
                     .ok()
@@ -111,7 +115,7 @@ impl Prompt {
             Question::OneOf(_) => {
                 Answer::Edit(self.options().nth(self.selected).ok_or("nothing matches")?.1.clone())
             }
-        })
+        }))
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> &'static [Hint] {

@@ -2,28 +2,16 @@
 
 mod view;
 
-use super::app::{Places, Reply};
 use super::canvas::Click;
 use super::keymap::{Command, moved};
 use super::overlay::Overlay;
+use super::reply::{Effect, Opening, Places, Reply};
 use crate::pack::{BUILT_IN, Origin, Pack, PackError};
 use crate::playtest::shelf::{self, Shelved};
-use crate::replay::{Lineage, Reader, Replay, Setup};
-use std::path::PathBuf;
+use crate::replay::{Lineage, Reader, Setup};
 
 /// Older unfinished fights are listed among the replays.
 const OFFERED_TO_RESUME: usize = 3;
-
-/// What the sandbox is to open.
-pub enum Choice {
-    Play(Setup, Lineage),
-    Replay {
-        replay: Replay,
-        with: Option<(Setup, Option<Lineage>)>,
-        /// The autosave that it came from, if it is to be played on.
-        resumed: Option<PathBuf>,
-    },
-}
 
 enum Item {
     Pack(Lineage),
@@ -104,6 +92,12 @@ impl Picker {
         };
     }
 
+    /// Reads the selected pack again.
+    pub fn refresh(&mut self) {
+        self.select(self.selected);
+        self.focus = Column::Items;
+    }
+
     fn encounters(&self) -> usize {
         self.pack.iter().flatten().flat_map(Pack::encounters).count()
     }
@@ -125,6 +119,16 @@ impl Picker {
                 self.focus = Column::Items
             }
             (Column::Items, Back, _) => return Some(Reply::Leave),
+            (_, OpenPack, _) => {
+                return match &self.items[self.selected].1 {
+                    Item::Pack(Lineage { origin: Origin::File(path), .. }) => {
+                        Some(Reply::Do(Effect::Edit(path.clone())))
+                    }
+                    _ => Reply::info(
+                        "This has no pack file. Open it first, and the same key makes one",
+                    ),
+                };
+            }
             (_, Confirm, _) => {
                 return match self.choice() {
                     Ok(choice) => Some(Reply::Start(choice.into())),
@@ -136,25 +140,20 @@ impl Picker {
         None
     }
 
-    fn choice(&self) -> anyhow::Result<Choice> {
-        let open = |shelved: &Shelved, resumed| {
-            Ok(Choice::Replay { replay: Reader::open(&shelved.path)?.load(), with: None, resumed })
-        };
-        match &self.items[self.selected].1 {
-            Item::Resume(shelved) => open(shelved, Some(shelved.path.clone())),
-            Item::Replay(shelved) => open(shelved, None),
+    fn choice(&self) -> anyhow::Result<Opening> {
+        Ok(match &self.items[self.selected].1 {
+            Item::Resume(fight) => {
+                Opening::Resume(Reader::open(&fight.path)?.load(), fight.path.clone())
+            }
+            Item::Replay(fight) => Opening::Replay(Reader::open(&fight.path)?.load()),
             Item::Pack(lineage) => {
                 // It is read again, in case it was mended while the picker was open.
                 let pack = lineage.origin.load()?;
                 let id = pack.encounters().nth(self.encounter).map(|listing| listing.id);
-                let setup = Setup::new(
-                    pack.with(&lineage.settings, id)?,
-                    id,
-                    self.seed.unwrap_or_else(Setup::random_seed),
-                )?;
-                Ok(Choice::Play(setup, lineage.clone()))
+                let seed = self.seed.unwrap_or_else(Setup::random_seed);
+                Opening::Play(Setup::adjusted(&pack, id, &lineage.settings, seed)?, lineage.clone())
             }
-        }
+        })
     }
 
     /// Selects a row, and returns whether it was selected already.
@@ -173,7 +172,15 @@ impl Picker {
 
     pub fn search(&mut self, is_match: impl Fn(&str) -> bool) -> bool {
         let matches = |&index: &usize| match &self.items[index].1 {
-            Item::Pack(lineage) => is_match(&lineage.origin.label()),
+            Item::Pack(lineage) => {
+                let names = |pack: Pack| {
+                    is_match(pack.name())
+                        || pack
+                            .encounters()
+                            .any(|listing| is_match(listing.name) || is_match(listing.id))
+                };
+                is_match(&lineage.origin.label()) || lineage.origin.load().is_ok_and(names)
+            }
             Item::Resume(fight) | Item::Replay(fight) => is_match(&format!(
                 "{} {} {} {}",
                 fight.pack,

@@ -6,7 +6,7 @@ use crate::pack::Pack;
 use crate::playtest::shelf::Shelved;
 use crate::text::{count, printable};
 use crate::tui::canvas::{Canvas, Click, ListRow, beside, inside, padded, stack};
-use crate::tui::cells::{self, left, paragraph, pointer, right};
+use crate::tui::cells::{self, left, paragraph, pointer};
 use crate::tui::chrome::Hint;
 use crate::tui::keymap::Command;
 use crate::tui::overlay::report_lines;
@@ -112,8 +112,18 @@ impl Picker {
             match item {
                 Item::Pack(lineage) => line.push(left(&lineage.origin.label(), width, style)),
                 Item::Resume(fight) | Item::Replay(fight) => {
-                    let date = date(fight, if width > 48 { " %b %d %H:%M" } else { " %b %d" });
-                    let facts = format!(" {:>5} {:9}", fight.seed, fight.ending());
+                    let is_today = fight.saved.elapsed().is_ok_and(|age| age.as_secs() < 12 * 3600);
+                    let date = date(
+                        fight,
+                        if width > 48 {
+                            " %b %d %H:%M"
+                        } else if is_today {
+                            "  %H:%M"
+                        } else {
+                            " %b %d"
+                        },
+                    );
+                    let facts = format!(" {:>6} {:9}", format!("#{}", fight.seed), fight.ending());
                     let name = left(
                         &fight.encounter,
                         width.saturating_sub(facts.len() + date.len()),
@@ -145,7 +155,11 @@ impl Picker {
             .enumerate()
             .map(|(index, listing)| {
                 let is_selected = index == self.encounter;
-                let id = right(listing.id, (listing.id.len() + 1).min(width / 3), FAINT);
+                let has_room = Line::raw(listing.name).width() + listing.id.len() < width;
+                let id = Span::styled(
+                    if has_room { listing.id.to_owned() } else { String::new() },
+                    FAINT,
+                );
                 let name = left(
                     listing.name,
                     width - id.width(),
@@ -196,7 +210,7 @@ fn draw_preview(canvas: &mut Canvas, panel: Rect, encounter: Encounter) {
         let tags: String = scene.zone(zone).tags().map(|tag| format!(" ({tag})")).collect();
         lines.push(Line::styled(format!("{}{tags}", scene.zone(zone).name), HEADING));
         for who in scene.occupants(zone).iter() {
-            let ((glyph, style), fighter) = (theme::side(scene, who), &scene[who]);
+            let ((glyph, style), fighter) = (theme::side(scene.encounter(), who), &scene[who]);
             let stat = |&stat: &Stat| {
                 format!("  {} {:<2}", scene.rules().stat_names[stat], fighter.stats[stat])
             };

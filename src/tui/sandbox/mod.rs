@@ -3,21 +3,21 @@
 mod pack_file;
 mod play;
 mod saving;
+mod watcher;
 
 use super::Message;
-use super::app::{Places, Reply};
 use super::canvas::{Canvas, Click};
 use super::chrome::{self, Hint, Notice};
 use super::fight::{FightTab, Odds, View};
 use super::keymap::{Command, Scope, Tab, key};
-use super::lab::LabTab;
+use super::lab::{LabNews, LabTab};
 use super::log_tab::LogTab;
 use super::overlay::{Answer, Overlay};
-use super::picker::Choice;
+use super::reply::{Opening, Places, Reply};
 use super::theme::{ALERT, LOUD};
 use crate::model::Scene;
-use crate::playtest::{Autosave, Playtest};
-use crate::replay::Replay;
+use crate::playtest::Playtest;
+use crate::replay::{Comparison, Recording, Replay};
 use pack_file::PackFile;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
@@ -27,6 +27,8 @@ use std::time::Instant;
 
 pub struct Sandbox {
     playtest: Playtest,
+    /// The user's own fight, while one from the lab is on show.
+    parked: Option<(Playtest, Saving)>,
     tab: Tab,
     fight: FightTab,
     odds: Odds,
@@ -34,8 +36,8 @@ pub struct Sandbox {
     log: LogTab,
     /// `None` for a replay, which holds its pack but knows no file.
     pack_file: Option<PackFile>,
-    /// The last reload's account, and the position at which the fight first differed.
-    reloaded: Option<(String, Option<usize>)>,
+    /// What the last reload did, and the stamp of the end of the fight that it left.
+    reloaded: Option<(Comparison, Option<u64>)>,
     saving: Saving,
     pub next_beat: Option<Instant>,
     places: Places,
@@ -44,14 +46,55 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn open(
-        choice: Choice,
+        opening: Opening,
         places: &Places,
         outbox: &Sender<Message>,
     ) -> (Self, Option<Reply>) {
-        let blank = |playtest: Playtest, resumed| Self {
+        let new = |recording| Self::new(Playtest::open(recording), places, outbox);
+        match opening {
+            Opening::Play(setup, lineage) => {
+                log::info!(target: "sandbox", "playing {} with seed {}", setup.encounter.name, setup.seed);
+                let mut sandbox = new(Recording::new(setup));
+                let reply = sandbox.watch(lineage).or(sandbox.begin());
+                (sandbox, reply)
+            }
+            Opening::Example(example, lineage) => {
+                let mut sandbox = new(Recording::new(example.recording.setup.clone()));
+                let reply = sandbox.watch(lineage).or(sandbox.show(example));
+                (sandbox, reply)
+            }
+            Opening::Replay(replay) => {
+                let reply = flaws(&replay).or(Reply::info(play::replay_hint()));
+                (new(replay.recording), reply)
+            }
+            Opening::Resume(replay, path) => {
+                let (flaws, mut sandbox) = (flaws(&replay), new(replay.recording));
+                sandbox.playtest.resume();
+                if flaws.is_none() {
+                    sandbox.saving.autosave.succeed(path, sandbox.playtest.recording());
+                }
+                let news = replay
+                    .lineage
+                    .and_then(|lineage| sandbox.watch(lineage).or_else(|| sandbox.catch_up()));
+                (sandbox, flaws.or(news).or(Reply::info("Resumed")))
+            }
+            Opening::Rerun(replay, setup, lineage) => {
+                let (flaws, mut sandbox) = (flaws(&replay), new(replay.recording));
+                sandbox.playtest.resume();
+                let reloaded = sandbox.reload(setup);
+                let reply =
+                    flaws.or(lineage.and_then(|lineage| sandbox.watch(lineage))).or(reloaded);
+                (sandbox, reply)
+            }
+        }
+    }
+
+    fn new(playtest: Playtest, places: &Places, outbox: &Sender<Message>) -> Self {
+        Self {
             fight: FightTab::new(&playtest),
-            saving: Saving::new(Autosave::new(places.autosaves.clone(), resumed)),
+            saving: Saving::new(places, &playtest),
             playtest,
+            parked: None,
             tab: Tab::Fight,
             odds: Odds::default(),
             lab: LabTab::default(),
@@ -61,60 +104,11 @@ impl Sandbox {
             next_beat: None,
             places: places.clone(),
             outbox: outbox.clone(),
-        };
-        match choice {
-            Choice::Play(setup, lineage) => {
-                log::info!(target: "sandbox", "playing {} with seed {}", setup.encounter.name, setup.seed);
-                let mut sandbox = blank(Playtest::new(setup), None);
-                let reply = sandbox.watch(lineage).or(sandbox.begin());
-                (sandbox, reply)
-            }
-            Choice::Replay {
-                replay: Replay { recording, lineage, difference, damage },
-                with,
-                resumed,
-            } => {
-                let is_resumed = resumed.is_some();
-                let mut sandbox = blank(Playtest::open(recording), resumed);
-                sandbox.saving.spare(&sandbox.playtest);
-                let mut reply =
-                    Reply::info(if is_resumed { "Resumed".into() } else { play::replay_hint() });
-                if is_resumed || with.is_some() {
-                    sandbox.playtest.seek(usize::MAX);
-                }
-                let lineage = with
-                    .as_ref()
-                    .map_or(lineage.filter(|_| is_resumed), |(_, lineage)| lineage.clone());
-                if let Some((setup, _)) = with {
-                    reply = sandbox.reload(setup);
-                }
-                reply = lineage.and_then(|lineage| sandbox.watch(lineage)).or(reply);
-                let differs = difference.map(|first| format!("Today's rules do not reproduce this replay. It is shown as it was recorded.\nThe first difference: {first}"));
-                let flaws: Vec<_> = damage
-                    .map(|damage| {
-                        format!("The file is damaged at {damage}.\nIt is open up to there.")
-                    })
-                    .into_iter()
-                    .chain(differs)
-                    .collect();
-                (
-                    sandbox,
-                    if flaws.is_empty() {
-                        reply
-                    } else {
-                        Reply::open(Overlay::report("About this replay", flaws.join("\n\n")))
-                    },
-                )
-            }
         }
     }
 
     pub fn scene(&self) -> &Scene {
         self.playtest.fight().scene()
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.odds.is_busy() || self.lab.is_busy()
     }
 
     pub fn scopes(&self) -> &'static [Scope] {
@@ -131,6 +125,8 @@ impl Sandbox {
         self.odds.follow(&self.playtest, &self.outbox);
         if self.tab == Tab::Lab {
             self.lab.follow(self.playtest.setup(), &self.outbox);
+        } else {
+            self.lab.rest();
         }
         self.autosave()
     }
@@ -140,7 +136,9 @@ impl Sandbox {
             Message::Beat => return self.beat(),
             Message::FolderChanged => return self.look_at_pack(),
             Message::Odds(news) => self.odds.hear(news),
-            Message::Lab(control, news) if !control.is_stopped() => self.lab.hear(news),
+            Message::Lab(control, _) if control.is_stopped() => {}
+            Message::Lab(_, LabNews::Example(example)) => return self.visit(*example),
+            Message::Lab(_, news) => self.lab.hear(news),
             _ => {}
         }
         None
@@ -156,12 +154,7 @@ impl Sandbox {
             (_, Command::Export) => return self.export(),
             (Tab::Lab | Tab::Log, Command::Back) => self.tab = Tab::Fight,
             (Tab::Fight, _) => return self.play(command, scroll_limit),
-            (Tab::Lab, Command::Confirm) => {
-                return self
-                    .lab
-                    .example()
-                    .map_or_else(|reply| reply, |example| self.open_example(example));
-            }
+            (Tab::Lab, Command::Confirm) => return self.lab.confirm(&self.outbox),
             (Tab::Lab, _) => self.lab.run(command),
             (Tab::Log, _) => self.log.run(command),
         }
@@ -174,7 +167,6 @@ impl Sandbox {
             Answer::Tick(tick) => self.playtest.seek_tick(tick),
             Answer::Sweep(range) => self.lab.sweep_over(range, self.playtest.setup())?,
             Answer::Edit(edit) => self.playtest.edit(edit).map_err(|error| error.to_string())?,
-            Answer::Search(_) => {}
         }
         Ok(None)
     }
@@ -234,5 +226,20 @@ impl Sandbox {
             ),
             None => return None,
         })
+    }
+}
+
+/// A report on what is wrong with a replay, if anything is.
+fn flaws(replay: &Replay) -> Option<Reply> {
+    let damaged = replay
+        .damage
+        .iter()
+        .map(|damage| format!("The file is damaged at {damage}.\nIt is open up to there."));
+    let differs = replay.difference.iter().map(|first| format!("Today's rules do not reproduce it, so it is shown as recorded.\nThe first difference: {first}"));
+    let flaws: Vec<_> = damaged.chain(differs).collect();
+    if flaws.is_empty() {
+        None
+    } else {
+        Reply::open(Overlay::report("About this replay", flaws.join("\n\n")))
     }
 }

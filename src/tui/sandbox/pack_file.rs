@@ -1,22 +1,16 @@
-//! Watches the pack's file, and reloads the fight when it changes.
+//! The pack's file: reloading the fight when it changes, and opening it in an editor.
 
 use super::Sandbox;
+use super::saving::latest;
+use super::watcher::watcher;
 use crate::pack::{Origin, Pack, PackError};
-use crate::playtest::Reload;
 use crate::replay::{Lineage, Setup};
 use crate::text::{file_stem, printable};
-use crate::tui::Message;
-use crate::tui::app::{Effect, Reply};
 use crate::tui::chrome::Notice;
 use crate::tui::keymap::{Command, key};
 use crate::tui::overlay::Overlay;
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Sender};
-use std::time::Duration;
-
-/// An editor saves in several steps. The file is read once it has been still for this long.
-const SETTLING: Duration = Duration::from_millis(30);
+use crate::tui::reply::{Effect, Reply};
+use notify::RecommendedWatcher;
 
 pub struct PackFile {
     lineage: Lineage,
@@ -35,33 +29,6 @@ impl PackFile {
         };
         Lineage { origin, settings: self.lineage.settings.clone() }
     }
-}
-
-/// Watches the folder, as a watch on the file itself dies when an editor saves by renaming.
-fn watcher(path: &Path, outbox: Sender<Message>) -> notify::Result<RecommendedWatcher> {
-    let paths: Vec<PathBuf> =
-        [std::path::absolute(path), path.canonicalize()].into_iter().flatten().collect();
-    let names: Vec<_> =
-        paths.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
-    let (touch, touches) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let is_ours = |path: &PathBuf| names.iter().any(|name| path.ends_with(name));
-        // Reading the file is an event too, and must not set off another reading.
-        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(is_ours)) {
-            _ = touch.send(());
-        }
-    })?;
-    paths
-        .iter()
-        .filter_map(|path| path.parent())
-        .try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
-    std::thread::spawn(move || {
-        while touches.recv().is_ok() {
-            while touches.recv_timeout(SETTLING).is_ok() {}
-            _ = outbox.send(Message::FolderChanged);
-        }
-    });
-    Ok(watcher)
 }
 
 impl Sandbox {
@@ -90,20 +57,26 @@ impl Sandbox {
 
     pub(super) fn look_at_pack(&mut self) -> Option<Reply> {
         let file = self.pack_file.as_mut()?;
+        let text = file.lineage.origin.text().ok();
+        let is_same = std::mem::replace(&mut file.text, text) == file.text;
+        if is_same { None } else { self.catch_up() }
+    }
+
+    /// Reloads, if the file no longer holds the pack that is in play.
+    pub(super) fn catch_up(&mut self) -> Option<Reply> {
+        let (file, present) = (self.pack_file.as_mut()?, self.playtest.setup());
         let Lineage { origin, settings } = &file.lineage;
-        let text = origin.text();
-        if text.as_ref().ok() == file.text.as_ref() {
-            return None;
-        }
-        file.text = text.as_ref().ok().cloned();
-        let Setup { encounter, seed, .. } = self.playtest.setup();
-        let id = Some(encounter.id.as_str());
-        let setup = text.and_then(|text| {
-            let pack = Pack::from_yaml(&text, &origin.label())?;
-            Setup::new(pack.with(settings, Some(pack.encounter_id(id)?))?, id, *seed)
+        let pack = file
+            .text
+            .as_ref()
+            .map_or_else(|| origin.load(), |text| Pack::from_yaml(text, &origin.label()));
+        let setup = pack.and_then(|pack| {
+            Setup::adjusted(&pack, Some(&present.encounter.id), settings, present.seed)
         });
-        file.error = setup.as_ref().err().cloned();
+        let was_broken =
+            std::mem::replace(&mut file.error, setup.as_ref().err().cloned()).is_some();
         match setup {
+            Ok(setup) if !was_broken && setup.pack.to_json() == present.pack.to_json() => None,
             Ok(setup) => self.reload(setup),
             Err(error) => {
                 log::error!(target: "reload", "{}", error.brief());
@@ -113,45 +86,37 @@ impl Sandbox {
     }
 
     pub(super) fn reload(&mut self, setup: Setup) -> Option<Reply> {
-        let before = self.playtest.setup().clone();
-        let Reload { changes, comparison, interruption, departs, endings: [was, is] } =
-            self.playtest.reload(setup);
-        if departs {
+        let (before, had_departed) = (self.playtest.setup().clone(), self.playtest.has_departed());
+        let subject = self.scene().encounter()[self.fight.subject()].id.clone();
+        let comparison = self.playtest.reload(setup);
+        self.fight.select(&subject, &self.playtest);
+        self.next_beat = None;
+        // The fight as the user played it stays on disk. Its later versions replace one another.
+        if self.playtest.has_departed() && !had_departed {
             self.saving.autosave.keep();
         }
-        let changed = match &changes[..] {
+        let changed = match &comparison.changes[..] {
             [] => "nothing changed".into(),
             [only] => only.clone(),
             [first, more @ ..] => format!("{first}, and {} more", more.len()),
         };
-        let mut summary = format!("Reloaded: {changed}. ");
-        let mut account: Vec<_> =
-            changes.iter().map(|change| format!("changed: {change}")).collect();
-        match &comparison.play {
-            Some(first) => {
-                summary +=
-                    &format!("First difference ({}): {first}. ", key(Command::GoToDifference));
-                account.extend(
-                    [format!("first difference: {first}")].into_iter().chain(first.retold()),
-                );
-            }
-            None if interruption.is_none() => summary += "The fight plays the same. ",
-            None => {}
-        }
-        match &interruption {
-            Some(reason) => summary += &format!("Stopped at {reason}. Play on from here."),
-            None if was != is => summary += &format!("Was {was}; now {is}."),
-            None => {}
-        }
-        account.extend(
-            interruption.into_iter().chain([format!("before: {was}"), format!("now:    {is}")]),
-        );
+        let sequel = match (&comparison.interruption, &comparison.endings) {
+            (Some(reason), _) if comparison.turn.is_some() => format!(" Stopped at {reason}."),
+            (None, [was, is]) if was != is => format!(" Was {was}; now {is}."),
+            _ => String::new(),
+        };
+        let go = if comparison.is_same() {
+            String::new()
+        } else {
+            format!(" ({} goes there)", key(Command::GoToDifference))
+        };
+        let summary = format!("Reloaded: {changed}. {}{go}.{sequel}", comparison.headline());
         log::info!(target: "reload", "{}", printable(&summary));
-        self.reloaded = Some((account.join("\n"), comparison.play.map(|first| first.position)));
-        if !changes.is_empty() {
-            self.lab.supersede(before, changes);
+        if !comparison.changes.is_empty() {
+            self.lab.supersede(before, comparison.changes.clone());
         }
-        Some(Reply::Mended(Notice::Info(summary)))
+        self.reloaded = Some((comparison, latest(&self.playtest)));
+        Some(Reply::Reloaded(Notice::Info(summary)))
     }
 
     pub(super) fn report(&self) -> Option<Reply> {
@@ -165,7 +130,7 @@ impl Sandbox {
         let parts: Vec<_> = self
             .reloaded
             .iter()
-            .map(|(account, _)| format!("The last reload\n{account}"))
+            .map(|(comparison, _)| format!("The last reload\n{}", comparison.lines().join("\n")))
             .chain(warnings)
             .collect();
         if parts.is_empty() {

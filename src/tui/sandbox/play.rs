@@ -1,15 +1,16 @@
 //! The commands that play a fight or move through it.
 
 use super::Sandbox;
+use super::saving::{Saving, latest};
 use crate::engine::{Edit, Event};
-use crate::playtest::{Playtest, is_key_moment};
-use crate::replay::{Comparison, PlayError, Recording, Setup};
+use crate::playtest::{Example, Playtest, is_key_moment};
+use crate::replay::{PlayError, Setup};
 use crate::text::percent;
-use crate::tui::app::Reply;
-use crate::tui::fight::Intent;
+use crate::tui::fight::{FightTab, Intent};
 use crate::tui::keymap::{Command, Tab, key};
-use crate::tui::lab::{Example, Moment};
 use crate::tui::overlay::{Editor, Overlay, Question};
+use crate::tui::reply::Reply;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const BEAT: Duration = Duration::from_millis(300);
@@ -37,16 +38,16 @@ impl Sandbox {
     }
 
     pub(super) fn restart(&mut self, seed: u64) -> Option<Reply> {
+        self.parked = None;
         self.replace(self.playtest.restarted(seed));
         self.begin()
     }
 
-    /// The fight that is replaced stays in its autosave.
-    fn replace(&mut self, playtest: Playtest) {
-        self.playtest = playtest;
-        self.saving.start_over(&self.playtest);
-        self.fight = crate::tui::fight::FightTab::new(&self.playtest);
-        self.reloaded = self.reloaded.take().map(|(account, _)| (account, None));
+    /// Returns the fight that was open, which also stays in its autosave.
+    fn replace(&mut self, playtest: Playtest) -> (Playtest, Saving) {
+        (self.fight, self.next_beat) = (FightTab::new(&playtest), None);
+        let saving = std::mem::replace(&mut self.saving, Saving::new(&self.places, &playtest));
+        (std::mem::replace(&mut self.playtest, playtest), saving)
     }
 
     pub(super) fn beat(&mut self) -> Option<Reply> {
@@ -96,7 +97,9 @@ impl Sandbox {
             Command::Autoplay if was_playing => {}
             Command::Autoplay => return self.beat(),
             Command::Back if was_playing => {}
-            Command::Back => return (!self.fight.back()).then_some(Reply::Leave),
+            Command::Back => {
+                return if self.fight.back(self.parked.is_some()) { None } else { self.leave() };
+            }
             Command::ToggleControl => {
                 playtest.toggle_control(who);
                 let player = if playtest.controls(who) { "You play" } else { "The AI plays" };
@@ -143,10 +146,7 @@ impl Sandbox {
                 let success = (playtest.fight().scene().forced != Some(success)).then_some(success);
                 return reported(playtest.edit(Edit::Force { success }));
             }
-            Command::GoToDifference => match self.reloaded {
-                Some((_, Some(position))) => self.look_after(position, |_| false),
-                _ => return Reply::info("No reload has changed this fight"),
-            },
+            Command::GoToDifference => return self.go_to_difference(),
             _ => self.fight.run(command, playtest, scroll_limit),
         }
         None
@@ -180,39 +180,56 @@ impl Sandbox {
         ))
     }
 
-    /// Opens a fight that the lab points to, at the moment in question.
-    pub(super) fn open_example(
-        &mut self,
-        Example { seed, policy, moment }: Example,
-    ) -> Option<Reply> {
-        let whole = |setup: &Setup| {
-            let mut recording = Recording::new(setup.with_seed(seed));
-            recording.play_until(policy, |_| false).map(|()| recording)
-        };
-        let recording = match whole(self.playtest.setup()) {
-            Ok(recording) => recording,
-            Err(error) => return Reply::error(error),
-        };
-        let mut about = format!("Seed {seed}: {}", recording.latest().ending());
-        self.replace(Playtest::open(recording));
+    /// Shows a fight from the lab, and keeps the user's own to come back to.
+    pub(super) fn visit(&mut self, example: Example) -> Option<Reply> {
+        let blank = Playtest::new(self.playtest.setup().clone());
+        let own = self.replace(blank);
+        self.parked.get_or_insert(own);
         self.tab = Tab::Fight;
-        match moment {
-            Moment::End => _ = self.jump(true, |event| matches!(event, Event::FightEnd { .. })),
-            Moment::Mechanic(mechanic) => _ = self.jump(true, |event| mechanic.fires_in(event)),
-            Moment::Parting(before) => {
-                if let Some(first) = whole(&before)
-                    .ok()
-                    .and_then(|old| Comparison::of(&old, self.playtest.recording()).play)
-                {
-                    self.look_after(first.position, |_| false);
-                    about = format!("{about}. It first differs here: {first}");
-                }
-            }
+        self.show(example)
+    }
+
+    pub(super) fn show(&mut self, Example { recording, moment, about }: Example) -> Option<Reply> {
+        self.replace(Playtest::open(recording));
+        if let Some((step, wanted)) = moment {
+            self.look_after(step, |event| wanted.as_ref() == Some(event));
         }
-        Reply::info(format!(
-            "{about}. {} and {} rewind",
-            key(Command::Left),
-            key(Command::PreviousMoment)
-        ))
+        let [rewind, earlier, back] =
+            [Command::Left, Command::PreviousMoment, Command::Back].map(key);
+        let way_back = if self.parked.is_some() {
+            format!("; {back} returns to your own fight")
+        } else {
+            String::new()
+        };
+        Reply::info(format!("{about}. {rewind} and {earlier} rewind{way_back}"))
+    }
+
+    fn leave(&mut self) -> Option<Reply> {
+        let Some((own, saving)) = self.parked.take() else { return Some(Reply::Leave) };
+        let present = self.playtest.setup().with_seed(own.setup().seed);
+        self.replace(own);
+        self.saving = saving;
+        if Arc::ptr_eq(&present.pack, &self.playtest.setup().pack) {
+            Reply::info("Back in your own fight")
+        } else {
+            self.reload(present)
+        }
+    }
+
+    fn go_to_difference(&mut self) -> Option<Reply> {
+        let recording = self.playtest.recording();
+        let reloaded = self
+            .reloaded
+            .as_ref()
+            .filter(|(comparison, end)| !comparison.is_same() && *end == latest(&self.playtest));
+        let Some((comparison, _)) = reloaded else {
+            return Reply::info("No reload has changed the fight since you last played");
+        };
+        let headline = comparison.headline();
+        match comparison.position() {
+            Some(step) => self.look_after(step, |_| false),
+            None => self.playtest.seek(recording.end()),
+        }
+        Reply::info(headline)
     }
 }

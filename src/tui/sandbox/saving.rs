@@ -3,8 +3,8 @@
 use super::Sandbox;
 use crate::playtest::{Autosave, Playtest, files};
 use crate::replay::{Format, Writer};
-use crate::tui::app::Reply;
 use crate::tui::chrome::Notice;
+use crate::tui::reply::{Places, Reply};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -15,29 +15,28 @@ pub struct Saving {
     has_failed: bool,
 }
 
-fn latest(playtest: &Playtest) -> Option<u64> {
+pub fn latest(playtest: &Playtest) -> Option<u64> {
     playtest.recording().stamp(playtest.recording().end())
 }
 
 impl Saving {
-    pub fn new(autosave: Autosave) -> Self {
-        Self { autosave, settled: None, has_failed: false }
+    pub fn new(places: &Places, playtest: &Playtest) -> Self {
+        Self {
+            autosave: Autosave::new(places.autosaves.clone()),
+            settled: latest(playtest),
+            has_failed: false,
+        }
     }
 
     /// Says that the fight as it stands holds none of the user's work that is not on disk.
     pub fn spare(&mut self, playtest: &Playtest) {
         (self.settled, self.has_failed) = (latest(playtest), false);
     }
-
-    pub fn start_over(&mut self, playtest: &Playtest) {
-        self.autosave.keep();
-        self.spare(playtest);
-    }
 }
 
 impl Sandbox {
     pub fn is_unsaved(&self) -> bool {
-        self.saving.has_failed
+        self.saving.has_failed || self.parked.as_ref().is_some_and(|(_, saving)| saving.has_failed)
     }
 
     /// Says so when saving first fails. From then on the header does.

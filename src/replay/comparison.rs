@@ -1,0 +1,170 @@
+//! How the same seed went under two versions of a pack.
+
+use super::difference::Scrutiny;
+use super::{Difference, Recording, Step, codec};
+use crate::engine::{Event, EventKind};
+use crate::model::{Action, Encounter};
+use crate::text::abridged;
+use serde::Serialize;
+use serde_json::Value;
+use std::fmt;
+
+pub struct Comparison {
+    pub changes: Vec<String>,
+    /// The first difference in any number, such as a chance that fell the same way.
+    pub numbers: Option<Difference>,
+    /// The first difference in what happened, if only in an amount.
+    pub play: Option<Difference>,
+    pub turn: Option<TurningPoint>,
+    /// Why the user's choices could not all be made again.
+    pub interruption: Option<String>,
+    /// Before and after.
+    pub endings: [String; 2],
+}
+
+/// The first action, result of a roll, defeat or flight that is not the same.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TurningPoint {
+    #[serde(skip)]
+    pub position: usize,
+    pub tick: u32,
+    pub recorded: String,
+    pub present: String,
+}
+
+impl fmt::Display for TurningPoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "tick {}: was \"{}\", now \"{}\"", self.tick, self.recorded, self.present)
+    }
+}
+
+impl Comparison {
+    /// Compares as far as both go.
+    pub fn of(old: &Recording, new: &Recording, interruption: Option<String>) -> Self {
+        let [before, after] = [old, new].map(|recording| recording.latest().scene().encounter());
+        let (mut numbers, mut play, mut turn) = (None, None, None);
+        let is_comparable = codec::have_same_ids(before, after);
+        let pairs = old.steps().iter().zip(new.steps()).enumerate();
+        for (position, (was, is)) in pairs.filter(|(_, (was, is))| !is_comparable || was != is) {
+            if play.is_none() {
+                let [was, is] =
+                    [(was, before), (is, after)].map(|(step, encounter)| -> Vec<Value> {
+                        step.entries.iter().map(|entry| codec::encode(entry, encounter)).collect()
+                    });
+                let first = |scrutiny| {
+                    Difference::among(&was, &is, scrutiny)
+                        .map(|(_, found)| Difference { position, ..found })
+                };
+                numbers = numbers.or_else(|| first(Scrutiny::Exact));
+                play = first(Scrutiny::Play);
+            }
+            turn = turning_point(position, [(was, before), (is, after)]);
+            if turn.is_some() {
+                break;
+            }
+        }
+        let changes = new.setup.pack.changes_since(&old.setup.pack);
+        Self {
+            changes,
+            numbers,
+            play,
+            turn,
+            interruption,
+            endings: [old, new].map(|recording| recording.latest().ending()),
+        }
+    }
+
+    pub fn is_same(&self) -> bool {
+        self.play.is_none() && self.interruption.is_none()
+    }
+
+    /// The step most worth looking at.
+    pub fn position(&self) -> Option<usize> {
+        self.turn
+            .as_ref()
+            .map(|turn| turn.position)
+            .or(self.play.as_ref().map(|first| first.position))
+    }
+
+    /// What happened to the fight, in one sentence.
+    pub fn headline(&self) -> String {
+        match (&self.turn, &self.play, &self.interruption) {
+            (Some(turn), ..) => format!("The fight turns in {turn}"),
+            (.., Some(reason)) => format!("Stopped at {reason}"),
+            (_, Some(first), _) => format!("Only amounts differ, from tick {}", first.tick),
+            _ => "The fight plays the same".into(),
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines: Vec<_> =
+            abridged(&self.changes).map(|change| format!("changed: {change}")).collect();
+        lines.extend(match (&self.play, &self.numbers) {
+            (Some(first), _) => Some(format!("first difference: {first}")),
+            _ if !self.is_same() => None,
+            (None, Some(first)) => {
+                Some(format!("play is the same; the numbers first differ at {first}"))
+            }
+            (None, None) => Some("play is the same".into()),
+        });
+        lines.extend(self.turn.iter().map(|turn| format!("the fight turns in {turn}")));
+        lines.extend(self.interruption.clone());
+        lines.extend([
+            format!("recorded: {}", self.endings[0]),
+            format!("now:      {}", self.endings[1]),
+        ]);
+        lines
+    }
+}
+
+/// What an event comes to for the course of a fight, if anything: its kind, who and where it
+/// concerns, and how it fell.
+fn gist<'a>(
+    event: &Event,
+    encounter: &'a Encounter,
+) -> Option<(EventKind, [Option<&'a str>; 2], u8)> {
+    let id = |who| encounter[who].id.as_str();
+    let (object, variety) = match *event {
+        Event::Action { action: Action::Disengage { to } | Action::Move { to }, .. } => {
+            (Some(encounter.map[to].id.as_str()), 0)
+        }
+        Event::Action { action, .. } => (None, action.verb() as u8),
+        Event::Roll { target, success, .. } => (target.map(id), success.into()),
+        Event::FightEnd { outcome } => (None, outcome as u8),
+        Event::Defeated { .. }
+        | Event::Flee { .. }
+        | Event::Rout { .. }
+        | Event::Collapse { .. }
+        | Event::Ambush { .. } => (None, 0),
+        _ => return None,
+    };
+    Some((event.kind(), [event.subject().map(id), object], variety))
+}
+
+fn turning_point(position: usize, steps: [(&Step, &Encounter); 2]) -> Option<TurningPoint> {
+    let [was, is] = steps.map(|(step, encounter)| -> Vec<_> {
+        step.entries
+            .iter()
+            .enumerate()
+            .filter_map(|(index, entry)| Some((gist(&entry.event, encounter)?, index)))
+            .collect()
+    });
+    let beat = (0..was.len().max(is.len()))
+        .find(|&beat| was.get(beat).map(|own| own.0) != is.get(beat).map(|own| own.0))?;
+    // Where one fight has no more to tell, it is shown by the last that it did.
+    let [recorded, present] = [(steps[0].0, was), (steps[1].0, is)].map(|(step, beats)| {
+        let told = beats
+            .get(beat)
+            .and_then(|&(_, index)| step.entries[index..].iter().find_map(|entry| entry.line()));
+        let is_blow = |entry: &&crate::narrate::Entry| matches!(entry.event, Event::Damage { .. });
+        told.or_else(|| {
+            step.entries
+                .iter()
+                .find(is_blow)
+                .or(step.entries.iter().find(|entry| entry.is_lead()))?
+                .line()
+        })
+        .unwrap_or_default()
+    });
+    Some(TurningPoint { position, tick: steps[1].0.tick, recorded, present })
+}
