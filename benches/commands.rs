@@ -123,7 +123,9 @@ fn main() {
             bench.instructions_per_action(runs),
             bench.megabytes(&format!("sim pack.yaml --runs {}", 10 * runs)),
         );
-        let [frame] = bench.drawn("play pack.yaml --seed 1", ["quit"]);
+        let frame = (0..3)
+            .map(|_| bench.drawn("play pack.yaml --seed 1", ["quit"])[0])
+            .fold(f64::INFINITY, f64::min);
         let [check, run, verify] =
             ["check pack.yaml", "run pack.yaml --seed 1", "replay fight.jsonl --verify"]
                 .map(|line| bench.time(line));

@@ -14,7 +14,6 @@ mod trial;
 mod tune;
 
 pub use batch::{Batch, Control, LabError, all_cores};
-pub use expect::Verdict;
 pub use find::Sought;
 pub use odds::{MenuOdds, odds_from};
 pub use stats::{Paired, Rate};

@@ -18,7 +18,7 @@ pub use action::{Action, Intent, Verb};
 pub use custom::{
     Binary, CustomTerm, Expr, FormulaKind, Input, Override, Property, Subject, Unary,
 };
-pub use encounter::{Combatant, Encounter, Sheet};
+pub use encounter::{Encounter, Sheet};
 pub use fighter::{Fighter, Presence, Stat, Stats};
 pub use ids::{Group, ResourceId, SideId, TagId, Who, ZoneId};
 pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};

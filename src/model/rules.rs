@@ -3,6 +3,7 @@
 use super::tags::Bias;
 use super::{FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger, TriggerRule};
 use indexmap::{IndexMap, IndexSet};
+use std::sync::Arc;
 use strum::EnumCount;
 
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ pub struct Rules {
     pub overrides: [Option<Override>; FormulaKind::COUNT],
     pub movement_modifier: Option<Override>,
     /// Every entity of the pack, by id.
-    pub sheets: IndexMap<String, Sheet>,
+    pub sheets: Arc<IndexMap<String, Sheet>>,
 }
 
 impl Rules {

@@ -52,7 +52,7 @@ impl Pack {
                 .map(|&neighbor| scene.zone(neighbor).id.clone())
                 .collect(),
         });
-        let mut file = self.file.clone();
+        let mut file = (*self.file).clone();
         file.entities = entities.into_values().collect();
         file.encounters = vec![EncounterFile {
             id: encounter.id.clone(),
@@ -79,7 +79,7 @@ impl Pack {
             let help = crate::text::suggest(unknown, self.rules.sheets.keys().map(String::as_str));
             return Err(PackError::plain(format!("unknown entity `{unknown}`"), help));
         }
-        let (mut file, absent) = (self.file.clone(), "(nobody)");
+        let (mut file, absent) = ((*self.file).clone(), "(nobody)");
         file.entities.push(EntityFile {
             id: absent.into(),
             side: Some(absent.into()),

@@ -34,7 +34,7 @@ use std::sync::Arc;
 /// A pack that has passed every check.
 #[derive(Clone, Debug)]
 pub struct Pack {
-    file: PackFile,
+    file: Arc<PackFile>,
     rules: Rules,
     warnings: Vec<Diagnostic>,
 }
@@ -83,7 +83,7 @@ impl Pack {
         if failed {
             Err(PackError(diagnostics))
         } else {
-            Ok(Self { file, rules, warnings: diagnostics })
+            Ok(Self { file: file.into(), rules, warnings: diagnostics })
         }
     }
 
@@ -131,11 +131,11 @@ impl Pack {
     }
 
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        serde_json::json!(self.file)
+        serde_json::json!(*self.file)
     }
 
     pub(crate) fn to_yaml(&self) -> String {
-        yaml::print(&self.file)
+        yaml::print(&*self.file)
     }
 
     fn choose(&self, id: Option<&str>) -> Result<&EncounterFile, PackError> {

@@ -37,7 +37,7 @@ impl Node {
             (Self::List(items), Step::Index(index)) => Some((None, items.get(*index)?)),
             (Self::Map(entries), Step::Key(wanted)) => entries
                 .iter()
-                .find(|(key, _)| key.text == *wanted)
+                .find(|(key, _)| key.text == **wanted)
                 .map(|(key, value)| (Some(key), value)),
             _ => None,
         }
@@ -61,7 +61,7 @@ impl From<&Value> for Node {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
-    Key(String),
+    Key(std::rc::Rc<str>),
     Index(usize),
 }
 

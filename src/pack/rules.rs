@@ -37,10 +37,10 @@ pub fn resolve(file: &PackFile, problems: &mut Problems) -> Rules {
         asked_tags: IndexSet::new(),
         overrides: Default::default(),
         movement_modifier: None,
-        sheets: IndexMap::new(),
+        sheets: Default::default(),
     };
     check_flavor(file, problems);
-    rules.sheets = entities::sheets(file, &rules, problems);
+    rules.sheets = entities::sheets(file, &rules, problems).into();
     add_resource_rules(&profile, &mut rules, problems);
     add_overrides(file, &mut rules, problems);
     rules

@@ -111,7 +111,7 @@ impl Pack {
         if settings.is_empty() {
             return Ok(self.clone());
         }
-        let mut file = self.file.clone();
+        let mut file = (*self.file).clone();
         for setting in settings {
             let field = self.field(&setting.knob)?;
             if !field.range().contains(&setting.value) {

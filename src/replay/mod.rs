@@ -13,7 +13,7 @@ mod writer;
 pub use codec::{Header, Lineage};
 pub use comparison::Comparison;
 pub use difference::Difference;
-pub use reader::{Damage, OpenError, Reader, Replay};
+pub use reader::{Reader, Replay};
 pub use recording::{Recording, Setup};
 pub use rerun::Rerun;
 pub use step::{Input, PlayError, Step};

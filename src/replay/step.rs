@@ -81,7 +81,8 @@ impl Step {
         for (entry, line) in self.entries.iter().filter_map(|entry| Some((entry, entry.line()?))) {
             let level =
                 if entry.weight() == Weight::Detail { log::Level::Debug } else { log::Level::Info };
-            log::log!(target: entry.event.kind().into(), level, "tick {}: {line}", entry.tick);
+            let target = <&str>::from(entry.event.kind()).trim_start_matches("combat.");
+            log::log!(target: target, level, "tick {}: {line}", entry.tick);
         }
     }
 

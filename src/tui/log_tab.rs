@@ -14,6 +14,9 @@ use tui_logger::{
     TuiWidgetState,
 };
 
+/// The widget does not clip, so this must hold the levels and the longest target.
+const TARGETS_WIDTH: u16 = 30;
+
 /// The library's own format breaks lines in the middle of words and numbers.
 struct Wrapped;
 
@@ -84,15 +87,11 @@ impl LogTab {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
         let [targets, lines] =
-            beside(area, [Constraint::Length((area.width / 3).min(38)), Constraint::Fill(1)]);
+            beside(area, [Constraint::Length(TARGETS_WIDTH), Constraint::Fill(1)]);
         canvas.borders([targets, lines], Some(targets));
         canvas.title(targets, "Targets", true);
         canvas.title(lines, "Log", false);
-        canvas.label(
-            Rect { y: area.bottom() - 1, ..area },
-            0,
-            "Levels shown: Error Warn Info Debug",
-        );
+        canvas.label(Rect { y: area.bottom() - 1, ..area }, 0, "Error Warn Info Debug");
         TuiLoggerTargetWidget::default()
             .style_show(STRONG)
             .style_hide(FAINT)

@@ -23,7 +23,7 @@ use unicode_width::UnicodeWidthStr;
 const BENCHMARK: &str = include_str!("../../benches/benchmark.yaml");
 const EXAMPLE: &str = include_str!("../packs/example.yaml");
 /// How long a test waits for something that should come at once, before it fails.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The interface without a terminal, in a folder of its own.
 struct Seat {

@@ -14,9 +14,7 @@ pub fn interception(scene: &Scene, ally: Who, target: Who) -> Page {
         format!("{name} covers {}", scene.name(target))
     });
     let obstacle = intercept::eligibility(scene, ally, target).err().filter(|_| ally != target);
-    obstacle
-        .into_iter()
-        .for_each(|reason| page.alert(format!("Not eligible, so it does not roll: {reason}.")));
+    obstacle.into_iter().for_each(|reason| page.alert(format!("Not eligible: {reason}.")));
     match intercept::chance(scene, ally, target) {
         Ok(chance) => page.sum(
             &chance,

@@ -107,7 +107,7 @@ impl View<'_> {
             let text = if selected.is_some() {
                 entry.line().unwrap_or_default()
             } else {
-                with_damage(step, id.entry)
+                with_damage(step, id.entry, width >= 60)
             };
             let style = match entry.weight() {
                 Weight::High => LOUD,
@@ -142,29 +142,40 @@ impl View<'_> {
                 rows.push((line, Some(Click::Line(id.step, id.entry))));
             }
         }
-        // A busy tick must not push the result of the user's own choice out of sight.
-        let steps = &playtest.recording().steps()[..playtest.cursor()];
-        let mut this_round = steps.iter().enumerate().rev().take(self.scene().fighters.len());
-        let own = this_round.find(|(_, step)| playtest.controls(step.actor)).map(|(step, _)| step);
-        let hidden = rows.len().saturating_sub(height);
-        let is_own =
-            |row: &ListRow| matches!(row.1, Some(Click::Line(step, _)) if Some(step) == own);
-        if let Some(first) =
-            rows[..hidden].iter().position(is_own).filter(|_| selected.is_none() && height > 3)
-        {
-            let kept = rows[first..].iter().take(2).take_while(|row| is_own(row)).count();
-            rows.splice(first + kept..(hidden + kept).max(first + kept), []);
+        if selected.is_none() {
+            self.pin_own_turn(&mut rows, height);
         }
         canvas.list(area, rows, anchor.min(usize::MAX / 2));
+    }
+
+    /// Keeps a busy tick from pushing the result of the user's own choice out of sight.
+    fn pin_own_turn(&self, rows: &mut Vec<ListRow>, height: usize) {
+        let steps = &self.playtest.recording().steps()[..self.playtest.cursor()];
+        let mut this_round = steps.iter().enumerate().rev().take(self.scene().fighters.len());
+        let own =
+            this_round.find(|(_, step)| self.playtest.controls(step.actor)).map(|(step, _)| step);
+        let is_own =
+            |row: &ListRow| matches!(row.1, Some(Click::Line(step, _)) if Some(step) == own);
+        let hidden = rows.len().saturating_sub(height);
+        let Some(first) = rows[..hidden].iter().position(is_own).filter(|_| height > 3) else {
+            return;
+        };
+        let kept = rows[first..].iter().take(2).take_while(|row| is_own(row)).count();
+        // The tail of a line whose start has gone would read as part of the user's own.
+        if rows[hidden + kept].1 == rows[hidden + kept - 1].1 {
+            rows[hidden + kept] = (Line::styled("      ⋯", FAINT), None);
+        }
+        rows.drain(first + kept..hidden + kept);
     }
 }
 
 /// A main line, with the damage that directly follows from it.
-fn with_damage(step: &Step, index: usize) -> String {
+fn with_damage(step: &Step, index: usize, has_room: bool) -> String {
     let mut details =
         step.entries[index + 1..].iter().take_while(|entry| entry.weight() == Weight::Detail);
     let damage = details.find_map(|entry| match entry.event {
-        Event::Damage { damage, .. } => Some(format!(" -{damage}{GLUE}HP")),
+        Event::Damage { damage, .. } if has_room => Some(format!(" -{damage}{GLUE}HP")),
+        Event::Damage { damage, .. } => Some(format!(" -{damage}")),
         _ => None,
     });
     step.entries[index].line().unwrap_or_default() + &damage.unwrap_or_default()

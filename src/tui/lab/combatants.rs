@@ -16,7 +16,7 @@ impl View<'_> {
     pub(super) fn draw_combatants(&self, canvas: &mut Canvas, panel: Rect) {
         let (tally, encounter) = (self.tally, &self.study.setup.encounter);
         let figures: Vec<_> =
-            Tally::COMBATANT_COLUMNS.into_iter().zip([9, 7, 7, 7, 9, 13]).collect();
+            Tally::COMBATANT_COLUMNS.into_iter().zip([9, 7, 7, 7, 10, 14]).collect();
         let names = (usize::from(inside(panel).width)
             - 2
             - figures.iter().map(|&(_, width)| width).sum::<usize>())
