@@ -35,5 +35,5 @@ for name, size, command, keys in SHOTS:
             terminal.press(key)
             terminal.settle(0.1)
         terminal.settle(2)
-        terminal.picture().quantize(128).save(ROOT / f"screenshots/{name}.png", optimize=True)
+        terminal.picture().save(ROOT / f"screenshots/{name}.png", optimize=True)
         terminal.close()

@@ -43,7 +43,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn value(&mut self, node: &mut Node, schema: &Value, path: &Path) -> Option<Value> {
-        if let Some(choices) = schema["anyOf"].as_array() {
+        if let Some(choices) = part(schema, "anyOf").as_array() {
             let fits = |choice: &&Value| (kind(choice) == "object") == matches!(node, Node::Map(_));
             let choice = choices.iter().find(fits)?;
             return self.value(node, choice, path);
@@ -70,7 +70,8 @@ impl Reader<'_> {
             let (name, at) = (printable(&key.text), path.key(&key.text));
             let Some(field) = field(schema, &name) else { continue };
             // `tags:` with nothing after it is as good as not there, but `maxHp:` is a slip.
-            let may_be_blank = schema["properties"].get(&name).is_some()
+            let is_blank = matches!(node, Node::Empty)
+                && schema["properties"].get(&name).is_some()
                 && (matches!(kind(field), "object" | "array") || name == "description")
                 && required(schema).all(|required| required != name);
             if name.chars().count() > LONGEST_TEXT {
@@ -82,7 +83,7 @@ impl Reader<'_> {
                     format!("duplicate key `{name}`"),
                     "keep one of the two",
                 );
-            } else if !(may_be_blank && matches!(node, Node::Empty)) {
+            } else if !is_blank {
                 object.extend(self.value(node, field, &at).map(|value| (name, value)));
             }
         }
@@ -166,7 +167,7 @@ impl Reader<'_> {
     }
 
     fn scalar(&mut self, text: &str, schema: &Value, path: &Path) -> Option<Value> {
-        if let Some(choices) = schema["enum"].as_array() {
+        if let Some(choices) = part(schema, "enum").as_array() {
             let choices = choices.iter().filter_map(Value::as_str);
             let choice = choices.clone().find(|choice| choice.eq_ignore_ascii_case(text));
             if choice.is_none() {
@@ -181,7 +182,7 @@ impl Reader<'_> {
         }
         let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
         let (complaint, help) = match (kind(schema), number, &*text.to_lowercase()) {
-            ("string", ..) if path.name() == "`description`" => return Some(text.into()),
+            ("string", ..) if path.ends_with("description") => return Some(text.into()),
             ("string", _, "") => ("is empty", "write something, or leave it out".into()),
             ("string", ..) if text.chars().count() > LONGEST_TEXT => (
                 "is too long",
@@ -196,8 +197,8 @@ impl Reader<'_> {
                 ("is not a number", "write digits, such as `12.5`, without a unit".into())
             }
             (_, Some(number), _) if number.fract() == 0.0 => {
-                let [least, most] =
-                    ["minimum", "maximum"].map(|bound| schema[bound].as_f64().unwrap_or_default());
+                let [least, most] = ["minimum", "maximum"]
+                    .map(|bound| part(schema, bound).as_f64().unwrap_or_default());
                 if (least..=most).contains(&number) {
                     return Some((number as i64).into());
                 }
@@ -275,18 +276,18 @@ fn misplaced(name: &str, schema: &Value) -> Option<String> {
 
 /// The schema of the value under a key, if the key is allowed.
 fn field<'s>(schema: &'s Value, key: &str) -> Option<&'s Value> {
-    schema["properties"]
-        .get(key)
-        .or(schema.get("additionalProperties").filter(|any| any.is_object()))
+    [part(part(schema, "properties"), key), part(schema, "additionalProperties")]
+        .into_iter()
+        .find(|field| field.is_object())
 }
 
 fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+    part(schema, "required").as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// A schema's type. An optional value has a second one, null.
 fn kind(schema: &Value) -> &str {
-    let kind = &schema["type"];
+    let kind = part(schema, "type");
     kind.get(0).unwrap_or(kind).as_str().unwrap_or_default()
 }
 
@@ -300,4 +301,10 @@ fn stand_in(schema: &Value) -> Value {
         "string" => schema["enum"].get(0).cloned().unwrap_or(json!("")),
         _ => json!(0),
     }
+}
+
+/// The same as `schema[key]`. A schema has so few keys that a scan is far quicker than a hash.
+fn part<'s>(schema: &'s Value, key: &str) -> &'s Value {
+    let mut parts = schema.as_object().into_iter().flatten();
+    parts.find(|(own, _)| *own == key).map_or(&Value::Null, |(_, part)| part)
 }

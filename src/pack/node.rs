@@ -91,6 +91,10 @@ impl Path {
         self.then(Step::Index(index))
     }
 
+    pub fn ends_with(&self, key: &str) -> bool {
+        matches!(self.0.last(), Some(Step::Key(last)) if **last == *key)
+    }
+
     fn then(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

@@ -25,11 +25,17 @@ pub fn parse(text: &str) -> Result<Node, Problem> {
     let explain = |error: serde_yaml::Error| {
         syntax::explain(&error.to_string(), error.location().map_or(0, |at| at.index()), text)
     };
-    let mut survey = Survey::default();
     let walk = || serde_yaml::Deserializer::from_str(text);
-    (&mut survey).deserialize(walk()).map_err(explain)?;
+    // Scanning is most of the time that a large pack takes, so the two scans run side by side.
+    let (mut survey, mut verdict) = (Survey::default(), Ok(()));
+    let document = std::thread::scope(|scope| {
+        scope.spawn(|| verdict = (&mut survey).deserialize(walk()));
+        walk().next()
+    });
+    verdict.map_err(explain)?;
     let mut builder = Builder { text, scalars: survey.scalars.into_iter() };
-    (&mut builder).deserialize(walk()).map_err(explain)
+    document
+        .map_or(Ok(Node::Empty), |document| (&mut builder).deserialize(document).map_err(explain))
 }
 
 #[derive(Default)]

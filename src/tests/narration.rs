@@ -134,7 +134,7 @@ fn an_allys_page_has_every_term_a_clamp_that_bites_and_why_it_is_not_eligible() 
             "under 25% -15",
             "role:coward -12",
             "clamp: at least 5 +3",
-            "intercept chance 5%",
+            "chance, were it eligible 5%",
         ],
     );
 }
