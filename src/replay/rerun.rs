@@ -29,11 +29,15 @@ fn follow(old: &Recording, new: &mut Recording) -> Result<(), String> {
     let Some(last) = old.steps().last() else { return Ok(()) };
     let mut choices: VecDeque<&Step> =
         old.steps().iter().filter(|step| step.input.is_users()).collect();
+    let awaited =
+        old.latest().actor().map(|actor| (old_scene.tick(), &old_scene.encounter()[actor].id));
     let mut is_caught_up = false;
     while let Some(actor) = new.latest().actor() {
         let (tick, actor) =
             (new.latest().scene().tick(), new.latest().scene().encounter()[actor].id.clone());
-        if choices.is_empty() && (is_caught_up || tick > last.tick) {
+        if choices.is_empty()
+            && (is_caught_up || tick > last.tick || awaited == Some((tick, &actor)))
+        {
             break;
         }
         let mut due = choices.iter().take_while(|choice| choice.tick <= tick);

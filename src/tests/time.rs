@@ -238,3 +238,16 @@ fn a_changed_amount_is_a_difference_but_no_turning_point() {
         frail.turn.unwrap().present.starts_with("Ogre") && frail.endings[1].starts_with("victory")
     );
 }
+
+#[test]
+fn a_reload_stops_at_the_users_turn_when_the_one_before_it_is_gone() {
+    let imp = "{ entity: imp, zone: pit }, ";
+    let without = DUEL.replace("entities: [", "entities: [{ id: imp, stats: { instinct: 9 } }, ");
+    let mut playtest =
+        Playtest::new(setup(&without.replace("combatants: [", &format!("combatants: [{imp}")), 1));
+    playtest.play_on(1).unwrap();
+    playtest.take_turn(Some(Action::Guard)).unwrap();
+    playtest.reload(setup(&without, 1));
+    let fight = playtest.fight();
+    assert_eq!((fight.scene().tick(), fight.actor()), (2, fight.scene().encounter().find("hero")));
+}
