@@ -16,7 +16,6 @@ pub(crate) struct Squad {
     /// False for every zone when engagement is off.
     pub chokepoint: bool,
     bodyguards: i16,
-
     wounded: i16,
     cover: i16,
 }

@@ -6,7 +6,7 @@ use super::lint;
 use super::node::Path;
 use super::problem::{Place, Problems};
 use crate::engine::{Happening, Outcome, Query};
-use crate::model::{Encounter, Map, Rules, Sheet, Zone, ZoneId, ZoneTag, limits, tags};
+use crate::model::{Encounter, Map, Rules, Sheet, Zone, ZoneId, ZoneTag, limits};
 use indexmap::{IndexMap, IndexSet};
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -145,7 +145,7 @@ fn check_lines(
 fn check_sides(encounter: &EncounterFile, sheets: &[Sheet], at: &Path, problems: &mut Problems) {
     let players = encounter.combatants.iter().zip(sheets).enumerate();
     let mut players = players
-        .filter(|(_, (_, sheet))| sheet.tags.iter().any(|tag| tag == tags::PLAYER))
+        .filter(|(_, (_, sheet))| sheet.is_player())
         .flat_map(|(index, (line, _))| (0..line.copies()).map(move |_| index));
     if let Some(second) = players.nth(1) {
         let help = "keep the tag `player` on one combatant, and tag the others `ally`";

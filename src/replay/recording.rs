@@ -55,7 +55,7 @@ impl Setup {
     }
 }
 
-/// A *position* is a number of steps: 0 is the start, and `len()` is the latest moment.
+/// A *position* is a number of steps: 0 is the start, and `end()` is the latest moment.
 #[derive(Clone, Debug)]
 pub struct Recording {
     pub setup: Setup,
