@@ -7,7 +7,7 @@ use crossterm::event::{Event, KeyCode};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use shieldwall::Pack;
-use shieldwall::ai::Policy;
+use shieldwall::ai::Player;
 use shieldwall::replay::{Recording, Replay, Setup};
 use shieldwall::tui::{App, Message, Opening, Places};
 use std::sync::mpsc::{self, Receiver};
@@ -30,7 +30,7 @@ impl Seat {
         let is_time = |fight: &shieldwall::Fight| {
             fight.scene().tick() > ticks && fight.actor() == Some(fight.scene().encounter().hero())
         };
-        recording.play_until(Policy::Ai, is_time).unwrap();
+        recording.play_until(Player::AI, is_time).unwrap();
         let replay = Replay { recording, lineage: None, difference: None, damage: None };
         let (folder, (outbox, inbox)) = (TempDir::new().unwrap(), mpsc::channel());
         let app = App::new(

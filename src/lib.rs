@@ -56,6 +56,7 @@ pub mod ai;
 pub mod cli;
 #[doc(hidden)]
 pub mod engine;
+mod expr;
 #[doc(hidden)]
 pub mod formula;
 #[doc(hidden)]

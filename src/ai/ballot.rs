@@ -1,52 +1,13 @@
-//! Ranks the AI's scored intents. A rank is one number, so that keeping the best is a `max`.
+//! Ranks the AI's scored intents.
 
 use crate::formula::{Sum, Terms};
-use crate::model::{Action, Fighter, Intent, Who, ZoneId, limits};
-use strum::VariantArray;
+use crate::model::{Action, Intent, Scene};
 
-/// An intent's target or exit, as a tie-break: the target's HP, then a position in the low byte.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Aim(u32);
-
-impl Aim {
-    /// In its row, it comes after every target.
-    pub const NONE: Self = Self((*limits::HP.end() as u32 + 1) << 8);
-
-    pub fn at(target: Who, fighter: &Fighter) -> Self {
-        Self((fighter.hp as u32) << 8 | target.index() as u32)
-    }
-
-    pub fn toward(exit: ZoneId) -> Self {
-        Self(exit.index() as u32)
-    }
-}
-
-/// By score, then the earlier intent, then the lesser aim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank(i64);
-
-impl Rank {
-    #[inline(always)]
-    fn new(score: i32, intent: Intent, aim: Aim) -> Self {
-        Self((i64::from(score) << 40) - ((intent as i64) << 32) - i64::from(aim.0))
-    }
-
-    #[inline(always)]
-    pub fn action(self) -> Action {
-        let tie_break = self.0.wrapping_neg();
-        let (aim, position) = (Aim(tie_break as u32), usize::from(tie_break as u8));
-        match Intent::VARIANTS[(tie_break >> 32) as usize % Intent::VARIANTS.len()] {
-            Intent::Finish | Intent::Pressure | Intent::Attack => {
-                Action::Attack { target: Who::at(position) }
-            }
-            Intent::Reposition => {
-                Action::Reposition { target: (aim != Aim::NONE).then_some(Who::at(position)) }
-            }
-            Intent::Protect | Intent::Guard => Action::Guard,
-            Intent::Brace => Action::Brace,
-            Intent::Disengage => Action::Disengage { to: ZoneId::at(position) },
-        }
-    }
+/// Of equal scores the least goes first: the earlier intent, then the target with less HP, then
+/// the one earlier in turn order. An intent without a target comes after those with one.
+fn tie_break(scene: &Scene, intent: Intent, action: Action) -> impl Ord + use<> {
+    let target = action.target().map(|target| (scene[target].hp, scene[target].place));
+    (intent, target.is_none(), target)
 }
 
 #[derive(Clone, Debug)]
@@ -54,12 +15,16 @@ pub struct Candidate {
     pub intent: Intent,
     pub action: Action,
     pub score: Sum,
-    pub(super) rank: Rank,
+}
+
+/// Puts the best first.
+pub fn rank(scene: &Scene, candidates: &mut [Candidate]) {
+    candidates.sort_by_key(|own| (-own.score.value, tie_break(scene, own.intent, own.action)));
 }
 
 /// Takes the intents as they are scored.
 pub trait Ballot<R> {
-    fn offer(&mut self, intent: Intent, aim: Aim, score: Sum<R>);
+    fn offer(&mut self, intent: Intent, action: Action, score: Sum<R>);
 
     /// Whether a score this high could matter. If not, a search for the rest of it can be spared.
     fn is_open_to(&self, _score: i32) -> bool {
@@ -69,34 +34,36 @@ pub trait Ballot<R> {
 
 /// Keeps them all.
 impl Ballot<Terms> for Vec<Candidate> {
-    fn offer(&mut self, intent: Intent, aim: Aim, score: Sum) {
-        let rank = Rank::new(score.value, intent, aim);
-        self.push(Candidate { intent, action: rank.action(), score, rank });
+    fn offer(&mut self, intent: Intent, action: Action, score: Sum) {
+        self.push(Candidate { intent, action, score });
     }
 }
 
 /// Keeps the best.
-pub struct Best {
+pub struct Best<'a> {
+    scene: &'a Scene,
     score: i32,
-    pub rank: Rank,
+    intent: Intent,
+    pub action: Action,
 }
 
-impl Best {
-    pub const NONE: Self = Self { score: i32::MIN, rank: Rank(i64::MIN) };
+impl<'a> Best<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, score: i32::MIN, intent: Intent::Guard, action: Action::Wait }
+    }
 }
 
-impl Ballot<()> for Best {
+impl Ballot<()> for Best<'_> {
     #[inline(always)]
-    fn offer(&mut self, intent: Intent, aim: Aim, score: Sum<()>) {
-        if self.is_open_to(score.value) {
-            *self = Self {
-                score: score.value,
-                rank: Rank(self.rank.0.max(Rank::new(score.value, intent, aim).0)),
-            };
+    fn offer(&mut self, intent: Intent, action: Action, Sum { value: score, .. }: Sum<()>) {
+        let wins_tie = || {
+            tie_break(self.scene, intent, action) < tie_break(self.scene, self.intent, self.action)
+        };
+        if self.is_open_to(score) && (score > self.score || wins_tie()) {
+            (self.score, self.intent, self.action) = (score, intent, action);
         }
     }
 
-    #[inline(always)]
     fn is_open_to(&self, score: i32) -> bool {
         score >= self.score
     }

@@ -1,9 +1,9 @@
 //! Scores each intent of a combatant that faces an enemy.
 
-use super::ballot::{Aim, Ballot};
+use super::ballot::Ballot;
 use crate::formula::{Recorder, StateTerms, Sum, intercept};
 use crate::model::State::*;
-use crate::model::{Fighter, Intent, Scene, Who, ZoneId, tags};
+use crate::model::{Action, Fighter, Intent, Scene, Who, ZoneId, tags};
 
 const EXIT_MERITS: [&str; 3] = ["no chokepoint", "allies there", "no enemies there"];
 const PER_MERIT: i32 = 5;
@@ -52,7 +52,7 @@ impl Mind<'_> {
 
         for target in self.scene.enemies(self.actor) {
             let foe = &self.scene[target];
-            let aim = Aim::at(target, foe);
+            let aim = Action::Attack { target };
 
             let mut score = attack.clone();
             score.states(&ATTACK, foe.states);
@@ -76,7 +76,7 @@ impl Mind<'_> {
 
             let mut score = outflank.clone();
             score.states(&OUTFLANK, foe.states);
-            ballot.offer(Intent::Reposition, aim, score);
+            ballot.offer(Intent::Reposition, Action::Reposition { target: Some(target) }, score);
         }
     }
 
@@ -87,7 +87,7 @@ impl Mind<'_> {
         if self.me.is(Exposed) || self.me.is(OffBalance) {
             let mut score = self.start(Intent::Reposition, 35);
             score.states(&OWN, self.me.states);
-            ballot.offer(Intent::Reposition, Aim::NONE, score);
+            ballot.offer(Intent::Reposition, Action::Reposition { target: None }, score);
         }
     }
 
@@ -103,7 +103,7 @@ impl Mind<'_> {
         score.add_if(!self.me.is_under(60), "60% HP or more", 10);
         score.add_if(self.me.morale > 40, "morale over 40", 10);
         if ballot.is_open_to(score.value) && scene.allies(actor).any(needs_me) {
-            ballot.offer(Intent::Protect, Aim::NONE, score);
+            ballot.offer(Intent::Protect, Action::Guard, score);
         }
     }
 
@@ -120,7 +120,7 @@ impl Mind<'_> {
         score.add_if(me.is(Protected) || protects(), "PROTECTED or protecting", 8);
         score.add_if(scene.is_in_chokepoint(self.actor), "chokepoint", 10);
         self.wounds(&mut score, 50);
-        ballot.offer(Intent::Brace, Aim::NONE, score);
+        ballot.offer(Intent::Brace, Action::Brace, score);
     }
 
     #[inline(always)]
@@ -132,7 +132,7 @@ impl Mind<'_> {
         score.add_if(self.ally_fallen, "ally fallen", 8);
         score.add_if((31..=60).contains(&self.me.morale), "morale 31 to 60", 10);
         self.wounds(&mut score, 40);
-        ballot.offer(Intent::Guard, Aim::NONE, score);
+        ballot.offer(Intent::Guard, Action::Guard, score);
     }
 
     #[inline(always)]
@@ -153,7 +153,7 @@ impl Mind<'_> {
             && let Some((to, quality)) = best_exit(scene, self.actor)
         {
             score.add("best exit", quality, || scene.zone(to).name.clone());
-            ballot.offer(Intent::Disengage, Aim::toward(to), score);
+            ballot.offer(Intent::Disengage, Action::Disengage { to }, score);
         }
     }
 

@@ -4,18 +4,21 @@ mod ballot;
 mod intents;
 mod policy;
 pub mod rollout;
+mod stop;
 mod travel;
 
+pub use crate::model::{Player, Policy};
 pub use ballot::Candidate;
 pub use intents::{cover_penalty, exit_quality};
-pub use policy::Policy;
+pub use stop::{Halt, Stop};
 pub use travel::Habit;
 
 use crate::engine::{By, Dice, Fight, Outcome, Sink};
-use crate::formula::Fault;
 use crate::model::{Action, Scene, Who};
 use ballot::Best;
-use std::cmp::Reverse;
+
+/// A replay names the AI that made it. Raise this whenever the AI can choose otherwise.
+pub const VERSION: u32 = 2;
 
 /// What the AI does with this combatant's turn.
 #[inline(always)]
@@ -28,9 +31,9 @@ pub fn choose(scene: &Scene, actor: Who) -> Action {
 
 #[inline(never)]
 fn best(scene: &Scene, actor: Who) -> Action {
-    let mut best = Best::NONE;
+    let mut best = Best::new(scene);
     intents::weigh(scene, actor, &mut best);
-    best.rank.action()
+    best.action
 }
 
 /// Why the AI does what it does.
@@ -47,32 +50,34 @@ pub fn reason(scene: &Scene, actor: Who) -> Reasoning {
     }
     let mut candidates = Vec::<Candidate>::new();
     intents::weigh(scene, actor, &mut candidates);
-    candidates.sort_by_key(|candidate| Reverse(candidate.rank));
+    ballot::rank(scene, &mut candidates);
     Reasoning::Scored(candidates)
 }
 
-/// Plays to the end: the hero by `policy`, everyone else by the AI.
+/// Plays to the end: those whom `player` controls by its policy, everyone else by the AI.
 pub fn play_out(
     fight: &mut Fight,
-    policy: Policy,
+    player: Player,
     dice: &mut impl Dice,
     sink: &mut impl Sink,
-) -> Result<Outcome, Fault> {
+    stop: &Stop,
+) -> Result<Outcome, Halt> {
     loop {
         if let Some(outcome) = fight.outcome {
             return Ok(outcome);
         }
-        let (action, by) = decide(fight, policy)?;
+        stop.check()?;
+        let (action, by) = decide(fight, player, stop)?;
         fight.resolve(action, by, dice, sink)?;
     }
 }
 
 /// The next action of a fight that is not over. A policy stands in for the user.
 #[inline(always)]
-pub fn decide(fight: &Fight, policy: Policy) -> Result<(Action, By), Fault> {
+pub fn decide(fight: &Fight, player: Player, stop: &Stop) -> Result<(Action, By), Halt> {
     let actor = fight.order[fight.turn];
-    if policy != Policy::Ai && actor == fight.scene.encounter.hero() {
-        return Ok((policy.choose(fight, actor)?, By::User));
+    if player.policy != Policy::Ai && fight.scene.encounter.is_controlled(actor, player.controls) {
+        return Ok((policy::choose(fight, actor, player, stop)?, By::User));
     }
     Ok((choose(&fight.scene, actor), By::Ai))
 }

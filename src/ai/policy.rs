@@ -1,86 +1,62 @@
 //! Ways to play the hero, from careless to careful.
 
 use super::rollout::Rollouts;
+use super::{Halt, Stop};
 use crate::engine::{Fight, mix};
-use crate::formula::Fault;
-use crate::model::{Action, Verb, Who};
-use serde::Serialize;
+use crate::model::{Action, Player, Policy, Verb, Who};
 use std::cmp::Reverse;
-use strum::{Display, EnumString, VariantArray, VariantNames};
+use strum::VariantArray;
 
 /// The rollouts that the expert gives each action in its first round. Later rounds double it.
 const ROLLOUTS_PER_ROUND: u64 = 16;
 /// The most actions of one kind that the expert tries: those on the weakest targets.
 const TARGETS_TRIED: usize = 6;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Display,
-    EnumString,
-    VariantArray,
-    VariantNames,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Policy {
-    /// As the AI plays everyone else.
-    #[default]
-    Ai,
-    /// Attacks any enemy in reach, and never defends.
-    Reckless,
-    /// Any legal action.
-    Random,
-    /// Looks ahead by rollouts.
-    Expert,
-}
-
-impl Policy {
-    pub(super) fn choose(self, fight: &Fight, actor: Who) -> Result<Action, Fault> {
-        let scene = &fight.scene;
-        let whim = mix(mix(!fight.seed, 0), scene.tick.into());
-        let pick = |choices: usize| ((u128::from(whim) * choices as u128) >> 64) as usize;
-        let action = match self {
-            Self::Ai => None,
-            Self::Reckless => {
-                let target = scene.enemies(actor).nth(pick(scene.enemy_count(actor) as usize));
-                target
-                    .filter(|_| fight.allows(Verb::Attack).is_ok())
-                    .map(|target| Action::Attack { target })
-            }
-            Self::Random => {
-                let actions = fight.legal_actions();
-                Some(actions[pick(actions.len())])
-            }
-            Self::Expert => Some(look_ahead(fight, super::choose(scene, actor), whim)?),
-        };
-        Ok(action.unwrap_or_else(|| super::choose(scene, actor)))
-    }
+pub fn choose(fight: &Fight, actor: Who, player: Player, stop: &Stop) -> Result<Action, Halt> {
+    let scene = &fight.scene;
+    let whim = mix(mix(!fight.seed, 0), scene.tick.into());
+    let pick = |choices: usize| ((u128::from(whim) * choices as u128) >> 64) as usize;
+    let action = match player.policy {
+        Policy::Ai => None,
+        Policy::Reckless => {
+            let target = scene.enemies(actor).nth(pick(scene.enemy_count(actor) as usize));
+            target
+                .filter(|_| fight.allows(Verb::Attack).is_ok())
+                .map(|target| Action::Attack { target })
+        }
+        Policy::Random => {
+            let actions = fight.legal_actions();
+            Some(actions[pick(actions.len())])
+        }
+        Policy::Expert => Some(look_ahead(fight, super::choose(scene, actor), whim, player, stop)?),
+    };
+    Ok(action.unwrap_or_else(|| super::choose(scene, actor)))
 }
 
 /// Successive halving: each round tries the remaining actions further and drops the worse half.
 /// The AI's own choice wins ties, so that a decided fight is played out sensibly.
-fn look_ahead(fight: &Fight, usual: Action, series: u64) -> Result<Action, Fault> {
+fn look_ahead(
+    fight: &Fight,
+    usual: Action,
+    series: u64,
+    player: Player,
+    stop: &Stop,
+) -> Result<Action, Halt> {
     let others = shortlist(fight).filter(|&action| action != usual);
     let mut tried: Vec<_> = [usual].into_iter().chain(others).map(|action| (action, 0)).collect();
-    let mut rollouts = Rollouts::new(fight, series);
+    let mut rollouts = Rollouts::new(fight, series, stop);
     // An action is worth what can be made of it, and sometimes sheer aggression makes more.
     let mut lead = 0;
     for number in 0..4 * ROLLOUTS_PER_ROUND {
-        lead += i32::from(rollouts.wins(None, Policy::Reckless, !number)?)
-            - i32::from(rollouts.wins(None, Policy::Ai, !number)?);
+        lead += i32::from(rollouts.wins(None, player.with(Policy::Reckless), !number)?)
+            - i32::from(rollouts.wins(None, Player::AI, !number)?);
     }
     let then = if lead > 0 { Policy::Reckless } else { Policy::Ai };
     let mut numbers = 0..ROLLOUTS_PER_ROUND;
     while tried.len() > 1 {
         for (action, wins) in &mut tried {
             for number in numbers.clone() {
-                *wins += u32::from(rollouts.wins(Some(*action), then, number)?);
+                *wins += u32::from(rollouts.wins(Some(*action), player.with(then), number)?);
             }
         }
         tried.sort_by_key(|&(action, wins)| (Reverse(wins), action != usual));

@@ -53,7 +53,9 @@ fn unopposed(scene: &Scene, actor: Who) -> (Habit, Action) {
             return (Habit::FollowsPlayer, step);
         }
     }
-    match step_toward(scene, me.zone, |zone| scene.squad(zone, me.side).foes > 0) {
+    let stands_against =
+        |other: Who| scene[other].side != me.side && !scene[other].is(State::Fleeing);
+    match step_toward(scene, me.zone, |zone| scene.occupants(zone).iter().any(stands_against)) {
         Some(step) => (Habit::Hunts, step),
         None => (Habit::FindsNoWay, Action::Guard),
     }

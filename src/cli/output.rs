@@ -105,7 +105,7 @@ pub fn title(setup: &Setup, batch: &Batch, runs: u64) -> String {
         "{pack} › {encounter}: {} from seed {}, player {}\n",
         text::count(runs, "fight"),
         batch.seed,
-        batch.policy
+        batch.player.policy
     )
 }
 
@@ -113,7 +113,7 @@ pub fn title(setup: &Setup, batch: &Batch, runs: u64) -> String {
 pub fn about(setup: &Setup, batch: &Batch, runs: u64, more: Value) -> Value {
     let (pack, encounter) = (setup.pack.name(), &setup.encounter.id);
     joined(
-        json!({ "pack": pack, "encounter": encounter, "runs": runs, "seed": batch.seed, "player": batch.policy }),
+        json!({ "pack": pack, "encounter": encounter, "runs": runs, "seed": batch.seed, "player": batch.player.policy }),
         more,
     )
 }

@@ -23,10 +23,15 @@ impl BatchArgs {
             .runs
             .unwrap_or(default_runs / if policy == Policy::Expert { EXPERT_DISCOUNT } else { 1 });
         let threads = self.threads.map_or_else(all_cores, usize::from);
-        let batch = Batch { seed: self.seed, threads, policy, ..Batch::of(runs) };
+        let batch = Batch {
+            seed: self.seed,
+            threads,
+            player: crate::ai::Player::AI.with(policy),
+            ..Batch::of(runs)
+        };
         // A second Ctrl-C does not wait for the fights in hand.
-        signal_hook::flag::register_conditional_default(SIGINT, batch.control.stop.clone())?;
-        signal_hook::flag::register(SIGINT, batch.control.stop.clone())?;
+        signal_hook::flag::register_conditional_default(SIGINT, batch.control.stop.0.clone())?;
+        signal_hook::flag::register(SIGINT, batch.control.stop.0.clone())?;
         Ok(batch)
     }
 }

@@ -3,7 +3,7 @@
 use super::args::{OneFight, Play, Replay, Run};
 use super::output::print;
 use super::{Status, load, note, sandbox};
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::Watch;
 use crate::lab::Control;
 use crate::pack::Origin;
@@ -35,7 +35,8 @@ pub fn play(args: &Play) -> Result<Status> {
     )?;
     let Some(query) = &args.at else { return sandbox(Opening::Play(setup, lineage)) };
     let moment = Moment::First(Watch::new(query, &setup.encounter).map_err(anyhow::Error::msg)?);
-    let example = Example::play(setup, args.player.policy, &moment, &Control::default())?;
+    let example =
+        Example::play(setup, Player::AI.with(args.player.policy), &moment, &Control::default())?;
     if example.moment.is_none() {
         bail!(
             "that does not happen with seed {}; `shieldwall find` lists the seeds with which it does",
@@ -50,7 +51,7 @@ pub fn run(args: &Run) -> Result<Status> {
     let (mut fight, mut writer) = (setup.fight(), Writer::new(stdout(), args.format));
     writer.start(&setup, true, None)?;
     while fight.outcome().is_none() {
-        let input = Input::auto(&fight, args.player.policy)?;
+        let input = Input::auto(&fight, Player::AI.with(args.player.policy))?;
         writer.step(&Step::play(&mut fight, input)?, &setup.encounter)?;
     }
     writer.finish(&fight)?;
@@ -133,7 +134,7 @@ fn rerun(args: &Replay, reader: Reader, is_headless: bool) -> Result<Status> {
 
     let Rerun { recording: mut new, interruption } = Rerun::of(&old.recording, setup);
     if interruption.is_some() || old.recording.latest().outcome().is_some() {
-        new.play_until(Policy::Ai, |_| false)?;
+        new.play_until(Player::AI, |_| false)?;
     }
     let comparison = Comparison::of(
         &old.recording,

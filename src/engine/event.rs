@@ -3,6 +3,7 @@
 use super::{Edit, RollKind};
 use crate::formula::{Recorder, Terms};
 use crate::model::{Action, Group, ResourceId, Scene, State, Trigger, Who, ZoneId};
+use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{
     Display, EnumCount, EnumDiscriminants, EnumString, IntoStaticStr, VariantArray, VariantNames,
@@ -42,6 +43,7 @@ impl<R: Recorder> Sink for Vec<Event<R>> {
     Serialize,
     Deserialize,
     Display,
+    Enum,
     EnumCount,
     EnumString,
     VariantArray,
@@ -104,7 +106,10 @@ pub enum Source {
 /// Something that happened in a fight. `R` holds the terms of its number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, EnumDiscriminants)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
-#[strum_discriminants(name(EventKind), derive(Display, EnumCount, IntoStaticStr, VariantArray))]
+#[strum_discriminants(
+    name(EventKind),
+    derive(Display, Enum, EnumCount, IntoStaticStr, VariantArray)
+)]
 pub enum Event<R = Terms> {
     /// A combatant takes its turn.
     #[serde(rename = "action")]

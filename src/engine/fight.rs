@@ -11,7 +11,10 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fight {
     pub(crate) scene: Scene,
+    /// The seed of the rolls to come.
     pub(crate) seed: u64,
+    /// The seed that settled ties in the turn order. A rollout has other dice, but the same ties.
+    pub(crate) tie_seed: u64,
     /// Everyone in turn order, those out of the fight included.
     pub(crate) order: Vec<Who>,
     /// The position in `order` of the one to act.
@@ -30,7 +33,15 @@ impl Fight {
         for &who in &order {
             Turn::new(&mut scene, who, &mut dice, &mut ()).refresh(who);
         }
-        let mut fight = Self { scene, seed, order, turn: 0, order_is_stale: false, outcome: None };
+        let mut fight = Self {
+            scene,
+            seed,
+            tie_seed: seed,
+            order,
+            turn: 0,
+            order_is_stale: false,
+            outcome: None,
+        };
         fight.sort_order();
         fight
     }
@@ -74,14 +85,14 @@ impl Fight {
     pub(crate) fn restore(&mut self, earlier: &Self) {
         self.scene.restore(&earlier.scene);
         self.order.clone_from(&earlier.order);
-        (self.seed, self.turn) = (earlier.seed, earlier.turn);
+        (self.seed, self.tie_seed, self.turn) = (earlier.seed, earlier.tie_seed, earlier.turn);
         (self.order_is_stale, self.outcome) = (earlier.order_is_stale, earlier.outcome);
     }
 
     /// Becomes what `new` gives for this seed, given any fight's start.
     pub(crate) fn restart(&mut self, start: &Self, seed: u64) {
         self.restore(start);
-        self.seed = seed;
+        (self.seed, self.tie_seed) = (seed, seed);
         self.sort_order();
     }
 
@@ -176,11 +187,14 @@ impl Fight {
     }
 
     pub(super) fn sort_order(&mut self) {
-        let (scene, dice) = (&self.scene, self.dice());
+        let (scene, dice) = (&self.scene, KeyedDice::new(self.tie_seed));
         let speed = |who: Who| Reverse(scene[who].stats.instinct);
         let luck = |who: Who| dice.tie_break(scene[who].identity);
         self.order
             .sort_unstable_by(|&a, &b| speed(a).cmp(&speed(b)).then_with(|| luck(a).cmp(&luck(b))));
         self.order_is_stale = false;
+        for (&who, place) in self.order.iter().zip(0..=u8::MAX) {
+            self.scene[who].place = place;
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Spreads numbered jobs over threads.
 
-use crate::ai::{self, Policy};
+use crate::ai::{self, Halt, Player, Stop};
 use crate::engine::{Fight, KeyedDice, Outcome, Sink};
 use crate::formula::Fault;
 use crate::model::{Encounter, limits};
@@ -32,18 +32,18 @@ impl LabError {
 /// Lets another thread stop long work and follow its progress.
 #[derive(Clone, Debug, Default)]
 pub struct Control {
-    pub stop: Arc<AtomicBool>,
+    pub stop: Stop,
     pub done: Arc<AtomicU64>,
     pub planned: Arc<AtomicU64>,
 }
 
 impl Control {
     pub fn cancel(&self) {
-        self.stop.store(true, Relaxed);
+        self.stop.set();
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed)
+        self.stop.is_set()
     }
 
     pub fn jobs_done(&self) -> u64 {
@@ -61,7 +61,7 @@ pub struct Batch {
     pub seed: u64,
     pub runs: u64,
     pub threads: usize,
-    pub policy: Policy,
+    pub player: Player,
     pub control: Control,
 }
 
@@ -76,7 +76,7 @@ impl Batch {
             seed: 0,
             runs,
             threads: all_cores(),
-            policy: Policy::Ai,
+            player: Player::AI,
             control: Control::default(),
         }
     }
@@ -94,10 +94,10 @@ impl Batch {
         numbers: Range<u64>,
         encounter: &Encounter,
         state: impl Fn() -> W + Sync,
-        job: impl Fn(&mut W, u64) -> Result<(), Fault> + Sync,
+        job: impl Fn(&mut W, u64) -> Result<(), Halt> + Sync,
     ) -> Result<Vec<W>, LabError> {
         let longest_fight = encounter.cast.len() * encounter.tick_limit as usize;
-        let chunk = if self.policy == Policy::Expert {
+        let chunk = if !self.player.policy.is_quick() {
             1
         } else {
             (ACTIONS_PER_CHUNK / longest_fight).clamp(1, 64) as u64
@@ -113,9 +113,10 @@ impl Batch {
                     break;
                 }
                 for number in start..end {
-                    job(&mut state, number)
-                        .inspect_err(|_| failed.store(true, Relaxed))
-                        .map_err(|fault| (number, fault))?;
+                    if let Err(Halt::Fault(fault)) = job(&mut state, number) {
+                        failed.store(true, Relaxed);
+                        return Err((number, fault));
+                    }
                 }
                 self.control.done.fetch_add(end - start, Relaxed);
             }
@@ -141,21 +142,22 @@ impl Batch {
 pub struct Arena {
     start: Fight,
     pub fight: Fight,
+    stop: Stop,
 }
 
 impl Arena {
     pub fn new(encounter: &Arc<Encounter>) -> Self {
         let start = Fight::new(encounter.clone(), 0);
-        Self { fight: start.clone(), start }
+        Self { fight: start.clone(), start, stop: Stop::default() }
     }
 
     pub fn play(
         &mut self,
         seed: u64,
-        policy: Policy,
+        player: Player,
         sink: &mut impl Sink,
-    ) -> Result<Outcome, Fault> {
+    ) -> Result<Outcome, Halt> {
         self.fight.restart(&self.start, seed);
-        ai::play_out(&mut self.fight, policy, &mut KeyedDice::new(seed), sink)
+        ai::play_out(&mut self.fight, player, &mut KeyedDice::new(seed), sink, &self.stop)
     }
 }

@@ -43,7 +43,7 @@ impl Batch {
         let watches: Vec<_> = queries.collect::<Result<_, _>>()?;
         let state = || (Scout::new(&encounter, &watches), vec![0; expectations.len()]);
         let threads = self.spread(self.seeds()?, &encounter, state, |(scout, totals), seed| {
-            let outcome = scout.play(seed, self.policy)?;
+            let outcome = scout.play(seed, self.player)?;
             let mut seen = scout.seen().iter();
             for ((_, measure, _), total) in expectations.iter().zip(totals) {
                 *total += match *measure {

@@ -2,9 +2,9 @@
 
 use super::batch::Arena;
 use super::{Batch, LabError};
-use crate::ai::Policy;
+use crate::ai::Halt;
+use crate::ai::Player;
 use crate::engine::{Event, Outcome, Sink, Watch};
-use crate::formula::Fault;
 use crate::model::{Encounter, Scene};
 use std::sync::Arc;
 
@@ -32,10 +32,10 @@ impl<'a> Scout<'a> {
         }
     }
 
-    pub fn play(&mut self, seed: u64, policy: Policy) -> Result<Outcome, Fault> {
+    pub fn play(&mut self, seed: u64, player: Player) -> Result<Outcome, Halt> {
         self.lookout.seen.fill(false);
         self.played += 1;
-        self.arena.play(seed, policy, &mut self.lookout)
+        self.arena.play(seed, player, &mut self.lookout)
     }
 
     pub fn seen(&self) -> &[bool] {
@@ -74,7 +74,7 @@ impl Batch {
             let round = start..seeds.end.min(start + searched.clamp(64, LARGEST_ROUND));
             let state = || (Scout::new(encounter, &sought.watches), Vec::new());
             let threads = self.spread(round, encounter, state, |(scout, found), seed| {
-                let outcome = scout.play(seed, self.policy)?;
+                let outcome = scout.play(seed, self.player)?;
                 if sought.outcome.is_none_or(|wanted| wanted == outcome)
                     && !scout.seen().contains(&false)
                 {

@@ -1,7 +1,6 @@
 //! The chance of victory from the middle of a fight, by rollouts that never see its real dice.
 
 use super::{Batch, LabError, Paired, Rate};
-use crate::ai::Policy;
 use crate::ai::rollout::Rollouts;
 use crate::engine::Fight;
 use crate::model::Action;
@@ -51,7 +50,7 @@ impl MenuOdds {
         // With many options even the first estimate is dear, so it rests on fewer rollouts.
         let first_round = (FIRST_ROUND * 16 / options.max(16)).max(2);
         let runs = needed.min(3 * done).max(done + first_round);
-        let state = || (Rollouts::new(fight, SERIES), Vec::new());
+        let state = || (Rollouts::new(fight, SERIES, &batch.control.stop), Vec::new());
         let threads = batch.spread(
             done * options..runs * options,
             fight.scene().encounter(),
@@ -59,7 +58,7 @@ impl MenuOdds {
             |(rollouts, won), job| {
                 if rollouts.wins(
                     Some(self.wins[(job % options) as usize].0),
-                    Policy::Ai,
+                    batch.player,
                     job / options,
                 )? {
                     won.push(job);
@@ -97,13 +96,13 @@ impl MenuOdds {
 
 /// The chance of victory if the AI plays everyone from here, over `batch.runs` rollouts.
 pub fn odds_from(fight: &Fight, batch: &Batch) -> Result<Rate, LabError> {
-    let state = || (Rollouts::new(fight, SERIES), Rate::default());
+    let state = || (Rollouts::new(fight, SERIES, &batch.control.stop), Rate::default());
     let threads = batch.spread(
         0..batch.runs,
         fight.scene().encounter(),
         state,
         |(rollouts, rate), number| {
-            rate.hits += u64::from(rollouts.wins(None, Policy::Ai, number)?);
+            rate.hits += u64::from(rollouts.wins(None, batch.player, number)?);
             rate.runs += 1;
             Ok(())
         },

@@ -255,7 +255,7 @@ impl Batch {
     pub fn simulate(&self, encounter: &Arc<Encounter>) -> Result<Tally, LabError> {
         let start = || (Arena::new(encounter), Tally::new(encounter));
         let threads = self.spread(self.seeds()?, encounter, start, |(arena, tally), seed| {
-            let outcome = arena.play(seed, self.policy, tally)?;
+            let outcome = arena.play(seed, self.player, tally)?;
             tally.close(seed, outcome, arena.fight.scene().tick());
             Ok(())
         })?;

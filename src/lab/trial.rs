@@ -92,7 +92,7 @@ impl Batch {
         let threads = self.spread(self.seeds()?, base, start, |lanes, seed| {
             let mut first = None;
             for (arena, trial) in lanes {
-                let to = arena.play(seed, self.policy, &mut ())?;
+                let to = arena.play(seed, self.player, &mut ())?;
                 trial.note(
                     Flip { seed, from: *first.get_or_insert(to), to },
                     arena.fight.scene().tick(),

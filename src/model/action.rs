@@ -1,6 +1,7 @@
 //! What a combatant can do on its turn, and what the AI can mean by it.
 
 use super::{Who, ZoneId};
+use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
 
@@ -9,7 +10,7 @@ use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
 #[serde(tag = "verb", rename_all = "lowercase")]
 #[strum_discriminants(
     name(Verb),
-    derive(Display, EnumCount, VariantArray),
+    derive(Display, Enum, EnumCount, VariantArray),
     strum(serialize_all = "lowercase")
 )]
 #[repr(u8)]
@@ -48,6 +49,20 @@ impl Action {
     /// Its kind, without target or destination.
     pub fn verb(self) -> Verb {
         self.into()
+    }
+
+    /// The one whom it singles out, if anyone.
+    pub fn target(self) -> Option<Who> {
+        match self {
+            Self::Attack { target } => Some(target),
+            Self::Reposition { target } => target,
+            Self::Guard
+            | Self::Brace
+            | Self::Disengage { .. }
+            | Self::Move { .. }
+            | Self::Escape
+            | Self::Wait => None,
+        }
     }
 }
 

@@ -1,7 +1,10 @@
 //! A validated encounter: who takes part, where, and in what shape they start.
 
 use super::tags::Traits;
-use super::{Fighter, Map, Presence, ResourceId, Rules, SideId, States, Stats, Who, ZoneId};
+use super::{
+    Controls, Fighter, Group, Map, Player, Presence, ResourceId, Rules, SideId, States, Stats, Who,
+    ZoneId,
+};
 use std::sync::Arc;
 
 /// An entity with its defaults and its `extends` filled in.
@@ -61,6 +64,10 @@ pub struct Encounter {
     pub(crate) sides: Vec<Arc<str>>,
     pub(crate) cast: Vec<Combatant>,
     pub(crate) player: Option<Who>,
+    /// The side whose victory is counted. It need not have anyone left in it.
+    pub(crate) party: SideId,
+    /// Who stands in for the user, unless a command says otherwise.
+    pub played_by: Player,
 }
 
 impl Encounter {
@@ -74,13 +81,23 @@ impl Encounter {
         self.cast.iter().position(|combatant| combatant.id == id).map(Who::at)
     }
 
-    /// The player or, with none, the first combatant: the one whose side is the party.
+    /// The player or, with none, the first of the party.
     pub fn hero(&self) -> Who {
-        self.player.unwrap_or_default()
+        let first = || self.everyone().find(|&who| self[who].start.side == self.party);
+        self.player.or_else(first).unwrap_or_default()
+    }
+
+    /// Whether the keyboard, or a policy in its place, plays this combatant.
+    pub(crate) fn is_controlled(&self, who: Who, controls: Controls) -> bool {
+        self[who].start.side == self.party && (controls == Controls::Party || who == self.hero())
+    }
+
+    pub(crate) fn controlled(&self, controls: Controls) -> Group {
+        self.everyone().filter(|&who| self.is_controlled(who, controls)).collect()
     }
 
     pub(crate) fn party(&self) -> SideId {
-        self[self.hero()].start.side
+        self.party
     }
 
     /// Adds a copy of an entity, unhurt and without states. A lone copy has no number in its id.
@@ -113,6 +130,7 @@ impl Encounter {
                 zone,
                 side: SideId::at(side),
                 squad: 0,
+                place: who.index() as u8,
                 presence: Presence::Fighting,
                 states: States::default(),
                 ends: [0; 4],

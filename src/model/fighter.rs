@@ -88,6 +88,8 @@ pub struct Fighter {
     pub(crate) side: SideId,
     /// Where the scene keeps the totals of its side in its zone.
     pub(crate) squad: u16,
+    /// Its position in the turn order.
+    pub(crate) place: u8,
     pub(crate) presence: Presence,
     pub(crate) states: States,
     /// The last tick of each combat state.

@@ -6,6 +6,7 @@ mod encounter;
 mod fighter;
 mod ids;
 pub mod limits;
+mod player;
 mod resource;
 mod rules;
 mod scene;
@@ -21,6 +22,7 @@ pub use custom::{
 pub use encounter::{Encounter, Sheet};
 pub use fighter::{Fighter, Presence, Stat, Stats};
 pub use ids::{Group, ResourceId, SideId, TagId, Who, ZoneId};
+pub use player::{Controls, Player, Policy};
 pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};
 pub use rules::Rules;
 pub use scene::Scene;

@@ -1,18 +1,17 @@
-//! Checks a pack's encounters, and builds the one that is to be fought.
+//! Checks a pack's encounters.
 
-use super::entities::{check_stats, merge_stats};
-use super::format::{EncounterFile, LineFile, PackFile};
+use super::entities::check_stats;
+use super::format::{EncounterFile, PackFile};
 use super::lint;
 use super::node::Path;
+use super::plan::{map, sheet};
 use super::problem::{Place, Problems};
 use crate::engine::{Happening, Outcome, Query};
-use crate::model::{Encounter, Map, Rules, Sheet, Zone, ZoneId, ZoneTag, limits};
+use crate::model::{Rules, Sheet, limits};
 use indexmap::{IndexMap, IndexSet};
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::str::FromStr;
-
-const DEFAULT_TICK_LIMIT: u32 = 100;
 
 /// The values that say who is on which side, who is where, and how much HP each can have.
 const SIDES: &[&str] =
@@ -223,7 +222,7 @@ fn check_expectations(
 }
 
 /// How many of each entity take part.
-fn copies(encounter: &EncounterFile) -> IndexMap<&str, u32> {
+pub fn copies(encounter: &EncounterFile) -> IndexMap<&str, u32> {
     let mut copies = IndexMap::new();
     for line in &encounter.combatants {
         *copies.entry(line.entity.as_str()).or_default() += line.copies();
@@ -236,78 +235,4 @@ fn is_numbered_copy(id: &str, copies: &IndexMap<&str, u32>) -> bool {
     copies
         .get(entity)
         .is_some_and(|&total| total > 1 && (1..=total).any(|copy| copy.to_string() == number))
-}
-
-/// A line's entity, with what the line replaces.
-pub fn sheet(line: &LineFile, rules: &Rules) -> Option<Sheet> {
-    let mut sheet = rules.sheets.get(&line.entity)?.clone();
-    sheet.max_hp = line.max_hp.unwrap_or(sheet.max_hp);
-    sheet.morale = line.morale.unwrap_or(sheet.morale);
-    sheet.side = line.side.as_ref().map_or(sheet.side, |side| side.to_lowercase().into());
-    merge_stats(&mut sheet.stats, &line.stats, rules);
-    Some(sheet)
-}
-
-fn map(encounter: &EncounterFile) -> Map {
-    let ids: IndexSet<_> = encounter.zones.iter().map(|zone| &zone.id).collect();
-    let mut links = vec![Vec::new(); encounter.zones.len()];
-    for (from, zone) in encounter.zones.iter().enumerate() {
-        for to in zone.neighbors.iter().filter_map(|neighbor| ids.get_index_of(neighbor)) {
-            links[from].push(ZoneId::at(to));
-            links[to].push(ZoneId::at(from));
-        }
-    }
-    let zones = encounter.zones.iter().zip(links).map(|(zone, mut neighbors)| {
-        neighbors.sort();
-        neighbors.dedup();
-        let has = |tag| zone.tags.iter().any(|written| written.parse() == Ok(tag));
-        Zone {
-            id: zone.id.clone(),
-            name: zone.name.clone().unwrap_or_else(|| zone.id.clone()),
-            chokepoint: has(ZoneTag::Chokepoint),
-            ambush_entry: has(ZoneTag::AmbushEntry),
-            neighbors,
-        }
-    });
-    Map::new(zones.collect())
-}
-
-/// Builds an encounter that has passed `check`.
-pub fn build(file: &EncounterFile, rules: Rules) -> Encounter {
-    let mut encounter = Encounter {
-        id: file.id.clone(),
-        name: file.name.clone().unwrap_or_else(|| file.id.clone()),
-        description: file.description.clone().unwrap_or_default(),
-        tick_limit: file.tick_limit.unwrap_or(DEFAULT_TICK_LIMIT),
-        rules,
-        map: map(file),
-        sides: Vec::new(),
-        cast: Vec::new(),
-        player: None,
-    };
-    let totals = copies(file);
-    let mut enlisted: IndexMap<&str, u32> = IndexMap::new();
-    let engagement = encounter.rules.engagement;
-    for line in &file.combatants {
-        let (Some(sheet), Some(zone)) =
-            (sheet(line, &encounter.rules), encounter.map.find(&line.zone))
-        else {
-            continue;
-        };
-        for _ in 0..line.copies() {
-            let copy = enlisted.entry(&line.entity).or_default();
-            *copy += 1;
-            let combatant =
-                encounter.enlist(&sheet, zone, (totals[line.entity.as_str()] > 1).then_some(*copy));
-            combatant.hold = line.hold.unwrap_or(false);
-            combatant.start.hp = line.hp.unwrap_or(sheet.max_hp);
-            for &state in line.states.iter().filter(|state| engagement || state.is_combat()) {
-                if state.is_combat() {
-                    combatant.start.extend(state, state.set_duration());
-                }
-                combatant.start.states.set(state, true);
-            }
-        }
-    }
-    encounter
 }

@@ -11,6 +11,7 @@ mod format;
 mod lint;
 mod node;
 mod origin;
+mod plan;
 mod problem;
 mod rules;
 mod schema;
@@ -37,6 +38,7 @@ pub struct Pack {
     file: Arc<PackFile>,
     rules: Rules,
     warnings: Vec<Diagnostic>,
+    settings: Vec<Setting>,
 }
 
 /// An encounter's entry in a list of them.
@@ -83,7 +85,7 @@ impl Pack {
         if failed {
             Err(PackError(diagnostics))
         } else {
-            Ok(Self { file: file.into(), rules, warnings: diagnostics })
+            Ok(Self { file: file.into(), rules, warnings: diagnostics, settings: Vec::new() })
         }
     }
 
@@ -111,9 +113,9 @@ impl Pack {
         })
     }
 
-    /// The encounter with this id or, given none, the only one.
-    pub fn encounter(&self, id: Option<&str>) -> Result<Encounter, PackError> {
-        Ok(encounters::build(self.choose(id)?, self.rules.clone()))
+    /// The numbers that have been changed from outside the file.
+    pub(crate) fn settings(&self) -> &[Setting] {
+        &self.settings
     }
 
     pub(crate) fn encounter_id(&self, id: Option<&str>) -> Result<&str, PackError> {

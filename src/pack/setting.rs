@@ -170,7 +170,7 @@ impl Pack {
             self.choose(Some(encounter)).into_iter().flat_map(|encounter| &encounter.combatants);
         let sheets = lines
             .filter(|line| seen.insert(&line.entity))
-            .filter_map(|line| encounters::sheet(line, &self.rules));
+            .filter_map(|line| super::plan::sheet(line, &self.rules));
         let names = self.rules.stat_names.names().into_iter().chain(["maxHp", "morale"]);
         let settings = sheets.flat_map(|sheet| {
             let values: [i32; KNOBS_PER_ENTITY] = [
@@ -199,7 +199,7 @@ fn fit_lines(file: &mut PackFile, settings: &[Setting], chosen: Option<&str>) {
         // A lower maximum takes a starting HP down with it, unless that was set here too.
         for line in &mut encounter.combatants {
             if !(is_chosen && set("hp").any(|entity| *entity == line.entity)) {
-                line.hp = line.hp.min(encounters::sheet(line, &rules).map(|sheet| sheet.max_hp));
+                line.hp = line.hp.min(super::plan::sheet(line, &rules).map(|sheet| sheet.max_hp));
             }
         }
         // An expectation about someone who is no longer there cannot be checked.

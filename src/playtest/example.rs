@@ -1,6 +1,6 @@
 //! A whole fight, played to show one moment of it.
 
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::{Event, Watch};
 use crate::lab::Control;
 use crate::replay::{Comparison, Input, PlayError, Recording, Setup};
@@ -21,13 +21,13 @@ pub struct Example {
 impl Example {
     pub fn play(
         setup: Setup,
-        policy: Policy,
+        player: Player,
         moment: &Moment,
         control: &Control,
     ) -> Result<Self, PlayError> {
         let (mut recording, mut found) = (Recording::new(setup), None);
         while recording.latest().outcome().is_none() && !control.is_stopped() {
-            recording.play(Input::auto(recording.latest(), policy)?)?;
+            recording.play(Input::auto(recording.latest(), player)?)?;
             if let (Moment::First(watch), None) = (moment, &found) {
                 let (step, scene) = (recording.end() - 1, recording.latest().scene());
                 let seen = recording.steps()[step]
@@ -40,7 +40,7 @@ impl Example {
         let mut about = format!("Seed {}: {}", recording.setup.seed, recording.latest().ending());
         if let Moment::Parting(before) = moment {
             let mut old = Recording::new(before.with_seed(recording.setup.seed));
-            old.play_until(policy, |_| control.is_stopped())?;
+            old.play_until(player, |_| control.is_stopped())?;
             let comparison = Comparison::of(&old, &recording, None);
             found = comparison.position().map(|step| (step, None));
             about = format!("{about}. {}", comparison.headline());

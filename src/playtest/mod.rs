@@ -11,7 +11,7 @@ pub use autosave::Autosave;
 pub use example::{Example, Moment};
 pub use navigate::is_key_moment;
 
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::{By, Edit, Fight};
 use crate::model::{Action, Group, Who};
 use crate::replay::{Input, PlayError, Recording, Setup, Step};
@@ -109,7 +109,7 @@ impl Playtest {
 
     /// Lets the AI take the present turn, and no more.
     pub fn step(&mut self) -> Result<(), PlayError> {
-        self.begin(Input::auto(&self.fight, Policy::Ai)?)
+        self.begin(Input::auto(&self.fight, Player::AI)?)
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<(), PlayError> {
@@ -124,7 +124,7 @@ impl Playtest {
             if self.controls(actor) || (is_watching && scene.tick() >= tick) {
                 break;
             }
-            self.advance(Input::auto(&self.fight, Policy::Ai)?)?;
+            self.advance(Input::auto(&self.fight, Player::AI)?)?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Carries a fight over to a changed pack.
 
 use super::Playtest;
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::Fight;
 use crate::model::Group;
 use crate::replay::{Comparison, Rerun, Setup};
@@ -23,7 +23,7 @@ impl Playtest {
         if interruption.is_none() && (was_over || is_users_turn(played.latest())) {
             let is_hands_off = was_over && !played.steps().iter().any(|step| step.input.is_users());
             let filled =
-                recording.play_until(Policy::Ai, |fight| !is_hands_off && is_users_turn(fight));
+                recording.play_until(Player::AI, |fight| !is_hands_off && is_users_turn(fight));
             interruption = filled.err().map(|error| error.to_string());
         }
 

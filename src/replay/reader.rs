@@ -3,7 +3,7 @@
 use super::codec::{self, FORMAT};
 use super::difference::Scrutiny;
 use super::{Difference, Header, Input, Lineage, Recording, Setup, Step};
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::{By, Fight};
 use crate::model::limits;
 use crate::narrate::describe;
@@ -193,7 +193,7 @@ impl<'a> Reader<'a> {
 
         let mut after = self.fight.clone();
         let asked = if matches!(input, Input::Act(_, By::Ai)) {
-            Input::auto(&after, Policy::Ai)
+            Input::auto(&after, Player::AI)
         } else {
             Ok(input.clone())
         };

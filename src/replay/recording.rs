@@ -1,7 +1,7 @@
 //! A fight from its start, with quick access to every moment of it.
 
 use super::{Input, PlayError, Step};
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::Fight;
 use crate::model::Encounter;
 use crate::narrate::Entry;
@@ -119,14 +119,14 @@ impl Recording {
         Ok(())
     }
 
-    /// Plays by the AI and the policy until the fight ends or `stop` holds.
+    /// Plays by the AI and the player until the fight ends or `stop` holds.
     pub fn play_until(
         &mut self,
-        policy: Policy,
+        player: Player,
         stop: impl Fn(&Fight) -> bool,
     ) -> Result<(), PlayError> {
         while self.latest.outcome().is_none() && !stop(&self.latest) {
-            self.play(Input::auto(&self.latest, policy)?)?;
+            self.play(Input::auto(&self.latest, player)?)?;
         }
         Ok(())
     }

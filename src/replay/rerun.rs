@@ -1,7 +1,7 @@
 //! Plays the user's recorded choices again under another pack.
 
 use super::{Input, PlayError, Recording, Setup, Step, codec};
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::Fight;
 use crate::model::{Encounter, Scene};
 use crate::narrate::label;
@@ -43,7 +43,7 @@ fn follow(old: &Recording, new: &mut Recording) -> Result<(), String> {
         let mut due = choices.iter().take_while(|choice| choice.tick <= tick);
         let due = due.position(|choice| choice.tick < tick || *id(choice) == actor);
         let Some(choice) = due.and_then(|index| choices.remove(index)) else {
-            Input::auto(new.latest(), Policy::Ai)
+            Input::auto(new.latest(), Player::AI)
                 .and_then(|input| new.play(input))
                 .map_err(|error| error.to_string())?;
             is_caught_up |= tick == last.tick && actor == *id(last) && !last.input.is_users();

@@ -1,6 +1,6 @@
 //! One action or edit, with all that followed from it.
 
-use crate::ai::{self, Policy};
+use crate::ai::{self, Halt, Player, Stop};
 use crate::engine::{By, Edit, EditError, Event, Fight, Refusal, Sink};
 use crate::formula::Fault;
 use crate::model::{Action, Who};
@@ -20,13 +20,24 @@ pub enum PlayError {
     Edit(#[from] EditError),
     #[error(transparent)]
     Fault(#[from] Fault),
+    #[error("it was stopped")]
+    Stopped,
+}
+
+impl From<Halt> for PlayError {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Fault(fault) => Self::Fault(fault),
+            Halt::Stopped => Self::Stopped,
+        }
+    }
 }
 
 impl Input {
     /// What the AI does next or, for the hero, the policy.
-    pub fn auto(fight: &Fight, policy: Policy) -> Result<Self, PlayError> {
+    pub fn auto(fight: &Fight, player: Player) -> Result<Self, PlayError> {
         fight.actor().ok_or(Refusal::Over)?;
-        let (action, by) = ai::decide(fight, policy)?;
+        let (action, by) = ai::decide(fight, player, &Stop::default())?;
         Ok(Self::Act(action, by))
     }
 

@@ -1,7 +1,7 @@
 //! Random encounters, and random ways to play them.
 
 use super::harness::{self, encounter};
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::engine::{By, Change, Edit, Event, Fight};
 use crate::model::{Stat, State, ZoneTag};
 use crate::replay::{Input, PlayError, Step};
@@ -144,7 +144,7 @@ pub enum Whim {
 impl Whim {
     pub fn input(&self, fight: &Fight) -> Input {
         let ([kind, who, zone, number], tags) = match self {
-            Self::Ai => return Input::auto(fight, Policy::Ai).expect("a fight that goes on"),
+            Self::Ai => return Input::auto(fight, Player::AI).expect("a fight that goes on"),
             Self::Act(pick) => return Input::Act(*pick.get(&fight.legal_actions()), By::User),
             Self::Edit(picks, tags) => (picks, tags),
         };

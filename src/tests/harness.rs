@@ -111,6 +111,9 @@ impl Bout {
     pub fn of(encounter: Encounter) -> Self {
         let mut bout = Self::seeded(encounter, 0);
         bout.fight.order.sort();
+        for (&who, place) in bout.fight.order.iter().zip(0..) {
+            bout.fight.scene[who].place = place;
+        }
         bout
     }
 

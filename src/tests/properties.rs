@@ -3,7 +3,7 @@
 use super::arbitrary::{config, game, pack_yaml};
 use super::harness::{self, encounter, in_fight, side};
 use crate::ai::rollout::Rollouts;
-use crate::ai::{self, Policy};
+use crate::ai::{self, Player, Stop};
 use crate::engine::{Event, Fight, Happening, KeyedDice, MoraleReason, Outcome, RollKind};
 use crate::lab::Batch;
 use crate::model::State::*;
@@ -169,7 +169,7 @@ proptest! {
         let (mut victories, mut ticks, mut events) = (0, 0, Vec::<Event>::new());
         for seed in 0..8 {
             let mut fight = Fight::new(encounter.clone(), seed);
-            let end = ai::play_out(&mut fight, Policy::Ai, &mut KeyedDice::new(seed), &mut events);
+            let end = ai::play_out(&mut fight, Player::AI, &mut KeyedDice::new(seed), &mut events, &Stop::default());
             victories += u64::from(end == Ok(Outcome::Victory));
             ticks += u64::from(fight.scene().tick());
         }
@@ -182,8 +182,9 @@ proptest! {
     fn rollouts_do_not_depend_on_the_real_dice(game in game(false)) {
         for moment in game.moments().step_by(10) {
             let wins = |fight: &Fight| {
-                let mut rollouts = Rollouts::new(fight, 0);
-                Vec::from_iter((0..8).map(|number| rollouts.wins(fight.suggestion(), crate::ai::Policy::Ai, number)))
+                let stop = Stop::default();
+                let mut rollouts = Rollouts::new(fight, 0, &stop);
+                Vec::from_iter((0..8).map(|number| rollouts.wins(fight.suggestion(), Player::AI, number)))
             };
             assert_eq!(wins(&moment.before), wins(&harness::reseeded(&moment.before, game.seed + 1)));
         }

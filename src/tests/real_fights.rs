@@ -1,7 +1,7 @@
 //! Whole fights from a pack, played by the AI: every mechanic fires, and as often as it should.
 
 use super::harness::{BENCHMARK, Bout, EXAMPLE, MAP, encounter, pack};
-use crate::ai::{self, Policy};
+use crate::ai::{self, Player, Stop};
 use crate::engine::{Event, EventKind, KeyedDice, Outcome};
 use crate::lab::Batch;
 
@@ -9,8 +9,14 @@ fn fights(yaml: &str, runs: u64) -> impl Iterator<Item = Bout> + use<> {
     let encounter = encounter(yaml);
     (0..runs).map(move |seed| {
         let mut bout = Bout::seeded(encounter.clone(), seed);
-        ai::play_out(&mut bout.fight, Policy::Ai, &mut KeyedDice::new(seed), &mut bout.events)
-            .unwrap();
+        ai::play_out(
+            &mut bout.fight,
+            Player::AI,
+            &mut KeyedDice::new(seed),
+            &mut bout.events,
+            &Stop::default(),
+        )
+        .unwrap();
         bout
     })
 }
@@ -88,22 +94,22 @@ fn the_rarer_rules_fire_too() {
     assert_happen(&pack(spend, MAP, "a player ki=1; b"), &["resource a -1"]);
 }
 
-/// The figures come from 1,000,000 fights of a separate implementation with other dice.
+/// The figures come from 200,000 fights of a separate implementation with other dice.
 #[test]
 fn the_benchmark_agrees_with_the_cross_check() {
     const RUNS: u64 = 50_000;
     const SAMPLE: u64 = 1_000;
     let tally = Batch::of(RUNS).simulate(&encounter(BENCHMARK).into()).unwrap();
     let assert_near = |name: &str, total: u64, mean: f64, variance: f64, rounding: f64| {
-        let error = (variance * (1.0 / RUNS as f64 + 1e-6)).sqrt();
+        let error = (variance * (1.0 / RUNS as f64 + 5e-6)).sqrt();
         let found = total as f64 / RUNS as f64;
         assert!((found - mean).abs() <= 3.5 * error + rounding, "{name}: {found}, not {mean}");
     };
 
     for (outcome, share) in [
-        (Outcome::Victory, 0.6612),
-        (Outcome::Defeat, 0.3347),
-        (Outcome::Retreat, 0.0041),
+        (Outcome::Victory, 0.6591),
+        (Outcome::Defeat, 0.2100),
+        (Outcome::Retreat, 0.1309),
         (Outcome::Stalemate, 0.0),
     ] {
         let fights = tally.outcome(outcome).hits;
@@ -115,20 +121,20 @@ fn the_benchmark_agrees_with_the_cross_check() {
     let variance = |mean: f64, measure: &dyn Fn(&Bout) -> usize| {
         sample.iter().map(|bout| (measure(bout) as f64 - mean).powi(2)).sum::<f64>() / SAMPLE as f64
     };
-    let spread = variance(10.40, &|bout| bout.scene().tick() as usize);
-    assert_near("ticks", tally.total_ticks(), 10.40, spread, 0.005);
+    let spread = variance(9.48, &|bout| bout.scene().tick() as usize);
+    assert_near("ticks", tally.total_ticks(), 9.48, spread, 0.005);
     for (kind, mean, rounding) in [
-        (EventKind::Action, 58.30, 0.005),
-        (EventKind::Roll, 49.99, 0.005),
-        (EventKind::Intercepted, 1.154, 0.0005),
-        (EventKind::Defeated, 4.471, 0.0005),
-        (EventKind::Flee, 1.627, 0.0005),
-        (EventKind::Rout, 0.099, 0.0005),
+        (EventKind::Action, 55.07, 0.005),
+        (EventKind::Roll, 48.14, 0.005),
+        (EventKind::Intercepted, 1.149, 0.0005),
+        (EventKind::Defeated, 4.095, 0.0005),
+        (EventKind::Flee, 1.625, 0.0005),
+        (EventKind::Rout, 0.097, 0.0005),
     ] {
         let spread =
             variance(mean, &|bout| bout.events.iter().filter(|event| event.kind() == kind).count());
         assert_near(kind.into(), tally.events[kind as usize], mean, spread, rounding);
     }
     // Too rare for the sample, and so near enough to Poisson.
-    assert_near("collapses", tally.events[EventKind::Collapse as usize], 0.0026, 0.0026, 0.00005);
+    assert_near("collapses", tally.events[EventKind::Collapse as usize], 0.0018, 0.0018, 0.00005);
 }

@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use shieldwall::Pack;
-use shieldwall::ai::Policy;
+use shieldwall::ai::{Player, Policy};
 use shieldwall::replay::{Comparison, Format, Input, Reader, Recording, Rerun, Setup, Writer};
 use std::sync::LazyLock;
 
@@ -50,6 +50,7 @@ fn written(recording: &Recording, format: Format) -> Vec<u8> {
 
 /// A formula's fault is a refusal too, so play may stop early.
 fn play_on(recording: &mut Recording, policy: Policy) {
+    let policy = Player::AI.with(policy);
     let last_tick = recording.latest().scene().tick() + 3;
     _ = recording.play_until(policy, |fight| fight.scene().tick() > last_tick);
 }
@@ -95,9 +96,11 @@ static LOG: LazyLock<Vec<Value>> = LazyLock::new(|| {
         json!({ "edit": "combatant", "entityId": 3, "change": "remove" }),
     ] {
         recording.play(Input::Edit(serde_json::from_value(edit).unwrap())).unwrap();
-        recording.play(Input::auto(recording.latest(), Policy::Random).unwrap()).unwrap();
+        recording
+            .play(Input::auto(recording.latest(), Player::AI.with(Policy::Random)).unwrap())
+            .unwrap();
     }
-    recording.play_until(Policy::Reckless, |_| false).unwrap();
+    recording.play_until(Player::AI.with(Policy::Reckless), |_| false).unwrap();
     let log = written(&recording, Format::Jsonl);
     serde_json::Deserializer::from_slice(&log).into_iter().map(Result::unwrap).collect()
 });

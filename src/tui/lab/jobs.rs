@@ -1,6 +1,6 @@
 //! The Lab tab's work. Results arrive in rounds, and a slow encounter gets fewer fights.
 
-use crate::ai::Policy;
+use crate::ai::Player;
 use crate::lab::{Batch, Control, LabError, Range, SweepRow, Tally, Trial};
 use crate::playtest::{Example, Moment};
 use crate::replay::Setup;
@@ -25,13 +25,13 @@ pub enum LabNews {
 }
 
 fn start(
-    policy: Policy,
+    player: Player,
     outbox: &Sender<Message>,
     work: impl FnOnce(Batch, &dyn Fn(LabNews)) -> Result<(), LabError> + Send + 'static,
 ) -> Worker {
     Worker::start(outbox, move |control: Control, send| {
         let send = |news| send(Message::Lab(control.clone(), news));
-        if let Err(error) = work(Batch { policy, control: control.clone(), ..Batch::of(0) }, &send)
+        if let Err(error) = work(Batch { player, control: control.clone(), ..Batch::of(0) }, &send)
         {
             send(LabNews::Failed(error.brief()));
         }
@@ -58,15 +58,15 @@ fn simulate(
 pub fn survey(
     setup: Setup,
     previous: Option<Setup>,
-    policy: Policy,
+    player: Player,
     outbox: &Sender<Message>,
 ) -> Worker {
-    start(policy, outbox, move |batch, send| {
+    start(player, outbox, move |batch, send| {
         let started = Instant::now();
         let runs = simulate(&setup, &batch, MOST_RUNS, PATIENCE, |tally| {
             send(LabNews::Tally(tally.clone().into()))
         })?;
-        log::info!(target: "lab", "{runs} fights, player {policy}, in {:.0?}", started.elapsed());
+        log::info!(target: "lab", "{runs} fights, player {}, in {:.0?}", player.policy, started.elapsed());
         if let Some(previous) = previous {
             let (before, mut after) = Batch { runs, ..batch.clone() }
                 .compare(&previous.encounter, std::slice::from_ref(&setup.encounter))?;
@@ -82,8 +82,8 @@ pub fn survey(
     })
 }
 
-pub fn sweep(setup: Setup, range: Range, policy: Policy, outbox: &Sender<Message>) -> Worker {
-    start(policy, outbox, move |batch, send| {
+pub fn sweep(setup: Setup, range: Range, player: Player, outbox: &Sender<Message>) -> Worker {
+    start(player, outbox, move |batch, send| {
         let runs = simulate(&setup, &batch, MOST_RUNS_PER_VERSION / 2, PATIENCE / 10, |_| {})?;
         Batch { runs, ..batch }
             .sweep(&setup.pack, &setup.encounter.id, &[range], |row| send(LabNews::Point(row)))
@@ -91,9 +91,9 @@ pub fn sweep(setup: Setup, range: Range, policy: Policy, outbox: &Sender<Message
     })
 }
 
-pub fn example(setup: Setup, policy: Policy, moment: Moment, outbox: &Sender<Message>) -> Worker {
-    start(policy, outbox, move |batch, send| {
-        let example = Example::play(setup, policy, &moment, &batch.control);
+pub fn example(setup: Setup, player: Player, moment: Moment, outbox: &Sender<Message>) -> Worker {
+    start(player, outbox, move |batch, send| {
+        let example = Example::play(setup, player, &moment, &batch.control);
         send(LabNews::Example(
             example.map_err(|error| LabError::Request(error.to_string()))?.into(),
         ));

@@ -103,12 +103,22 @@ impl LabTab {
             worth: Vec::new(),
             failure: None,
             is_done: false,
-            _worker: jobs::survey(setup.clone(), previous, policy, outbox),
+            _worker: jobs::survey(
+                setup.clone(),
+                previous,
+                setup.encounter.played_by.with(policy),
+                outbox,
+            ),
             sweep: None,
         });
         let (Some(range), Some(study)) = (self.range(), &mut self.study) else { return };
         if study.tally.is_some() && study.sweep.as_ref().is_none_or(|sweep| sweep.range != range) {
-            let worker = jobs::sweep(setup.clone(), range.clone(), policy, outbox);
+            let worker = jobs::sweep(
+                setup.clone(),
+                range.clone(),
+                setup.encounter.played_by.with(policy),
+                outbox,
+            );
             study.sweep = Some(Sweep { range, rows: Vec::new(), _worker: worker });
             study.failure.take_if(|_| study.is_done);
         }
@@ -247,8 +257,12 @@ impl LabTab {
                 crate::text::count(tally.runs, "fight")
             ));
         };
-        self.fetching =
-            Some(jobs::example(study.setup.with_seed(seed), self.policy, moment, outbox));
+        self.fetching = Some(jobs::example(
+            study.setup.with_seed(seed),
+            study.setup.encounter.played_by.with(self.policy),
+            moment,
+            outbox,
+        ));
         Reply::info(format!("Playing seed {seed}…"))
     }
 }

@@ -1,0 +1,1 @@
+//! Expressions: their syntax, their compiled form and their values.
