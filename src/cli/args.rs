@@ -1,14 +1,13 @@
 //! The commands and their options. The doc comments are the help.
 
 use super::explain::Kind;
-use crate::ai::Policy;
 use crate::engine::{Outcome, Query};
 use crate::lab::Range;
-use crate::model::limits;
+use crate::model::{Controls, Player, Policy, limits};
 use crate::pack::Setting;
 use crate::replay::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use clap::{ArgAction, Args, Parser, Subcommand, ValueHint, value_parser};
 use std::path::PathBuf;
 use std::str::FromStr;
 use strum::VariantNames;
@@ -29,7 +28,7 @@ pub struct Cli {
 pub enum Command {
     /// Play an encounter in the terminal
     #[command(after_help = examples!("play tutorial", "play my.yaml bridge --seed 7 --set ogre.vigor=10"))]
-    #[command(mut_arg("policy", |policy| policy.requires("at")))]
+    #[command(mut_arg("policies", |policy| policy.requires("at")))]
     Play(Play),
     /// Print one fight played by the AI
     #[command(after_help = examples!("run my.yaml --seed 7", "run my.yaml --seed 7 --format jsonl > fight.jsonl"))]
@@ -129,10 +128,25 @@ pub struct Output {
 }
 
 #[derive(Args)]
-pub struct Player {
-    /// Who plays the player: the AI, one who only attacks, one who acts at random, or one who looks ahead
-    #[arg(long = "player", value_name = "POLICY", default_value = "ai", value_parser = one_of::<Policy>())]
+pub struct PlayerArgs {
+    /// How the player's side is played [default: as the pack says, or else ai]
+    #[arg(long = "player", value_name = "POLICY", action = ArgAction::Set, ignore_case = true, value_parser = one_of::<Policy>())]
+    pub policies: Vec<Policy>,
+    /// Whom the keyboard or the policy plays [default: as the pack says, or else player]
+    #[arg(long, value_name = "WHOM", ignore_case = true, value_parser = one_of::<Controls>())]
+    pub controls: Option<Controls>,
+    #[arg(skip)]
     pub policy: Policy,
+}
+
+impl PlayerArgs {
+    /// The pack's player, with what the options replace.
+    pub fn over(&self, played_by: Player) -> Player {
+        Player {
+            controls: self.controls.unwrap_or(played_by.controls),
+            policy: self.policies.first().copied().unwrap_or(played_by.policy),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -147,7 +161,7 @@ pub struct BatchArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
     #[command(flatten)]
-    pub player: Player,
+    pub player: PlayerArgs,
     #[command(flatten)]
     pub output: Output,
 }
@@ -160,7 +174,7 @@ pub struct Play {
     #[arg(long, value_name = "TYPE[:ID]")]
     pub at: Option<Query>,
     #[command(flatten)]
-    pub player: Player,
+    pub player: PlayerArgs,
 }
 
 #[derive(Args)]
@@ -183,7 +197,7 @@ pub struct Run {
     #[arg(long, conflicts_with = "format")]
     pub json: bool,
     #[command(flatten)]
-    pub player: Player,
+    pub player: PlayerArgs,
 }
 
 #[derive(Args)]

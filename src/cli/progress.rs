@@ -18,7 +18,7 @@ const REFRESH: Duration = Duration::from_millis(150);
 impl BatchArgs {
     /// From here on, Ctrl-C stops the batch instead of the program.
     pub fn batch(&self, default_runs: u64) -> Result<Batch> {
-        let policy = self.player.policy;
+        let policy = self.player.over(crate::ai::Player::AI).policy;
         let runs = self
             .runs
             .unwrap_or(default_runs / if policy == Policy::Expert { EXPERT_DISCOUNT } else { 1 });

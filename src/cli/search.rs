@@ -45,7 +45,7 @@ pub fn find(args: &Find) -> Result<Status> {
 
 /// What `run` needs, besides a seed, to play a fight that was searched.
 fn run_arguments(args: &Find, encounter: &str) -> String {
-    let policy = args.batch.player.policy;
+    let policy = args.batch.player.over(crate::ai::Player::AI).policy;
     let mut words = vec![args.target.pack.to_string_lossy().into_owned(), encounter.into()];
     words.extend(args.target.settings.set.iter().flat_map(|set| ["--set".into(), set.to_string()]));
     if policy != Policy::Ai {
