@@ -8,7 +8,9 @@ use crate::engine::Watch;
 use crate::lab::Control;
 use crate::pack::Origin;
 use crate::playtest::{Example, Moment};
-use crate::replay::{Comparison, Format, Input, Lineage, Reader, Rerun, Setup, Step, Writer};
+use crate::replay::{
+    Comparison, Format, Header, Input, Lineage, Reader, Rerun, Setup, Step, Writer,
+};
 use crate::tui::{self, Launch, Opening};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
@@ -35,8 +37,8 @@ pub fn play(args: &Play) -> Result<Status> {
     )?;
     let Some(query) = &args.at else { return sandbox(Opening::Play(setup, lineage)) };
     let moment = Moment::First(Watch::new(query, &setup.encounter).map_err(anyhow::Error::msg)?);
-    let example =
-        Example::play(setup, Player::AI.with(args.player.policy), &moment, &Control::default())?;
+    let player = args.player.over(setup.encounter.played_by);
+    let example = Example::play(setup, player, &moment, &Control::default())?;
     if example.moment.is_none() {
         bail!(
             "that does not happen with seed {}; `shieldwall find` lists the seeds with which it does",
@@ -49,9 +51,10 @@ pub fn play(args: &Play) -> Result<Status> {
 pub fn run(args: &Run) -> Result<Status> {
     let setup = args.fight.target.setup(args.fight.seed.unwrap_or_else(Setup::random_seed))?;
     let (mut fight, mut writer) = (setup.fight(), Writer::new(stdout(), args.format));
-    writer.start(&setup, true, None)?;
+    writer.start(&setup, &Header { complete: true, ..Header::of(&setup) })?;
+    let player = args.player.over(setup.encounter.played_by);
     while fight.outcome().is_none() {
-        let input = Input::auto(&fight, Player::AI.with(args.player.policy))?;
+        let input = Input::auto(&fight, player)?;
         writer.step(&Step::play(&mut fight, input)?, &setup.encounter)?;
     }
     writer.finish(&fight)?;
@@ -101,7 +104,7 @@ pub fn replay(args: &Replay) -> Result<Status> {
 /// Prints the steps as they are read, and counts them.
 fn transcribe(reader: &mut Reader, format: Format) -> io::Result<usize> {
     let (mut writer, mut steps) = (Writer::new(stdout(), format), 0);
-    writer.start(&reader.setup, reader.is_complete, None)?;
+    writer.start(&reader.setup, &reader.header())?;
     while let Some(step) = reader.next() {
         writer.step(&step, reader.fight.scene().encounter())?;
         steps += 1;

@@ -3,7 +3,7 @@
 use super::describe;
 use crate::engine::{Event, RollKind, Sink};
 use crate::formula::Terms;
-use crate::model::{Scene, State, Who, ZoneId};
+use crate::model::{Presence, Scene, State, Who, ZoneId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,8 +12,48 @@ pub struct Entry {
     pub event: Event,
     /// `None` for an event that other lines already tell.
     pub description: Option<String>,
-    /// Everyone in the fight, at the end of a tick or of the fight.
-    pub combatants: Option<Vec<Standing>>,
+    /// How everyone stands, at the end of a tick or of the fight.
+    pub combatants: Option<Standings>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standings {
+    /// Those still in the fight.
+    pub combatants: Vec<Standing>,
+    /// Only the end of the fight lists these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fallen: Option<Vec<Who>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub escaped: Option<Vec<Who>>,
+}
+
+impl Standings {
+    /// What the log says about everyone along with this event, if anything.
+    pub fn with<R>(event: &Event<R>, scene: &Scene) -> Option<Self> {
+        let is_end = matches!(event, Event::FightEnd { .. });
+        let those = |presence| {
+            scene.encounter().everyone().filter(move |&who| scene[who].presence == presence)
+        };
+        let standing = |id: Who| Standing {
+            id,
+            zone_id: scene[id].zone,
+            hp: scene[id].hp,
+            morale: scene[id].morale,
+            states: scene[id].states.iter().collect(),
+        };
+        (is_end || matches!(event, Event::TickEnd)).then(|| Self {
+            combatants: those(Presence::Fighting).map(standing).collect(),
+            fallen: is_end.then(|| those(Presence::Defeated).collect()),
+            escaped: is_end.then(|| those(Presence::Escaped).collect()),
+        })
+    }
+}
+
+impl Entry {
+    /// Everyone in the fight, if this entry lists them.
+    pub fn standings(&self) -> impl Iterator<Item = &Standing> {
+        self.combatants.iter().flat_map(|all| &all.combatants)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,25 +144,7 @@ impl Sink for Scribe {
     type Terms = Terms;
 
     fn emit(&mut self, scene: &Scene, event: Event) {
-        let combatants = matches!(event, Event::TickEnd | Event::FightEnd { .. }).then(|| {
-            let standing = |id: Who| {
-                let fighter = &scene[id];
-                let states = fighter.states.iter().collect();
-                Standing {
-                    id,
-                    zone_id: fighter.zone,
-                    hp: fighter.hp,
-                    morale: fighter.morale,
-                    states,
-                }
-            };
-            scene
-                .encounter()
-                .everyone()
-                .filter(|&who| scene[who].is_fighting())
-                .map(standing)
-                .collect()
-        });
+        let combatants = Standings::with(&event, scene);
         let description = describe(scene, self.seed, &event);
         self.entries.push(Entry { tick: scene.tick(), event, description, combatants });
     }

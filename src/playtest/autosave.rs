@@ -1,6 +1,6 @@
 //! Keeps the fight in progress on disk, step by step, in a file of its own.
 
-use crate::replay::{Format, Lineage, Recording, Writer};
+use crate::replay::{Format, Header, Lineage, Recording, Writer};
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -65,7 +65,8 @@ impl Journal {
             _ = file.try_lock();
         }
         let mut header = Vec::new();
-        Writer::new(&mut header, Format::Jsonl).start(&recording.setup, false, lineage.cloned())?;
+        Writer::new(&mut header, Format::Jsonl)
+            .start(&recording.setup, &Header { lineage: lineage.cloned(), ..recording.header() })?;
         file.write_all(&header)?;
         let mut journal = Self {
             file,

@@ -101,7 +101,7 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
     // Without its zero bytes, the ASCII of UTF-16 reads as well as that of UTF-8.
     tail.retain(|&byte| byte != 0 && byte.is_ascii());
     let last: Last = tail
-        .rsplit(|&byte| byte == b'\n')
+        .rsplit(|&byte| matches!(byte, b'\n' | b'\r'))
         .find_map(|line| serde_json::from_slice(line).ok())
         .unwrap_or_default();
     let named =

@@ -16,7 +16,7 @@ pub fn adopt(fight: &mut Fight, step: &Step) {
     fight.outcome = None;
     for entry in &step.entries {
         take_as_fact(&mut fight.scene, &entry.event);
-        entry.combatants.iter().flatten().for_each(|standing| stand(&mut fight.scene, standing));
+        entry.standings().for_each(|standing| stand(&mut fight.scene, standing));
         match entry.event {
             Event::TickEnd => {
                 fight.scene.tick =

@@ -1,56 +1,11 @@
 //! Entries as JSON. In memory things are indexes; in a file they are the pack's ids.
 
-use super::Setup;
 use crate::engine::Event;
 use crate::model::Encounter;
-use crate::narrate::{Entry, Weight};
-use crate::pack::{Origin, Setting};
+use crate::narrate::{Entry, Standings, Weight};
 use crate::text::printable;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
-
-pub const FORMAT: u64 = 1;
-
-/// The first line of a replay.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "type", rename = "fight.start")]
-pub struct Header<P = Value> {
-    pub tick: u32,
-    pub format: u64,
-    pub seed: u64,
-    pub encounter: String,
-    pub order: Vec<String>,
-    /// Whether the file was written with the fight's end, so that a cut between lines shows.
-    #[serde(default)]
-    pub complete: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lineage: Option<Lineage>,
-    pub pack: P,
-}
-
-/// Where a fight's pack came from. Only an autosave keeps it, to go on watching that file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lineage {
-    pub origin: Origin,
-    pub settings: Vec<Setting>,
-}
-
-impl Header {
-    pub fn of(setup: &Setup, complete: bool, lineage: Option<Lineage>) -> Self {
-        let Setup { pack, encounter, seed } = setup;
-        let order = setup.fight().order.iter().map(|&who| encounter[who].id.clone()).collect();
-        Self {
-            tick: 0,
-            format: FORMAT,
-            seed: *seed,
-            encounter: encounter.id.clone(),
-            order,
-            complete,
-            lineage,
-            pack: pack.to_json(),
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Names {
@@ -64,7 +19,7 @@ impl Names {
     fn under(key: &str) -> Option<Self> {
         match key {
             "id" | "actorId" | "targetId" | "attackerId" | "interceptorId" | "entityId"
-            | "defeatedBy" | "exposedIds" => Some(Self::Combatants),
+            | "defeatedBy" | "exposedIds" | "fallen" | "escaped" => Some(Self::Combatants),
             "zoneId" | "fromZoneId" | "defeatZoneId" => Some(Self::Zones),
             "resource" => Some(Self::Resources),
             _ => None,
@@ -110,9 +65,9 @@ pub fn encode(entry: &Entry, encounter: &Encounter) -> Value {
     let mut line = json!(entry.event);
     if let Value::Object(fields) = &mut line {
         fields.shift_insert(1, "tick".into(), entry.tick.into());
-    }
-    if let Some(combatants) = &entry.combatants {
-        line["combatants"] = json!(combatants);
+        if let Value::Object(standings) = json!(entry.combatants) {
+            fields.extend(standings);
+        }
     }
     visit(&mut line, None, &mut |value, names| {
         if let Some(name) = names
@@ -140,7 +95,6 @@ pub fn decode(line: &Value, encounter: &Encounter) -> Result<Entry, String> {
         #[serde(flatten)]
         event: Event,
         description: Option<String>,
-        combatants: Option<Vec<crate::narrate::Standing>>,
     }
 
     // Serde would also read a struct from a list, whose ids would then go unchecked.
@@ -159,7 +113,9 @@ pub fn decode(line: &Value, encounter: &Encounter) -> Result<Entry, String> {
     if let Some(name) = stranger {
         return Err(format!("the fight has no {}", printable(&name)));
     }
-    let Line { tick, event, description, combatants } =
+    let combatants = line.get("combatants").map(|_| Standings::deserialize(&line)).transpose();
+    let combatants = combatants.map_err(|error| error.to_string())?;
+    let Line { tick, event, description } =
         Line::deserialize(line).map_err(|error| error.to_string())?;
     Ok(Entry { tick, event, description, combatants })
 }

@@ -1,22 +1,18 @@
 //! Reads a replay one step at a time, playing it again as it goes.
 
-use super::codec::{self, FORMAT};
 use super::difference::Scrutiny;
-use super::{Difference, Header, Input, Lineage, Recording, Setup, Step};
-use crate::ai::Player;
+use super::header::FORMAT;
+use super::lines::{Damage, JsonLine, JsonLines};
+use super::{Difference, Header, Input, Lineage, Recording, Setup, Step, codec};
+use crate::ai::{self, Player};
 use crate::engine::{By, Fight};
 use crate::model::limits;
 use crate::narrate::describe;
-use crate::pack::{Pack, PackError};
-use crate::text::printable;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::{Deserialize, Serialize};
+use crate::pack::PackError;
+use serde::Deserialize;
 use serde_json::{Value, json};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
-
-/// The first line holds a whole pack, with its aliases expanded.
-const LONGEST_LINE: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -30,50 +26,6 @@ pub enum OpenError {
     Newer(u64),
     #[error("the pack on line 1 is damaged: {}", .0.brief())]
     Pack(PackError),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
-#[error("line {line}: {}", printable(.reason))]
-pub struct Damage {
-    pub line: usize,
-    pub reason: String,
-}
-
-struct Line {
-    number: usize,
-    value: Value,
-}
-
-struct Lines<'a> {
-    source: Box<dyn BufRead + 'a>,
-    number: usize,
-}
-
-impl Lines<'_> {
-    fn damage(&self, reason: impl ToString) -> Damage {
-        Damage { line: self.number, reason: reason.to_string() }
-    }
-
-    fn next(&mut self) -> Result<Option<Line>, Damage> {
-        let mut text = String::new();
-        while text.trim().is_empty() {
-            text.clear();
-            self.number += 1;
-            let read = self.source.by_ref().take(LONGEST_LINE).read_line(&mut text);
-            if read.map_err(|error| self.damage(error))? == 0 {
-                self.number -= 1;
-                return Ok(None);
-            }
-        }
-        match serde_json::from_str::<Value>(&text) {
-            Ok(value) if value["type"].is_string() => Ok(Some(Line { number: self.number, value })),
-            Ok(_) => Err(self.damage("it is not an event with a `type`")),
-            Err(error) if error.is_eof() => Err(self.damage("it is cut off")),
-            Err(error) => {
-                Err(self.damage(format!("it is not JSON from column {}", error.column())))
-            }
-        }
-    }
 }
 
 /// A replay that has been read whole, or up to its damage.
@@ -94,8 +46,10 @@ pub struct Reader<'a> {
     pub difference: Option<Difference>,
     pub damage: Option<Damage>,
     pub is_complete: bool,
-    lines: Lines<'a>,
-    ahead: Option<Line>,
+    format: u64,
+    ai: u32,
+    lines: JsonLines<'a>,
+    ahead: Option<JsonLine>,
     position: usize,
 }
 
@@ -104,17 +58,14 @@ impl<'a> Reader<'a> {
         Self::new(std::fs::File::open(path)?)
     }
 
-    pub fn new(bytes: impl Read + 'a) -> Result<Self, OpenError> {
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let mut lines = Lines { source: Box::new(BufReader::new(text)), number: 0 };
+    pub fn new(bytes: impl Read + Send + 'a) -> Result<Self, OpenError> {
+        let mut lines = JsonLines::new(bytes);
         let first = lines.next().map_err(OpenError::NotAReplay)?;
-        let invalid = |reason: &str| {
-            OpenError::NotAReplay(Damage { line: lines.number.max(1), reason: reason.into() })
-        };
+        let invalid = |reason: &str| OpenError::NotAReplay(lines.damage(reason));
         let start = first.ok_or_else(|| invalid("the file is empty"))?;
         match (start.value["type"].as_str(), start.value["format"].as_u64()) {
             (_, Some(format)) if format > FORMAT => return Err(OpenError::Newer(format)),
-            (Some("fight.start"), Some(FORMAT)) => {}
+            (Some("fight.start"), Some(1..)) => {}
             _ => return Err(invalid("it should be a `fight.start` event with a `format`")),
         }
         let header =
@@ -122,15 +73,10 @@ impl<'a> Reader<'a> {
         if header.seed >= limits::SEEDS {
             return Err(invalid("its seed is past the limit"));
         }
-        let setup = Pack::from_json(&header.pack, "the replay's pack")
-            .and_then(|pack| Setup::new(pack, Some(&header.encounter), header.seed))
-            .map_err(OpenError::Pack)?;
+        let setup = header.setup().map_err(OpenError::Pack)?;
         let order = |order| json!({ "type": "fight.start", "tick": 0, "order": order });
-        let difference = Difference::between(
-            &order(header.order),
-            &order(Header::of(&setup, false, None).order),
-            Scrutiny::Exact,
-        );
+        let difference =
+            Difference::between(&order(header.order), &order(setup.order()), Scrutiny::Exact);
         let mut reader = Self {
             fight: setup.fight(),
             setup,
@@ -139,6 +85,8 @@ impl<'a> Reader<'a> {
                 .map(|difference| Difference { line: Some(start.number), ..difference }),
             damage: None,
             is_complete: header.complete,
+            format: header.format,
+            ai: header.ai,
             lines,
             ahead: None,
             position: 0,
@@ -147,9 +95,15 @@ impl<'a> Reader<'a> {
         Ok(reader)
     }
 
+    /// The first line for a copy of it.
+    pub fn header(&self) -> Header {
+        Header { ai: self.ai, complete: self.is_complete, ..Header::of(&self.setup) }
+    }
+
     /// Reads all that is left.
     pub fn load(mut self) -> Replay {
         let mut recording = Recording::new(self.setup.clone());
+        recording.ai = self.ai;
         self.by_ref().for_each(|step| recording.push(step));
         Replay {
             recording,
@@ -159,7 +113,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn line(&mut self) -> Option<Line> {
+    fn line(&mut self) -> Option<JsonLine> {
         self.lines.next().unwrap_or_else(|damage| {
             self.damage = Some(damage);
             None
@@ -167,7 +121,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The lines of the next step: an action or edit, and all up to the one after.
-    fn group(&mut self) -> Option<Vec<Line>> {
+    fn group(&mut self) -> Option<Vec<JsonLine>> {
         let mut group = vec![self.ahead.take()?];
         while let Some(line) = self.line() {
             if matches!(line.value["type"].as_str(), Some("action" | "edit")) {
@@ -179,7 +133,7 @@ impl<'a> Reader<'a> {
         Some(group)
     }
 
-    fn step(&mut self, group: Vec<Line>) -> Result<Step, Damage> {
+    fn step(&mut self, group: Vec<JsonLine>) -> Result<Step, Damage> {
         let (numbers, recorded): (Vec<_>, Vec<_>) =
             group.into_iter().map(|line| (line.number, line.value)).unzip();
         let damage = |index: usize, reason: String| Damage { line: numbers[index], reason };
@@ -192,13 +146,14 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| damage(0, "an action or an edit should be here".into()))?;
 
         let mut after = self.fight.clone();
-        let asked = if matches!(input, Input::Act(_, By::Ai)) {
+        // Another AI's choices are taken as given.
+        let asked = if self.ai == ai::VERSION && matches!(input, Input::Act(_, By::Ai)) {
             Input::auto(&after, Player::AI)
         } else {
             Ok(input.clone())
         };
         let played = asked.and_then(|input| Step::play(&mut after, input));
-        let present: Vec<_> = match &played {
+        let mut present: Vec<_> = match &played {
             Ok(step) => step
                 .entries
                 .iter()
@@ -206,6 +161,9 @@ impl<'a> Reader<'a> {
                 .collect(),
             Err(error) => vec![json!({ "type": format!("refused ({error})") })],
         };
+        if self.format < FORMAT {
+            present.iter_mut().zip(&recorded).for_each(|(is, was)| drop_later_fields(is, was));
+        }
         let is_last = self.ahead.is_none();
         let mismatch = Difference::among(&recorded, &present, Scrutiny::Exact);
         let (index, difference) = match (played, mismatch) {
@@ -244,6 +202,20 @@ impl<'a> Reader<'a> {
         self.fight = after;
         self.position += 1;
         step
+    }
+}
+
+/// Fields that an earlier format did not have are no difference.
+fn drop_later_fields(present: &mut Value, recorded: &Value) {
+    match (present, recorded) {
+        (Value::Object(fields), Value::Object(known)) => {
+            fields.retain(|key, _| known.contains_key(key));
+            fields.iter_mut().for_each(|(key, field)| drop_later_fields(field, &known[key]));
+        }
+        (Value::Array(items), Value::Array(known)) => {
+            items.iter_mut().zip(known).for_each(|(item, known)| drop_later_fields(item, known))
+        }
+        _ => {}
     }
 }
 

@@ -1,64 +1,20 @@
 //! A fight from its start, with quick access to every moment of it.
 
-use super::{Input, PlayError, Step};
+use super::{Header, Input, PlayError, Setup, Step};
 use crate::ai::Player;
 use crate::engine::Fight;
-use crate::model::Encounter;
 use crate::narrate::Entry;
-use crate::pack::{Pack, PackError, Setting};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A seek repeats at most this many steps.
 const CHECKPOINT_EVERY: usize = 64;
 
-/// All that a fight starts from.
-#[derive(Clone, Debug)]
-pub struct Setup {
-    pub pack: Arc<Pack>,
-    pub encounter: Arc<Encounter>,
-    pub seed: u64,
-}
-
-impl Setup {
-    /// The setup of a pack with some of its numbers changed.
-    pub fn adjusted(
-        pack: &Pack,
-        encounter: Option<&str>,
-        settings: &[Setting],
-        seed: u64,
-    ) -> Result<Self, PackError> {
-        let id = Some(pack.encounter_id(encounter)?);
-        Self::new(pack.with(settings, id)?, id, seed)
-    }
-
-    pub fn new(pack: Pack, encounter: Option<&str>, seed: u64) -> Result<Self, PackError> {
-        Ok(Self { encounter: pack.encounter(encounter)?.into(), pack: pack.into(), seed })
-    }
-
-    pub fn with_seed(&self, seed: u64) -> Self {
-        Self { seed, ..self.clone() }
-    }
-
-    /// A short seed, easy to note down.
-    pub fn random_seed() -> u64 {
-        rand::random_range(1..100_000)
-    }
-
-    /// What files about this fight are called.
-    pub fn file_stem(&self) -> String {
-        format!("{}-{}", crate::text::file_stem(&self.encounter.id), self.seed)
-    }
-
-    pub fn fight(&self) -> Fight {
-        Fight::new(self.encounter.clone(), self.seed)
-    }
-}
-
 /// A *position* is a number of steps: 0 is the start, and `end()` is the latest moment.
 #[derive(Clone, Debug)]
 pub struct Recording {
     pub setup: Setup,
+    /// The version of the earliest AI whose choices it holds.
+    pub ai: u32,
     steps: Vec<Step>,
     checkpoints: Vec<Fight>,
     stamps: Vec<u64>,
@@ -70,11 +26,16 @@ impl Recording {
         let latest = setup.fight();
         Self {
             setup,
+            ai: crate::ai::VERSION,
             steps: Vec::new(),
             checkpoints: vec![latest.clone()],
             stamps: vec![fresh_stamp()],
             latest,
         }
+    }
+
+    pub fn header(&self) -> Header {
+        Header { ai: self.ai, ..Header::of(&self.setup) }
     }
 
     pub fn steps(&self) -> &[Step] {

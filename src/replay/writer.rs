@@ -1,6 +1,6 @@
 //! Writes a fight as text, as Markdown or as a replay.
 
-use super::{Header, Lineage, Recording, Setup, Step, codec};
+use super::{Header, Recording, Setup, Step, codec};
 use crate::engine::Fight;
 use crate::model::Encounter;
 use crate::narrate::Weight;
@@ -30,7 +30,8 @@ impl<W: Write> Writer<W> {
 
     pub fn whole(mut self, recording: &Recording) -> io::Result<()> {
         let latest = recording.latest();
-        self.start(&recording.setup, latest.outcome().is_some(), None)?;
+        let complete = latest.outcome().is_some();
+        self.start(&recording.setup, &Header { complete, ..recording.header() })?;
         recording
             .steps()
             .iter()
@@ -38,18 +39,13 @@ impl<W: Write> Writer<W> {
         self.finish(latest)
     }
 
-    pub fn start(
-        &mut self,
-        setup: &Setup,
-        complete: bool,
-        lineage: Option<Lineage>,
-    ) -> io::Result<()> {
+    pub fn start(&mut self, setup: &Setup, header: &Header) -> io::Result<()> {
         let (title, seed) =
             (format!("{} › {}", setup.pack.name(), setup.encounter.name), setup.seed);
         match self.format {
             Format::Text => writeln!(self.out, "{title}, seed {seed}"),
             Format::Markdown => writeln!(self.out, "# {}\n\nSeed {seed}.", markdown(&title)),
-            Format::Jsonl => self.json(&Header::of(setup, complete, lineage)),
+            Format::Jsonl => self.json(header),
         }
     }
 

@@ -36,6 +36,7 @@ fn these_verify_like_the_clean_file() {
     for bytes in [
         format!("\u{feff}{clean}").into_bytes(),
         clean.replace('\n', "\r\n\r\n").into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
         clean.trim_end().into(),
         utf16(&clean, u16::to_le_bytes),
         utf16(&clean, u16::to_be_bytes),
@@ -128,7 +129,7 @@ fn a_file_that_cannot_be_opened_says_why() {
     let desk = Desk::new();
     let clean = log(&desk.events(FIGHT));
     for (text, words) in [
-        (edited(&clean, "\"format\":1", "\"format\":2"), "install a newer shieldwall"),
+        (edited(&clean, "\"format\":2", "\"format\":3"), "install a newer shieldwall"),
         (edited(&clean, "\"maxHp\":28", "\"maxHp\":0"), "`maxHp` is out of range"),
         (clean[..100].into(), "line 1: it is cut off"),
         (String::new(), "the file is empty"),

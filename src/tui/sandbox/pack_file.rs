@@ -76,7 +76,13 @@ impl Sandbox {
         let was_broken =
             std::mem::replace(&mut file.error, setup.as_ref().err().cloned()).is_some();
         match setup {
-            Ok(setup) if !was_broken && setup.pack.to_json() == present.pack.to_json() => None,
+            Ok(setup)
+                if !was_broken
+                    && setup.pack.to_json() == present.pack.to_json()
+                    && setup.pack.settings() == present.pack.settings() =>
+            {
+                None
+            }
             Ok(setup) => self.reload(setup),
             Err(error) => {
                 log::error!(target: "reload", "{}", error.brief());
@@ -143,16 +149,19 @@ impl Sandbox {
     /// A pack that has no file gets one in the working folder first.
     pub(super) fn open_pack(&mut self) -> Option<Reply> {
         let pack = &self.playtest.setup().pack;
-        let (stem, text, settings) =
-            match self.pack_file.as_ref().map(|file| (&file.lineage, &file.text)) {
-                Some((Lineage { origin: Origin::File(path), .. }, _)) => {
-                    return Some(Reply::Do(Effect::Edit(path.clone())));
-                }
-                Some((Lineage { origin: Origin::BuiltIn(name), settings }, Some(text))) => {
-                    (file_stem(name), text.clone(), settings.clone())
-                }
-                _ => (file_stem(&pack.name().to_lowercase()), pack.to_yaml(), Vec::new()),
-            };
+        let (stem, text, settings) = match self
+            .pack_file
+            .as_ref()
+            .map(|file| (&file.lineage, &file.text))
+        {
+            Some((Lineage { origin: Origin::File(path), .. }, _)) => {
+                return Some(Reply::Do(Effect::Edit(path.clone())));
+            }
+            Some((Lineage { origin: Origin::BuiltIn(name), settings }, Some(text))) => {
+                (file_stem(name), text.clone(), settings.clone())
+            }
+            _ => (file_stem(&pack.name().to_lowercase()), pack.to_yaml(), pack.settings().to_vec()),
+        };
         match self.create(&stem, "yaml", |out| out.write_all(text.as_bytes())) {
             Ok(path) => self
                 .watch(Lineage { origin: Origin::File(path.clone()), settings })

@@ -1,0 +1,112 @@
+//! The first line of a replay.
+
+use super::Setup;
+use crate::pack::{Origin, Pack, PackError, Setting};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub const FORMAT: u64 = 2;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "fight.start")]
+pub struct Header<P = Value> {
+    pub tick: u32,
+    pub format: u64,
+    /// The version of the earliest AI whose choices it holds.
+    #[serde(default = "first_ai")]
+    pub ai: u32,
+    pub seed: u64,
+    pub encounter: String,
+    /// The side whose victory is counted.
+    pub party: Option<String>,
+    pub order: Vec<String>,
+    /// Whether the file was written with the fight's end, so that a cut between lines shows.
+    #[serde(default)]
+    pub complete: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lineage: Option<Lineage>,
+    /// How an autosave parts from the earlier ones of its fight, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// What was changed from outside the pack. In format 1 the pack itself was rewritten.
+    #[serde(default, with = "settings")]
+    pub settings: Vec<Setting>,
+    pub pack: P,
+}
+
+fn first_ai() -> u32 {
+    1
+}
+
+/// Where a fight's pack came from. Only an autosave keeps it, to go on watching that file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lineage {
+    pub origin: Origin,
+    #[serde(with = "settings")]
+    pub settings: Vec<Setting>,
+}
+
+impl Header {
+    pub fn of(setup: &Setup) -> Self {
+        let Setup { pack, encounter, seed } = setup;
+        Self {
+            tick: 0,
+            format: FORMAT,
+            ai: crate::ai::VERSION,
+            seed: *seed,
+            encounter: encounter.id.clone(),
+            party: Some(setup.party().into()),
+            order: setup.order(),
+            complete: false,
+            lineage: None,
+            branch: None,
+            settings: pack.settings().to_vec(),
+            pack: pack.to_json(),
+        }
+    }
+
+    pub fn setup(&self) -> Result<Setup, PackError> {
+        let pack = Pack::from_json(&self.pack, "the replay's pack")?;
+        let setup = Setup::adjusted(&pack, Some(&self.encounter), &self.settings, self.seed)?;
+        // Format 1 names no party: it was the player's side, or else the first combatant's.
+        let encounter = &setup.encounter;
+        let leader = encounter.cast.get(encounter.player.unwrap_or_default().index());
+        let side = leader.map(|leader| &*encounter.sides[leader.start.side.index()]);
+        Ok(setup.with_party(self.party.as_deref().or(side).unwrap_or_default()))
+    }
+}
+
+/// Settings are kept as they are typed.
+mod settings {
+    use crate::pack::Setting;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Written {
+        Text(String),
+        /// As format 1 has them.
+        Parts {
+            knob: Path,
+            value: i32,
+        },
+    }
+
+    #[derive(Deserialize)]
+    struct Path {
+        entity: String,
+        field: String,
+    }
+
+    pub fn serialize<S: Serializer>(settings: &[Setting], out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(settings.iter().map(Setting::to_string))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Setting>, D::Error> {
+        let texts = Vec::deserialize(from)?.into_iter().map(|written| match written {
+            Written::Text(text) => text,
+            Written::Parts { knob, value } => format!("{}.{}={value}", knob.entity, knob.field),
+        });
+        texts.map(|text| text.parse().map_err(D::Error::custom)).collect()
+    }
+}
