@@ -23,7 +23,7 @@ pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use encounters::Measure;
 pub use origin::{BUILT_IN, Origin, STARTER};
 pub use schema::schema;
-pub use setting::{Field, KNOBS_PER_ENTITY, Knob, Setting};
+pub use setting::*;
 
 use crate::model::{Encounter, FormulaKind, Override, Rules, Scene, Who};
 use crate::text;
