@@ -9,7 +9,7 @@ mod travel;
 
 pub use crate::model::{Player, Policy};
 pub use ballot::Candidate;
-pub use intents::{cover_penalty, exit_quality};
+pub use intents::exit_quality;
 pub use stop::{Halt, Stop};
 pub use travel::Habit;
 

@@ -22,7 +22,7 @@ impl<'a> Rollouts<'a> {
 
     /// Whether the party wins if the actor takes `first`, and `then` plays after it.
     pub fn wins(&mut self, first: Option<Action>, then: Player, number: u64) -> Result<bool, Halt> {
-        self.scratch.restore(self.from);
+        self.scratch.clone_from(self.from);
         self.scratch.seed = mix(self.series, number) | NOT_A_REAL_SEED;
         let mut dice = self.scratch.dice();
         if let Some(action) = first {

@@ -4,7 +4,7 @@ use super::turn::Turn;
 use super::{Dice, Event, RollKind, Sink, Source};
 use crate::formula::{Fault, movement};
 use crate::model::State::*;
-use crate::model::{Action, Presence, Verb, Who, ZoneId};
+use crate::model::{Action, Number, Presence, Verb, Who, ZoneId};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     #[inline(always)]
@@ -17,7 +17,8 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             Action::Guard => self.guard(),
             Action::Brace => {
                 self.guard();
-                self.scene[actor].braced_turns = 2;
+                self.scene[actor].braced_turns =
+                    self.scene.constants()[Number::DurationBraced] as u16 + 1;
             }
             Action::Reposition { target } => self.reposition(target)?,
             Action::Disengage { to } => self.disengage(to)?,
@@ -43,19 +44,19 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
 
     fn guard(&mut self) {
         self.lose(self.actor, OffBalance, Source::Action);
-        self.give(self.actor, Guarded, 2, Source::Action);
+        self.give(self.actor, Guarded, Source::Action);
     }
 
     fn reposition(&mut self, target: Option<Who>) -> Result<(), Fault> {
         let actor = self.actor;
         let chance = movement::reposition(self.scene, actor, target)?;
         if !self.roll(RollKind::Reposition, actor, target, chance) {
-            self.give(actor, Exposed, 1, Source::Fumble);
+            self.give(actor, Exposed, Source::Fumble);
         } else if let Some(target) = target {
             if self.scene[actor].is(Backline) {
                 self.engage(actor, Source::Action);
             }
-            self.give(target, Exposed, 1, Source::Outflanked);
+            self.give(target, Exposed, Source::Outflanked);
             self.lose(target, Guarded, Source::Outflanked);
             self.lose(target, Protected, Source::Outflanked);
             self.scene[target].outflanked = true;
@@ -70,10 +71,10 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let actor = self.actor;
         let chance = movement::disengage(self.scene, actor)?;
         if self.roll(RollKind::Disengage, actor, None, chance) {
-            self.give(actor, Fleeing, 2, Source::Action);
+            self.give(actor, Fleeing, Source::Action);
             self.enter(actor, to);
         } else {
-            self.give(actor, Exposed, 1, Source::Fumble);
+            self.give(actor, Exposed, Source::Fumble);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::formula::attack::{self, Blow};
 use crate::formula::morale::Cause;
 use crate::formula::{Fault, Sum, defense, intercept};
 use crate::model::State::*;
-use crate::model::{Trigger, Who};
+use crate::model::{Number, Trigger, Who};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     #[inline(always)]
@@ -77,7 +77,8 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
                     interceptor: ally,
                     target,
                     attacker: self.actor,
-                    heroic: self.scene[ally].is_under(intercept::HEROIC_HP),
+                    heroic: self.scene[ally]
+                        .is_under(self.scene.constants()[Number::InterceptionHeroicHp]),
                     screening: self.scene[target].is(Backline),
                 });
                 return Ok(Some(ally));
@@ -105,7 +106,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let stands = self.scene[who].is_braced()
             && self.roll(RollKind::Stabilize, who, None, defense::stabilize(self.scene, who));
         if !stands {
-            self.give(who, OffBalance, 1, source);
+            self.give(who, OffBalance, source);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::turn::Turn;
 use super::{Dice, Event, Sink};
-use crate::formula::morale::{Cause, ROUT_MORALE};
-use crate::model::{Presence, State, Trigger, Who};
+use crate::formula::morale::Cause;
+use crate::model::{Number, Presence, State, Trigger, Who};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     pub fn defeat(&mut self, fallen: Who, was_engaged: bool, was_interceptor: bool) {
@@ -26,7 +26,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             self.test_front_line(fallen);
         }
 
-        self.scene.fallen.push(side);
+        self.scene.fallen.insert(side);
 
         self.trigger(killer, Trigger::DefeatEnemy);
         for ally in self.scene.squadmates(fallen).iter() {
@@ -36,7 +36,9 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
 
     fn mourn(&mut self, who: Who) {
         self.shift_morale(who, Cause::AllyDefeated);
-        if self.scene.ally_count(who) == 0 && self.scene[who].morale <= ROUT_MORALE {
+        if self.scene.ally_count(who) == 0
+            && self.scene[who].morale <= self.scene.constants()[Number::MoraleRoutAt]
+        {
             self.emit(Event::Rout { who });
             self.shift_morale(who, Cause::Rout);
         }

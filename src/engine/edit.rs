@@ -153,14 +153,14 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         match *edit {
             Edit::Change { who, ref change } => self.alter(who, change),
             Edit::ZoneTag { zone, tag, on } => {
-                Arc::make_mut(&mut self.scene.encounter).map.zones[zone.index()].set(tag, on);
+                Arc::make_mut(&mut self.scene.encounter.0).map.zones[zone.index()].set(tag, on);
                 if tag == ZoneTag::Chokepoint {
                     self.scene.recount();
                     self.reevaluate(zone);
                 }
             }
             Edit::Add { ref entity, zone } => {
-                let encounter = Arc::make_mut(&mut self.scene.encounter);
+                let encounter = Arc::make_mut(&mut self.scene.encounter.0);
                 let mut sheet = encounter.rules.sheets[entity].clone();
                 let copies = encounter.cast.iter().filter(|combatant| combatant.entity == *entity);
                 let latest = copies.max_by_key(|combatant| combatant.copy);
@@ -194,13 +194,13 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
                 _ = self.scene.set_resource(who, resource, value)
             }
             Change::Tags { ref tags } => {
-                let encounter = Arc::make_mut(&mut self.scene.encounter);
+                let encounter = Arc::make_mut(&mut self.scene.encounter.0);
                 let traits = encounter.cast[who.index()]
                     .retag(tags.iter().map(|tag| tag.to_lowercase()).collect(), &encounter.rules);
                 self.scene.update(who, |fighter| fighter.traits = traits);
             }
             Change::State { state, on: true } if state.is_combat() => {
-                self.give(who, state, state.set_duration(), Source::Edit);
+                self.give(who, state, Source::Edit);
             }
             Change::State { state, on } => self.set(who, state, on, Source::Edit),
             Change::Zone { zone: to } => {

@@ -23,7 +23,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let trapped = self.scene.zone(to).ambush_entry && self.scene.rules().engagement;
         if trapped && self.scene.has_enemy(who) {
             self.emit(Event::Ambush { who, zone: to });
-            self.give(who, Exposed, 1, Source::Ambush);
+            self.give(who, Exposed, Source::Ambush);
         }
     }
 
@@ -63,9 +63,9 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let fighter = &scene[who];
         let mut states = fighter.states;
         states.set(Engaged, states.has(Engaged) || scene.is_in_chokepoint(who));
-        states.set(Protected, scene.has_bodyguard(who) && !fighter.outflanked);
+        states.set(Protected, fighter.company.bodyguards > 0 && !fighter.outflanked);
         states.set(Backline, fighter.traits.ranged && !states.has(Engaged));
-        states.set(Isolated, scene.ally_count(who) == 0);
+        states.set(Isolated, fighter.company.allies == 0);
         if states != fighter.states {
             for state in [Engaged, Protected, Backline, Isolated] {
                 self.set(who, state, states.has(state), Source::Position);

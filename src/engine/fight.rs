@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// One fight of an encounter. The same seed and the same choices always give the same fight.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq, educe::Educe)]
+#[educe(Clone)]
 pub struct Fight {
     pub(crate) scene: Scene,
     /// The seed of the rolls to come.
@@ -43,6 +44,8 @@ impl Fight {
             outcome: None,
         };
         fight.sort_order();
+        // A setting may have left a side empty.
+        fight.decide(&mut ());
         fight
     }
 
@@ -81,17 +84,9 @@ impl Fight {
         waiting.iter().chain(acted).copied().filter(|&who| self.scene[who].is_fighting())
     }
 
-    /// Becomes a copy of an earlier moment of the same encounter, without allocating.
-    pub(crate) fn restore(&mut self, earlier: &Self) {
-        self.scene.restore(&earlier.scene);
-        self.order.clone_from(&earlier.order);
-        (self.seed, self.tie_seed, self.turn) = (earlier.seed, earlier.tie_seed, earlier.turn);
-        (self.order_is_stale, self.outcome) = (earlier.order_is_stale, earlier.outcome);
-    }
-
     /// Becomes what `new` gives for this seed, given any fight's start.
     pub(crate) fn restart(&mut self, start: &Self, seed: u64) {
-        self.restore(start);
+        self.clone_from(start);
         (self.seed, self.tie_seed) = (seed, seed);
         self.sort_order();
     }

@@ -4,7 +4,7 @@ use super::turn::Turn;
 use super::{Dice, Event, MoraleReason, Sink, Source};
 use crate::formula::Sum;
 use crate::formula::morale::{self, Cause, Shift};
-use crate::model::{State, Who};
+use crate::model::{Number, State, Who};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     #[inline(always)]
@@ -30,7 +30,8 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
     fn flee(&mut self, who: Who) {
         let Sum { value: threshold, terms } = morale::flee_threshold(self.scene, who);
         self.emit(Event::Flee { who, morale: self.scene[who].morale, threshold, terms });
-        self.give(who, State::Fleeing, 3, Source::MoraleCollapse);
+        let duration = self.scene.constants()[Number::DurationBroken].unsigned_abs();
+        self.give_for(who, State::Fleeing, duration, Source::MoraleCollapse);
     }
 }
 

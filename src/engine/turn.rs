@@ -44,14 +44,20 @@ impl<'a, D: Dice, S: Sink> Turn<'a, D, S> {
                 chance,
             }),
         };
-        let (success, forced) = (roll <= chance, forced.is_some());
+        let (success, forced) = (forced.unwrap_or(roll <= chance), forced.is_some());
         self.emit(Event::Roll { kind, roller, target, chance, roll, success, forced, terms });
         success
     }
 
+    /// Gives a combat state for as long as the rules have it last.
+    #[inline(always)]
+    pub fn give(&mut self, who: Who, state: State, source: Source) {
+        self.give_for(who, state, self.scene.constants().duration(state), source);
+    }
+
     /// Gives a combat state until the end of the tick `duration` after this one.
     #[inline(always)]
-    pub fn give(&mut self, who: Who, state: State, duration: u32, source: Source) {
+    pub fn give_for(&mut self, who: Who, state: State, duration: u32, source: Source) {
         let end = self.scene.tick + duration;
         let until = Some(self.scene[who].extend(state, end));
         self.scene.set_state(who, state, true);

@@ -1,30 +1,32 @@
 //! The chance to hit, and the damage of a blow.
 
-use super::{Fault, Recorder, StateTerms, Sum, custom, defense, stat};
+use super::{Fault, Recorder, StateTerms, Sum, custom, defense};
+use crate::model::Number::*;
 use crate::model::State::*;
 use crate::model::{FormulaKind, Scene, Stat, Who};
 
 #[inline(always)]
 pub fn hit<R: Recorder>(scene: &Scene, attacker: Who, target: Who) -> Result<Sum<R>, Fault> {
-    static TARGET: StateTerms = StateTerms::target(&[
-        (Engaged, 5),
-        (Backline, -10),
-        (Exposed, 20),
-        (OffBalance, 10),
-        (Fleeing, 10),
+    const TARGET: StateTerms = StateTerms::target(&[
+        (Engaged, HitTargetEngaged),
+        (Backline, HitTargetBackline),
+        (Exposed, HitTargetExposed),
+        (OffBalance, HitTargetOffBalance),
+        (Fleeing, HitTargetFleeing),
     ]);
-    static ATTACKER: StateTerms = StateTerms::new("attacker ", &[(OffBalance, -15)]);
+    const ATTACKER: StateTerms = StateTerms::new("attacker ", &[(OffBalance, HitOffBalance)]);
 
+    let numbers = scene.constants();
     let mut chance = custom::or(scene, FormulaKind::HitChance, attacker, target, || {
-        let mut chance = Sum::base(50);
-        chance.stat("aim", scene, attacker, Stat::Instinct, 5);
-        chance.stat("evasion", scene, target, Stat::Instinct, -3);
+        let mut chance = Sum::base(numbers[HitBase]);
+        chance.stat("aim", scene, attacker, Stat::Instinct, numbers[HitPerInstinct]);
+        chance.stat("evasion", scene, target, Stat::Instinct, numbers[HitPerTargetInstinct]);
         chance
     })?;
-    chance.states(&TARGET, scene[target].states);
-    chance.states(&ATTACKER, scene[attacker].states);
+    chance.states(&TARGET, scene[target].states, numbers);
+    chance.states(&ATTACKER, scene[attacker].states, numbers);
     chance.spends(scene, |spend| spend.chance_bonus);
-    chance.clamp(5, 95);
+    chance.clamp(numbers[HitMin], numbers[HitMax]);
     Ok(chance)
 }
 
@@ -42,25 +44,29 @@ pub fn blow<R: Recorder>(
     target: Who,
     victim: Who,
 ) -> Result<Blow<R>, Fault> {
-    static VICTIM: StateTerms = StateTerms::new("victim ", &[(Exposed, 2), (OffBalance, 1)]);
+    const VICTIM: StateTerms = StateTerms::new(
+        "victim ",
+        &[(Exposed, DamageVictimExposed), (OffBalance, DamageVictimOffBalance)],
+    );
 
+    let numbers = scene.constants();
     let mut damage = custom::or(scene, FormulaKind::Damage, attacker, target, || {
         let mut damage = Sum::default();
-        damage.add("strength", scene[attacker].stats.vigor, || stat(scene, attacker, Stat::Vigor));
+        damage.stat("strength", scene, attacker, Stat::Vigor, numbers[DamagePerVigor]);
         damage
     })?;
-    damage.add_if(scene[attacker].is(Backline), "attacker BACKLINE", -1);
-    damage.add_if(scene[target].is(Isolated), "target ISOLATED", 2);
+    damage.add_if(scene[attacker].is(Backline), "attacker BACKLINE", numbers[DamageBackline]);
+    damage.add_if(scene[target].is(Isolated), "target ISOLATED", numbers[DamageTargetIsolated]);
     damage.spends(scene, |spend| spend.damage_bonus);
-    damage.at_least(1);
+    damage.at_least(numbers[DamageMin]);
 
     let mut absorbed = 0;
     if scene[victim].is(Guarded) {
         let (raw, percent) = (damage.value, defense::guard::<()>(scene, victim).value);
-        let through = (i64::from(raw) * i64::from(100 - percent) / 100).max(1) as i32;
-        absorbed = raw - through;
+        let through = (i64::from(raw) * i64::from(100 - percent) / 100) as i32;
+        absorbed = raw - through.max(numbers[DamageMin]);
         damage.add("victim GUARDED", -absorbed, || format!("{percent}% off {raw}"));
     }
-    damage.states(&VICTIM, scene[victim].states);
+    damage.states(&VICTIM, scene[victim].states, numbers);
     Ok(Blow { damage, absorbed })
 }

@@ -1,13 +1,12 @@
 //! Who may step in front of a blow, and with what chance.
 
-use super::{Fault, Recorder, StateTerms, Sum, custom, stat};
+use super::{
+    Fault, Recorder, StateTerms, Sum, custom, factor, percent_of, spare_will, spare_will_words,
+    stat,
+};
+use crate::model::Number::*;
 use crate::model::State::*;
 use crate::model::{Fighter, FormulaKind, Scene, Stat, Who, tags};
-
-/// Below this percentage of its HP, an ally's interception is heroic.
-pub const HEROIC_HP: i32 = 30;
-/// Below this percentage of its HP, an ally is far less likely to step in.
-pub const CRITICAL_HP: i32 = 25;
 
 /// Why a combatant does not roll to intercept for a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,34 +54,44 @@ pub fn chance<R: Recorder>(scene: &Scene, ally: Who, target: Who) -> Result<Sum<
     }
     let mut chance =
         custom::or(scene, FormulaKind::InterceptChance, ally, target, || scored(scene, ally))?;
-    chance.add_if(scene[target].is(Protected), "target PROTECTED", 15);
-    chance.clamp(5, 90);
+    let numbers = scene.constants();
+    chance.add_if(scene[target].is(Protected), "target PROTECTED", numbers[InterceptionProtected]);
+    chance.clamp(numbers[InterceptionMin], numbers[InterceptionMax]);
     Ok(chance)
 }
 
 #[inline(always)]
 fn scored<R: Recorder>(scene: &Scene, who: Who) -> Sum<R> {
-    static STANCE: StateTerms = StateTerms::own(&[(OffBalance, -10), (Guarded, 8)]);
+    const STANCE: StateTerms =
+        StateTerms::own(&[(OffBalance, InterceptionOffBalance), (Guarded, InterceptionGuarded)]);
 
-    let ally = &scene[who];
-    let mut chance = Sum::base(8);
-    chance.add("reaction", ally.stats.instinct * 5 / 2, || {
-        format!("{} × 2.5", stat(scene, who, Stat::Instinct))
+    let (ally, numbers) = (&scene[who], scene.constants());
+    let mut chance = Sum::base(numbers[InterceptionBase]);
+    chance.add("reaction", percent_of(ally.stats.instinct, numbers[InterceptionReaction]), || {
+        format!("{} × {}", stat(scene, who, Stat::Instinct), factor(numbers[InterceptionReaction]))
     });
-    chance.add("composure", (ally.stats.will - 3).max(0) * 3 / 2, || {
-        format!("({} - 3) × 1.5", stat(scene, who, Stat::Will))
+    let composure = numbers[InterceptionComposure];
+    chance.add("composure", percent_of(spare_will(scene, who).max(0), composure), || {
+        format!("{} × {}", spare_will_words(scene, who), factor(composure))
     });
-    chance.add("health", ally.hp_share(8), || format!("HP {}/{} × 8", ally.hp, ally.max_hp));
-    if ally.is_under(CRITICAL_HP) {
-        chance.add("critical HP", -15, || format!("under {CRITICAL_HP}%"));
+    chance.health(ally, numbers[InterceptionHealth]);
+    if is_critical(scene, who) {
+        chance.add("critical HP", numbers[InterceptionCritical], || {
+            format!("under {}%", numbers[InterceptionCriticalHp])
+        });
     }
-    chance.add("morale", ((ally.morale - 50) * 15).div_euclid(100), || {
-        format!("({} - 50) × 0.15", ally.morale)
-    });
-    chance.states(&STANCE, ally.states);
+    chance.morale(ally, numbers[InterceptionMorale], numbers);
+    chance.states(&STANCE, ally.states, numbers);
     chance.add_nonzero("role", ally.traits.role_bonus, || {
-        tags::role_bonus(&scene.encounter[who].tags).map_or("", |(tag, _)| tag).into()
+        tags::role_bonus(&scene.encounter[who].tags, scene.rules())
+            .map_or("", |(tag, _)| tag)
+            .into()
     });
-    chance.clamp(5, 90);
+    chance.clamp(numbers[InterceptionMin], numbers[InterceptionMax]);
     chance
+}
+
+/// Whether it is so badly hurt that it is far less likely to step in.
+pub fn is_critical(scene: &Scene, who: Who) -> bool {
+    scene[who].is_under(scene.constants()[InterceptionCriticalHp])
 }

@@ -1,12 +1,10 @@
 //! Morale shifts, will's mitigation of them, and the threshold of flight.
 
-use super::{Recorder, Sum, stat};
-use crate::model::{Scene, Stat, Trigger, Who, limits, tags};
+use super::{Recorder, Sum, factor, spare_will, spare_will_words, stat};
+use crate::model::Number::*;
+use crate::model::{Constants, Scene, Stat, Trigger, Who, limits, tags};
 
-/// The most morale that defeats can cost one combatant in one tick.
-pub const CAP_PER_TICK: i32 = 20;
-/// With no ally left, this much morale or less means a rout.
-pub const ROUT_MORALE: i32 = 20;
+const MOST: i64 = limits::FORMULA_VALUE as i64;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Cause {
@@ -36,14 +34,15 @@ pub struct Shift<R> {
 
 #[inline(always)]
 pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
+    let numbers = scene.constants();
     let (raw, mitigated, capped) = match cause {
-        Cause::Miss => (-2, false, false),
-        Cause::Damage { .. } => (-5, true, false),
-        Cause::GuardAbsorb => (3, false, false),
-        Cause::KilledEnemy => (8, true, false),
-        Cause::EnemyDefeated => (5, true, false),
-        Cause::AllyDefeated => (-12, true, true),
-        Cause::Rout => (-10, false, true),
+        Cause::Miss => (numbers[MoraleMiss], false, false),
+        Cause::Damage { .. } => (numbers[MoraleDamage], true, false),
+        Cause::GuardAbsorb => (numbers[MoraleGuardAbsorb], false, false),
+        Cause::KilledEnemy => (numbers[MoraleKilledEnemy], true, false),
+        Cause::EnemyDefeated => (numbers[MoraleEnemyDefeated], true, false),
+        Cause::AllyDefeated => (numbers[MoraleAllyDefeated], true, true),
+        Cause::Rout => (numbers[MoraleRout], false, true),
         Cause::Resource { change, trigger } => {
             let from_defeat = trigger.is_some_and(Trigger::is_defeat);
             (change, from_defeat, from_defeat)
@@ -57,19 +56,21 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
         _ => String::new(),
     });
     if let Cause::Damage { damage, hp_before } = cause {
-        delta
-            .add("wound", -(20 * damage / hp_before), || format!("20 × {damage} / {hp_before} HP"));
+        delta.add("wound", -(numbers[MoraleWound] * damage / hp_before), || {
+            format!("{} × {damage} / {hp_before} HP", numbers[MoraleWound])
+        });
     }
     if mitigated {
         let will = fighter.stats.will;
-        delta.add("mitigated", mitigate(delta.value, will) - delta.value, || {
-            format!("{}: × {}", stat(scene, who, Stat::Will), f64::from(tenths_felt(will)) / 10.0)
+        delta.add("mitigated", mitigate(delta.value, will, numbers) - delta.value, || {
+            format!("{}: × {}", stat(scene, who, Stat::Will), factor(percent_felt(will, numbers)))
         });
     }
     let mut grief = 0;
     if capped {
-        delta.add("capped", (fighter.grief - CAP_PER_TICK - delta.value).max(0), || {
-            format!("{} of {CAP_PER_TICK} lost before, this tick", fighter.grief)
+        let cap = numbers[MoraleDefeatCap];
+        delta.add("capped", (fighter.grief - cap - delta.value).max(0), || {
+            format!("{} of {cap} lost before, this tick", fighter.grief)
         });
         grief = (-delta.value).max(0);
     }
@@ -80,20 +81,24 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
 }
 
 /// Will's share of a shift, with halves rounded up.
-pub fn mitigate(raw: i32, will: i32) -> i32 {
-    (raw * tenths_felt(will) + 5).div_euclid(10)
+pub fn mitigate(raw: i32, will: i32, numbers: &Constants) -> i32 {
+    (i64::from(raw) * i64::from(percent_felt(will, numbers)) + 50)
+        .div_euclid(100)
+        .clamp(-MOST, MOST) as i32
 }
 
-fn tenths_felt(will: i32) -> i32 {
-    (13 - will).max(3)
+fn percent_felt(will: i32, numbers: &Constants) -> i32 {
+    (100 - (will - numbers[WillBaseline]) * numbers[MoraleFeltPerWill]).max(numbers[MoraleFeltMin])
 }
 
 impl<R: Recorder> Sum<R> {
     /// Takes off what will does against the urge to run.
     #[inline(always)]
-    pub fn steady(&mut self, scene: &Scene, who: Who) {
-        self.add_nonzero("resolve", -((scene[who].stats.will - 3) * 3).clamp(0, 10), || {
-            format!("({} - 3) × 3, at most 10", stat(scene, who, Stat::Will))
+    pub fn resolve(&mut self, scene: &Scene, who: Who) {
+        let numbers = scene.constants();
+        let (each, most) = (numbers[MoraleResolvePerWill], numbers[MoraleResolveMax]);
+        self.add_nonzero("resolve", -(spare_will(scene, who) * each).max(0).min(most), || {
+            format!("{} × {each}, at most {most}", spare_will_words(scene, who))
         });
     }
 }
@@ -106,7 +111,7 @@ pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Sum<R> {
         let tag = tags::flee_threshold(&scene.encounter[who].tags, scene.rules());
         tag.map_or("default".into(), |(tag, _)| format!("tag {tag}"))
     });
-    threshold.steady(scene, who);
+    threshold.resolve(scene, who);
     threshold.at_least(0);
     threshold
 }

@@ -1,22 +1,28 @@
 //! The chances to disengage and to reposition.
 
 use super::{Fault, Recorder, StateTerms, Sum, custom};
+use crate::model::Number::*;
 use crate::model::State::*;
 use crate::model::{FormulaKind, Scene, Stat, Who};
 
 pub fn disengage<R: Recorder>(scene: &Scene, actor: Who) -> Result<Sum<R>, Fault> {
-    static OWN: StateTerms = StateTerms::own(&[(Engaged, -15), (Backline, 15), (Isolated, -10)]);
+    const OWN: StateTerms = StateTerms::own(&[
+        (Engaged, DisengageEngaged),
+        (Backline, DisengageBackline),
+        (Isolated, DisengageIsolated),
+    ]);
 
+    let numbers = scene.constants();
     let mut chance = custom::or(scene, FormulaKind::DisengageChance, actor, actor, || {
-        let mut chance = Sum::base(40);
-        chance.stat("speed", scene, actor, Stat::Instinct, 5);
-        chance.stat("resolve", scene, actor, Stat::Will, 2);
+        let mut chance = Sum::base(numbers[DisengageBase]);
+        chance.stat("speed", scene, actor, Stat::Instinct, numbers[DisengagePerInstinct]);
+        chance.stat("resolve", scene, actor, Stat::Will, numbers[DisengagePerWill]);
         chance
     })?;
-    chance.states(&OWN, scene[actor].states);
-    chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", -10);
+    chance.states(&OWN, scene[actor].states, numbers);
+    chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", numbers[DisengageChokepoint]);
     add_modifiers(&mut chance, scene, actor)?;
-    chance.clamp(5, 90);
+    chance.clamp(numbers[DisengageMin], numbers[DisengageMax]);
     Ok(chance)
 }
 
@@ -25,20 +31,29 @@ pub fn reposition<R: Recorder>(
     actor: Who,
     target: Option<Who>,
 ) -> Result<Sum<R>, Fault> {
-    static OWN: StateTerms = StateTerms::own(&[(Engaged, -10), (Backline, 10), (OffBalance, -20)]);
+    const OWN: StateTerms = StateTerms::own(&[
+        (Engaged, RepositionEngaged),
+        (Backline, RepositionBackline),
+        (OffBalance, RepositionOffBalance),
+    ]);
 
+    let numbers = scene.constants();
     let mut chance = custom::or(scene, FormulaKind::RepositionChance, actor, actor, || {
-        let mut chance = Sum::base(45);
-        chance.stat("speed", scene, actor, Stat::Instinct, 5);
+        let mut chance = Sum::base(numbers[RepositionBase]);
+        chance.stat("speed", scene, actor, Stat::Instinct, numbers[RepositionPerInstinct]);
         chance
     })?;
-    chance.states(&OWN, scene[actor].states);
-    chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", -15);
+    chance.states(&OWN, scene[actor].states, numbers);
+    chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", numbers[RepositionChokepoint]);
     let braced = scene.enemies(actor).any(|enemy| scene[enemy].is_braced());
-    chance.add_if(braced, "an enemy is braced", -20);
-    chance.add_if(target.is_some_and(|target| scene[target].is(Guarded)), "target GUARDED", 15);
+    chance.add_if(braced, "an enemy is braced", numbers[RepositionEnemyBraced]);
+    chance.add_if(
+        target.is_some_and(|target| scene[target].is(Guarded)),
+        "target GUARDED",
+        numbers[RepositionTargetGuarded],
+    );
     add_modifiers(&mut chance, scene, actor)?;
-    chance.clamp(10, 90);
+    chance.clamp(numbers[RepositionMin], numbers[RepositionMax]);
     Ok(chance)
 }
 

@@ -1,6 +1,6 @@
 //! The accumulator that both adds terms and records them.
 
-use crate::model::{State, States};
+use crate::model::{Constants, Number, State, States};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -80,17 +80,25 @@ impl<R: Recorder> Sum<R> {
         }
     }
 
+    /// Like `add_if`, for a term whose name holds a number of the rules.
+    #[inline(always)]
+    pub fn add_when(&mut self, applies: bool, name: impl FnOnce() -> String, value: i32) {
+        if applies {
+            self.add_named(|| name().into(), value, String::new);
+        }
+    }
+
     /// Adds a term for each state in the table that the combatant has.
     #[inline(always)]
-    pub fn states(&mut self, table: &StateTerms, states: States) {
-        self.value += i32::from(table.totals[usize::from(states.bits())]);
-        self.terms.record(|| {
-            table.rows.iter().filter(|(state, _)| states.has(*state)).map(|&(state, value)| Term {
-                name: format!("{}{state}", table.whose).into(),
-                value: value.into(),
-                detail: String::new(),
-            })
-        });
+    pub fn states(&mut self, table: &StateTerms, states: States, numbers: &Constants) {
+        if states.has_any(table.any) {
+            for &(state, number) in table.rows {
+                if states.has(state) {
+                    let name = || format!("{}{state}", table.whose).into();
+                    self.add_named(name, numbers[number], String::new);
+                }
+            }
+        }
     }
 
     /// Moves the value to `value`; the difference, if any, is a term.
@@ -116,32 +124,38 @@ impl<R: Recorder> Sum<R> {
     }
 }
 
-/// What each of some states adds to a formula, with the total for every set of states ready.
+/// What each of some states adds to a formula.
 pub struct StateTerms {
+    /// What the terms' names start with.
     whose: &'static str,
-    rows: &'static [(State, i8)],
-    totals: [i8; 256],
+    rows: &'static [(State, Number)],
+    any: States,
 }
 
 impl StateTerms {
-    pub const fn own(rows: &'static [(State, i8)]) -> Self {
+    pub const fn own(rows: &'static [(State, Number)]) -> Self {
         Self::new("", rows)
     }
 
-    pub const fn target(rows: &'static [(State, i8)]) -> Self {
+    pub const fn target(rows: &'static [(State, Number)]) -> Self {
         Self::new("target ", rows)
     }
 
-    pub const fn new(whose: &'static str, rows: &'static [(State, i8)]) -> Self {
-        let mut totals = [0; 256];
-        let mut cell = 0;
-        while cell < totals.len() * rows.len() {
-            let (states, (state, value)) = (cell / rows.len(), rows[cell % rows.len()]);
-            if states as u8 & state.bit() != 0 {
-                totals[states] += value;
-            }
-            cell += 1;
-        }
-        Self { whose, rows, totals }
+    pub const fn new(whose: &'static str, rows: &'static [(State, Number)]) -> Self {
+        let any = match rows {
+            [] => States::of(&[]),
+            [(state, _), rest @ ..] => Self::new(whose, rest).any.with(*state),
+        };
+        Self { whose, rows, any }
     }
+}
+
+/// This percentage of a number, rounded down.
+pub fn percent_of(number: i32, percent: i32) -> i32 {
+    (number * percent).div_euclid(100)
+}
+
+/// A percentage as the factor that a breakdown shows: 250 is "2.5".
+pub fn factor(percent: i32) -> f64 {
+    f64::from(percent) / 100.0
 }

@@ -2,8 +2,8 @@
 
 use super::tags::Traits;
 use super::{
-    Controls, Fighter, Group, Map, Player, Presence, ResourceId, Rules, SideId, States, Stats, Who,
-    ZoneId,
+    Controls, ExtraId, Fighter, Group, Map, Player, Policy, Presence, ResourceId, Rules, SideId,
+    States, Stats, Who, ZoneId,
 };
 use std::sync::Arc;
 
@@ -18,6 +18,10 @@ pub struct Sheet {
     pub morale: i32,
     pub stats: Stats,
     pub resources: Vec<(ResourceId, i32)>,
+    /// Its own values of extra stats. The others have the pack's defaults.
+    pub extra: Vec<(ExtraId, i32)>,
+    /// How it plays when nobody controls it.
+    pub policy: Policy,
 }
 
 impl Sheet {
@@ -39,6 +43,8 @@ pub struct Combatant {
     pub hold: bool,
     pub start: Fighter,
     pub start_resources: Vec<(ResourceId, i32)>,
+    pub start_extra: Vec<(ExtraId, i32)>,
+    pub policy: Policy,
 }
 
 impl Combatant {
@@ -129,11 +135,11 @@ impl Encounter {
                 stats: sheet.stats,
                 zone,
                 side: SideId::at(side),
-                squad: 0,
+                company: Default::default(),
                 place: who.index() as u8,
                 presence: Presence::Fighting,
                 states: States::default(),
-                ends: [0; 4],
+                ends: Default::default(),
                 outflanked: false,
                 braced_turns: 0,
                 idle_turns: 0,
@@ -142,6 +148,8 @@ impl Encounter {
                 identity: identity(&sheet.entity, copy),
             },
             start_resources: sheet.resources.clone(),
+            start_extra: sheet.extra.clone(),
+            policy: sheet.policy,
         };
         combatant.retag(sheet.tags.clone(), &self.rules);
         if traits.player {

@@ -2,6 +2,7 @@
 
 use super::tags::Traits;
 use super::{SideId, State, States, ZoneId};
+use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 use strum::{Display, EnumString, VariantArray};
@@ -72,6 +73,19 @@ pub enum Presence {
     Removed,
 }
 
+/// How a combatant's zone stands for it. The scene keeps this true, to spare the rules a scan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Company {
+    pub allies: i16,
+    pub enemies: i16,
+    /// Of its allies, how many are tagged `bodyguard`.
+    pub bodyguards: i16,
+    /// What its allies give it, as the AI estimates it.
+    pub cover: i16,
+    /// False in every zone when engagement is off.
+    pub in_chokepoint: bool,
+}
+
 /// A combatant's present numbers. Its name and tags are in the [`Encounter`](super::Encounter).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fighter {
@@ -86,17 +100,16 @@ pub struct Fighter {
     /// Where it stands, or last stood.
     pub zone: ZoneId,
     pub(crate) side: SideId,
-    /// Where the scene keeps the totals of its side in its zone.
-    pub(crate) squad: u16,
+    pub(crate) company: Company,
     /// Its position in the turn order.
     pub(crate) place: u8,
     pub(crate) presence: Presence,
     pub(crate) states: States,
     /// The last tick of each combat state.
-    pub(crate) ends: [u32; 4],
+    pub(crate) ends: EnumMap<State, u16>,
     pub(crate) outflanked: bool,
     /// Ends of its own turns that a brace has still to last.
-    pub(crate) braced_turns: u8,
+    pub(crate) braced_turns: u16,
     /// Its latest turns in a row that had an enemy and no attack.
     pub(crate) idle_turns: i32,
     /// Morale lost to defeats in this tick, toward the cap.
@@ -123,25 +136,20 @@ impl Fighter {
     }
 
     /// `scale` times its share of HP, rounded down.
-    pub(crate) fn hp_share(&self, scale: u32) -> i32 {
-        (scale * self.hp as u32 / self.max_hp as u32) as i32
+    pub(crate) fn hp_share(&self, scale: i32) -> i32 {
+        scale * self.hp / self.max_hp
     }
 
     /// The tick at whose end a combat state that it has will end.
     pub fn last_tick_of(&self, state: State) -> Option<u32> {
-        (state.is_combat() && self.is(state)).then(|| self.ends[timer(state)])
+        (state.is_combat() && self.is(state)).then(|| self.ends[state].into())
     }
 
     /// Makes a combat state last until `tick`, or keeps its later end.
     pub(crate) fn extend(&mut self, state: State, tick: u32) -> u32 {
         let end = self.last_tick_of(state).map_or(tick, |end| end.max(tick));
-        self.ends[timer(state)] = end;
-        end
-    }
-
-    /// Hurt enough for an ally to think of protecting it.
-    pub(crate) fn is_wounded(&self) -> bool {
-        self.is_under(40)
+        self.ends[state] = end.try_into().unwrap_or(u16::MAX);
+        self.ends[state].into()
     }
 
     pub(crate) fn is_braced(&self) -> bool {
@@ -152,8 +160,4 @@ impl Fighter {
     pub(crate) fn cover_given(&self) -> i32 {
         if self.is(State::Fleeing) { 0 } else { self.traits.cover }
     }
-}
-
-fn timer(state: State) -> usize {
-    state as usize % State::COMBAT.len()
 }

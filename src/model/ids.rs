@@ -21,6 +21,18 @@ macro_rules! index {
                 self.0 as usize
             }
         }
+
+        impl From<$width> for $name {
+            fn from(index: $width) -> Self {
+                Self(index)
+            }
+        }
+
+        impl From<$name> for $width {
+            fn from(id: $name) -> Self {
+                id.0
+            }
+        }
     };
 }
 
@@ -39,94 +51,10 @@ index!(
     TagId(u32)
 );
 
+index!(
+    /// One of a pack's extra stats.
+    ExtraId(u8)
+);
+
 /// A set of combatants. It iterates in the order that the encounter lists them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Vec<Who>", into = "Vec<Who>")]
-pub struct Group([u64; 4]);
-
-impl Group {
-    pub fn insert(&mut self, who: Who) {
-        self.0[who.index() / 64] |= 1 << (who.index() % 64);
-    }
-
-    pub fn remove(&mut self, who: Who) {
-        self.0[who.index() / 64] &= !(1 << (who.index() % 64));
-    }
-
-    pub fn contains(self, who: Who) -> bool {
-        self.0[who.index() / 64] & 1 << (who.index() % 64) != 0
-    }
-
-    pub fn is_empty(self) -> bool {
-        self == Self::default()
-    }
-
-    pub fn within(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-
-    pub fn outside(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Who> {
-        let (mut words, mut first) = (self.0, 0);
-        std::iter::from_fn(move || {
-            // The words slide down as they are used up, which keeps them in registers.
-            while let [0, second, third, fourth] = words {
-                (words, first) = (
-                    Some([second, third, fourth, 0]).filter(|_| second | third | fourth != 0)?,
-                    first + 64,
-                );
-            }
-            Some(Who::at(first + take_lowest(&mut words[0])))
-        })
-    }
-
-    /// Those who are, or are not, in another group too. Knowing their number spares a search for
-    /// the end.
-    #[inline(always)]
-    pub fn sift<'a>(
-        &'a self,
-        other: &'a Self,
-        are_in: bool,
-        count: i32,
-    ) -> impl Iterator<Item = Who> {
-        let read =
-            move |word: usize| self.0[word] & if are_in { other.0[word] } else { !other.0[word] };
-        let (mut bits, mut word) = (read(0), 0);
-        (0..count).map(move |_| {
-            while bits == 0 {
-                word += 1;
-                bits = read(word);
-            }
-            Who::at(word * 64 + take_lowest(&mut bits))
-        })
-    }
-}
-
-fn take_lowest(bits: &mut u64) -> usize {
-    let lowest = bits.trailing_zeros() as usize;
-    *bits &= *bits - 1;
-    lowest
-}
-
-impl FromIterator<Who> for Group {
-    fn from_iter<I: IntoIterator<Item = Who>>(members: I) -> Self {
-        let mut group = Self::default();
-        members.into_iter().for_each(|who| group.insert(who));
-        group
-    }
-}
-
-impl From<Vec<Who>> for Group {
-    fn from(members: Vec<Who>) -> Self {
-        members.into_iter().collect()
-    }
-}
-
-impl From<Group> for Vec<Who> {
-    fn from(group: Group) -> Self {
-        group.iter().collect()
-    }
-}
+pub type Group = super::Set<Who>;

@@ -7,6 +7,7 @@ pub const PACK_NODES: usize = 1_000_000;
 pub const COMBATANTS: usize = 256;
 pub const ZONES: usize = 256;
 pub const RESOURCES: usize = 256;
+pub const EXTRA_STATS: usize = 256;
 pub const STAT: RangeInclusive<i32> = 0..=1_000;
 pub const HP: RangeInclusive<i32> = 1..=1_000_000;
 pub const MORALE: RangeInclusive<i32> = 0..=100;

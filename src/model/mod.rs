@@ -1,30 +1,35 @@
 //! The vocabulary of the game: a validated encounter and the state it is in.
 
 mod action;
+mod constants;
 mod custom;
 mod encounter;
 mod fighter;
 mod ids;
 pub mod limits;
+mod numbers;
 mod player;
 mod resource;
 mod rules;
 mod scene;
+mod set;
 mod state;
-mod table;
 pub mod tags;
 mod zone;
 
 pub use action::{Action, Intent, Verb};
+pub use constants::{Constant, Constants, UpsideDown};
 pub use custom::{
     Binary, CustomTerm, Expr, FormulaKind, Input, Override, Property, Subject, Unary,
 };
 pub use encounter::{Encounter, Sheet};
-pub use fighter::{Fighter, Presence, Stat, Stats};
-pub use ids::{Group, ResourceId, SideId, TagId, Who, ZoneId};
+pub use fighter::{Company, Fighter, Presence, Stat, Stats};
+pub use ids::{ExtraId, Group, ResourceId, SideId, TagId, Who, ZoneId};
+pub use numbers::Number;
 pub use player::{Controls, Player, Policy};
 pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};
 pub use rules::Rules;
 pub use scene::Scene;
+pub use set::Set;
 pub use state::{State, States};
 pub use zone::{Map, Zone, ZoneTag};

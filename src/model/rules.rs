@@ -1,7 +1,9 @@
 //! What a pack says for all of its encounters.
 
 use super::tags::Bias;
-use super::{FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger, TriggerRule};
+use super::{
+    Constants, FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger, TriggerRule,
+};
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
 use strum::EnumCount;
@@ -10,6 +12,11 @@ use strum::EnumCount;
 pub struct Rules {
     pub pack_name: String,
     pub stat_names: Stats<String>,
+    pub constants: Constants,
+    /// What expressions read as `params.NAME`.
+    pub params: IndexMap<String, i32>,
+    /// Each with its default; an `ExtraId` is a position here.
+    pub extra_stats: IndexMap<String, i32>,
     pub engagement: bool,
     pub narration: bool,
     pub flee_thresholds: IndexMap<String, i32>,

@@ -1,100 +1,85 @@
 //! Who stands where and in what shape, with the running totals that spare the rules a scan.
 
-use super::table::Table;
 use super::{
-    Encounter, Fighter, Group, Pool, Presence, ResourceId, Rules, SideId, State, TagId, Who, Zone,
-    ZoneId,
+    Company, Constants, Encounter, ExtraId, Fighter, Group, Pool, ResourceId, Rules, Set, SideId,
+    State, TagId, Who, Zone, ZoneId,
 };
-use std::ops::{Index, IndexMut};
+use educe::Educe;
+use std::ops::{Deref, Index, IndexMut};
 use std::sync::Arc;
 
-/// How one zone stands for one side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Squad {
-    pub friends: i16,
-    pub foes: i16,
-    /// False for every zone when engagement is off.
-    pub chokepoint: bool,
-    bodyguards: i16,
-    wounded: i16,
-    cover: i16,
+/// A scene's encounter. It takes no part in comparing scenes.
+#[derive(Debug)]
+pub(crate) struct Shared(pub Arc<Encounter>);
+
+impl Clone for Shared {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    /// Threads that restore fight after fight would otherwise contend for the count.
+    fn clone_from(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.0, &other.0) {
+            *self = other.clone();
+        }
+    }
 }
 
-/// The sides that have lost someone in this tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct DefeatLog {
-    bits: [u64; 4],
-    sides: u16,
+impl PartialEq for Shared {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
-impl DefeatLog {
-    pub fn push(&mut self, side: SideId) {
-        self.sides += u16::from(!self.has(side));
-        self.bits[side.index() / 64] |= 1 << (side.index() % 64);
-    }
+impl Deref for Shared {
+    type Target = Encounter;
 
-    pub fn clear(&mut self) {
-        *self = Self::default();
-    }
-
-    pub fn has(&self, side: SideId) -> bool {
-        self.bits[side.index() / 64] >> (side.index() % 64) & 1 == 1
-    }
-
-    pub fn has_other_than(&self, side: SideId) -> bool {
-        self.sides > self.has(side).into()
+    fn deref(&self) -> &Encounter {
+        &self.0
     }
 }
 
 /// The whole fight at one moment, as formulas see it. Index it with a [`Who`] for a [`Fighter`].
 ///
 /// "Ally" and "enemy" mean one who is in the fight and in the same zone.
-#[derive(Clone, Debug)]
+// Educe's `clone_from` goes field by field, so restoring a scene allocates nothing.
+#[derive(Debug, PartialEq, Educe)]
+#[educe(Clone)]
 pub struct Scene {
-    pub(crate) encounter: Arc<Encounter>,
+    pub(crate) encounter: Shared,
     pub(crate) tick: u32,
-    pub(crate) fighters: Table<Fighter>,
-    pub(crate) fallen: DefeatLog,
+    pub(crate) fighters: Vec<Fighter>,
+    /// The sides that have lost someone in this tick.
+    pub(crate) fallen: Set<SideId>,
     /// The spends, by position, paid for the action being resolved.
     pub(crate) paid: Vec<usize>,
     /// Whether an edit has decided the next roll.
     pub(crate) forced: Option<bool>,
     /// A row of every resource for each combatant.
     resources: Vec<Option<i32>>,
-    crowds: Table<Group>,
-    /// A row of every side for each zone.
-    squads: Vec<Squad>,
-    sides: Table<Group>,
+    /// A row of every extra stat for each combatant.
+    extra: Vec<i32>,
+    /// Those in the fight, by zone and by side.
+    crowds: Vec<Group>,
+    sides: Vec<Group>,
 }
 
 impl Scene {
     pub(crate) fn new(encounter: Arc<Encounter>) -> Self {
         let mut scene = Self {
-            fighters: Table::filled(encounter.cast[0].start, 0),
-            encounter,
+            fighters: Vec::new(),
+            encounter: Shared(encounter),
             tick: 1,
-            fallen: DefeatLog::default(),
+            fallen: Set::EMPTY,
             paid: Vec::new(),
             forced: None,
             resources: Vec::new(),
-            crowds: Table::filled(Group::default(), 0),
-            squads: Vec::new(),
-            sides: Table::filled(Group::default(), 0),
+            extra: Vec::new(),
+            crowds: Vec::new(),
+            sides: Vec::new(),
         };
         scene.admit_newcomers();
         scene
-    }
-
-    /// Becomes a copy of an earlier moment of the same encounter, without allocating.
-    pub(crate) fn restore(&mut self, earlier: &Self) {
-        self.tick = earlier.tick;
-        self.forced = earlier.forced;
-        self.fighters.restore(&earlier.fighters);
-        self.fallen = earlier.fallen;
-        self.resources.clone_from(&earlier.resources);
-        self.crowds.restore(&earlier.crowds);
-        self.squads.clone_from(&earlier.squads);
-        self.sides.restore(&earlier.sides);
     }
 
     /// The encounter being fought.
@@ -124,23 +109,34 @@ impl Scene {
     }
 
     /// A combatant's allies, in the order listed.
-    #[inline(always)]
-    pub fn allies(&self, who: Who) -> impl Iterator<Item = Who> {
-        self.neighbors(who, true).filter(move |&ally| ally != who)
+    pub fn allies(&self, who: Who) -> impl Iterator<Item = Who> + Clone + use<> {
+        self.squadmates(who).without(who).iter()
     }
 
     /// A combatant's enemies, in the order listed.
-    #[inline(always)]
-    pub fn enemies(&self, who: Who) -> impl Iterator<Item = Who> {
-        self.neighbors(who, false)
+    pub fn enemies(&self, who: Who) -> impl Iterator<Item = Who> + Clone + use<> {
+        self.foes(who).iter()
     }
 
-    #[inline(always)]
-    fn neighbors(&self, who: Who, of_its_side: bool) -> impl Iterator<Item = Who> {
-        let (crowd, side) =
-            (self.crowds.at(self[who].zone.index()), self.sides.at(self[who].side.index()));
-        let squad = self.squad_of(&self[who]);
-        crowd.sift(side, of_its_side, if of_its_side { squad.friends } else { squad.foes }.into())
+    pub(crate) fn foes(&self, who: Who) -> Group {
+        self.occupants(self[who].zone).outside(self.members(self[who].side))
+    }
+
+    pub(crate) fn constants(&self) -> &Constants {
+        &self.encounter.rules.constants
+    }
+
+    pub(crate) fn extra_stat(&self, who: Who, stat: ExtraId) -> i32 {
+        self.extra[self.extra_slot(who, stat)]
+    }
+
+    pub(crate) fn set_extra_stat(&mut self, who: Who, stat: ExtraId, value: i32) {
+        let slot = self.extra_slot(who, stat);
+        self.extra[slot] = value;
+    }
+
+    fn extra_slot(&self, who: Who, stat: ExtraId) -> usize {
+        who.index() * self.rules().extra_stats.len() + stat.index()
     }
 
     /// Those of a combatant's side in its zone, itself included if it is in the fight.
@@ -162,16 +158,16 @@ impl Scene {
     }
 
     pub(crate) fn is_in_chokepoint(&self, who: Who) -> bool {
-        self.squad_of(&self[who]).chokepoint
+        self[who].company.in_chokepoint
     }
 
     pub(crate) fn occupants(&self, zone: ZoneId) -> Group {
-        *self.crowds.at(zone.index())
+        self.crowds[zone.index()]
     }
 
     /// Those of a side who are in the fight, in any zone.
     pub(crate) fn members(&self, side: SideId) -> Group {
-        *self.sides.at(side.index())
+        self.sides[side.index()]
     }
 
     pub(crate) fn sides_left(&self) -> usize {
@@ -179,25 +175,23 @@ impl Scene {
     }
 
     pub(crate) fn ally_count(&self, who: Who) -> i32 {
-        i32::from(self.squad_of(&self[who]).friends) - 1
+        let own = &self[who];
+        if own.is_fighting() { own.company.allies.into() } else { self.squadmates(who).count() }
     }
 
     pub(crate) fn enemy_count(&self, who: Who) -> i32 {
-        self.squad_of(&self[who]).foes.into()
+        let own = &self[who];
+        if own.is_fighting() { own.company.enemies.into() } else { self.foes(who).count() }
     }
 
+    /// Of one who is in the fight.
     pub(crate) fn has_enemy(&self, who: Who) -> bool {
-        self.enemy_count(who) > 0
+        self[who].company.enemies > 0
     }
 
-    pub(crate) fn has_bodyguard(&self, who: Who) -> bool {
-        let fighter = &self[who];
-        self.squad_of(fighter).bodyguards > fighter.traits.bodyguard.into()
-    }
-
-    /// The cover that a combatant's allies give it, as the AI estimates it.
-    pub(crate) fn cover(&self, fighter: &Fighter) -> i32 {
-        i32::from(self.squad_of(fighter).cover) - fighter.cover_given()
+    /// Whether a zone counts as a chokepoint.
+    pub(crate) fn is_chokepoint(&self, zone: ZoneId) -> bool {
+        self.zone(zone).chokepoint && self.rules().engagement
     }
 
     pub(crate) fn answers(&self, who: Who, tag: TagId) -> bool {
@@ -227,34 +221,23 @@ impl Scene {
 
     #[inline(always)]
     pub(crate) fn set_state(&mut self, who: Who, state: State, on: bool) {
-        let given = self[who].cover_given();
-        self[who].states.set(state, on);
-        // Of all the states, only FLEEING bears on a total.
-        if state == State::Fleeing && self[who].is_fighting() {
-            let (squad, change) = (usize::from(self[who].squad), self[who].cover_given() - given);
-            self.squads[squad].cover += change as i16;
+        // Of all the states, only FLEEING bears on the others' company.
+        if state == State::Fleeing {
+            self.update(who, |fighter| fighter.states.set(state, on));
+        } else {
+            self.fighters[who.index()].states.set(state, on);
         }
     }
 
     pub(crate) fn set_hp(&mut self, who: Who, hp: i32) {
-        let was_wounded = self[who].is_wounded();
-        self[who].hp = hp;
-        let (squad, change) = (
-            usize::from(self[who].squad),
-            i16::from(self[who].is_wounded()) - i16::from(was_wounded),
-        );
-        self.squads[squad].wounded += change;
+        self.fighters[who.index()].hp = hp;
     }
 
-    pub(crate) fn has_wounded_ally(&self, who: Who) -> bool {
-        self.squad_of(&self[who]).wounded > self[who].is_wounded().into()
-    }
-
-    /// Changes what the totals depend on: a combatant's zone, presence or traits.
+    /// Changes anything about a combatant, and keeps everyone's company true.
     pub(crate) fn update(&mut self, who: Who, change: impl FnOnce(&mut Fighter)) {
-        self.count(who, -1);
-        change(&mut self[who]);
-        self.count(who, 1);
+        self.part(who);
+        change(&mut self.fighters[who.index()]);
+        self.join(who);
     }
 
     /// Brings in those whom the encounter lists and the scene does not have yet.
@@ -263,66 +246,52 @@ impl Scene {
         self.resources.resize(encounter.cast.len() * encounter.rules.resources.len(), None);
         for who in encounter.everyone().skip(self.fighters.len()) {
             self.fighters.push(encounter[who].start);
+            self.extra.extend(encounter.rules.extra_stats.values());
             for &(resource, amount) in &encounter[who].start_resources {
                 self.set_resource(who, resource, amount);
+            }
+            for &(stat, value) in &encounter[who].start_extra {
+                self.set_extra_stat(who, stat, value);
             }
         }
         self.recount();
     }
 
-    /// Works the totals out afresh, as is needed when the encounter itself has changed.
+    /// Works out who stands where afresh, as is needed when the encounter itself has changed.
     pub(crate) fn recount(&mut self) {
-        let encounter = self.encounter.clone();
-        self.crowds = Table::filled(Group::default(), encounter.map.zones.len());
-        self.sides = Table::filled(Group::default(), encounter.sides.len());
-        let empty = |zone: &Zone| Squad {
-            chokepoint: zone.chokepoint && encounter.rules.engagement,
-            ..Squad::default()
-        };
-        self.squads = encounter
-            .map
-            .zones
-            .iter()
-            .flat_map(|zone| vec![empty(zone); self.sides.len()])
-            .collect();
-        encounter.everyone().for_each(|who| self.count(who, 1));
+        self.crowds = vec![Group::EMPTY; self.encounter.map.zones.len()];
+        self.sides = vec![Group::EMPTY; self.encounter.sides.len()];
+        self.encounter.everyone().for_each(|who| self.join(who));
     }
 
-    #[inline(always)]
-    fn count(&mut self, who: Who, sign: i16) {
-        let first = self.squad_index(self[who].zone, SideId::at(0));
-        let fighter = self.fighters.at_mut(who.index());
-        fighter.squad = (first + fighter.side.index()) as u16;
-        if fighter.presence != Presence::Fighting {
-            return;
+    fn join(&mut self, who: Who) {
+        let own = self[who];
+        if !own.is_fighting() {
+            return self.fighters[who.index()].company = Company::default();
         }
-        for (side, squad) in self.squads[first..][..self.sides.len()].iter_mut().enumerate() {
-            if side == fighter.side.index() {
-                squad.friends += sign;
-                squad.wounded += sign * i16::from(fighter.is_wounded());
-                squad.bodyguards += sign * i16::from(fighter.traits.bodyguard);
-                squad.cover += sign * fighter.cover_given() as i16;
-            } else {
-                squad.foes += sign;
+        let mut company =
+            Company { in_chokepoint: self.is_chokepoint(own.zone), ..Company::default() };
+        for other in self.occupants(own.zone).iter() {
+            let other = &mut self.fighters[other.index()];
+            let is_ally = other.side == own.side;
+            other.company.count(&own, is_ally, 1);
+            company.count(other, is_ally, 1);
+        }
+        self.fighters[who.index()].company = company;
+        self.crowds[own.zone.index()].insert(who);
+        self.sides[own.side.index()].insert(who);
+    }
+
+    fn part(&mut self, who: Who) {
+        let own = self[who];
+        if own.is_fighting() {
+            self.crowds[own.zone.index()].remove(who);
+            self.sides[own.side.index()].remove(who);
+            for other in self.occupants(own.zone).iter() {
+                let other = &mut self.fighters[other.index()];
+                other.company.count(&own, other.side == own.side, -1);
             }
         }
-        for group in
-            [self.crowds.at_mut(fighter.zone.index()), self.sides.at_mut(fighter.side.index())]
-        {
-            if sign > 0 { group.insert(who) } else { group.remove(who) }
-        }
-    }
-
-    pub(crate) fn squad(&self, zone: ZoneId, side: SideId) -> &Squad {
-        &self.squads[self.squad_index(zone, side)]
-    }
-
-    fn squad_of(&self, fighter: &Fighter) -> &Squad {
-        &self.squads[usize::from(fighter.squad)]
-    }
-
-    fn squad_index(&self, zone: ZoneId, side: SideId) -> usize {
-        zone.index() * self.sides.len() + side.index()
     }
 
     fn slot(&self, who: Who, resource: ResourceId) -> usize {
@@ -330,11 +299,15 @@ impl Scene {
     }
 }
 
-/// Two scenes are equal when everyone and everything in them stands the same.
-impl PartialEq for Scene {
-    fn eq(&self, other: &Self) -> bool {
-        (self.tick, self.forced, &self.fighters[..], &self.fallen, &self.resources)
-            == (other.tick, other.forced, &other.fighters[..], &other.fallen, &other.resources)
+impl Company {
+    fn count(&mut self, other: &Fighter, is_ally: bool, sign: i16) {
+        if is_ally {
+            self.allies += sign;
+            self.bodyguards += sign * i16::from(other.traits.bodyguard);
+            self.cover += sign * other.cover_given() as i16;
+        } else {
+            self.enemies += sign;
+        }
     }
 }
 
@@ -342,12 +315,12 @@ impl Index<Who> for Scene {
     type Output = Fighter;
 
     fn index(&self, who: Who) -> &Fighter {
-        self.fighters.at(who.index())
+        &self.fighters[who.index()]
     }
 }
 
 impl IndexMut<Who> for Scene {
     fn index_mut(&mut self, who: Who) -> &mut Fighter {
-        self.fighters.at_mut(who.index())
+        &mut self.fighters[who.index()]
     }
 }

@@ -13,6 +13,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
     Serialize,
     Deserialize,
     Display,
+    enum_map::Enum,
     EnumString,
     IntoStaticStr,
     VariantArray,
@@ -47,7 +48,7 @@ impl State {
 
     /// Whether this is one of the states that expire.
     pub const fn is_combat(self) -> bool {
-        self as u8 >= Self::Guarded as u8
+        const { States::of(&Self::COMBAT) }.has(self)
     }
 
     /// How long it lasts when an encounter or an edit sets it.
@@ -58,7 +59,7 @@ impl State {
         }
     }
 
-    pub(crate) const fn bit(self) -> u8 {
+    const fn bit(self) -> u8 {
         1 << self as u8
     }
 }
@@ -72,12 +73,23 @@ impl States {
         self.0 & state.bit() != 0
     }
 
-    pub const fn has_combat_state(self) -> bool {
-        self.0 >= State::Guarded.bit()
+    pub const fn of(states: &[State]) -> Self {
+        match states {
+            [] => Self(0),
+            [first, rest @ ..] => Self::of(rest).with(*first),
+        }
     }
 
-    pub const fn bits(self) -> u8 {
-        self.0
+    pub const fn with(self, state: State) -> Self {
+        Self(self.0 | state.bit())
+    }
+
+    pub const fn has_any(self, states: Self) -> bool {
+        self.0 & states.0 != 0
+    }
+
+    pub const fn has_combat_state(self) -> bool {
+        self.has_any(const { Self::of(&State::COMBAT) })
     }
 
     pub fn set(&mut self, state: State, on: bool) {

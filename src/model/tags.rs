@@ -1,6 +1,8 @@
 //! What an entity's tags mean: the built-in tables, and the traits that they give.
 
-use super::{Intent, Rules};
+use super::numbers::{BONUS, PERCENT};
+use super::{Intent, Number, Rules};
+use std::ops::RangeInclusive;
 use strum::EnumCount;
 
 pub const PLAYER: &str = "player";
@@ -9,72 +11,130 @@ pub const BODYGUARD: &str = "bodyguard";
 pub const BACKLINE: [&str; 2] = ["ranged", "caster"];
 pub const ROLE_PREFIX: &str = "role:";
 
-/// What a role adds to the chance to intercept.
-const ROLE_BONUSES: [(&str, i32); 14] = [
-    ("role:bodyguard", 15),
-    ("role:sentinel", 8),
-    ("role:brute", 5),
-    ("role:elite", 5),
-    ("role:minion", -5),
-    ("role:skirmisher", -8),
-    ("role:backliner", -10),
-    ("role:coward", -12),
-    ("companion:fighter", 8),
-    ("companion:scout", -5),
-    ("companion:smuggler", -5),
-    ("companion:healer", -8),
-    ("companion:diplomat", -10),
-    ("companion:scholar", -10),
-];
+/// Numbers of the rules that go by tag. Each row has a default for each column.
+pub(super) struct TagTable {
+    pub prefix: &'static str,
+    pub columns: &'static [Column],
+    pub rows: &'static [(&'static str, &'static [i32])],
+}
 
-/// The cover that the AI expects from a target's ally. The first row that matches counts.
-const COVER: [(&str, i32); 6] = [
-    ("role:bodyguard", 15),
-    ("role:sentinel", 15),
-    ("role:brute", 8),
-    ("role:elite", 8),
-    ("role:coward", 2),
-    ("role:backliner", 2),
-];
-const DEFAULT_COVER: i32 = 5;
+pub(super) struct Column {
+    name: &'static str,
+    pub range: RangeInclusive<i32>,
+    pub meaning: &'static str,
+}
 
-const FLEE_THRESHOLDS: [(&str, i32); 5] =
-    [("zombie", 0), ("undead", 5), ("feral", 5), ("samurai", 15), ("criminal", 45)];
-const DEFAULT_FLEE_THRESHOLD: i32 = 15;
+const fn column(name: &'static str, range: RangeInclusive<i32>, meaning: &'static str) -> Column {
+    Column { name, range, meaning }
+}
+
+impl TagTable {
+    pub const fn len(&self) -> usize {
+        self.rows.len() * self.columns.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (&'static str, &Column, i32)> {
+        self.rows.iter().flat_map(|&(tag, defaults)| {
+            self.columns.iter().zip(defaults).map(move |(column, &default)| (tag, column, default))
+        })
+    }
+
+    /// Such as `ai.bias.role.brute.attack`.
+    pub fn name(&self, tag: &str, column: &Column) -> String {
+        let parts = [self.prefix].into_iter().chain(tag.split(':')).chain([column.name]);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".")
+    }
+}
+
+const ROLE_BONUSES: TagTable = TagTable {
+    prefix: "interception",
+    columns: &[column("", BONUS, "If it is tagged `{tag}`")],
+    rows: &[
+        ("role:bodyguard", &[15]),
+        ("role:sentinel", &[8]),
+        ("role:brute", &[5]),
+        ("role:elite", &[5]),
+        ("role:minion", &[-5]),
+        ("role:skirmisher", &[-8]),
+        ("role:backliner", &[-10]),
+        ("role:coward", &[-12]),
+        ("companion:fighter", &[8]),
+        ("companion:scout", &[-5]),
+        ("companion:smuggler", &[-5]),
+        ("companion:healer", &[-8]),
+        ("companion:diplomat", &[-10]),
+        ("companion:scholar", &[-10]),
+    ],
+};
+
+const FLEE_THRESHOLDS: TagTable = TagTable {
+    prefix: "morale.thresholds",
+    columns: &[column("", PERCENT, "The flee threshold of one tagged `{tag}`")],
+    rows: &[
+        ("zombie", &[0]),
+        ("undead", &[5]),
+        ("feral", &[5]),
+        ("samurai", &[15]),
+        ("criminal", &[45]),
+    ],
+};
+
+/// The first row that matches counts.
+const COVER: TagTable = TagTable {
+    prefix: "ai.cover",
+    columns: &[column("", PERCENT, "The cover that an ally tagged `{tag}` gives")],
+    rows: &[
+        ("role:bodyguard", &[15]),
+        ("role:sentinel", &[15]),
+        ("role:brute", &[8]),
+        ("role:elite", &[8]),
+        ("role:coward", &[2]),
+        ("role:backliner", &[2]),
+    ],
+};
 
 #[rustfmt::skip]
-const BIASES: [(&str, Bias); 14] = [
-    //                       finish press attack repos protect brace guard diseng  morale
-    ("zombie",          bias([   0,    0,   25,  -15,   -20,  -20,  -25,  -25],  0)),
-    ("undead",          bias([   0,    0,   15,  -10,     0,   -5,  -10,  -20],  5)),
-    ("feral",           bias([  15,    0,   20,    5,   -15,  -20,  -20,  -15],  5)),
-    ("samurai",         bias([   0,    0,    5,   -5,    10,   15,   15,  -10], 15)),
-    ("criminal",        bias([   0,    0,   -5,   10,     0,   -5,    5,   15], 45)),
-    ("pirate",          bias([  10,   15,   10,   10,    -5,   -5,    0,   -5], 30)),
-    ("assassin",        bias([  20,   10,    5,   15,     0,  -15,  -10,   10], 30)),
-    ("role:bodyguard",  bias([   0,    0,   -2,    0,     5,    0,    4,   -3], 30)),
-    ("role:brute",      bias([   3,    0,    5,    0,     0,    0,   -2,   -3], 15)),
-    ("role:elite",      bias([   2,    2,    2,    0,     0,    0,    2,    0], 15)),
-    ("role:skirmisher", bias([   0,    5,    2,    0,     0,    0,   -3,    3], 30)),
-    ("role:backliner",  bias([   0,    0,   -2,    0,     2,    0,    3,    5], 30)),
-    ("role:minion",     bias([   0,    3,    3,    0,    -3,    0,   -5,   -3], 40)),
-    ("role:coward",     bias([  -3,    0,   -3,    0,     0,    0,    2,    8], 50)),
-];
+const BIASES: TagTable = TagTable {
+    prefix: "ai.bias",
+    columns: &[
+        column("finish", BONUS, "What the tag `{tag}` adds to finish"),
+        column("pressure", BONUS, "What the tag `{tag}` adds to pressure"),
+        column("attack", BONUS, "What the tag `{tag}` adds to attack"),
+        column("reposition", BONUS, "What the tag `{tag}` adds to reposition"),
+        column("protect", BONUS, "What the tag `{tag}` adds to protect"),
+        column("brace", BONUS, "What the tag `{tag}` adds to brace"),
+        column("guard", BONUS, "What the tag `{tag}` adds to guard"),
+        column("disengage", BONUS, "What the tag `{tag}` adds to disengage"),
+        column("afraidBelow", PERCENT, "One tagged `{tag}` is afraid below this morale"),
+    ],
+    rows: &[
+        ("zombie",          &[ 0,  0, 25, -15, -20, -20, -25, -25,  0]),
+        ("undead",          &[ 0,  0, 15, -10,   0,  -5, -10, -20,  5]),
+        ("feral",           &[15,  0, 20,   5, -15, -20, -20, -15,  5]),
+        ("samurai",         &[ 0,  0,  5,  -5,  10,  15,  15, -10, 15]),
+        ("criminal",        &[ 0,  0, -5,  10,   0,  -5,   5,  15, 45]),
+        ("pirate",          &[10, 15, 10,  10,  -5,  -5,   0,  -5, 30]),
+        ("assassin",        &[20, 10,  5,  15,   0, -15, -10,  10, 30]),
+        ("role:bodyguard",  &[ 0,  0, -2,   0,   5,   0,   4,  -3, 30]),
+        ("role:brute",      &[ 3,  0,  5,   0,   0,   0,  -2,  -3, 15]),
+        ("role:elite",      &[ 2,  2,  2,   0,   0,   0,   2,   0, 15]),
+        ("role:skirmisher", &[ 0,  5,  2,   0,   0,   0,  -3,   3, 30]),
+        ("role:backliner",  &[ 0,  0, -2,   0,   2,   0,   3,   5, 30]),
+        ("role:minion",     &[ 0,  3,  3,   0,  -3,   0,  -5,  -3, 40]),
+        ("role:coward",     &[-3,  0, -3,   0,   0,   0,   2,   8, 50]),
+    ],
+};
+
+pub(super) const TABLES: [&TagTable; 4] = [&ROLE_BONUSES, &FLEE_THRESHOLDS, &COVER, &BIASES];
+pub(super) const NUMBERS: usize =
+    ROLE_BONUSES.len() + FLEE_THRESHOLDS.len() + COVER.len() + BIASES.len();
 
 /// What a tag adds to each of the AI's intents.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bias {
     pub scores: [i16; Intent::COUNT],
-    /// The morale below which the AI leans toward disengaging.
-    pub nerve: i32,
-}
-
-impl Bias {
-    pub const NONE: Self = bias([0; Intent::COUNT], 30);
-}
-
-const fn bias(scores: [i16; Intent::COUNT], nerve: i32) -> Bias {
-    Bias { scores, nerve }
+    /// The morale below which the AI leans toward disengaging, if not the usual.
+    pub afraid_below: Option<i32>,
 }
 
 /// Everything that the rules read from a combatant's tags, worked out once.
@@ -87,47 +147,58 @@ pub struct Traits {
     pub cover: i32,
     /// Before will lowers it.
     pub flee_threshold: i32,
-    pub bias: Bias,
+    pub bias: [i16; Intent::COUNT],
+    pub afraid_below: i32,
 }
 
 impl Traits {
     pub fn of(tags: &[String], rules: &Rules) -> Self {
-        let has = |tag: &str| tags.iter().any(|own| own == tag);
+        let (has, numbers) = (|tag: &str| tags.iter().any(|own| own == tag), &rules.constants);
+        let cover = COVER.rows.iter().find(|&&(tag, _)| has(tag));
+        let cover = cover.and_then(|&(tag, _)| numbers.row(&COVER, tag));
+        let bias = bias_of(tags, rules).map(|(_, bias)| bias).unwrap_or_default();
         Self {
             player: has(PLAYER),
             bodyguard: has(BODYGUARD),
             ranged: BACKLINE.into_iter().any(has),
-            role_bonus: role_bonus(tags).map_or(0, |(_, bonus)| bonus),
-            cover: COVER.into_iter().find(|&(tag, _)| has(tag)).map_or(DEFAULT_COVER, |row| row.1),
-            flee_threshold: flee_threshold(tags, rules).map_or(DEFAULT_FLEE_THRESHOLD, |row| row.1),
-            bias: bias_of(tags, rules).map_or(Bias::NONE, |(_, bias)| bias),
+            role_bonus: role_bonus(tags, rules).map_or(0, |(_, bonus)| bonus),
+            cover: cover.map_or(numbers[Number::AiCoverOthers], |row| row[0]),
+            flee_threshold: flee_threshold(tags, rules)
+                .map_or(numbers[Number::MoraleThreshold], |row| row.1),
+            bias: bias.scores,
+            afraid_below: bias.afraid_below.unwrap_or(numbers[Number::AiDisengageAfraidBelow]),
         }
     }
 }
 
 /// The first `role:` tag with a bonus, else the first such `companion:` tag.
-pub fn role_bonus(tags: &[String]) -> Option<(&str, i32)> {
-    first(roles(tags).chain(others(tags)), |tag| row(&ROLE_BONUSES, tag))
+pub fn role_bonus<'a>(tags: &'a [String], rules: &Rules) -> Option<(&'a str, i32)> {
+    first(roles(tags).chain(others(tags)), |tag| Some(rules.constants.row(&ROLE_BONUSES, tag)?[0]))
 }
 
 /// The first tag with a flee threshold, the pack's or the built-in one.
 pub fn flee_threshold<'a>(tags: &'a [String], rules: &Rules) -> Option<(&'a str, i32)> {
-    first(tags.iter(), |tag| rules.flee_thresholds.get(tag).copied().or(row(&FLEE_THRESHOLDS, tag)))
+    let built_in = |tag: &str| Some(rules.constants.row(&FLEE_THRESHOLDS, tag)?[0]);
+    first(tags.iter(), |tag| rules.flee_thresholds.get(tag).copied().or_else(|| built_in(tag)))
 }
 
 /// The first tag with a bias, `role:` tags last.
 pub fn bias_of<'a>(tags: &'a [String], rules: &Rules) -> Option<(&'a str, Bias)> {
+    let built_in = |tag: &str| {
+        let (&afraid_below, scores) = rules.constants.row(&BIASES, tag)?.split_last()?;
+        let scores = std::array::from_fn(|intent| scores[intent] as i16);
+        Some(Bias { scores, afraid_below: Some(afraid_below) })
+    };
     first(others(tags).chain(roles(tags)), |tag| {
-        rules.biases.get(tag).copied().or(row(&BIASES, tag))
+        rules.biases.get(tag).copied().or_else(|| built_in(tag))
     })
 }
 
 /// Every tag that means something without a pack saying so. Some come more than once.
 pub fn built_in<'a>() -> impl Iterator<Item = &'a str> {
-    let numbered = ROLE_BONUSES.into_iter().chain(FLEE_THRESHOLDS).map(|(tag, _)| tag);
-    let biased = BIASES.into_iter().map(|(tag, _)| tag);
+    let numbered = TABLES.into_iter().flat_map(|table| table.rows).map(|&(tag, _)| tag);
     let plain: [&'a str; 3] = [PLAYER, ALLY, BODYGUARD];
-    plain.into_iter().chain(BACKLINE).chain(numbered).chain(biased)
+    plain.into_iter().chain(BACKLINE).chain(numbered)
 }
 
 fn roles(tags: &[String]) -> impl Iterator<Item = &String> {
@@ -143,8 +214,4 @@ fn first<'a, T>(
     look_up: impl Fn(&str) -> Option<T>,
 ) -> Option<(&'a str, T)> {
     tags.find_map(|tag| Some((tag.as_str(), look_up(tag)?)))
-}
-
-fn row<T: Copy>(table: &[(&str, T)], tag: &str) -> Option<T> {
-    table.iter().find(|(own, _)| *own == tag).map(|&(_, value)| value)
 }

@@ -98,6 +98,8 @@ fn inherit(
             morale: DEFAULT_MORALE,
             stats: Stats::DEFAULT,
             resources: Vec::new(),
+            extra: Vec::new(),
+            policy: Default::default(),
         },
         named: false,
         sided: false,

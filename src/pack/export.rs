@@ -23,6 +23,8 @@ impl Pack {
                 morale: fighter.morale,
                 stats: fighter.stats,
                 resources: scene.holdings(who).collect(),
+                extra: Vec::new(),
+                policy: combatant.policy,
             };
             entities.insert(combatant.id.clone(), entity(&sheet, rules));
             let line = LineFile {

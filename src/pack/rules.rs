@@ -25,6 +25,9 @@ pub fn resolve(file: &PackFile, problems: &mut Problems) -> Rules {
     let stat_names = stat_names(file, problems);
     let mut rules = Rules {
         pack_name: file.name.clone().unwrap_or_default(),
+        constants: Default::default(),
+        params: IndexMap::new(),
+        extra_stats: IndexMap::new(),
         engagement: modules.engagement.unwrap_or(true),
         narration: modules.narration.unwrap_or(true),
         flee_thresholds: by_tag(&file.morale_flee_thresholds, "moraleFleeThresholds", problems),
@@ -92,7 +95,7 @@ fn biases(file: &PackFile, problems: &mut Problems) -> IndexMap<String, Bias> {
         let score = |column: usize| written.modifiers.get(&Intent::VARIANTS[column].to_string());
         let bias = Bias {
             scores: std::array::from_fn(|column| score(column).copied().unwrap_or(0)),
-            nerve: written.morale_flee_threshold.unwrap_or(Bias::NONE.nerve),
+            afraid_below: written.morale_flee_threshold,
         };
         if biases.insert(written.tag.to_lowercase(), bias).is_some() {
             let at = Path::top("packBiases").index(index).key("tag");

@@ -126,10 +126,10 @@ encounters:
 fn will_mitigation() {
     let table = [(3, -12), (5, -10), (7, -7), (10, -4), (1000, -4), (0, -16)];
     for (will, felt) in table {
-        assert_eq!(morale::mitigate(-12, will), felt, "will {will}");
+        assert_eq!(morale::mitigate(-12, will, &Default::default()), felt, "will {will}");
     }
     // Halves round up on both sides of zero.
-    assert_eq!([-15, 5].map(|raw| morale::mitigate(raw, 8)), [-7, 3]);
+    assert_eq!([-15, 5].map(|raw| morale::mitigate(raw, 8, &Default::default())), [-7, 3]);
 }
 
 #[test]

@@ -335,5 +335,5 @@ pub fn is_outflanked(scene: &Scene, who: Who) -> bool {
 
 /// The engine's running totals of a combatant's allies, enemies and cover.
 pub fn totals(scene: &Scene, who: Who) -> [i32; 3] {
-    [scene.ally_count(who), scene.enemy_count(who), scene.cover(&scene[who])]
+    [scene.ally_count(who), scene.enemy_count(who), scene[who].company.cover.into()]
 }

@@ -34,10 +34,6 @@ fn assert_matches_a_recount(scene: &Scene) {
         let near = everyone.iter().filter(|&&other| other != who && scene[other].zone == me.zone);
         let (allies, enemies): (Vec<Who>, Vec<Who>) =
             near.partition(|&&other| side(scene, other) == side(scene, who));
-        assert_eq!(
-            scene.has_wounded_ally(who),
-            allies.iter().any(|&ally| scene[ally].is_under(40))
-        );
         assert_eq!(scene.allies(who).collect::<Vec<_>>(), allies);
         assert_eq!(scene.enemies(who).collect::<Vec<_>>(), enemies);
         let cover = allies.iter().map(|&ally| cover_given(scene, ally)).sum();

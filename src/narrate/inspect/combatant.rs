@@ -1,9 +1,8 @@
 //! One combatant: what it is, why it has its states, and how its morale got where it is.
 
 use super::decision;
-use crate::ai;
 use crate::engine::{Change, Edit, Event, Source};
-use crate::formula::morale;
+use crate::formula::{Sum, morale};
 use crate::model::{Scene, Stat, State, Who};
 use crate::narrate::lines::why;
 use crate::narrate::{Entry, Page};
@@ -42,8 +41,10 @@ pub fn combatant<'a>(
         for ally in scene.allies(who) {
             page.figure(scene.name(ally), format!("{:+}", scene[ally].cover_given()));
         }
-        page.terms(&[], "cover", scene.cover(fighter));
-        page.figure("to the score of attacking it", -ai::cover_penalty(scene.cover(fighter)));
+        page.terms(&[], "cover", fighter.company.cover);
+        let mut score = Sum::<()>::default();
+        score.cover(fighter, scene.constants());
+        page.figure("to the score of attacking it", score.value);
     }
 
     page.heading("Morale, latest first");

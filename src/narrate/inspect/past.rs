@@ -4,8 +4,8 @@ use super::combatant::source_words;
 use super::decision;
 use crate::engine::forecast::Screen;
 use crate::engine::{By, Event, RollKind};
-use crate::formula::{intercept, morale};
-use crate::model::{Action, Scene, Who};
+use crate::formula::intercept;
+use crate::model::{Action, Number, Scene, Who};
 use crate::narrate::{Entry, Page, cascade};
 
 /// `turn` holds the entries of one action or edit, and `scene` is as it was before them.
@@ -30,7 +30,10 @@ pub fn past(scene: &Scene, turn: &[Entry], index: usize) -> Page {
         Event::Intercepted { target, heroic, .. } => {
             events().take(index).next_back().into_iter().for_each(|roll| add_roll(&mut page, roll));
             if heroic {
-                page.text(format!("Heroic: it was under {}% HP.", intercept::HEROIC_HP));
+                page.text(format!(
+                    "Heroic: it was under {}% HP.",
+                    scene.constants()[Number::InterceptionHeroicHp]
+                ));
             }
             add_screen(&mut page, scene, target, turn);
         }
@@ -53,7 +56,7 @@ pub fn past(scene: &Scene, turn: &[Entry], index: usize) -> Page {
         Event::Rout { .. } => {
             page.text(format!(
                 "Its last ally here fell, and left it with morale of {} or less.",
-                morale::ROUT_MORALE
+                scene.constants()[Number::MoraleRoutAt]
             ));
             cascade::add(&mut page, scene, events());
         }

@@ -160,7 +160,7 @@ impl View<'_> {
             return vec![spans.into()];
         }
 
-        let health = if fighter.is_under(intercept::CRITICAL_HP) { BAD } else { GOOD };
+        let health = if intercept::is_critical(scene, who) { BAD } else { GOOD };
         spans.extend(bar(
             f64::from(fighter.hp) / f64::from(fighter.max_hp),
             None,
