@@ -1,18 +1,61 @@
 //! Builds the encounter that is to be fought, from a pack that has passed its checks.
 
-use super::encounters::copies;
 use super::entities::merge_stats;
 use super::format::{EncounterFile, LineFile};
 use super::{Pack, PackError};
 use crate::model::{Encounter, Map, Player, Rules, Sheet, SideId, Zone, ZoneId, ZoneTag};
 use indexmap::{IndexMap, IndexSet};
+use std::sync::Arc;
 
 const DEFAULT_TICK_LIMIT: u32 = 100;
+const PARTY: &str = "party";
+
+/// An encounter with every default, `extends` and line resolved, but its copies not yet made.
+/// This is what settings change.
+pub struct Plan<'a> {
+    file: &'a EncounterFile,
+    pub rules: Rules,
+    pub lines: Vec<PlannedLine<'a>>,
+}
+
+pub struct PlannedLine<'a> {
+    pub file: &'a LineFile,
+    pub sheet: Sheet,
+    pub copies: u32,
+    /// `None` if it starts unhurt.
+    pub hp: Option<i32>,
+    /// Whether `hp` was set above the maximum, which a later setting then has to raise.
+    pub needs_max_hp: bool,
+}
+
+impl PlannedLine<'_> {
+    /// A lower maximum takes the starting HP down with it.
+    pub fn start_hp(&self) -> i32 {
+        self.hp.unwrap_or(self.sheet.max_hp).min(self.sheet.max_hp)
+    }
+}
 
 impl Pack {
     /// The encounter with this id or, given none, the only one.
     pub fn encounter(&self, id: Option<&str>) -> Result<Encounter, PackError> {
-        Ok(build(self.choose(id)?, self.rules.clone()))
+        Ok(self.plan(id)?.build())
+    }
+
+    pub(super) fn plan(&self, id: Option<&str>) -> Result<Plan<'_>, PackError> {
+        let file = self.choose(id)?;
+        let lines = file.combatants.iter().filter_map(|line| {
+            let sheet = sheet(line, &self.rules)?;
+            Some(PlannedLine {
+                file: line,
+                sheet,
+                copies: line.copies(),
+                hp: line.hp,
+                needs_max_hp: false,
+            })
+        });
+        let mut plan = Plan { file, rules: self.rules.clone(), lines: lines.collect() };
+        self.apply_settings(&mut plan)?;
+        Ok(plan)
     }
 }
 
@@ -50,45 +93,65 @@ pub fn map(encounter: &EncounterFile) -> Map {
     Map::new(zones.collect())
 }
 
-/// Builds an encounter that has passed `check`.
-pub fn build(file: &EncounterFile, rules: Rules) -> Encounter {
-    let mut encounter = Encounter {
-        id: file.id.clone(),
-        name: file.name.clone().unwrap_or_else(|| file.id.clone()),
-        description: file.description.clone().unwrap_or_default(),
-        tick_limit: file.tick_limit.unwrap_or(DEFAULT_TICK_LIMIT),
-        rules,
-        map: map(file),
-        sides: Vec::new(),
-        cast: Vec::new(),
-        player: None,
-        party: SideId::default(),
-        played_by: Player::default(),
-    };
-    let totals = copies(file);
-    let mut enlisted: IndexMap<&str, u32> = IndexMap::new();
-    let engagement = encounter.rules.engagement;
-    for line in &file.combatants {
-        let (Some(sheet), Some(zone)) =
-            (sheet(line, &encounter.rules), encounter.map.find(&line.zone))
-        else {
-            continue;
+impl Plan<'_> {
+    /// How many there are of each entity that takes part.
+    pub fn copies(&self) -> IndexMap<&str, u32> {
+        let mut copies = IndexMap::new();
+        for line in self.lines.iter().filter(|line| line.copies > 0) {
+            *copies.entry(line.sheet.entity.as_str()).or_default() += line.copies;
+        }
+        copies
+    }
+
+    /// The player's side, or else the one named `party`, or else the first line's. Lines without
+    /// copies count too, so no setting changes it.
+    fn party(&self) -> Arc<str> {
+        let sheets = || self.lines.iter().map(|line| &line.sheet);
+        let named = || sheets().find(|sheet| &*sheet.side == PARTY);
+        let leader = sheets().find(|sheet| sheet.is_player()).or_else(named).or(sheets().next());
+        leader.map_or(PARTY.into(), |sheet| sheet.side.clone())
+    }
+
+    fn build(&self) -> Encounter {
+        let file = self.file;
+        let mut encounter = Encounter {
+            id: file.id.clone(),
+            name: file.name.clone().unwrap_or_else(|| file.id.clone()),
+            description: file.description.clone().unwrap_or_default(),
+            tick_limit: file.tick_limit.unwrap_or(DEFAULT_TICK_LIMIT),
+            rules: self.rules.clone(),
+            map: map(file),
+            sides: Vec::new(),
+            cast: Vec::new(),
+            player: None,
+            party: SideId::default(),
+            played_by: Player::default(),
         };
-        for _ in 0..line.copies() {
-            let copy = enlisted.entry(&line.entity).or_default();
-            *copy += 1;
-            let combatant =
-                encounter.enlist(&sheet, zone, (totals[line.entity.as_str()] > 1).then_some(*copy));
-            combatant.hold = line.hold.unwrap_or(false);
-            combatant.start.hp = line.hp.unwrap_or(sheet.max_hp);
-            for &state in line.states.iter().filter(|state| engagement || state.is_combat()) {
-                if state.is_combat() {
-                    combatant.start.extend(state, state.set_duration());
+        let (totals, engagement) = (self.copies(), self.rules.engagement);
+        let mut enlisted: IndexMap<&str, u32> = IndexMap::new();
+        for line in &self.lines {
+            let entity = line.sheet.entity.as_str();
+            let Some(zone) = encounter.map.find(&line.file.zone) else { continue };
+            for _ in 0..line.copies {
+                let copy = enlisted.entry(entity).or_default();
+                *copy += 1;
+                let combatant =
+                    encounter.enlist(&line.sheet, zone, (totals[entity] > 1).then_some(*copy));
+                combatant.hold = line.file.hold.unwrap_or(false);
+                combatant.start.hp = line.start_hp();
+                for &state in
+                    line.file.states.iter().filter(|state| engagement || state.is_combat())
+                {
+                    if state.is_combat() {
+                        combatant.start.extend(state, state.set_duration());
+                    }
+                    combatant.start.states.set(state, true);
                 }
-                combatant.start.states.set(state, true);
             }
         }
+        let mut sides: IndexSet<_> = encounter.sides.drain(..).collect();
+        encounter.party = SideId::at(sides.insert_full(self.party()).0);
+        encounter.sides.extend(sides);
+        encounter
     }
-    encounter.party = encounter[encounter.player.unwrap_or_default()].start.side;
-    encounter
 }
