@@ -1,8 +1,8 @@
 //! The commands and their options. The doc comments are the help.
 
-use super::explain::Kind;
+use super::explain::Explained;
 use crate::engine::{Outcome, Query};
-use crate::lab::Range;
+use crate::lab::Variation;
 use crate::model::{Controls, Player, Policy, limits};
 use crate::pack::Setting;
 use crate::replay::Format;
@@ -42,8 +42,9 @@ pub enum Command {
     /// Report every error and warning in packs
     #[command(after_help = examples!("check my.yaml tutorial"))]
     Check(Check),
-    /// Play many fights and report on them
-    #[command(after_help = examples!("sim my.yaml", "sim my.yaml --precision 0.5 --player reckless --json"))]
+    /// Play many fights and report on them; with no encounter named, one row for each
+    #[command(mut_arg("policies", |policies| policies.value_delimiter(',').help("How the party is played; give several, with commas, to see them side by side [default: as the pack says, or else ai]")))]
+    #[command(after_help = examples!("sim my.yaml", "sim my.yaml --player ai,reckless --controls party", "sim my.yaml --precision 0.5 --player reckless --json"))]
     Sim(Sim),
     /// List the seeds of fights in which given things happen
     #[command(after_help = examples!("find my.yaml --event heroic", "find my.yaml --outcome victory --event combat.entity.defeated:squire --limit 3"))]
@@ -51,7 +52,7 @@ pub enum Command {
     /// Play two versions on the same seeds
     #[command(after_help = examples!("compare my.yaml --with-set ogre.vigor=9", "compare my.yaml --with my.yaml --json"))]
     Compare(Compare),
-    /// Chart the victory rate over values or, with no --vary, what one more point of each is worth
+    /// Chart the victory rate over values or, with no --vary, what one point less or more of each does
     #[command(after_help = examples!("sweep my.yaml", "sweep my.yaml --vary ogre.vigor=4..10 --vary goblin.count=1..3"))]
     Sweep(Sweep),
     /// Find the value that comes closest to a victory rate
@@ -68,8 +69,12 @@ pub enum Command {
         file: PathBuf,
     },
     /// Print the pack format's JSON Schema
-    #[command(after_help = examples!("schema > shieldwall.schema.json"))]
-    Schema,
+    #[command(after_help = examples!("schema --output shieldwall.schema.json"))]
+    Schema {
+        /// Write it to this file, as UTF-8 in any shell
+        #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        output: Option<PathBuf>,
+    },
     /// Print shell completions
     #[command(after_help = examples!("completions bash > shieldwall.bash"))]
     Completions {
@@ -101,8 +106,9 @@ fn points(least: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
 
 #[derive(Args)]
 pub struct Settings {
-    /// Change a stat, hp, maxHp, morale or count for this command; repeatable
-    #[arg(long, value_name = "ENTITY.FIELD=VALUE")]
+    /// Change a number for this command: ENTITY.FIELD, rules.NAME or params.NAME, with =, += or -=;
+    /// repeatable
+    #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<Setting>,
 }
 
@@ -129,7 +135,7 @@ pub struct Output {
 
 #[derive(Args)]
 pub struct PlayerArgs {
-    /// How the player's side is played [default: as the pack says, or else ai]
+    /// How the party is played [default: as the pack says, or else ai]
     #[arg(long = "player", value_name = "POLICY", action = ArgAction::Set, ignore_case = true, value_parser = one_of::<Policy>())]
     pub policies: Vec<Policy>,
     /// Whom the keyboard or the policy plays [default: as the pack says, or else player]
@@ -227,7 +233,7 @@ pub struct Explain {
     pub of: Target,
     /// Which number
     #[arg(long, value_name = "KIND", ignore_case = true)]
-    pub formula: Kind,
+    pub formula: Explained,
     /// Who rolls or acts; for intercept, the ally
     #[arg(long, value_name = "ID")]
     pub actor: String,
@@ -293,7 +299,7 @@ pub struct Compare {
     #[arg(long, value_name = "PACK", value_hint = ValueHint::FilePath)]
     pub with: Option<PathBuf>,
     /// Change the second version only; --set changes both; repeatable
-    #[arg(long, value_name = "ENTITY.FIELD=VALUE", required_unless_present = "with")]
+    #[arg(long, value_name = "PATH=VALUE", required_unless_present = "with")]
     pub with_set: Vec<Setting>,
     #[command(flatten)]
     pub batch: BatchArgs,
@@ -303,9 +309,9 @@ pub struct Compare {
 pub struct Sweep {
     #[command(flatten)]
     pub target: Target,
-    /// The values to try, both ends included; give it twice for a grid
-    #[arg(long, value_name = "ENTITY.FIELD=LOW..HIGH[:STEP]")]
-    pub vary: Vec<Range>,
+    /// The values to try, both ends included; with += they are changes; give it twice for a grid
+    #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]")]
+    pub vary: Vec<Variation>,
     #[command(flatten)]
     pub batch: BatchArgs,
 }
@@ -315,8 +321,8 @@ pub struct Tune {
     #[command(flatten)]
     pub target: Target,
     /// The values to choose among, both ends included
-    #[arg(long, value_name = "ENTITY.FIELD=LOW..HIGH[:STEP]")]
-    pub vary: Range,
+    #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]")]
+    pub vary: Variation,
     /// The victory rate to aim for, in percent
     #[arg(long, value_name = "PERCENT", value_parser = points(0.0))]
     pub victory: f64,

@@ -2,15 +2,31 @@
 
 use super::args::{Check, Cli};
 use super::output::print;
-use super::{Status, load};
-use crate::pack::{self, Pack, PackError, Severity};
+use super::{Status, load, shell};
+use crate::pack::{self, Diagnostic, Pack, PackError, Severity};
 use crate::playtest::files;
 use crate::text::{count, printable};
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
+use serde::Serialize;
 use serde_json::json;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+
+#[derive(Serialize)]
+struct CheckJson {
+    ok: bool,
+    packs: Vec<PackJson>,
+}
+
+#[derive(Serialize)]
+struct PackJson {
+    pack: String,
+    ok: bool,
+    errors: u64,
+    warnings: u64,
+    diagnostics: Vec<Diagnostic>,
+}
 
 pub fn check(args: &Check) -> Result<Status> {
     let (mut reports, mut passed) = (Vec::new(), true);
@@ -26,7 +42,13 @@ pub fn check(args: &Check) -> Result<Status> {
                 as u64;
         let warnings = diagnostics.len() as u64 - errors;
         passed &= loaded.is_ok();
-        reports.push(json!({ "pack": name, "ok": loaded.is_ok(), "errors": errors, "warnings": warnings, "diagnostics": diagnostics }));
+        reports.push(PackJson {
+            pack: name.clone(),
+            ok: loaded.is_ok(),
+            errors,
+            warnings,
+            diagnostics: diagnostics.to_vec(),
+        });
         if !args.json {
             load::show(diagnostics);
             let verdict = loaded.as_ref().map_or(count(errors, "error"), |pack| {
@@ -41,27 +63,40 @@ pub fn check(args: &Check) -> Result<Status> {
         }
     }
     if args.json {
-        print(format!("{:#}", json!({ "ok": passed, "packs": reports })))?;
+        print(format!("{:#}", json!(CheckJson { ok: passed, packs: reports })))?;
     }
     Ok(Status::of_check(passed))
 }
 
 pub fn new(file: &Path) -> Result<Status> {
-    let name = file.display();
-    match files::create(file, pack::STARTER) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{name} exists already and is left as it is; choose another name")
-        }
-        created => created.with_context(|| format!("cannot write {name}"))?,
-    }
-    let word = shell_words::quote(&file.to_string_lossy()).into_owned();
-    print(format!("Wrote {name}. Play it with: shieldwall play {word}"))?;
+    create(file, pack::STARTER)?;
+    let play = shell::command(&["play", &file.to_string_lossy()]);
+    print(format!("Wrote {}. Play it with: {play}", file.display()))?;
     Ok(Status::Success)
 }
 
-pub fn schema() -> Result<Status> {
-    print(format!("{:#}", pack::schema()))?;
+pub fn schema(output: Option<&Path>) -> Result<Status> {
+    let schema = format!("{:#}\n", pack::schema());
+    let is_json =
+        |file: &Path| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+    match output {
+        None => print(schema)?,
+        // An older schema may be replaced, but a slip must not cost a pack or a replay.
+        Some(file) if is_json(file) => std::fs::write(file, schema)
+            .with_context(|| format!("cannot write {}", file.display()))?,
+        Some(file) => create(file, &schema)?,
+    }
     Ok(Status::Success)
+}
+
+fn create(file: &Path, contents: &str) -> Result<()> {
+    let name = file.display();
+    match files::create(file, contents) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{name} exists already and is left as it is; choose another name")
+        }
+        created => created.with_context(|| format!("cannot write {name}")),
+    }
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<Status> {

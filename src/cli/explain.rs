@@ -1,7 +1,7 @@
 //! `explain`: one breakdown, as at the start of the encounter.
 
 use super::args::Explain;
-use super::output::{Report, joined};
+use super::output::Printout;
 use super::{Status, load};
 use crate::ai::{self, Reasoning};
 use crate::engine::Fight;
@@ -10,11 +10,11 @@ use crate::model::{Encounter, Scene, Verb, Who};
 use crate::narrate::{Page, inspect, label};
 use crate::text;
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Kind {
+pub enum Explained {
     Hit,
     Damage,
     Intercept,
@@ -25,6 +25,42 @@ pub enum Kind {
     Reposition,
     Flee,
     Ai,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ExplainJson<'a> {
+    formula: String,
+    actor_id: &'a str,
+    #[serde(flatten)]
+    sum: &'a Sum,
+    #[serde(flatten)]
+    particulars: Particulars,
+}
+
+/// What the JSON holds beside the sum.
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Particulars {
+    Plain { target_id: Option<String> },
+    Interception { target_id: Option<String>, eligible: bool, reason: Option<String> },
+    Decision { action: String, intents: Vec<IntentJson>, exits: Vec<ExitJson> },
+}
+
+#[derive(Serialize)]
+struct IntentJson {
+    intent: String,
+    action: String,
+    #[serde(flatten)]
+    score: Sum,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ExitJson {
+    zone_id: String,
+    #[serde(flatten)]
+    quality: Sum,
 }
 
 pub fn explain(args: &Explain) -> Result<Status> {
@@ -39,19 +75,18 @@ pub fn explain(args: &Explain) -> Result<Status> {
     let target = args.target.as_deref().map(|id| find(encounter, id)).transpose()?;
 
     ensure!(target != Some(actor), "--actor and --target are both `{}`", encounter[actor].id);
-    let is_aimed =
-        !matches!(args.formula, Kind::Stabilize | Kind::Disengage | Kind::Flee | Kind::Ai);
+    let is_aimed = !matches!(
+        args.formula,
+        Explained::Stabilize | Explained::Disengage | Explained::Flee | Explained::Ai
+    );
     let target = target.filter(|_| is_aimed);
 
-    let (sum, page, more) = breakdown(&fight, args.formula, actor, target)?;
-    let about = json!({ "formula": args.formula.to_string(), "actorId": encounter[actor].id });
-    let rows = sum
-        .terms
-        .iter()
-        .map(|term| json!({ "name": term.name, "value": term.value, "detail": term.detail }))
-        .collect();
-    Report::new(page.to_string(), joined(joined(about, json!(sum)), more), rows)
-        .print(args.output)?;
+    let (sum, page, particulars) = breakdown(&fight, args.formula, actor, target)?;
+    let (formula, actor_id) = (args.formula.to_string(), &encounter[actor].id);
+    let json = ExplainJson { formula, actor_id, sum: &sum, particulars };
+    let mut printout = Printout::new(page.to_string(), json, &sum.terms);
+    printout.columns = ["name", "value", "detail"].map(String::from).into();
+    printout.print(args.output)?;
     Ok(Status::Success)
 }
 
@@ -69,53 +104,57 @@ fn find(encounter: &Encounter, id: &str) -> Result<Who> {
 
 fn breakdown(
     fight: &Fight,
-    kind: Kind,
+    kind: Explained,
     actor: Who,
     target: Option<Who>,
-) -> Result<(Sum, Page, Value)> {
+) -> Result<(Sum, Page, Particulars)> {
     let scene = fight.scene();
     let opponent = || {
         target.with_context(|| format!("`{kind}` depends on whom it is aimed at: add --target ID"))
     };
     let (sum, name, unit) = match kind {
-        Kind::Hit => (
+        Explained::Hit => (
             attack::hit(&fight.prepared(actor, Verb::Attack), actor, opponent()?)?,
             "hit chance",
             "%",
         ),
-        Kind::Damage => (
+        Explained::Damage => (
             attack::blow(&fight.prepared(actor, Verb::Attack), actor, opponent()?, opponent()?)?
                 .damage,
             "damage",
             "",
         ),
-        Kind::Counter => (defense::counter(scene, actor), "counter chance", "%"),
-        Kind::Breakthrough => {
+        Explained::Counter => (defense::counter(scene, actor), "counter chance", "%"),
+        Explained::Breakthrough => {
             (defense::breakthrough(scene, actor, opponent()?), "breakthrough chance", "%")
         }
-        Kind::Stabilize => (defense::stabilize(scene, actor), "stabilize chance", "%"),
-        Kind::Disengage => (
+        Explained::Stabilize => (defense::stabilize(scene, actor), "stabilize chance", "%"),
+        Explained::Disengage => (
             movement::disengage(&fight.prepared(actor, Verb::Disengage), actor)?,
             "disengage chance",
             "%",
         ),
-        Kind::Reposition => (
+        Explained::Reposition => (
             movement::reposition(&fight.prepared(actor, Verb::Reposition), actor, target)?,
             "reposition chance",
             "%",
         ),
-        Kind::Flee => (morale::flee_threshold(scene, actor), "flee threshold", ""),
-        Kind::Intercept => return interception(scene, actor, target),
-        Kind::Ai => return Ok(decision(scene, actor)),
+        Explained::Flee => (morale::flee_threshold(scene, actor), "flee threshold", ""),
+        Explained::Intercept => return interception(scene, actor, target),
+        Explained::Ai => return Ok(decision(scene, actor)),
     };
     let against =
         target.map(|target| format!(" against {}", scene.name(target))).unwrap_or_default();
     let mut page = Page::new(format!("{}{against}", scene.name(actor)));
     page.sum(&sum, name, unit);
-    Ok((sum, page, json!({ "targetId": target.map(|target| &scene.encounter()[target].id) })))
+    Ok((
+        sum,
+        page,
+        Particulars::Plain { target_id: target.map(|target| scene.encounter()[target].id.clone()) },
+    ))
 }
 
-fn interception(scene: &Scene, ally: Who, target: Option<Who>) -> Result<(Sum, Page, Value)> {
+fn interception(scene: &Scene, ally: Who, target: Option<Who>) -> Result<(Sum, Page, Particulars)> {
     let encounter = scene.encounter();
     let player =
         encounter.player.filter(|&player| player != ally && scene[player].side == scene[ally].side);
@@ -127,24 +166,30 @@ fn interception(scene: &Scene, ally: Who, target: Option<Who>) -> Result<(Sum, P
         reason.map(
             |reason| if target == ally { "has nobody to cover".into() } else { reason.to_string() },
         );
-    let more = json!({ "targetId": (target != ally).then(|| &encounter[target].id), "eligible": reason.is_none(), "reason": reason });
+    let more = Particulars::Interception {
+        target_id: (target != ally).then(|| encounter[target].id.clone()),
+        eligible: reason.is_none(),
+        reason,
+    };
     Ok((intercept::chance(scene, ally, target)?, inspect::interception(scene, ally, target), more))
 }
 
-fn decision(scene: &Scene, actor: Who) -> (Sum, Page, Value) {
+fn decision(scene: &Scene, actor: Who) -> (Sum, Page, Particulars) {
     let candidates = match ai::reason(scene, actor) {
         Reasoning::Scored(candidates) => candidates,
         Reasoning::Habit(..) => Vec::new(),
     };
-    let intents = candidates.iter().map(|candidate| {
-        joined(json!({ "intent": candidate.intent.to_string(), "action": label(scene, candidate.action) }), json!(candidate.score))
+    let intents = candidates.iter().map(|candidate| IntentJson {
+        intent: candidate.intent.to_string(),
+        action: label(scene, candidate.action),
+        score: candidate.score.clone(),
     });
-    let exits = scene.zone(scene[actor].zone).neighbors.iter().map(|&exit| {
-        let quality: Sum = ai::exit_quality(scene, actor, exit);
-        joined(json!({ "zoneId": scene.zone(exit).id }), json!(quality))
+    let exits = scene.zone(scene[actor].zone).neighbors.iter().map(|&exit| ExitJson {
+        zone_id: scene.zone(exit).id.clone(),
+        quality: ai::exit_quality(scene, actor, exit),
     });
     let action = label(scene, ai::choose(scene, actor));
-    let more = json!({ "action": action, "intents": intents.collect::<Value>(), "exits": exits.collect::<Value>() });
+    let more = Particulars::Decision { action, intents: intents.collect(), exits: exits.collect() };
     (
         candidates.first().map(|best| best.score.clone()).unwrap_or_default(),
         inspect::decision(scene, actor),

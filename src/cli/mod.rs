@@ -2,14 +2,18 @@
 
 mod args;
 mod author;
+mod compare;
 mod explain;
+mod json;
 mod load;
 mod output;
 mod progress;
 mod replay;
 mod search;
+mod shell;
 mod sim;
-mod versions;
+mod sweep;
+mod tune;
 
 pub use args::Cli;
 
@@ -38,7 +42,7 @@ impl Status {
 }
 
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::try_parse_from(wild::args_os()) {
         Ok(cli) => cli,
         // It quotes the arguments, which must stay text too.
         Err(usage) if usage.use_stderr() => {
@@ -80,12 +84,12 @@ fn run(command: Option<Command>) -> Result<Status> {
         Some(Command::Check(args)) => author::check(&args),
         Some(Command::Sim(args)) => sim::sim(&args),
         Some(Command::Find(args)) => search::find(&args),
-        Some(Command::Compare(args)) => versions::compare(&args),
-        Some(Command::Sweep(args)) => versions::sweep(&args),
-        Some(Command::Tune(args)) => versions::tune(&args),
+        Some(Command::Compare(args)) => compare::compare(&args),
+        Some(Command::Sweep(args)) => sweep::sweep(&args),
+        Some(Command::Tune(args)) => tune::tune(&args),
         Some(Command::Test(args)) => search::test(&args),
         Some(Command::New { file }) => author::new(&file),
-        Some(Command::Schema) => author::schema(),
+        Some(Command::Schema { output }) => author::schema(output.as_deref()),
         Some(Command::Completions { shell }) => author::completions(shell),
     }
 }

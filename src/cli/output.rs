@@ -2,24 +2,32 @@
 
 use super::Status;
 use super::args::Output;
-use crate::lab::{Batch, Paired, Rate};
+use crate::lab::{Batch, Control, steered};
 use crate::replay::Setup;
 use crate::text;
 use anyhow::Result;
 use comfy_table::CellAlignment;
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::{self, ErrorKind, Write};
 
-pub struct Report {
-    pub text: String,
-    pub json: Value,
-    /// One flat object for each row.
-    pub rows: Vec<Value>,
+/// A command's result in each of its forms.
+pub struct Printout {
+    text: String,
+    json: Value,
+    /// The CSV: one flat object for each row.
+    rows: Vec<Value>,
     pub columns: Vec<String>,
 }
 
-impl Report {
-    pub fn new(text: String, json: Value, rows: Vec<Value>) -> Self {
+impl Printout {
+    pub fn new(
+        text: String,
+        json: impl Serialize,
+        rows: impl IntoIterator<Item: Serialize>,
+    ) -> Self {
+        let (json, rows): (_, Vec<_>) =
+            (json!(json), rows.into_iter().map(|row| json!(row)).collect());
         let columns = rows
             .first()
             .and_then(Value::as_object)
@@ -37,8 +45,8 @@ impl Report {
     }
 
     /// Prints a batch's report, marked if Ctrl-C cut it short.
-    pub fn conclude(mut self, batch: &Batch, output: Output) -> Result<Status> {
-        let is_partial = batch.control.is_stopped();
+    pub fn conclude(mut self, control: &Control, output: Output) -> Result<Status> {
+        let is_partial = control.is_stopped();
         self.json["partial"] = is_partial.into();
         if is_partial {
             self.text = format!("Interrupted: these results are partial.\n\n{}", self.text);
@@ -102,49 +110,10 @@ pub fn bar(share: f64, width: usize) -> String {
 pub fn title(setup: &Setup, batch: &Batch, runs: u64) -> String {
     let (pack, encounter) = (setup.pack.name(), &setup.encounter.name);
     format!(
-        "{pack} › {encounter}: {} from seed {}, player {}\n",
+        "{pack} › {encounter}: {} from seed {}, player {} for {}\n",
         text::count(runs, "fight"),
         batch.seed,
-        batch.player.policy
+        batch.player.policy,
+        steered(&setup.encounter, batch.player.controls),
     )
-}
-
-/// What every batch's JSON starts with, followed by `more`.
-pub fn about(setup: &Setup, batch: &Batch, runs: u64, more: Value) -> Value {
-    let (pack, encounter) = (setup.pack.name(), &setup.encounter.id);
-    joined(
-        json!({ "pack": pack, "encounter": encounter, "runs": runs, "seed": batch.seed, "player": batch.player.policy }),
-        more,
-    )
-}
-
-pub fn joined(mut first: Value, second: Value) -> Value {
-    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
-        first.extend(second);
-    }
-    first
-}
-
-/// Four decimals are more than any batch here can know.
-pub fn rounded(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4 + 0.0
-}
-
-pub fn rate_json(rate: Rate) -> Value {
-    let [low, high] = rate.interval().map(rounded);
-    if rate.runs == 0 {
-        Value::Null
-    } else {
-        json!({ "percent": rounded(rate.points()), "low": low, "high": high })
-    }
-}
-
-/// The columns of a victory rate and of its change.
-pub fn victory_columns(rate: Rate, change: Paired) -> Value {
-    let ([low, high], [least, most]) =
-        (rate.interval().map(rounded), change.interval().map(rounded));
-    json!({
-        "runs": rate.runs, "victory": rounded(rate.points()), "victoryLow": low, "victoryHigh": high,
-        "difference": rounded(change.points()), "differenceLow": least, "differenceHigh": most,
-    })
 }

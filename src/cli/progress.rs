@@ -1,8 +1,8 @@
 //! Runs a batch with a progress bar, and lets Ctrl-C cut it short.
 
 use super::args::BatchArgs;
-use crate::ai::Policy;
-use crate::lab::{Batch, LabError, all_cores};
+use crate::lab::{Batch, Control, LabError, all_cores};
+use crate::model::{Encounter, Player};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::SIGINT;
@@ -15,32 +15,37 @@ pub const DEFAULT_RUNS: u64 = 10_000;
 const EXPERT_DISCOUNT: u64 = 20;
 const REFRESH: Duration = Duration::from_millis(150);
 
+/// From here on, Ctrl-C stops the batches of this control instead of the program.
+pub fn interruptible() -> Result<Control> {
+    let control = Control::default();
+    // A second Ctrl-C does not wait for the report.
+    signal_hook::flag::register_conditional_default(SIGINT, control.stop.0.clone())?;
+    signal_hook::flag::register(SIGINT, control.stop.0.clone())?;
+    Ok(control)
+}
+
 impl BatchArgs {
-    /// From here on, Ctrl-C stops the batch instead of the program.
-    pub fn batch(&self, default_runs: u64) -> Result<Batch> {
-        let policy = self.player.over(crate::ai::Player::AI).policy;
-        let runs = self
-            .runs
-            .unwrap_or(default_runs / if policy == Policy::Expert { EXPERT_DISCOUNT } else { 1 });
-        let threads = self.threads.map_or_else(all_cores, usize::from);
-        let batch = Batch {
+    /// A batch played by the encounter's own player, unless the options replace it.
+    pub fn batch(&self, control: &Control, encounter: &Encounter, default_runs: u64) -> Batch {
+        self.batch_for(control, self.player.over(encounter.played_by), default_runs)
+    }
+
+    pub fn batch_for(&self, control: &Control, player: Player, default_runs: u64) -> Batch {
+        let discount = if player.policy.is_quick() { 1 } else { EXPERT_DISCOUNT };
+        Batch {
             seed: self.seed,
-            threads,
-            player: crate::ai::Player::AI.with(policy),
-            ..Batch::of(runs)
-        };
-        // A second Ctrl-C does not wait for the fights in hand.
-        signal_hook::flag::register_conditional_default(SIGINT, batch.control.stop.0.clone())?;
-        signal_hook::flag::register(SIGINT, batch.control.stop.0.clone())?;
-        Ok(batch)
+            runs: self.runs.unwrap_or(default_runs / discount),
+            threads: self.threads.map_or_else(all_cores, usize::from),
+            player,
+            control: control.clone(),
+        }
     }
 }
 
 /// The bar shows only on a terminal, and only for work that takes a while.
-pub fn show<T>(batch: &Batch, work: impl FnOnce() -> Result<T, LabError>) -> Result<T> {
+pub fn show<T>(control: &Control, work: impl FnOnce() -> Result<T, LabError>) -> Result<T> {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left  Ctrl-C stops")?;
     let (working, finished) = mpsc::channel::<()>();
-    let control = &batch.control;
     let result = std::thread::scope(|scope| {
         scope.spawn(move || {
             let bar = ProgressBar::no_length().with_style(style);

@@ -105,11 +105,11 @@ impl std::fmt::Display for Query {
 #[derive(Clone, Copy, Debug)]
 pub struct Watch {
     happening: Happening,
-    scope: Scope,
+    whom: Whom,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Scope {
+enum Whom {
     Anyone,
     Among(Group),
     In(ZoneId),
@@ -117,7 +117,7 @@ enum Scope {
 
 impl From<Happening> for Watch {
     fn from(happening: Happening) -> Self {
-        Self { happening, scope: Scope::Anyone }
+        Self { happening, whom: Whom::Anyone }
     }
 }
 
@@ -133,10 +133,10 @@ impl Watch {
                 .everyone()
                 .filter(|&who| names(who)[kinds.clone()].contains(&id))
                 .collect();
-            (!group.is_empty()).then_some(Scope::Among(group))
+            (!group.is_empty()).then_some(Whom::Among(group))
         };
-        let zone = || encounter.map.find(id).map(Scope::In);
-        let scope = named(0..2).or_else(|| named(2..3)).or_else(zone).ok_or_else(|| {
+        let zone = || encounter.map.find(id).map(Whom::In);
+        let whom = named(0..2).or_else(|| named(2..3)).or_else(zone).ok_or_else(|| {
             let zones = encounter.map.zones.iter().map(|zone| zone.id.as_str());
             let known: indexmap::IndexSet<_> =
                 encounter.everyone().flat_map(names).chain(zones).collect();
@@ -145,16 +145,16 @@ impl Watch {
                 text::suggest(id, known.iter().copied())
             )
         })?;
-        Ok(Self { happening: query.happening, scope })
+        Ok(Self { happening: query.happening, whom })
     }
 
     #[inline(always)]
     pub fn sees<R>(&self, scene: &Scene, event: &Event<R>) -> bool {
         self.happening.is(event)
-            && match self.scope {
-                Scope::Anyone => true,
-                Scope::In(zone) => event.subject().is_some_and(|who| scene[who].zone == zone),
-                Scope::Among(group) => !group.within(event.subjects()).is_empty(),
+            && match self.whom {
+                Whom::Anyone => true,
+                Whom::In(zone) => event.subject().is_some_and(|who| scene[who].zone == zone),
+                Whom::Among(group) => !group.within(event.subjects()).is_empty(),
             }
     }
 }

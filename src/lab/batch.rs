@@ -1,4 +1,4 @@
-//! Spreads numbered jobs over threads.
+//! A batch: which seeds to play, by whom, and how to follow or stop the work.
 
 use crate::ai::{self, Halt, Player, Stop};
 use crate::engine::{Fight, KeyedDice, Outcome, Sink};
@@ -7,10 +7,7 @@ use crate::model::{Encounter, limits};
 use crate::pack::PackError;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-
-/// The most actions that a thread may take on at once, which bounds the wait after a stop.
-const ACTIONS_PER_CHUNK: usize = 20_000;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LabError {
@@ -87,77 +84,37 @@ impl Batch {
             .ok_or_else(|| LabError::Request("these runs would need seeds of 10^15 or more".into()))
     }
 
-    /// Does a job for each number, and returns each thread's state. After a stop, the jobs done
-    /// are those of the first so many numbers. Of several faults, the first is reported.
-    pub(super) fn spread<W: Send>(
-        &self,
-        numbers: Range<u64>,
-        encounter: &Encounter,
-        state: impl Fn() -> W + Sync,
-        job: impl Fn(&mut W, u64) -> Result<(), Halt> + Sync,
-    ) -> Result<Vec<W>, LabError> {
-        let longest_fight = encounter.cast.len() * encounter.tick_limit as usize;
-        let chunk = if !self.player.policy.is_quick() {
-            1
-        } else {
-            (ACTIONS_PER_CHUNK / longest_fight).clamp(1, 64) as u64
-        };
-        let (next, failed) = (AtomicU64::new(numbers.start), AtomicBool::new(false));
-        self.control.plan(numbers.end - numbers.start);
-        let work = || {
-            let mut state = state();
-            while !self.control.is_stopped() && !failed.load(Relaxed) {
-                let start = next.fetch_add(chunk, Relaxed);
-                let end = (start + chunk).min(numbers.end);
-                if start >= end {
-                    break;
-                }
-                for number in start..end {
-                    if let Err(Halt::Fault(fault)) = job(&mut state, number) {
-                        failed.store(true, Relaxed);
-                        return Err((number, fault));
-                    }
-                }
-                self.control.done.fetch_add(end - start, Relaxed);
-            }
-            Ok(state)
-        };
-        let mut results: Vec<Result<W, (u64, Fault)>> = std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..self.threads).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            let joined = helpers.into_iter().map(|helper| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            joined.chain([own]).collect()
-        });
-        results.sort_by_key(|result| result.as_ref().err().map(|&(number, _)| number));
-        results
-            .into_iter()
-            .collect::<Result<_, _>>()
-            .map_err(|(seed, fault)| LabError::Fault { seed, fault })
+    /// The same batch with another number of fights.
+    pub fn with_runs(&self, runs: u64) -> Self {
+        Self { runs, ..self.clone() }
     }
-}
 
-/// One fight state, used again for seed after seed.
-pub struct Arena {
-    start: Fight,
-    pub fight: Fight,
-    stop: Stop,
-}
-
-impl Arena {
-    pub fn new(encounter: &Arc<Encounter>) -> Self {
+    pub(super) fn arena(&self, encounter: &Arc<Encounter>) -> Arena<'_> {
         let start = Fight::new(encounter.clone(), 0);
-        Self { fight: start.clone(), start, stop: Stop::default() }
+        Arena { batch: self, fight: start.clone(), start }
     }
+}
 
-    pub fn play(
-        &mut self,
-        seed: u64,
-        player: Player,
-        sink: &mut impl Sink,
-    ) -> Result<Outcome, Halt> {
-        self.fight.restart(&self.start, seed);
-        ai::play_out(&mut self.fight, player, &mut KeyedDice::new(seed), sink, &self.stop)
+/// Plays a batch's fights in one fight state, used again for seed after seed.
+pub struct Arena<'a> {
+    batch: &'a Batch,
+    start: Fight,
+    fight: Fight,
+}
+
+/// How one fight of a batch ended.
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub seed: u64,
+    pub outcome: Outcome,
+    pub ticks: u32,
+}
+
+impl Arena<'_> {
+    pub fn play(&mut self, seed: u64, sink: &mut impl Sink) -> Result<Played, Halt> {
+        let (Batch { player, control, .. }, fight) = (self.batch, &mut self.fight);
+        fight.restart(&self.start, seed);
+        let outcome = ai::play_out(fight, *player, &mut KeyedDice::new(seed), sink, &control.stop)?;
+        Ok(Played { seed, outcome, ticks: fight.scene().tick() })
     }
 }

@@ -1,14 +1,15 @@
 //! Checks an encounter's `expect` ranges.
 
-use super::find::Scout;
+use super::find::Sightings;
 use super::stats::mean;
 use super::{Batch, LabError};
 use crate::engine::Watch;
 use crate::pack::{Measure, Pack};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Verdict {
+/// One range of `expect`, and the figure that it is held against.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectation {
     pub key: String,
     pub range: [f64; 2],
     pub value: f64,
@@ -16,7 +17,7 @@ pub struct Verdict {
     pub passed: bool,
 }
 
-impl Verdict {
+impl Expectation {
     /// The value to two decimals, or in full where those would hide on which side of a bound it is.
     pub fn found(&self) -> String {
         let is_near = self
@@ -28,44 +29,40 @@ impl Verdict {
 }
 
 impl Batch {
-    pub fn check_expectations(&self, pack: &Pack, id: &str) -> Result<Vec<Verdict>, LabError> {
-        let expectations = pack.expectations(id);
+    pub fn check_expectations(&self, pack: &Pack, id: &str) -> Result<Vec<Expectation>, LabError> {
+        let encounter = Arc::new(pack.encounter(Some(id))?);
+        let (mut expectations, mut watches) = (pack.expectations(id), Vec::new());
+        // The pack's checks found everyone whom a key names, so one who is missing was left out by
+        // a setting, and nothing can be expected of them.
+        expectations.retain(|(_, measure, _)| match measure {
+            Measure::Happens(query) => {
+                Watch::new(query, &encounter).map(|watch| watches.push(watch)).is_ok()
+            }
+            Measure::Ticks | Measure::Outcome(_) => true,
+        });
         if expectations.is_empty() {
             return Ok(Vec::new());
         }
-        let encounter = Arc::new(pack.encounter(Some(id))?);
-        let queries = expectations.iter().filter_map(|(_, measure, _)| match measure {
-            Measure::Happens(query) => {
-                Some(Watch::new(query, &encounter).map_err(LabError::Request))
-            }
-            _ => None,
+        let workspace = || (self.arena(&encounter), Sightings::new(&watches));
+        let empty = || vec![0; expectations.len()];
+        let (runs, totals) =
+            self.spread(self.seeds()?, workspace, empty, |(arena, sightings), totals, seed| {
+                let played = sightings.play(arena, seed)?;
+                let mut seen = sightings.seen.iter();
+                for ((_, measure, _), total) in expectations.iter().zip(totals) {
+                    *total += match *measure {
+                        Measure::Ticks => u64::from(played.ticks),
+                        Measure::Outcome(expected) => 100 * u64::from(played.outcome == expected),
+                        Measure::Happens(_) => 100 * u64::from(seen.next() == Some(&true)),
+                    };
+                }
+                Ok(())
+            })?;
+        let checked = expectations.iter().zip(totals).map(|(&(key, _, range), total)| {
+            let value = mean(total, runs);
+            let passed = (range[0]..=range[1]).contains(&value);
+            Expectation { key: key.into(), range, value, runs, passed }
         });
-        let watches: Vec<_> = queries.collect::<Result<_, _>>()?;
-        let state = || (Scout::new(&encounter, &watches), vec![0; expectations.len()]);
-        let threads = self.spread(self.seeds()?, &encounter, state, |(scout, totals), seed| {
-            let outcome = scout.play(seed, self.player)?;
-            let mut seen = scout.seen().iter();
-            for ((_, measure, _), total) in expectations.iter().zip(totals) {
-                *total += match *measure {
-                    Measure::Ticks => u64::from(scout.arena.fight.scene().tick()),
-                    Measure::Outcome(expected) => 100 * u64::from(outcome == expected),
-                    Measure::Happens(_) => 100 * u64::from(seen.next() == Some(&true)),
-                };
-            }
-
-            Ok(())
-        })?;
-        let runs = threads.iter().map(|(scout, _)| scout.played).sum();
-        let verdicts = expectations.iter().enumerate().map(|(index, &(key, _, range))| {
-            let value = mean(threads.iter().map(|(_, totals)| totals[index]).sum(), runs);
-            Verdict {
-                key: key.into(),
-                range,
-                value,
-                runs,
-                passed: (range[0]..=range[1]).contains(&value),
-            }
-        });
-        Ok(verdicts.filter(|verdict| verdict.runs > 0).collect())
+        Ok(checked.filter(|_| runs > 0).collect())
     }
 }

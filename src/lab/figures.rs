@@ -1,14 +1,16 @@
 //! A tally's figures as the tables show them, in the sandbox and on the command line alike.
 
+use super::stats::mean;
 use super::{CombatantTally, Rate, Tally};
 use crate::engine::{Mechanic, Outcome};
 use crate::text::percent;
+use std::cmp::Reverse;
 
 impl Tally {
     pub const OUTCOME_COLUMNS: [&str; 2] = ["share", "95% interval"];
     pub const MECHANIC_COLUMNS: [&str; 4] = ["fights", "each", "victory with", "without"];
-    pub const COMBATANT_COLUMNS: [&str; 6] =
-        ["survives", "flees", "dealt", "taken", "absorbed", "intercepts"];
+    pub const COMBATANT_COLUMNS: [&str; 8] =
+        ["stays", "escapes", "falls", "dealt", "taken", "intercepts", "absorbed", "breaks"];
 
     pub fn outcome_figures(&self, outcome: Outcome) -> [String; 2] {
         let rate = self.outcome(outcome);
@@ -21,29 +23,20 @@ impl Tally {
         let known = |rate: Rate| if rate.runs == 0 { "-".into() } else { format!("{rate:.0}") };
         [
             percent(self.rate(with.runs).share(), 1),
-            self.each(self.firings[mechanic as usize]),
+            self.each(self.firings(mechanic)),
             known(with),
             known(without),
         ]
     }
 
-    pub fn combatant_figures(&self, own: &CombatantTally) -> [String; 6] {
-        let [survives, flees] = [self.runs - own.defeats, own.flights]
-            .map(|fights| percent(self.rate(fights).share(), 0));
+    pub fn combatant_figures(&self, own: &CombatantTally) -> [String; 8] {
+        let [stays, escapes, falls] = whole_percents(self.fates(own));
         let [dealt, taken, absorbed] = [own.damage_dealt, own.damage_taken, own.damage_absorbed]
             .map(|total| format!("{:.1}", self.per_fight(total)));
-        [
-            survives,
-            flees,
-            dealt,
-            taken,
-            absorbed,
-            format!(
-                "{} of {}",
-                self.each(own.interceptions_made),
-                self.each(own.interceptions_tried)
-            ),
-        ]
+        let [made, tried] =
+            [own.interceptions_made, own.interceptions_tried].map(|total| self.each(total));
+        let breaks = percent(self.rate(own.flights).share(), 0);
+        [stays, escapes, falls, dealt, taken, format!("{made} of {tried}"), absorbed, breaks]
     }
 
     /// How often a fight, which reads as 0 only if it never happened.
@@ -53,5 +46,33 @@ impl Tally {
             ..0.005 => "<.01".into(),
             mean => format!("{mean:.2}"),
         }
+    }
+}
+
+/// The parts of a whole as percentages that add up to 100: the points that rounding down leaves
+/// over go to the parts that lost the most by it.
+fn whole_percents<const N: usize>(parts: [u64; N]) -> [String; N] {
+    let whole = parts.iter().sum::<u64>().max(1);
+    let mut points = parts.map(|part| part * 100 / whole);
+    let mut rounded_down: Vec<_> = (0..N).filter(|&index| parts[index] > 0).collect();
+    rounded_down.sort_by_key(|&index| Reverse(parts[index] * 100 % whole));
+    let left_over = 100 - points.iter().sum::<u64>();
+    rounded_down.into_iter().take(left_over as usize).for_each(|index| points[index] += 1);
+    std::array::from_fn(|index| match points[index] {
+        0 | 100 => percent(mean(parts[index], whole), 0),
+        points => format!("{points}%"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounded_fates_add_up_to_a_hundred_and_are_none_or_all_only_if_exactly_so() {
+        assert_eq!(whole_percents([1, 1, 1]), ["34%", "33%", "33%"]);
+        assert_eq!(whole_percents([336, 337, 327]), ["33%", "34%", "33%"]);
+        assert_eq!(whole_percents([999, 0, 1]), [">99%", "0%", "<1%"]);
+        assert_eq!(whole_percents([0, 7, 0]), ["0%", "100%", "0%"]);
     }
 }

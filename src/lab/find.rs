@@ -1,9 +1,9 @@
 //! Finds the seeds of fights in which given things happen.
 
-use super::batch::Arena;
+use super::batch::{Arena, Played};
+use super::spread::Finds;
 use super::{Batch, LabError};
 use crate::ai::Halt;
-use crate::ai::Player;
 use crate::engine::{Event, Outcome, Sink, Watch};
 use crate::model::{Encounter, Scene};
 use std::sync::Arc;
@@ -11,39 +11,25 @@ use std::sync::Arc;
 /// Rounds grow to this size. Only one round's finds are held beyond the limit.
 const LARGEST_ROUND: u64 = 65_536;
 
-/// Plays fights, and notes which of some things happened in the latest.
-pub struct Scout<'a> {
-    pub arena: Arena,
-    lookout: Lookout<'a>,
-    pub played: u64,
-}
-
-struct Lookout<'a> {
+/// Notes which of some things happen in a fight.
+pub struct Sightings<'a> {
     watches: &'a [Watch],
-    seen: Vec<bool>,
+    /// For each watch, whether it saw its thing in the latest fight.
+    pub seen: Vec<bool>,
 }
 
-impl<'a> Scout<'a> {
-    pub fn new(encounter: &Arc<Encounter>, watches: &'a [Watch]) -> Self {
-        Self {
-            arena: Arena::new(encounter),
-            lookout: Lookout { watches, seen: vec![false; watches.len()] },
-            played: 0,
-        }
+impl<'a> Sightings<'a> {
+    pub fn new(watches: &'a [Watch]) -> Self {
+        Self { watches, seen: vec![false; watches.len()] }
     }
 
-    pub fn play(&mut self, seed: u64, player: Player) -> Result<Outcome, Halt> {
-        self.lookout.seen.fill(false);
-        self.played += 1;
-        self.arena.play(seed, player, &mut self.lookout)
-    }
-
-    pub fn seen(&self) -> &[bool] {
-        &self.lookout.seen
+    pub fn play(&mut self, arena: &mut Arena, seed: u64) -> Result<Played, Halt> {
+        self.seen.fill(false);
+        arena.play(seed, self)
     }
 }
 
-impl Sink for Lookout<'_> {
+impl Sink for Sightings<'_> {
     type Terms = ();
 
     #[inline(always)]
@@ -72,23 +58,21 @@ impl Batch {
         while searched < self.runs && !self.control.is_stopped() {
             let start = seeds.start + searched;
             let round = start..seeds.end.min(start + searched.clamp(64, LARGEST_ROUND));
-            let state = || (Scout::new(encounter, &sought.watches), Vec::new());
-            let threads = self.spread(round, encounter, state, |(scout, found), seed| {
-                let outcome = scout.play(seed, self.player)?;
-                if sought.outcome.is_none_or(|wanted| wanted == outcome)
-                    && !scout.seen().contains(&false)
-                {
-                    found.push(seed);
-                }
-
-                Ok(())
-            })?;
-            let earlier = found.len();
-            for (scout, seeds) in threads {
-                found.extend(seeds);
-                searched += scout.played;
-            }
-            found[earlier..].sort_unstable();
+            let workspace = || (self.arena(encounter), Sightings::new(&sought.watches));
+            let (played, Finds(more)) = self.spread(
+                round,
+                workspace,
+                Finds::default,
+                |(arena, sightings), found, seed| {
+                    let outcome = sightings.play(arena, seed)?.outcome;
+                    let matches = sought.outcome.is_none_or(|wanted| wanted == outcome)
+                        && !sightings.seen.contains(&false);
+                    found.0.extend(matches.then_some(seed));
+                    Ok(())
+                },
+            )?;
+            found.extend(more);
+            searched += played;
             if let Some(&last) = found.get(sought.limit - 1) {
                 found.truncate(sought.limit);
                 return Ok((found, last + 1 - seeds.start));

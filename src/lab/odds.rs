@@ -1,5 +1,6 @@
 //! The chance of victory from the middle of a fight, by rollouts that never see its real dice.
 
+use super::spread::Finds;
 use super::{Batch, LabError, Paired, Rate};
 use crate::ai::rollout::Rollouts;
 use crate::engine::Fight;
@@ -11,7 +12,7 @@ const FIRST_ROUND: u64 = 32;
 /// A lead must be this many margins wide, since many options are compared again and again.
 const CLEAR_LEAD: f64 = 1.4;
 
-/// The chance of victory after each of some actions, if the AI plays on from there.
+/// The chance of victory after each of some actions, if the batch's player plays on from there.
 #[derive(Clone, Debug, Default)]
 pub struct MenuOdds {
     /// For each action, whether each rollout was won.
@@ -50,28 +51,22 @@ impl MenuOdds {
         // With many options even the first estimate is dear, so it rests on fewer rollouts.
         let first_round = (FIRST_ROUND * 16 / options.max(16)).max(2);
         let runs = needed.min(3 * done).max(done + first_round);
-        let state = || (Rollouts::new(fight, SERIES, &batch.control.stop), Vec::new());
-        let threads = batch.spread(
-            done * options..runs * options,
-            fight.scene().encounter(),
-            state,
-            |(rollouts, won), job| {
-                if rollouts.wins(
-                    Some(self.wins[(job % options) as usize].0),
-                    batch.player,
-                    job / options,
-                )? {
-                    won.push(job);
-                }
+        let rollouts = || Rollouts::new(fight, SERIES, &batch.control.stop);
+        let jobs = done * options..runs * options;
+        let (_, Finds(won)) =
+            batch.spread(jobs, rollouts, Finds::default, |rollouts, won, job| {
+                let action = self.wins[(job % options) as usize].0;
+                won.0.extend(
+                    rollouts.wins(Some(action), batch.player, job / options)?.then_some(job),
+                );
                 Ok(())
-            },
-        )?;
+            })?;
         if batch.control.is_stopped() {
             return Ok(());
         }
         self.wins.iter_mut().for_each(|(_, wins)| wins.resize(runs as usize, false));
         self.rates.iter_mut().for_each(|rate| rate.runs = runs);
-        for job in threads.into_iter().flat_map(|(_, won)| won) {
+        for job in won {
             self.wins[(job % options) as usize].1[(job / options) as usize] = true;
             self.rates[(job % options) as usize].hits += 1;
         }
@@ -85,8 +80,12 @@ impl MenuOdds {
         let leads = |(_, other): &(Action, Vec<bool>)| {
             let only =
                 |a: &[bool], b: &[bool]| a.iter().zip(b).filter(|&(&a, &b)| a && !b).count() as u64;
-            let lead =
-                Paired { gained: only(own, other), lost: only(other, own), runs: own.len() as u64 };
+            let lead = Paired {
+                gained: only(own, other),
+                lost: only(other, own),
+                runs: own.len() as u64,
+                is_exact: false,
+            };
             lead.gained >= 10 && lead.points() > CLEAR_LEAD * lead.margin()
         };
         let mut rivals = self.wins.iter().filter(|(rival, _)| rival != action).peekable();
@@ -94,21 +93,13 @@ impl MenuOdds {
     }
 }
 
-/// The chance of victory if the AI plays everyone from here, over `batch.runs` rollouts.
+/// The chance of victory if the batch's player plays on from here, over `batch.runs` rollouts.
 pub fn odds_from(fight: &Fight, batch: &Batch) -> Result<Rate, LabError> {
-    let state = || (Rollouts::new(fight, SERIES, &batch.control.stop), Rate::default());
-    let threads = batch.spread(
-        0..batch.runs,
-        fight.scene().encounter(),
-        state,
-        |(rollouts, rate), number| {
-            rate.hits += u64::from(rollouts.wins(None, batch.player, number)?);
-            rate.runs += 1;
+    let rollouts = || Rollouts::new(fight, SERIES, &batch.control.stop);
+    let (runs, hits) =
+        batch.spread(0..batch.runs, rollouts, u64::default, |rollouts, hits, number| {
+            *hits += u64::from(rollouts.wins(None, batch.player, number)?);
             Ok(())
-        },
-    )?;
-    Ok(threads.iter().fold(Rate::default(), |all, (_, rate)| Rate {
-        hits: all.hits + rate.hits,
-        runs: all.runs + rate.runs,
-    }))
+        })?;
+    Ok(Rate { hits, runs })
 }

@@ -64,6 +64,8 @@ pub struct Paired {
     /// Fights that only the first version won.
     pub lost: u64,
     pub runs: u64,
+    /// Whether the versions are the same in all that bears on a fight, so that none can differ.
+    pub is_exact: bool,
 }
 
 impl Paired {
@@ -71,14 +73,23 @@ impl Paired {
         (self.gained as f64 - self.lost as f64) * 100.0 / self.runs.max(1) as f64
     }
 
-    /// Only the fights that came out differently add to it.
-    pub fn margin(self) -> f64 {
-        let variance = mean(self.gained + self.lost, self.runs) - (self.points() / 100.0).powi(2);
-        100.0 * Z * (variance.max(0.0) / self.runs.max(1) as f64).sqrt()
+    /// Bonett and Price's interval, in percentage points. Only the fights that came out differently
+    /// widen it. It counts one more flip each way than was seen, which keeps it honest when there
+    /// were few or none.
+    pub fn interval(self) -> [f64; 2] {
+        if self.is_exact {
+            return [0.0, 0.0];
+        }
+        let runs = self.runs + 2;
+        let [gained, lost] = [self.gained, self.lost].map(|flips| mean(flips + 1, runs));
+        let spread = Z * ((gained + lost - (gained - lost).powi(2)) / runs as f64).sqrt();
+        [-spread, spread].map(|spread| 100.0 * (gained - lost + spread).clamp(-1.0, 1.0))
     }
 
-    pub fn interval(self) -> [f64; 2] {
-        [self.points() - self.margin(), self.points() + self.margin()]
+    /// The farther end of the interval from the difference.
+    pub fn margin(self) -> f64 {
+        let [low, high] = self.interval();
+        (self.points() - low).max(high - self.points())
     }
 
     /// McNemar's test, with the correction that keeps a handful of flips from passing it.
@@ -89,8 +100,15 @@ impl Paired {
 
 impl fmt::Display for Paired {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:+.1} ±{:.1}", self.points(), self.margin())
+        write!(f, "{:+.1} ±{:.1}", self.points(), (self.margin() * 10.0).ceil() / 10.0)
     }
+}
+
+/// Whether one step moves victory far more than the steps beside it do. All are in points.
+pub fn is_cliff(step: f64, margin: f64, beside: f64) -> bool {
+    const LEAST_POINTS: f64 = 2.0;
+    const TIMES_STEEPER: f64 = 3.0;
+    step.abs() - margin >= LEAST_POINTS.max(TIMES_STEEPER * beside.abs())
 }
 
 /// 0 when there is nothing to take a mean of.
@@ -113,18 +131,57 @@ mod tests {
         assert!(close(Rate::default().interval(), [0.0, 100.0]));
     }
 
+    fn paired(gained: u64, lost: u64, runs: u64) -> Paired {
+        Paired { gained, lost, runs, is_exact: false }
+    }
+
     #[test]
-    fn a_paired_interval_comes_from_the_flipped_fights_alone() {
-        // Mean 0.02, variance 0.04 - 0.0004, so 1.96 × √(0.0396 / 1000) = 1.233 points.
-        assert!(close(Paired { gained: 30, lost: 10, runs: 1000 }.interval(), [0.767, 3.233]));
-        assert_eq!(Paired { gained: 0, lost: 0, runs: 1000 }.interval(), [0.0, 0.0]);
+    fn paired_intervals_match_the_formula_worked_by_hand() {
+        // 31 and 11 of 1,002: 1.996 ± 1.96 × √((0.041916 - 0.000398) / 1002) = 1.262 points.
+        assert!(close(paired(30, 10, 1000).interval(), [0.734, 3.258]));
+        // 1 and 5 of 6: -66.67 ± 1.96 × √((1 - 4/9) / 6) = 59.64 points, and no less than -100.
+        assert!(close(paired(0, 4, 4).interval(), [-100.0, -7.03]));
+        assert_eq!(Paired { is_exact: true, ..paired(0, 0, 1000) }.interval(), [0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_paired_interval_covers_the_truth_however_few_fights_flip() {
+        use rand::{RngExt, SeedableRng};
+        const BATCHES: u32 = 1_000;
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        let chances = [
+            (0.001, 0.0),
+            (0.01, 0.0),
+            (0.02, 0.01),
+            (0.1, 0.02),
+            (0.3, 0.3),
+            (0.0, 0.66),
+            (0.0, 0.99),
+        ];
+        let mut coverages = Vec::new();
+        for (gain, loss) in chances {
+            for runs in [4, 20, 100, 500] {
+                let covers = |_: &u32| {
+                    let draws: Vec<f64> = (0..runs).map(|_| random.random()).collect();
+                    let gained = draws.iter().filter(|&&draw| draw < gain).count() as u64;
+                    let lost = draws.iter().filter(|&&draw| draw > 1.0 - loss).count() as u64;
+                    let [low, high] = paired(gained, lost, runs).interval();
+                    assert!(-100.0 <= low && high <= 100.0);
+                    (low..=high).contains(&(100.0 * (gain - loss)))
+                };
+                let coverage = (0..BATCHES).filter(covers).count() as f64 / f64::from(BATCHES);
+                // Each is itself an estimate, to about ±1.4 points.
+                assert!(coverage >= 0.93, "{gain}, {loss}, {runs} runs: {coverage}");
+                coverages.push(coverage);
+            }
+        }
+        assert!(coverages.iter().sum::<f64>() / coverages.len() as f64 >= 0.95);
     }
 
     #[test]
     fn a_handful_of_flips_is_within_the_noise() {
         // Five flips fall all one way by chance once in 16 times, and six once in 32.
-        let verdicts =
-            [1, 5, 6].map(|gained| Paired { gained, lost: 0, runs: 6 }.is_beyond_noise());
+        let verdicts = [1, 5, 6].map(|gained| paired(gained, 0, 6).is_beyond_noise());
         assert_eq!(verdicts, [false, false, true]);
     }
 }

@@ -1,12 +1,14 @@
 //! The totals of a batch of fights.
 
-use super::batch::Arena;
+use super::batch::Played;
+use super::spread::Totals;
 use super::stats::mean;
 use super::{Batch, LabError, Rate};
 use crate::engine::{Event, EventKind, Mechanic, Outcome, RollKind, Sink};
 use crate::model::{Encounter, Scene, Verb};
+use enum_map::{Enum, EnumMap};
 use std::sync::Arc;
-use strum::{EnumCount, VariantArray};
+use strum::VariantArray;
 
 /// Mean morale is kept for this many ticks, which bounds a tally's size.
 const MORALE_TICKS: usize = 200;
@@ -43,7 +45,7 @@ pub struct CombatantTally {
     pub damage_intercepted: u64,
     pub interceptions_tried: u64,
     pub interceptions_made: u64,
-    pub actions: [u64; Verb::COUNT],
+    pub actions: EnumMap<Verb, u64>,
     /// For the end of each tick: its morale summed over the fights that it was still in, and their number.
     morale: Vec<[u64; 2]>,
     has_fled: bool,
@@ -51,7 +53,7 @@ pub struct CombatantTally {
 
 impl CombatantTally {
     pub fn action_share(&self, verb: Verb) -> f64 {
-        mean(self.actions[verb as usize], self.actions.iter().sum())
+        mean(self.actions[verb], self.actions.values().sum())
     }
 
     pub fn mean_morale(&self) -> impl Iterator<Item = f64> {
@@ -71,7 +73,7 @@ impl CombatantTally {
         self.damage_intercepted += other.damage_intercepted;
         self.interceptions_tried += other.interceptions_tried;
         self.interceptions_made += other.interceptions_made;
-        add_each(&mut self.actions, &other.actions);
+        add_by_key(&mut self.actions, &other.actions);
         add_each(self.morale.as_flattened_mut(), other.morale.as_flattened());
     }
 }
@@ -79,15 +81,15 @@ impl CombatantTally {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub runs: u64,
-    pub outcomes: [Occurrence; Outcome::COUNT],
-    pub mechanics: [Occurrence; Mechanic::COUNT],
+    pub outcomes: EnumMap<Outcome, Occurrence>,
+    pub mechanics: EnumMap<Mechanic, Occurrence>,
     /// How often each mechanic fired.
-    pub firings: [u64; Mechanic::COUNT],
-    pub events: [u64; EventKind::COUNT],
+    pub firings: [u64; <Mechanic as strum::EnumCount>::COUNT],
+    pub events: [u64; <EventKind as strum::EnumCount>::COUNT],
     /// How many fights ended in each tick.
     pub lengths: Vec<u64>,
     pub combatants: Vec<CombatantTally>,
-    fired: [bool; Mechanic::COUNT],
+    fired: EnumMap<Mechanic, bool>,
 }
 
 impl Tally {
@@ -102,7 +104,7 @@ impl Tally {
             outcomes: Default::default(),
             mechanics: Default::default(),
             firings: Default::default(),
-            events: [0; EventKind::COUNT],
+            events: Default::default(),
             lengths: vec![0; ticks + 1],
             combatants: vec![combatant; encounter.cast.len()],
             fired: Default::default(),
@@ -114,7 +116,28 @@ impl Tally {
     }
 
     pub fn outcome(&self, outcome: Outcome) -> Rate {
-        self.rate(self.outcomes[outcome as usize].fights)
+        self.rate(self.outcomes[outcome].fights)
+    }
+
+    pub fn actions(&self) -> u64 {
+        self.events(EventKind::Action)
+    }
+
+    pub fn events(&self, kind: EventKind) -> u64 {
+        self.events[kind as usize]
+    }
+
+    pub fn firings(&self, mechanic: Mechanic) -> u64 {
+        self.firings[mechanic as usize]
+    }
+
+    /// The fights at whose end a combatant is still there, has escaped and has fallen.
+    pub fn fates(&self, own: &CombatantTally) -> [u64; 3] {
+        [self.runs - own.escapes - own.defeats, own.escapes, own.defeats]
+    }
+
+    pub fn mean_ticks(&self) -> f64 {
+        self.per_fight(self.total_ticks())
     }
 
     pub fn per_fight(&self, total: u64) -> f64 {
@@ -146,7 +169,7 @@ impl Tally {
 
     /// The victory rate of the fights with a mechanic, and of those without it.
     pub fn victory_by(&self, mechanic: Mechanic) -> [Rate; 2] {
-        let (with, all) = (self.mechanics[mechanic as usize], self.outcome(Outcome::Victory));
+        let (with, all) = (self.mechanics[mechanic], self.outcome(Outcome::Victory));
         [
             Rate { hits: with.victories, runs: with.fights },
             Rate { hits: all.hits - with.victories, runs: all.runs - with.fights },
@@ -156,8 +179,8 @@ impl Tally {
     pub fn add(&mut self, other: &Self) {
         self.runs += other.runs;
         let (own, others) = (
-            self.outcomes.iter_mut().chain(&mut self.mechanics),
-            other.outcomes.iter().chain(&other.mechanics),
+            self.outcomes.values_mut().chain(self.mechanics.values_mut()),
+            other.outcomes.values().chain(other.mechanics.values()),
         );
         own.zip(others).for_each(|(own, &other)| own.add(other));
         add_each(&mut self.firings, &other.firings);
@@ -167,7 +190,7 @@ impl Tally {
     }
 
     /// Takes note of a fight whose events have all been counted.
-    pub fn close(&mut self, seed: u64, outcome: Outcome, ticks: u32) {
+    fn close(&mut self, Played { seed, outcome, ticks }: Played) {
         let fight = Occurrence {
             fights: 1,
             victories: (outcome == Outcome::Victory).into(),
@@ -175,8 +198,10 @@ impl Tally {
         };
         self.runs += 1;
         self.lengths[ticks as usize] += 1;
-        self.outcomes[outcome as usize].add(fight);
-        for (occurrence, fired) in self.mechanics.iter_mut().zip(std::mem::take(&mut self.fired)) {
+        self.outcomes[outcome].add(fight);
+        for (occurrence, fired) in
+            self.mechanics.values_mut().zip(std::mem::take(&mut self.fired).into_values())
+        {
             if fired {
                 occurrence.add(fight);
             }
@@ -192,14 +217,12 @@ impl Tally {
         for &mechanic in Mechanic::VARIANTS {
             if mechanic.fires_in(event) {
                 self.firings[mechanic as usize] += 1;
-                self.fired[mechanic as usize] = true;
+                self.fired[mechanic] = true;
             }
         }
         let all = &mut self.combatants;
         match *event {
-            Event::Action { actor, action, .. } => {
-                all[actor.index()].actions[action.verb() as usize] += 1
-            }
+            Event::Action { actor, action, .. } => all[actor.index()].actions[action.verb()] += 1,
             Event::Roll { kind: RollKind::Intercept, roller, success, .. } => {
                 all[roller.index()].interceptions_tried += 1;
                 all[roller.index()].interceptions_made += u64::from(success);
@@ -239,6 +262,16 @@ fn add_each(totals: &mut [u64], more: &[u64]) {
     totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
 }
 
+fn add_by_key<K: Enum>(totals: &mut EnumMap<K, u64>, more: &EnumMap<K, u64>) {
+    add_each(totals.as_mut_slice(), more.as_slice());
+}
+
+impl Totals for Tally {
+    fn append(&mut self, later: Self) {
+        self.add(&later);
+    }
+}
+
 impl Sink for Tally {
     type Terms = ();
 
@@ -253,15 +286,11 @@ impl Sink for Tally {
 
 impl Batch {
     pub fn simulate(&self, encounter: &Arc<Encounter>) -> Result<Tally, LabError> {
-        let start = || (Arena::new(encounter), Tally::new(encounter));
-        let threads = self.spread(self.seeds()?, encounter, start, |(arena, tally), seed| {
-            let outcome = arena.play(seed, self.player, tally)?;
-            tally.close(seed, outcome, arena.fight.scene().tick());
-            Ok(())
+        let (arena, empty) = (|| self.arena(encounter), || Tally::new(encounter));
+        let (_, tally) = self.spread(self.seeds()?, arena, empty, |arena, tally, seed| {
+            arena.play(seed, tally).map(|played| tally.close(played))
         })?;
-        let mut total = Tally::new(encounter);
-        threads.iter().for_each(|(_, tally)| total.add(tally));
-        Ok(total)
+        Ok(tally)
     }
 
     /// Runs until the victory rate is known to ±`points`, or `runs` is reached. Each round's size

@@ -1,12 +1,14 @@
 //! Plays several versions of an encounter on the same seeds.
 
-use super::batch::Arena;
+use super::batch::Played;
+use super::spread::Totals;
 use super::stats::mean;
 use super::{Batch, LabError, Paired, Rate};
 use crate::engine::Outcome;
-use crate::model::Encounter;
+use crate::model::{Encounter, Rules};
+use enum_map::EnumMap;
+use std::cell::LazyCell;
 use std::sync::Arc;
-use strum::EnumCount;
 
 const FLIPS_KEPT: usize = 5;
 
@@ -22,22 +24,27 @@ pub struct Flip {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trial {
     pub runs: u64,
-    outcomes: [u64; Outcome::COUNT],
-    /// For each outcome, the fights that gained it and those that lost it.
-    changes: [[u64; 2]; Outcome::COUNT],
+    /// The fights by their outcome in the first version, and then in this one.
+    outcomes: EnumMap<Outcome, EnumMap<Outcome, u64>>,
     ticks: u64,
+    is_same_version: bool,
     /// The first few.
     pub flips: Vec<Flip>,
 }
 
 impl Trial {
     pub fn outcome(&self, outcome: Outcome) -> Rate {
-        Rate { hits: self.outcomes[outcome as usize], runs: self.runs }
+        Rate { hits: self.outcomes.values().map(|here| here[outcome]).sum(), runs: self.runs }
     }
 
     pub fn change(&self, outcome: Outcome) -> Paired {
-        let [gained, lost] = self.changes[outcome as usize];
-        Paired { gained, lost, runs: self.runs }
+        let in_both = self.outcomes[outcome][outcome];
+        Paired {
+            gained: self.outcome(outcome).hits - in_both,
+            lost: self.outcomes[outcome].values().sum::<u64>() - in_both,
+            runs: self.runs,
+            is_exact: self.is_same_version,
+        }
     }
 
     pub fn victory(&self) -> Rate {
@@ -52,25 +59,24 @@ impl Trial {
         mean(self.ticks, self.runs)
     }
 
-    fn note(&mut self, flip: Flip, ticks: u32) {
+    fn note(&mut self, from: Outcome, Played { seed, outcome: to, ticks }: Played) {
         self.runs += 1;
         self.ticks += u64::from(ticks);
-        self.outcomes[flip.to as usize] += 1;
-        if flip.from != flip.to {
-            self.changes[flip.to as usize][0] += 1;
-            self.changes[flip.from as usize][1] += 1;
-            self.flips.extend((self.flips.len() < FLIPS_KEPT).then_some(flip));
+        self.outcomes[from][to] += 1;
+        if from != to && self.flips.len() < FLIPS_KEPT {
+            self.flips.push(Flip { seed, from, to });
         }
     }
+}
 
-    fn add(&mut self, other: &Self) {
-        self.runs += other.runs;
-        self.ticks += other.ticks;
-        let own = self.outcomes.iter_mut().chain(self.changes.as_flattened_mut());
-        own.zip(other.outcomes.iter().chain(other.changes.as_flattened()))
-            .for_each(|(own, other)| *own += other);
-        self.flips.extend(&other.flips);
-        self.flips.sort_by_key(|flip| flip.seed);
+impl Totals for Trial {
+    fn append(&mut self, later: Self) {
+        self.runs += later.runs;
+        self.ticks += later.ticks;
+        for (from, row) in later.outcomes {
+            row.into_iter().for_each(|(to, fights)| self.outcomes[from][to] += fights);
+        }
+        self.flips.extend(later.flips);
         self.flips.truncate(FLIPS_KEPT);
     }
 }
@@ -82,28 +88,32 @@ impl Batch {
         base: &Arc<Encounter>,
         versions: &[Arc<Encounter>],
     ) -> Result<(Trial, Vec<Trial>), LabError> {
-        let start = || -> Vec<_> {
-            [base]
-                .into_iter()
-                .chain(versions)
-                .map(|version| (Arena::new(version), Trial::default()))
-                .collect()
-        };
-        let threads = self.spread(self.seeds()?, base, start, |lanes, seed| {
-            let mut first = None;
-            for (arena, trial) in lanes {
-                let to = arena.play(seed, self.player, &mut ())?;
-                trial.note(
-                    Flip { seed, from: *first.get_or_insert(to), to },
-                    arena.fight.scene().tick(),
-                );
-            }
-            Ok(())
-        })?;
-        let mut trials = vec![Trial::default(); versions.len() + 1];
-        for lanes in &threads {
-            trials.iter_mut().zip(lanes).for_each(|(total, (_, trial))| total.add(trial));
+        let all = || [base].into_iter().chain(versions);
+        let arenas = || all().map(|version| self.arena(version)).collect::<Vec<_>>();
+        let empty = || vec![Trial::default(); versions.len() + 1];
+        let (_, mut trials) =
+            self.spread(self.seeds()?, arenas, empty, |arenas, trials, seed| {
+                let mut first = None;
+                for (arena, trial) in arenas.iter_mut().zip(trials) {
+                    let played = arena.play(seed, &mut ())?;
+                    trial.note(*first.get_or_insert(played.outcome), played);
+                }
+                Ok(())
+            })?;
+        let unchanged = LazyCell::new(|| substance(base));
+        for (trial, version) in trials.iter_mut().zip(all()) {
+            trial.is_same_version =
+                trial.runs > 0 && trial.flips.is_empty() && substance(version) == *unchanged;
         }
         Ok((trials.remove(0), trials))
     }
+}
+
+/// All of an encounter but its titles and the entities that take no part. It is compared as text
+/// because formulas, which may be closures, have no equality.
+fn substance(encounter: &Encounter) -> String {
+    let rules =
+        Rules { pack_name: String::new(), sheets: Arc::default(), ..encounter.rules.clone() };
+    let [id, name, description] = Default::default();
+    format!("{:?}", Encounter { id, name, description, rules, ..encounter.clone() })
 }

@@ -1,18 +1,32 @@
 //! Finds the value that comes closest to a target victory rate.
 //!
-//! It assumes nothing about the curve's shape: it screens the whole range with short runs, plays
-//! the closest values in full, and confirms the best on seeds that had no part in choosing it.
+//! It assumes nothing about the curve's shape, since more of a stat is not always harder. It takes
+//! three steps:
+//!
+//! 1. Screen the whole range with short runs, and look closer wherever the answer may hide.
+//! 2. Play the closest values in full, and choose the best of them.
+//! 3. Play that one on fresh seeds, since the seeds that chose it flatter it.
 
-use super::{Batch, LabError, Range, Rate};
+use super::{Batch, LabError, Rate, Variation};
 use crate::pack::Pack;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// A wider range is screened at this many points, and then again around the closest of them.
+/// The most values in one round of screening.
 const SCREENED: usize = 120;
+/// Screening ends once it has tried this many.
+const MOST_SCREENED: usize = 4 * SCREENED;
+/// A gap that may hide the answer is tried at this many values, its ends included.
+const POINTS_PER_GAP: usize = 9;
+/// Screening plays this fraction of the runs, but no fewer than `FEWEST_SCREENING_RUNS`.
+const SCREENING_DIVISOR: u64 = 8;
+const FEWEST_SCREENING_RUNS: u64 = 500;
 const FINALISTS: usize = 11;
 /// A confirmed rate this many points beyond its margin from the target still counts as on it.
 const TOLERANCE: f64 = 1.0;
+
+/// The victory rate at each value tried.
+type Curve = BTreeMap<i32, Rate>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,7 +45,15 @@ pub struct Tuning {
     pub confirmed: Rate,
     pub reach: Reach,
     /// Every value tried, in order.
-    pub curve: BTreeMap<i32, Rate>,
+    pub curve: Curve,
+}
+
+struct Tuner<'a> {
+    pack: &'a Pack,
+    encounter: &'a str,
+    variation: &'a Variation,
+    /// In percent.
+    target: f64,
 }
 
 impl Batch {
@@ -40,74 +62,107 @@ impl Batch {
         &self,
         pack: &Pack,
         encounter: &str,
-        range: &Range,
+        variation: &Variation,
         target: f64,
     ) -> Result<Option<Tuning>, LabError> {
-        range.check(pack, encounter)?;
+        variation.check(pack, encounter)?;
+        for end in variation.ends() {
+            pack.with(&[end], Some(encounter))?;
+        }
         let fresh = Self { seed: self.seeds()?.end, ..self.clone() };
         fresh.seeds()?;
-        let measure = |batch: &Self, values: &[i32], curve: &mut BTreeMap<i32, Rate>| {
-            let versions: Vec<_> = values.iter().map(|&value| vec![range.knob.at(value)]).collect();
-            batch.try_versions(pack, encounter, &versions, |row| {
-                let known = curve.entry(row.settings[0].value).or_default();
-                *known = std::cmp::max_by_key(*known, row.trial.victory(), |rate| rate.runs);
-            })
-        };
-        let closest = |curve: &BTreeMap<i32, Rate>, count: usize| {
-            let mut values: Vec<_> = curve.keys().copied().collect();
-            values.sort_by(|a, b| {
-                (curve[a].points() - target).abs().total_cmp(&(curve[b].points() - target).abs())
-            });
-            values.truncate(count);
-            values
-        };
+        let tuner = Tuner { pack, encounter, variation, target };
 
-        let screening = Self { runs: (self.runs / 8).max(self.runs.min(500)), ..self.clone() };
-        let (mut curve, mut pending) =
-            (BTreeMap::new(), spaced(range, range.low, range.high, SCREENED));
-        while !pending.is_empty() && !self.control.is_stopped() {
-            measure(&screening, &pending, &mut curve)?;
-            // The answer may hide in a gap that the curve crosses the target in, or beside the closest value.
-            let best = closest(&curve, 1);
-            let gaps =
-                curve.iter().zip(curve.iter().skip(1)).filter(|((low, below), (high, above))| {
-                    (below.points() < target) != (above.points() < target)
-                        || best.contains(low)
-                        || best.contains(high)
-                });
-            let inside = gaps.flat_map(|((&low, _), (&high, _))| spaced(range, low, high, 9));
-            let is_settled = best.iter().any(|value| curve[value].points() == target)
-                || curve.len() > 4 * SCREENED;
-            pending = inside
-                .filter(|value| !is_settled && !curve.contains_key(value))
-                .take(SCREENED)
-                .collect();
-        }
+        let short_runs = (self.runs / SCREENING_DIVISOR).max(FEWEST_SCREENING_RUNS).min(self.runs);
+        let mut curve = tuner.screen(&self.with_runs(short_runs))?;
 
-        let mut finalists: BTreeMap<_, _> =
-            closest(&curve, FINALISTS).into_iter().map(|value| (value, curve[&value])).collect();
-        measure(self, &finalists.keys().copied().collect::<Vec<_>>(), &mut finalists)?;
-        let Some(&value) = closest(&finalists, 1).first() else { return Ok(None) };
+        let mut finalists = tuner.closest(&curve, FINALISTS);
+        let in_full = tuner.measure(self, finalists.keys().copied())?;
+        // After a stop, a finalist's full run may be shorter than its screening was.
+        finalists.extend(in_full.into_iter().filter(|(value, rate)| rate.runs > curve[value].runs));
+        let Some((value, searched)) = tuner.closest(&finalists, 1).pop_first() else {
+            return Ok(None);
+        };
         curve.extend(finalists);
-        let mut confirmation = BTreeMap::from([(value, Rate::default())]);
-        measure(&fresh, &[value], &mut confirmation)?;
 
-        let confirmed = confirmation[&value];
-        let judged = if confirmed.runs > 0 { confirmed } else { curve[&value] };
-        let is_straddled = curve.values().any(|rate| rate.points() < target)
-            && curve.values().any(|rate| rate.points() > target);
-        let reach = match (judged.points() - target).abs() <= judged.margin() + TOLERANCE {
-            true => Reach::OnTarget,
-            false if is_straddled => Reach::BetweenSteps,
-            false => Reach::OutOfReach,
-        };
-        Ok(Some(Tuning { value, searched: curve[&value], confirmed, reach, curve }))
+        let confirmed = tuner.measure(&fresh, [value])?.remove(&value);
+        let reach = tuner.reach(confirmed.unwrap_or(searched), &curve);
+        Ok(Some(Tuning { value, searched, confirmed: confirmed.unwrap_or_default(), reach, curve }))
     }
 }
 
-/// At most `count` of the range's values from `low` to `high`, evenly spread and with both ends.
-fn spaced(range: &Range, low: i32, high: i32, count: usize) -> Vec<i32> {
-    let steps = high.abs_diff(low) as usize / range.step;
-    let gaps = steps.min(count - 1);
-    (0..=gaps).map(|point| low + (point * steps / gaps.max(1) * range.step) as i32).collect()
+impl Tuner<'_> {
+    fn measure(
+        &self,
+        batch: &Batch,
+        values: impl IntoIterator<Item = i32>,
+    ) -> Result<Curve, LabError> {
+        let versions: Vec<_> =
+            values.into_iter().map(|value| vec![self.variation.at(value)]).collect();
+        let mut curve = Curve::new();
+        batch.try_versions(self.pack, self.encounter, &versions, |row| {
+            curve.insert(row.settings[0].value, row.trial.victory());
+        })?;
+        Ok(curve)
+    }
+
+    fn screen(&self, batch: &Batch) -> Result<Curve, LabError> {
+        let mut curve = Curve::new();
+        let mut pending = self.spaced(self.variation.low, self.variation.high, SCREENED);
+        while !pending.is_empty() && !batch.control.is_stopped() {
+            curve.extend(self.measure(batch, pending)?);
+            if curve.len() > MOST_SCREENED
+                || curve.values().any(|rate| rate.points() == self.target)
+            {
+                break;
+            }
+            pending = self.worth_a_closer_look(&curve);
+        }
+        Ok(curve)
+    }
+
+    /// Untried values in each gap where the curve crosses the target, and beside the closest value.
+    fn worth_a_closer_look(&self, curve: &Curve) -> Vec<i32> {
+        let best = self.closest(curve, 1);
+        let is_below = |value| curve[value].points() < self.target;
+        let gaps = curve.keys().zip(curve.keys().skip(1));
+        gaps.filter(|&(low, high)| {
+            is_below(low) != is_below(high) || best.contains_key(low) || best.contains_key(high)
+        })
+        .flat_map(|(&low, &high)| self.spaced(low, high, POINTS_PER_GAP))
+        .filter(|value| !curve.contains_key(value))
+        .take(SCREENED)
+        .collect()
+    }
+
+    /// The `count` points that are nearest to the target.
+    fn closest(&self, curve: &Curve, count: usize) -> Curve {
+        let mut points: Vec<_> = curve.clone().into_iter().collect();
+        points.sort_by(|&(_, a), &(_, b)| self.miss(a).total_cmp(&self.miss(b)));
+        points.into_iter().take(count).collect()
+    }
+
+    fn miss(&self, rate: Rate) -> f64 {
+        (rate.points() - self.target).abs()
+    }
+
+    fn reach(&self, best: Rate, curve: &Curve) -> Reach {
+        let points = || curve.values().map(|rate| rate.points());
+        if self.miss(best) <= best.margin() + TOLERANCE {
+            Reach::OnTarget
+        } else if points().any(|rate| rate < self.target) && points().any(|rate| rate > self.target)
+        {
+            Reach::BetweenSteps
+        } else {
+            Reach::OutOfReach
+        }
+    }
+
+    /// At most `count` of the variation's values from `low` to `high`, evenly spread and with both ends.
+    fn spaced(&self, low: i32, high: i32, count: usize) -> Vec<i32> {
+        let step = self.variation.step;
+        let steps = high.abs_diff(low) as usize / step;
+        let gaps = steps.min(count - 1);
+        (0..=gaps).map(|point| low + (point * steps / gaps.max(1) * step) as i32).collect()
+    }
 }

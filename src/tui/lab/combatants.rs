@@ -1,47 +1,38 @@
 //! The lab's figures for each combatant, and the selected one's morale and mix of actions.
 
 use super::Section;
-use super::view::{View, chart};
+use super::table::TableRow;
+use super::view::{LabView, chart};
 use crate::lab::Tally;
 use crate::model::Verb;
 use crate::text::percent;
-use crate::tui::canvas::{Canvas, inside, padded};
-use crate::tui::cells::{self, bar, left, right};
+use crate::tui::canvas::{Canvas, padded};
+use crate::tui::cells::{bar, left, right};
 use crate::tui::theme::{self, ACCENT, PLAIN};
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use strum::VariantArray;
 
-impl View<'_> {
+impl LabView<'_> {
     pub(super) fn draw_combatants(&self, canvas: &mut Canvas, panel: Rect) {
         let (tally, encounter) = (self.tally, &self.study.setup.encounter);
-        let figures: Vec<_> =
-            Tally::COMBATANT_COLUMNS.into_iter().zip([9, 7, 7, 7, 10, 14]).collect();
-        let names = (usize::from(inside(panel).width)
-            - 2
-            - figures.iter().map(|&(_, width)| width).sum::<usize>())
-        .min(28);
-        let cells = encounter.everyone().zip(&tally.combatants).map(|(who, own)| {
+        let rows = encounter.everyone().zip(&tally.combatants).map(|(who, own)| {
             let (glyph, style) = theme::side(encounter, who);
-            let name = [
-                left(&glyph.to_string(), 2, style),
-                cells::name(&encounter[who].name, names - 2, style),
-            ];
-            name.into_iter()
-                .chain(
-                    tally
-                        .combatant_figures(own)
-                        .iter()
-                        .zip(&figures)
-                        .map(|(text, &(_, width))| right(text, width, PLAIN)),
-                )
-                .collect()
+            let figures = tally.combatant_figures(own).map(Span::raw).into();
+            TableRow {
+                glyph: Some(glyph),
+                label: encounter[who].name.clone(),
+                style,
+                bar: None,
+                figures,
+            }
         });
         self.table(
             canvas,
-            (Section::Combatants, panel, "Combatants"),
-            &[&[("", names)], &figures[..]].concat(),
-            cells,
+            panel,
+            Section::Combatants,
+            &Tally::COMBATANT_COLUMNS,
+            &Vec::from_iter(rows),
         );
     }
 
@@ -62,8 +53,8 @@ impl View<'_> {
         chart(canvas, plot, &points, &[], [0.0, points.len() as f64 - 1.0], "");
 
         let mut verbs: Vec<_> =
-            Verb::VARIANTS.iter().filter(|&&verb| own.actions[verb as usize] > 0).collect();
-        verbs.sort_by_key(|&&verb| std::cmp::Reverse(own.actions[verb as usize]));
+            Verb::VARIANTS.iter().filter(|&&verb| own.actions[verb] > 0).collect();
+        verbs.sort_by_key(|&&verb| std::cmp::Reverse(own.actions[verb]));
         let lines = verbs.into_iter().map(|&verb| {
             let share = own.action_share(verb);
             let bar = bar(share, None, usize::from(mix_width) - 15, ACCENT);

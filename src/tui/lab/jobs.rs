@@ -1,7 +1,12 @@
 //! The Lab tab's work. Results arrive in rounds, and a slow encounter gets fewer fights.
 
-use crate::ai::Player;
-use crate::lab::{Batch, Control, LabError, Range, SweepRow, Tally, Trial};
+use crate::ai::{Player, Policy};
+use crate::engine::Outcome;
+use crate::lab::{
+    Batch, Control, Direction, LabError, Rate, SweepRow, Tally, Trial, Variation, Worth,
+    quick_policies,
+};
+use crate::pack::Reading;
 use crate::playtest::{Example, Moment};
 use crate::replay::Setup;
 use crate::tui::message::{Message, Worker};
@@ -17,8 +22,13 @@ const PATIENCE: Duration = Duration::from_millis(1500);
 pub enum LabNews {
     Tally(Box<Tally>),
     Change(Box<(Trial, Trial)>),
-    Worth(SweepRow),
-    Point(SweepRow),
+    Victory(Policy, Rate),
+    Values(Vec<Worth>),
+    /// Of the value at this position.
+    Worth(usize, Direction, Box<Trial>),
+    /// Where the knob of the curve stands.
+    Reading(Reading),
+    Point(Box<SweepRow>),
     Example(Box<Example>),
     Failed(String),
     Done,
@@ -50,7 +60,9 @@ fn simulate(
     while total.runs < most && started.elapsed() < patience && !batch.control.is_stopped() {
         let runs = (total.runs * 3 / 2).max(2).min(most - total.runs);
         total.add(&Batch { seed: total.runs, runs, ..batch.clone() }.simulate(&setup.encounter)?);
-        each(&total);
+        if total.runs > 0 {
+            each(&total);
+        }
     }
     Ok(total.runs)
 }
@@ -62,31 +74,51 @@ pub fn survey(
     outbox: &Sender<Message>,
 ) -> Worker {
     start(player, outbox, move |batch, send| {
-        let started = Instant::now();
+        let (started, id) = (Instant::now(), &setup.encounter.id);
+        let values = Worth::list(&setup.pack, id)?;
+        send(LabNews::Values(values.clone()));
         let runs = simulate(&setup, &batch, MOST_RUNS, PATIENCE, |tally| {
             send(LabNews::Tally(tally.clone().into()))
         })?;
         log::info!(target: "lab", "{runs} fights, player {}, in {:.0?}", player.policy, started.elapsed());
         if let Some(previous) = previous {
-            let (before, mut after) = Batch { runs, ..batch.clone() }
+            let (before, mut after) = batch
+                .with_runs(runs)
                 .compare(&previous.encounter, std::slice::from_ref(&setup.encounter))?;
             send(LabNews::Change((before, after.remove(0)).into()));
         }
-        let each = Batch {
-            runs: (runs / 4).clamp(FEWEST_RUNS_PER_VERSION, MOST_RUNS_PER_VERSION),
-            ..batch
-        };
-        each.worth(&setup.pack, &setup.encounter.id, |row| send(LabNews::Worth(row)))?;
+        for policy in quick_policies().filter(|&policy| policy != player.policy) {
+            let batch = batch.played_as(policy);
+            let report =
+                |tally: &Tally| send(LabNews::Victory(policy, tally.outcome(Outcome::Victory)));
+            // A fault that only another policy runs into is no reason to show nothing.
+            if let Err(error) = simulate(&setup, &batch, MOST_RUNS / 2, PATIENCE / 4, report) {
+                log::warn!(target: "lab", "as {policy}, {error}");
+            }
+        }
+        let each =
+            batch.with_runs((runs / 4).clamp(FEWEST_RUNS_PER_VERSION, MOST_RUNS_PER_VERSION));
+        each.worth(&setup.pack, id, &values, |position, direction, trial| {
+            send(LabNews::Worth(position, direction, trial.into()))
+        })?;
         send(LabNews::Done);
         Ok(())
     })
 }
 
-pub fn sweep(setup: Setup, range: Range, player: Player, outbox: &Sender<Message>) -> Worker {
+pub fn sweep(
+    setup: Setup,
+    variation: Variation,
+    player: Player,
+    outbox: &Sender<Message>,
+) -> Worker {
     start(player, outbox, move |batch, send| {
+        let (pack, id) = (&setup.pack, &setup.encounter.id);
+        send(LabNews::Reading(pack.reading(&variation.knob, id)?));
         let runs = simulate(&setup, &batch, MOST_RUNS_PER_VERSION / 2, PATIENCE / 10, |_| {})?;
-        Batch { runs, ..batch }
-            .sweep(&setup.pack, &setup.encounter.id, &[range], |row| send(LabNews::Point(row)))
+        batch
+            .with_runs(runs)
+            .sweep(pack, id, &[variation], |row| send(LabNews::Point(row.into())))
             .map(drop)
     })
 }

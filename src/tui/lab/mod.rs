@@ -3,6 +3,8 @@
 mod combatants;
 mod jobs;
 mod overview;
+mod study;
+mod table;
 mod values;
 mod view;
 
@@ -15,15 +17,18 @@ use super::overlay::Question;
 use super::reply::Reply;
 use crate::ai::Policy;
 use crate::engine::{EventKind, Happening, Mechanic, Outcome};
-use crate::lab::{Range, SweepRow, Tally, Trial};
-use crate::pack::{KNOBS_PER_ENTITY, Setting};
+use crate::lab::{Variation, Worth};
 use crate::playtest::Moment;
 use crate::replay::Setup;
+use enum_map::{Enum, EnumMap};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use strum::{EnumCount, VariantArray};
+use strum::VariantArray;
+use study::Study;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Enum, VariantArray, strum::Display,
+)]
 enum Section {
     #[default]
     Outcomes,
@@ -39,40 +44,23 @@ struct Previous {
     changes: Vec<String>,
 }
 
-/// All that is known about one version under one policy.
-struct Study {
-    setup: Setup,
-    policy: Policy,
-    knobs: Vec<Setting>,
-    tally: Option<Tally>,
-    /// The previous version's trial, and this one's against it.
-    change: Option<(Trial, Trial)>,
-    worth: Vec<SweepRow>,
-    failure: Option<String>,
-    is_done: bool,
-    _worker: Worker,
-    sweep: Option<Sweep>,
-}
-
-struct Sweep {
-    range: Range,
-    rows: Vec<SweepRow>,
-    _worker: Worker,
-}
-
 #[derive(Default)]
 pub struct LabTab {
     section: Section,
-    rows: [usize; Section::COUNT],
-    /// The selected column of the Values table.
-    column: usize,
-    policy: Policy,
-    /// A range that the user typed, in place of one around the selected value.
-    typed: Option<Range>,
+    rows: EnumMap<Section, usize>,
+    /// The policy that the user chose, in place of the encounter's own.
+    policy: Option<Policy>,
+    /// Values that the user typed, in place of those around the selected one.
+    typed: Option<Variation>,
     previous: Option<Previous>,
     study: Option<Study>,
     /// Plays the fight that the user asked to see.
     fetching: Option<Worker>,
+}
+
+/// The variant so many places on, going round at the ends.
+fn cycled<T: Enum + VariantArray + Copy>(from: T, places: isize) -> T {
+    T::VARIANTS[moved(from.into_usize(), places, T::VARIANTS.len())]
 }
 
 impl LabTab {
@@ -85,92 +73,72 @@ impl LabTab {
     pub fn rest(&mut self) {
         self.fetching = None;
         self.study.take_if(|study| !study.is_done);
+        if let Some(study) = &mut self.study {
+            study.curve.take_if(|curve| curve.rows.len() < curve.variation.points());
+        }
     }
 
-    /// Starts whatever work the present version, policy and selection still need.
+    /// Starts whatever work the present version, player and selection still need.
     pub fn follow(&mut self, setup: &Setup, outbox: &Sender<Message>) {
+        let own = setup.encounter.played_by;
+        let player = own.with(self.policy.unwrap_or(own.policy));
         self.study.take_if(|study| {
-            !Arc::ptr_eq(&study.setup.pack, &setup.pack) || study.policy != self.policy
+            !Arc::ptr_eq(&study.setup.pack, &setup.pack) || study.player != player
         });
-        let (policy, previous) =
-            (self.policy, self.previous.as_ref().map(|previous| previous.setup.clone()));
-        self.study.get_or_insert_with(|| Study {
-            setup: setup.clone(),
-            policy,
-            knobs: setup.pack.knobs(&setup.encounter.id),
-            tally: None,
-            change: None,
-            worth: Vec::new(),
-            failure: None,
-            is_done: false,
-            _worker: jobs::survey(
-                setup.clone(),
-                previous,
-                setup.encounter.played_by.with(policy),
-                outbox,
-            ),
-            sweep: None,
-        });
-        let (Some(range), Some(study)) = (self.range(), &mut self.study) else { return };
-        if study.tally.is_some() && study.sweep.as_ref().is_none_or(|sweep| sweep.range != range) {
-            let worker = jobs::sweep(
-                setup.clone(),
-                range.clone(),
-                setup.encounter.played_by.with(policy),
-                outbox,
-            );
-            study.sweep = Some(Sweep { range, rows: Vec::new(), _worker: worker });
-            study.failure.take_if(|_| study.is_done);
+        let previous = || self.previous.as_ref().map(|previous| previous.setup.clone());
+        self.study.get_or_insert_with(|| Study::start(setup, previous(), player, outbox));
+        if let (Some(variation), Some(study)) = (self.variation(), &mut self.study)
+            && study.tally.is_some()
+        {
+            study.chart(variation, outbox);
         }
     }
 
     pub fn hear(&mut self, news: LabNews) {
+        // When the values are ranked, one that the user has gone to stays selected.
+        let chosen = self.selected_value().map(|worth| worth.reading.knob.clone());
+        let chosen =
+            chosen.filter(|_| self.rows[Section::Values] > 0 && matches!(news, LabNews::Done));
         let Some(study) = &mut self.study else { return };
-        match news {
-            LabNews::Tally(tally) => study.tally = Some(*tally),
-            LabNews::Change(trials) => study.change = Some(*trials),
-            LabNews::Worth(row) => study.worth.push(row),
-            LabNews::Point(row) => {
-                study.sweep.iter_mut().for_each(|sweep| sweep.rows.push(row.clone()))
-            }
-            LabNews::Failed(failure) => study.failure = Some(failure),
-            LabNews::Done => study.is_done = true,
-            LabNews::Example(_) => {}
+        study.hear(news);
+        if let Some(knob) = chosen {
+            let row = study.values.iter().position(|worth| worth.reading.knob == knob);
+            self.rows[Section::Values] = row.unwrap_or(0);
         }
     }
 
     fn length(&self, section: Section) -> usize {
         self.study.as_ref().map_or(0, |study| match section {
-            Section::Outcomes => Outcome::COUNT,
-            Section::Mechanics => Mechanic::COUNT,
+            Section::Outcomes => Outcome::VARIANTS.len(),
+            Section::Mechanics => Mechanic::VARIANTS.len(),
             Section::Changes => study.change.as_ref().map_or(0, |(_, trial)| trial.flips.len()),
             Section::Combatants => study.setup.encounter.cast.len(),
-            Section::Values => study.knobs.len() / KNOBS_PER_ENTITY,
+            Section::Values => study.values.len(),
         })
     }
 
     fn row(&self, section: Section) -> usize {
-        self.rows[section as usize].min(self.length(section).saturating_sub(1))
+        self.rows[section].min(self.length(section).saturating_sub(1))
     }
 
-    fn range(&self) -> Option<Range> {
-        let study = self.study.as_ref()?;
-        let setting =
-            study.knobs.get(self.row(Section::Values) * KNOBS_PER_ENTITY + self.column)?;
-        self.typed
-            .clone()
-            .or_else(|| Some(Range::around(setting, study.setup.pack.field(&setting.knob).ok()?)))
+    fn selected_value(&self) -> Option<&Worth> {
+        self.study.as_ref()?.values.get(self.row(Section::Values))
     }
 
-    pub fn sweep_over(&mut self, range: Range, setup: &Setup) -> Result<(), String> {
-        Range::check_all(std::slice::from_ref(&range), &setup.pack, &setup.encounter.id)
+    fn variation(&self) -> Option<Variation> {
+        self.typed.clone().or_else(|| Some(Variation::around(&self.selected_value()?.reading)))
+    }
+
+    pub fn sweep_over(&mut self, variation: Variation, setup: &Setup) -> Result<(), String> {
+        Variation::check_size(std::slice::from_ref(&variation))
+            .and_then(|()| variation.check(&setup.pack, &setup.encounter.id))
             .map_err(|error| error.brief())?;
-        self.typed = Some(range);
+        self.typed = Some(variation);
         Ok(())
     }
 
     pub fn run(&mut self, command: Command) {
-        let (section, before) = (self.section, (self.row(Section::Values), self.column));
+        let (section, before) = (self.section, self.row(Section::Values));
         let beyond = self
             .row(section)
             .checked_add_signed(command.rows().unwrap_or(0))
@@ -179,38 +147,34 @@ impl LabTab {
             (Command::Down, _) if beyond => self.enter(1, 0),
             (Command::Up, _) if beyond => self.enter(-1, usize::MAX),
             (_, Some(rows)) => {
-                self.rows[section as usize] = moved(self.row(section), rows, self.length(section))
+                self.rows[section] = moved(self.row(section), rows, self.length(section))
             }
             (Command::NextPanel, _) => self.turn(1),
             (Command::PreviousPanel, _) => self.turn(-1),
-            (Command::Left, _) if section == Section::Values => {
-                self.column = moved(self.column, -1, KNOBS_PER_ENTITY)
-            }
-            (Command::Right, _) if section == Section::Values => {
-                self.column = moved(self.column, 1, KNOBS_PER_ENTITY)
-            }
             (Command::NextPolicy, _) => {
-                self.policy =
-                    Policy::VARIANTS[moved(self.policy as usize, 1, Policy::VARIANTS.len())]
+                self.policy = self
+                    .study
+                    .as_ref()
+                    .map(|study| cycled(self.policy.unwrap_or(study.player.policy), 1))
             }
             _ => {}
         }
-        self.typed.take_if(|_| before != (self.rows[Section::Values as usize], self.column));
+        if before != self.row(Section::Values) {
+            self.typed = None;
+        }
     }
 
     /// Goes on to the next section that has anything to select.
     fn turn(&mut self, sections: isize) {
-        let next = |&section: &Section| {
-            Some(Section::VARIANTS[moved(section as usize, sections, Section::COUNT)])
-        };
+        let next = |&section: &Section| Some(cycled(section, sections));
         let mut ahead =
-            std::iter::successors(Some(self.section), next).skip(1).take(Section::COUNT);
+            std::iter::successors(Some(self.section), next).skip(1).take(Section::VARIANTS.len());
         self.section = ahead.find(|&section| self.length(section) > 0).unwrap_or(self.section);
     }
 
     fn enter(&mut self, sections: isize, row: usize) {
         self.turn(sections);
-        self.rows[self.section as usize] = row.min(self.length(self.section).saturating_sub(1));
+        self.rows[self.section] = row.min(self.length(self.section).saturating_sub(1));
     }
 
     /// Selects what was clicked, and returns whether it was selected already.
@@ -219,7 +183,9 @@ impl LabTab {
         match click {
             Click::Panel(section) => self.section = Section::VARIANTS[section],
             Click::Row(section, row) => {
-                (self.section, self.rows[section]) = (Section::VARIANTS[section], row);
+                self.section = Section::VARIANTS[section];
+                self.rows[self.section] = row;
+                self.typed.take_if(|_| before.1[Section::Values] != self.rows[Section::Values]);
                 return before == (self.section, self.rows);
             }
             _ => {}
@@ -228,16 +194,17 @@ impl LabTab {
     }
 
     pub fn confirm(&mut self, outbox: &Sender<Message>) -> Option<Reply> {
-        let (row, range) = (self.row(self.section), self.range());
+        let (row, variation) = (self.row(self.section), self.variation());
         let study = self.study.as_ref()?;
         let tally = study.tally.as_ref()?;
         let first = |happening: Happening| Moment::First(happening.into());
         let (seed, moment) = match self.section {
-            Section::Outcomes => {
-                (tally.outcomes[row].first_seed, first(Happening::Event(EventKind::FightEnd)))
-            }
+            Section::Outcomes => (
+                tally.outcomes[Outcome::VARIANTS[row]].first_seed,
+                first(Happening::Event(EventKind::FightEnd)),
+            ),
             Section::Mechanics => (
-                tally.mechanics[row].first_seed,
+                tally.mechanics[Mechanic::VARIANTS[row]].first_seed,
                 first(Happening::Mechanic(Mechanic::VARIANTS[row])),
             ),
             Section::Changes => (
@@ -247,7 +214,7 @@ impl LabTab {
             Section::Combatants => return None,
             Section::Values => {
                 return Reply::open(
-                    Question::Sweep.ask("Sweep ENTITY.FIELD=LOW..HIGH", &range?.to_string()),
+                    Question::Sweep.ask("Sweep PATH=LOW..HIGH", &variation?.to_string()),
                 );
             }
         };
@@ -257,12 +224,8 @@ impl LabTab {
                 crate::text::count(tally.runs, "fight")
             ));
         };
-        self.fetching = Some(jobs::example(
-            study.setup.with_seed(seed),
-            study.setup.encounter.played_by.with(self.policy),
-            moment,
-            outbox,
-        ));
+        self.fetching =
+            Some(jobs::example(study.setup.with_seed(seed), study.player, moment, outbox));
         Reply::info(format!("Playing seed {seed}…"))
     }
 }

@@ -1,14 +1,16 @@
 //! The lab's outcomes, fight lengths and mechanics, and the change since the last version.
 
 use super::Section;
-use super::view::View;
+use super::table::TableRow;
+use super::view::LabView;
 use crate::engine::{Mechanic, Outcome};
 use crate::lab::{Paired, Tally};
 use crate::text::percent;
-use crate::tui::canvas::{Canvas, ListRow, inside, padded};
-use crate::tui::cells::{bar, cut, left, paragraph, right};
+use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
+use crate::tui::cells::{cut, left, paragraph, pointer};
 use crate::tui::keymap::{Command, key};
 use crate::tui::theme::{ACCENT, BAD, FAINT, GOOD, LOUD, PLAIN, STRONG};
+use enum_map::Enum;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -19,57 +21,51 @@ fn emphasis(change: Paired) -> Style {
     if change.is_beyond_noise() { LOUD } else { FAINT }
 }
 
-impl View<'_> {
+impl LabView<'_> {
     pub(super) fn draw_outcomes(&self, canvas: &mut Canvas, panel: Rect) {
-        let change = if self.tab.previous.is_some() { 12 } else { 0 };
-        let length = usize::from(inside(panel).width) - 39 - change;
-        let cells = Outcome::VARIANTS.iter().map(|&outcome| {
-            let rate = self.tally.outcome(outcome);
+        let rows = Outcome::VARIANTS.iter().map(|&outcome| {
             let [share, interval] = self.tally.outcome_figures(outcome);
-            let mut cells = vec![left(&format!(" {outcome}"), 11, PLAIN)];
-            cells.extend(bar(
-                rate.share(),
-                None,
-                length,
-                if outcome == Outcome::Victory { GOOD } else { BAD },
-            ));
-            cells.extend([right(&share, 8, STRONG), right(&interval, 18, FAINT)]);
-            let moved = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
-            cells.extend(moved.map(|moved| right(&moved.to_string(), change, emphasis(moved))));
-            cells
+            let change = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
+            let change = change.map(|change| Span::styled(change.to_string(), emphasis(change)));
+            TableRow {
+                label: outcome.to_string(),
+                bar: Some((
+                    self.tally.outcome(outcome).share(),
+                    if outcome == Outcome::Victory { GOOD } else { BAD },
+                )),
+                figures: [Span::styled(share, STRONG), Span::styled(interval, FAINT)]
+                    .into_iter()
+                    .chain(change)
+                    .collect(),
+                ..TableRow::default()
+            }
         });
-        let [share, interval] = Tally::OUTCOME_COLUMNS;
-        let columns = [("", 11 + length), (share, 8), (interval, 18), ("change", change)];
-        self.table(
-            canvas,
-            (Section::Outcomes, panel, "Outcomes"),
-            &columns[..3 + usize::from(change > 0)],
-            cells,
-        );
+        let change = self.study.change.as_ref().map(|_| "change");
+        let columns: Vec<_> = Tally::OUTCOME_COLUMNS.into_iter().chain(change).collect();
+        self.table(canvas, panel, Section::Outcomes, &columns, &Vec::from_iter(rows));
     }
 
     pub(super) fn draw_mechanics(&self, canvas: &mut Canvas, panel: Rect) {
-        let length = usize::from(inside(panel).width) - 57;
-        let widths = [8, 7, 15, 11];
-        let cells = Mechanic::VARIANTS.iter().map(|&mechanic| {
-            let share = self.tally.rate(self.tally.mechanics[mechanic as usize].fights).share();
+        let rows = Mechanic::VARIANTS.iter().map(|&mechanic| {
+            let share = self.tally.rate(self.tally.mechanics[mechanic].fights).share();
             let style = if share == 0.0 { FAINT } else { PLAIN };
-            let mut cells = vec![left(&format!(" {mechanic}"), 14, style)];
-            cells.extend(bar(share, None, length, ACCENT));
-            cells.extend(
-                self.tally
-                    .mechanic_figures(mechanic)
-                    .iter()
-                    .zip(widths)
-                    .map(|(text, width)| right(text, width, style)),
-            );
-            cells
+            let figures =
+                self.tally.mechanic_figures(mechanic).map(|text| Span::styled(text, style)).into();
+            TableRow {
+                glyph: None,
+                label: mechanic.to_string(),
+                style,
+                bar: Some((share, ACCENT)),
+                figures,
+            }
         });
-        let columns: Vec<_> = [("", 14 + length)]
-            .into_iter()
-            .chain(Tally::MECHANIC_COLUMNS.into_iter().zip(widths))
-            .collect();
-        self.table(canvas, (Section::Mechanics, panel, "Mechanics"), &columns, cells);
+        self.table(
+            canvas,
+            panel,
+            Section::Mechanics,
+            &Tally::MECHANIC_COLUMNS,
+            &Vec::from_iter(rows),
+        );
     }
 
     pub(super) fn draw_lengths(&self, canvas: &mut Canvas, panel: Rect) {
@@ -78,7 +74,7 @@ impl View<'_> {
             panel,
             &format!(
                 "Ticks: mean {:.1}, longest {}",
-                tally.per_fight(tally.total_ticks()),
+                tally.mean_ticks(),
                 tally.ticks_percentile(100)
             ),
             false,
@@ -137,10 +133,15 @@ impl View<'_> {
             } else {
                 0
             };
-            let flips = after.flips.iter().map(|flip| {
-                vec![Span::raw(format!("seed {}: {} → {}", flip.seed, flip.from, flip.to))]
-            });
-            rows.extend(self.rows(Section::Changes, flips));
+            rows.extend(after.flips.iter().enumerate().map(|(row, flip)| {
+                let is_selected =
+                    self.is_focused(Section::Changes) && row == self.tab.row(Section::Changes);
+                let text = format!("seed {}: {} → {}", flip.seed, flip.from, flip.to);
+                (
+                    vec![pointer(is_selected), text.into()].into(),
+                    Some(Click::Row(Section::Changes.into_usize(), row)),
+                )
+            }));
         }
         canvas.list(inside(panel), rows, anchor);
     }

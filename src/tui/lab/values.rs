@@ -1,101 +1,72 @@
-//! What one more point of each value is worth, and the selected value's curve.
+//! What one point less or more of each value does, and the selected value's curve.
 
-use super::view::{View, chart};
-use super::{KNOBS_PER_ENTITY, Section};
-use crate::pack::Setting;
+use super::Section;
+use super::table::TableRow;
+use super::view::{LabView, chart};
+use crate::lab::{Direction, SweepRow, Worth, cliffs};
 use crate::text::percent;
-use crate::tui::canvas::{Canvas, inside, padded};
-use crate::tui::cells::{cut, left};
-use crate::tui::theme::{BAD, CURRENT, FAINT, GOOD, PLAIN};
+use crate::tui::canvas::{Canvas, padded};
+use crate::tui::cells::cut;
+use crate::tui::theme::{BAD, FAINT, GOOD, LOUD};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
-const CELL: usize = 10;
-
-impl View<'_> {
-    fn worth(&self, setting: &Setting) -> Option<crate::lab::Paired> {
-        self.study
-            .worth
-            .iter()
-            .find(|row| row.settings[0].knob == setting.knob)
-            .map(|row| row.trial.gain())
+impl LabView<'_> {
+    fn gain(&self, worth: &Worth, direction: Direction) -> Span<'static> {
+        match worth.gain(direction) {
+            Some(gain) if !gain.is_beyond_noise() => Span::styled(format!("~{gain}"), FAINT),
+            Some(gain) => {
+                Span::styled(gain.to_string(), if gain.points() > 0.0 { GOOD } else { BAD })
+            }
+            None => Span::styled(if self.study.is_done { "-" } else { "…" }, FAINT),
+        }
     }
 
     pub(super) fn draw_values(&self, canvas: &mut Canvas, panel: Rect) {
-        let names = (usize::from(inside(panel).width) - 2 - KNOBS_PER_ENTITY * CELL).min(28);
-        let selected = (self.tab.row(Section::Values), self.tab.column);
-        let cells = self.study.knobs.chunks(KNOBS_PER_ENTITY).enumerate().map(|(row, settings)| {
-            let mut cells = vec![left(&format!(" {}", settings[0].knob.entity), names, PLAIN)];
-            for (column, setting) in settings.iter().enumerate() {
-                let (text, style) = match self.worth(setting) {
-                    Some(gain) if !gain.is_beyond_noise() => {
-                        (format!("~{:.1}", gain.points().abs()), FAINT)
-                    }
-                    Some(gain) => (
-                        format!("{:+.1}", gain.points()),
-                        if gain.points() > 0.0 { GOOD } else { BAD },
-                    ),
-                    None => (if self.study.is_done { "" } else { "…" }.into(), FAINT),
-                };
-                let is_selected = (row, column) == selected && self.is_focused(Section::Values);
-                let value = format!("{}{}", if is_selected { "▶" } else { "" }, setting.value);
-                let padding =
-                    Span::raw(" ".repeat((CELL - 6).saturating_sub(Span::raw(&value).width())));
-                let value = Span::styled(value, if is_selected { CURRENT } else { PLAIN });
-                let worth = left(
-                    &format!(" {text}"),
-                    CELL.saturating_sub(padding.width() + value.width()),
-                    style,
-                );
-                cells.extend([padding, value, worth]);
-            }
-            cells
-        });
-        let fields: Vec<_> = self
-            .study
-            .knobs
-            .iter()
-            .take(KNOBS_PER_ENTITY)
-            .map(|setting| cut(&setting.knob.field, CELL - 2))
-            .collect();
-        let columns: Vec<_> = [("", names)]
-            .into_iter()
-            .chain(fields.iter().map(|field| (field.as_str(), CELL)))
-            .collect();
-        self.table(canvas, (Section::Values, panel, "Victory for +1"), &columns, cells);
+        let row = |worth: &Worth| TableRow {
+            label: worth.reading.knob.to_string(),
+            figures: vec![
+                cut(&worth.reading.to_string(), 12).into(),
+                self.gain(worth, Direction::Less),
+                self.gain(worth, Direction::More),
+                Span::styled(worth.cliff().map_or(String::new(), |_| worth.remark()), LOUD),
+            ],
+            ..TableRow::default()
+        };
+        let rows: Vec<_> = self.study.values.iter().map(row).collect();
+        self.table(canvas, panel, Section::Values, &["now", "victory at -1", "at +1", ""], &rows);
     }
 
     pub(super) fn draw_sweep(&self, canvas: &mut Canvas, panel: Rect) {
-        let Some(sweep) = &self.study.sweep else { return };
-        let range = &sweep.range;
-        canvas.title(panel, &format!("Victory by {}", range.knob), false);
+        let Some(curve) = &self.study.curve else { return };
+        let (variation, rows) = (&curve.variation, &curve.rows);
+        canvas.title(panel, &format!("Victory by {}", variation.heading()), false);
         let [plot, caption] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(padded(panel));
-        let points: Vec<_> = sweep
-            .rows
-            .iter()
-            .map(|row| (row.settings[0].value.into(), row.trial.victory().points()))
-            .collect();
-        let now = self.study.knobs.iter().find(|setting| setting.knob == range.knob);
-        let marked: Vec<_> = points
-            .iter()
-            .copied()
-            .filter(|point| now.is_some_and(|now| f64::from(now.value) == point.0))
-            .collect();
-        chart(canvas, plot, &points, &marked, [range.low, range.high].map(f64::from), "%");
+        let value = |row: &SweepRow| row.settings[0].value;
+        let point = |row: &SweepRow| (f64::from(value(row)), row.trial.victory().points());
+        let worth = self.study.values.iter().find(|worth| worth.reading.knob == variation.knob);
+        let now = curve.reading.as_ref().and_then(|reading| variation.present(reading));
+        let points: Vec<_> = rows.iter().map(point).collect();
+        let marked: Vec<_> = rows.iter().filter(|row| Some(value(row)) == now).map(point).collect();
+        chart(canvas, plot, &points, &marked, [variation.low, variation.high].map(f64::from), "%");
 
-        let mut words: Vec<_> = now
-            .and_then(|now| Some(format!("at {}, +1 is {}", now.value, self.worth(now)?)))
-            .into_iter()
-            .collect();
-        let shown = (usize::from(caption.width).saturating_sub(24) / 10).max(2);
-        let sampled = sweep
-            .rows
-            .iter()
-            .step_by(sweep.rows.len().saturating_sub(1).div_ceil(shown - 1).max(1));
-        words.extend(sampled.map(|row| {
-            format!("{}: {}", row.settings[0].value, percent(row.trial.victory().share(), 0))
-        }));
+        let slope = worth.and_then(|worth| {
+            Some(format!("at {}, +1 is {}", worth.reading, worth.gain(Direction::More)?))
+        });
+        let drops =
+            rows.windows(2).zip(cliffs(rows).into_iter().skip(1)).filter(|&(_, is_cliff)| is_cliff);
+        let drops =
+            drops.map(|(pair, _)| format!("cliff from {} to {}", value(&pair[0]), value(&pair[1])));
+        let mut words: Vec<_> = slope.into_iter().chain(drops).collect();
+        let used: usize = words.iter().map(|word| word.len() + 3).sum();
+        let shown = usize::from(caption.width).saturating_sub(used) / 11;
+        let every = rows.len().saturating_sub(1).div_ceil(shown.max(2) - 1).max(1);
+        let sampled = rows.iter().step_by(every).take(shown);
+        words.extend(
+            sampled
+                .map(|row| format!("{}: {}", value(row), percent(row.trial.victory().share(), 0))),
+        );
         canvas.line(caption, Line::raw(cut(&words.join("   "), caption.width.into())));
     }
 }

@@ -1,13 +1,14 @@
 //! Lays out the Lab tab: all at once if there is room, else the page of the section in focus.
 
 use super::{LabTab, Section, Study};
-use crate::lab::Tally;
+use crate::lab::{Tally, steered};
 use crate::text::count;
-use crate::tui::canvas::{Canvas, Click, ListRow, beside, inside, padded, stack};
-use crate::tui::cells::{paragraph, pointer};
+use crate::tui::canvas::{Canvas, Click, beside, padded, stack};
+use crate::tui::cells::{cut, paragraph};
 use crate::tui::chrome::Hint;
 use crate::tui::keymap::{Command, Tab};
 use crate::tui::theme::{ACCENT, ALERT, FAINT, HEADING, PLAIN, STRONG};
+use enum_map::Enum;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::symbols::Marker;
@@ -22,7 +23,7 @@ enum Pane {
     Sweep,
 }
 
-pub struct View<'a> {
+pub(super) struct LabView<'a> {
     pub tab: &'a LabTab,
     pub study: &'a Study,
     pub tally: &'a Tally,
@@ -30,16 +31,17 @@ pub struct View<'a> {
 
 impl LabTab {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
-        let [status, body] = Layout::vertical([Length(1), Fill(1)]).areas(area);
+        let [status, players, body] = Layout::vertical([Length(1), Length(1), Fill(1)]).areas(area);
         let is_paged = area.width < 116 || area.height < 33;
         let failure = self.study.as_ref().and_then(|study| study.failure.as_deref());
         match self
             .study
             .as_ref()
-            .and_then(|study| Some(View { tab: self, study, tally: study.tally.as_ref()? }))
+            .and_then(|study| Some(LabView { tab: self, study, tally: study.tally.as_ref()? }))
         {
             Some(view) => {
                 view.draw_status(canvas, status, is_paged);
+                view.draw_players(canvas, players);
                 view.draw(canvas, body, is_paged);
                 failure.into_iter().for_each(|failure| {
                     crate::tui::chrome::notice(
@@ -61,7 +63,7 @@ impl LabTab {
             }
         }
         let own: &[Hint] = match self.section {
-            Section::Values => &[(Command::Right, "value"), (Command::Confirm, "type a range")],
+            Section::Values => &[(Command::Confirm, "type a range")],
             Section::Combatants => &[],
             _ => &[(Command::Confirm, "open such a fight")],
         };
@@ -75,28 +77,21 @@ impl LabTab {
     }
 }
 
-impl View<'_> {
+impl LabView<'_> {
     fn draw_status(&self, canvas: &mut Canvas, area: Rect, is_paged: bool) {
         let pages = [
             ("Overview", Section::Outcomes),
             ("Combatants", Section::Combatants),
             ("Values", Section::Values),
         ];
-        let current =
-            pages.iter().rposition(|&(_, first)| first as usize <= self.tab.section as usize);
+        let current = pages.iter().rposition(|&(_, first)| first <= self.tab.section);
         let [about, names @ ..] =
             Layout::horizontal([Fill(1), Length(10), Length(12), Length(9)]).areas::<4>(area);
-        let fights = format!(" {}, player ", count(self.tally.runs, "fight"));
+        let whom = steered(&self.study.setup.encounter, self.study.player.controls);
         let working =
             if self.study.is_done || self.study.failure.is_some() { "" } else { ", working…" };
-        canvas.line(
-            about,
-            vec![
-                Span::raw(fights),
-                Span::styled(self.study.policy.to_string(), STRONG),
-                Span::styled(working, FAINT),
-            ],
-        );
+        let fights = format!(" {}, playing {}", count(self.tally.runs, "fight"), cut(&whom, 16));
+        canvas.line(about, vec![Span::raw(fights), Span::styled(working, FAINT)]);
         for (page, (place, (name, section))) in
             names.into_iter().zip(pages).enumerate().filter(|_| is_paged)
         {
@@ -108,8 +103,27 @@ impl View<'_> {
                     if is_current { HEADING } else { FAINT },
                 ),
             );
-            canvas.target(place, Click::Panel(section as usize));
+            canvas.target(place, Click::Panel(section.into_usize()));
         }
+    }
+
+    /// The victory rate under each quick policy. The one that the rest of the tab is about is marked.
+    fn draw_players(&self, canvas: &mut Canvas, area: Rect) {
+        let own = self.study.player.policy;
+        let shown =
+            self.study.victories.iter().filter(|&(policy, _)| policy.is_quick() || policy == own);
+        let decimals = usize::from(area.width >= 100);
+        let rates = shown.map(|(policy, rate)| {
+            let rate = rate.map_or("…".into(), |rate| format!("{rate:.decimals$}"));
+            if policy == own {
+                Span::styled(format!("[{policy} {rate}]"), STRONG)
+            } else {
+                Span::raw(format!(" {policy} {rate} "))
+            }
+        });
+        // With the expert there is no room for the label in a small window.
+        let label = if own.is_quick() || decimals > 0 { " Victory as " } else { "" };
+        canvas.line(area, Line::from_iter([Span::raw(label)].into_iter().chain(rates)));
     }
 
     fn layout(&self, area: Rect, is_paged: bool) -> Vec<(Pane, Rect)> {
@@ -155,7 +169,7 @@ impl View<'_> {
         canvas.borders(panes.iter().map(|&(_, area)| area), focused);
         for (pane, area) in panes {
             if let Pane::Of(section) = pane {
-                canvas.target(area, Click::Panel(section as usize));
+                canvas.target(area, Click::Panel(section.into_usize()));
             }
             match pane {
                 Pane::Of(Section::Outcomes) => self.draw_outcomes(canvas, area),
@@ -172,41 +186,6 @@ impl View<'_> {
 
     pub fn is_focused(&self, section: Section) -> bool {
         self.tab.section == section
-    }
-
-    /// A section's selectable rows.
-    pub fn rows(
-        &self,
-        section: Section,
-        cells: impl Iterator<Item = Vec<Span<'static>>>,
-    ) -> Vec<ListRow> {
-        let row = |(row, cells): (usize, Vec<_>)| {
-            let pointer = pointer(self.is_focused(section) && row == self.tab.row(section));
-            (
-                Line::from_iter([pointer].into_iter().chain(cells)),
-                Some(Click::Row(section as usize, row)),
-            )
-        };
-        cells.enumerate().map(row).collect()
-    }
-
-    /// Draws a section as a table. Each column has a name, set right in the border, and a width.
-    pub fn table(
-        &self,
-        canvas: &mut Canvas,
-        (section, panel, title): (Section, Rect, &str),
-        columns: &[(&str, usize)],
-        cells: impl Iterator<Item = Vec<Span<'static>>>,
-    ) {
-        let mut end = 1;
-        for &(name, width) in columns {
-            end += width;
-            if !name.is_empty() {
-                canvas.label(panel, end.saturating_sub(Span::raw(name).width() + 1), name);
-            }
-        }
-        canvas.title(panel, title, self.is_focused(section));
-        canvas.list(inside(panel), self.rows(section, cells), self.tab.row(section));
     }
 }
 

@@ -1,0 +1,142 @@
+//! `compare`: two versions on the same seeds.
+
+use super::args::Compare;
+use super::json::{ByName, DifferenceColumns, Percent, about, by_name, rounded};
+use super::output::{Printout, table, title};
+use super::{Status, load, progress};
+use crate::engine::Outcome;
+use crate::lab::{Flip, Trial};
+use crate::text::abridged;
+use anyhow::Result;
+use serde::Serialize;
+use strum::VariantArray;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct CompareJson<'a> {
+    victory_difference: f64,
+    interval: [f64; 2],
+    beyond_noise: bool,
+    gained: u64,
+    lost: u64,
+    a: VersionJson,
+    b: VersionJson,
+    changes: &'a [String],
+    flips: &'a [Flip],
+}
+
+#[derive(Serialize)]
+struct VersionJson {
+    outcomes: ByName<u64>,
+    victory: Option<Percent>,
+    ticks: Mean,
+}
+
+#[derive(Serialize)]
+struct Mean {
+    mean: f64,
+}
+
+#[derive(Serialize)]
+struct OutcomeRow {
+    outcome: Outcome,
+    a: f64,
+    b: f64,
+    #[serde(flatten)]
+    difference: DifferenceColumns,
+}
+
+pub fn compare(args: &Compare) -> Result<Status> {
+    let (control, target) = (progress::interruptible()?, &args.target);
+    let pack = load::pack(&target.pack)?;
+    let first = load::setup(&pack, target.encounter.as_deref(), &target.settings.set, 0)?;
+    let other = args.with.as_deref().map_or(Ok(pack), load::pack)?;
+    // Two packs of one encounter each are compared whatever those are called.
+    let id = Some(first.encounter.id.as_str())
+        .filter(|_| target.encounter.is_some() || other.encounters().count() > 1);
+    let second = load::setup(&other, id, &[&target.settings.set[..], &args.with_set].concat(), 0)?;
+    let batch = args.batch.batch(&control, &first.encounter, progress::DEFAULT_RUNS);
+    if args.batch.player.over(second.encounter.played_by) != batch.player {
+        super::note("warning: the packs name different players; both are played as A's is");
+    }
+
+    let (a, mut trials) = progress::show(&control, || {
+        batch.compare(&first.encounter, std::slice::from_ref(&second.encounter))
+    })?;
+    let b = trials.remove(0);
+
+    let (changes, gain) = (second.pack.changes_in(&second.encounter.id, &first.pack), b.gain());
+    let listed: String = abridged(&changes).map(|change| format!("B changes {change}\n")).collect();
+    let text = format!(
+        "{}{listed}\n{}\n{}",
+        title(&first, &batch, a.runs),
+        outcomes(&a, &b),
+        conclusion(&b)
+    );
+    let version = |trial: &Trial| VersionJson {
+        outcomes: by_name(|outcome| trial.outcome(outcome).hits),
+        victory: Percent::of(trial.victory()),
+        ticks: Mean { mean: trial.mean_ticks() },
+    };
+    let json = CompareJson {
+        victory_difference: gain.points(),
+        interval: gain.interval().map(rounded),
+        beyond_noise: gain.is_beyond_noise(),
+        gained: gain.gained,
+        lost: gain.lost,
+        a: version(&a),
+        b: version(&b),
+        changes: &changes,
+        flips: &b.flips,
+    };
+    let rows = Outcome::VARIANTS.iter().map(|&outcome| OutcomeRow {
+        outcome,
+        a: rounded(a.outcome(outcome).points()),
+        b: rounded(b.outcome(outcome).points()),
+        difference: b.change(outcome).into(),
+    });
+    Printout::new(text, about(&first, &batch, a.runs, json), rows)
+        .conclude(&control, args.batch.output)
+}
+
+fn outcomes(a: &Trial, b: &Trial) -> String {
+    let lines = Outcome::VARIANTS.iter().map(|&outcome| {
+        let change = b.change(outcome);
+        let [low, high] = change.interval();
+        vec![
+            outcome.to_string(),
+            a.outcome(outcome).to_string(),
+            b.outcome(outcome).to_string(),
+            format!("{:+.1}", change.points()),
+            format!("{low:+.1} to {high:+.1}"),
+        ]
+    });
+    let [before, after] = [a, b].map(Trial::mean_ticks);
+    let ticks = vec![
+        "mean ticks".into(),
+        format!("{before:.2}"),
+        format!("{after:.2}"),
+        format!("{:+.2}", after - before),
+    ];
+    table(1, ["", "A", "B", "B - A, paired", "95% interval"], lines.chain([ticks]))
+}
+
+fn conclusion(b: &Trial) -> String {
+    let gain = b.gain();
+    let verdict = if gain.gained + gain.lost == 0 {
+        "No fight is won by one version alone."
+    } else if !gain.is_beyond_noise() {
+        "The difference is within the noise."
+    } else if gain.points() > 0.0 {
+        "B is easier for the party, beyond the noise."
+    } else {
+        "B is harder for the party, beyond the noise."
+    };
+    let flips: Vec<_> =
+        b.flips.iter().map(|flip| format!("{} ({} → {})", flip.seed, flip.from, flip.to)).collect();
+    if flips.is_empty() {
+        verdict.into()
+    } else {
+        format!("{verdict}\nSeeds that flip: {}", flips.join(", "))
+    }
+}

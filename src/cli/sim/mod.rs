@@ -1,0 +1,122 @@
+//! `sim`: what many fights come to.
+
+mod json;
+mod text;
+
+use super::args::Sim;
+use super::output::Printout;
+use super::{Status, load, note, progress};
+use crate::engine::Outcome;
+use crate::lab::{Batch, Control, LabError, Rate, Tally, quick_policies};
+use crate::model::{Policy, limits};
+use crate::replay::Setup;
+use crate::text::count;
+use anyhow::Result;
+use enum_map::EnumMap;
+use std::time::{Duration, Instant};
+
+/// One encounter under one player.
+struct Simulation<'a> {
+    setup: &'a Setup,
+    batch: Batch,
+    tally: Tally,
+}
+
+/// The victory rate of one encounter under each policy that was played.
+type Victories = EnumMap<Policy, Option<Rate>>;
+
+pub fn sim(args: &Sim) -> Result<Status> {
+    let control = progress::interruptible()?;
+    let setups = load::every_setup(&args.target)?;
+    let planned: Vec<_> = setups.iter().map(|setup| batches(args, &control, setup)).collect();
+    if args.precision.is_none() {
+        control.plan(planned.iter().flatten().map(|batch| batch.runs).fold(0, u64::saturating_add));
+    }
+
+    let (started, mut encounters) = (Instant::now(), Vec::new());
+    for (setup, batches) in setups.iter().zip(planned) {
+        let simulations = batches.into_iter().map(|batch| simulate(args, setup, batch));
+        encounters.push(progress::show(&control, || simulations.collect::<Result<Vec<_>, _>>())?);
+    }
+    let all: Vec<_> = encounters.iter().flatten().collect();
+    note(speed(&all, started.elapsed()));
+    let is_rough = |points| all.iter().any(|one| one.victory().margin() > points);
+    if args.precision.is_some_and(is_rough) && !control.is_stopped() {
+        note("warning: --runs was reached before the precision");
+    }
+
+    let output = args.batch.output;
+    let text = if output.json || output.csv {
+        String::new()
+    } else {
+        let victories = progress::show(&control, || {
+            Ok(encounters.iter().map(|played| victories(played)).collect::<Vec<_>>())
+        })?;
+        text::text(&encounters, &victories)
+    };
+    let printout = match all[..] {
+        [only] => Printout::new(text, json::report(only), json::every_value(only, output)),
+        _ => Printout::new(
+            text,
+            json::reports(&all, setups.len()),
+            all.iter().map(|one| json::summary(one)),
+        ),
+    };
+    printout.conclude(&control, output)
+}
+
+/// One for each policy that was asked for, or else the encounter's own.
+fn batches(args: &Sim, control: &Control, setup: &Setup) -> Vec<Batch> {
+    let player = args.batch.player.over(setup.encounter.played_by);
+    let mut policies = vec![player.policy];
+    for policy in &args.batch.player.policies {
+        if !policies.contains(policy) {
+            policies.push(*policy);
+        }
+    }
+    let batch = |policy| {
+        let batch = args.batch.batch_for(control, player.with(policy), progress::DEFAULT_RUNS);
+        let is_unlimited = args.precision.is_some() && args.batch.runs.is_none();
+        if is_unlimited { batch.with_runs(limits::SEEDS - batch.seed) } else { batch }
+    };
+    policies.into_iter().map(batch).collect()
+}
+
+fn simulate<'a>(args: &Sim, setup: &'a Setup, batch: Batch) -> Result<Simulation<'a>, LabError> {
+    let tally = match args.precision {
+        Some(points) => batch.simulate_to(&setup.encounter, points)?,
+        None => batch.simulate(&setup.encounter)?,
+    };
+    Ok(Simulation { setup, batch, tally })
+}
+
+impl Simulation<'_> {
+    fn victory(&self) -> Rate {
+        self.tally.outcome(Outcome::Victory)
+    }
+}
+
+/// Adds the quick policies that were not asked for. They are only a sidelight, so they get no more
+/// than the default number of fights, and a fault in one of them fails nothing.
+fn victories(played: &[Simulation]) -> Victories {
+    let (mut victories, first) = (Victories::default(), &played[0]);
+    played.iter().for_each(|one| victories[one.batch.player.policy] = Some(one.victory()));
+    let batch = first.batch.with_runs(first.tally.runs.min(progress::DEFAULT_RUNS));
+    for policy in quick_policies() {
+        if victories[policy].is_none() {
+            let rate = batch.played_as(policy).victory(&first.setup.encounter);
+            victories[policy] =
+                rate.map_err(|error| note(format_args!("warning: as {policy}, {error}"))).ok();
+        }
+    }
+    victories
+}
+
+fn speed(all: &[&Simulation], taken: Duration) -> String {
+    let seconds = taken.as_secs_f64();
+    let per_second = |total: fn(&Tally) -> u64, noun| {
+        count((all.iter().map(|one| total(&one.tally)).sum::<u64>() as f64 / seconds) as u64, noun)
+    };
+    let fights = per_second(|tally| tally.runs, "fight");
+    format!("{seconds:.2} s: {fights} and {} a second", per_second(Tally::actions, "action"))
+}
