@@ -1,1 +1,63 @@
 //! Expressions: their syntax, their compiled form and their values.
+//!
+//! [`compile`] reads a text against a [`Scope`], which says what its names stand for, and folds
+//! all that is known at load. [`Expr::value`] then works it out in a [`Context`].
+
+mod context;
+mod eval;
+mod fault;
+mod fraction;
+mod names;
+mod node;
+mod overrides;
+mod parse;
+mod scope;
+mod slips;
+#[cfg(test)]
+mod tests;
+
+pub use context::Context;
+pub use eval::Trouble;
+pub use fault::Fault;
+pub use fraction::Extremes;
+pub use names::{Complaint, Problem};
+pub use overrides::{CustomTerm, FormulaKind, Override};
+pub use parse::compile;
+pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
+pub use slips::thousands_point;
+
+use crate::model::Pool;
+use node::{Input, Node};
+
+/// A compiled expression.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    source: String,
+    node: Node,
+    /// What it reads, as it is written there.
+    readings: Vec<(String, Node)>,
+}
+
+/// `2d6`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dice {
+    pub count: u32,
+    pub sides: u32,
+}
+
+impl Dice {
+    /// Stands in for a roll where only an estimate is wanted.
+    pub fn average(self) -> f64 {
+        f64::from(self.count) * f64::from(self.sides + 1) / 2.0
+    }
+}
+
+impl Expr {
+    /// The resources that it reads.
+    pub fn pools(&self) -> impl Iterator<Item = Pool> {
+        self.readings.iter().filter_map(|(_, node)| match node.input()? {
+            Input::Resource(_, resource) => Some(Pool::Resource(resource)),
+            _ => None,
+        })
+    }
+}

@@ -11,7 +11,7 @@ pub mod morale;
 pub mod movement;
 mod sum;
 
-pub use custom::Fault;
+pub use crate::expr::Fault;
 pub use sum::{Recorder, StateTerms, Sum, Term, Terms, factor, percent_of};
 
 use crate::model::{Constants, Fighter, Number, Scene, Spend, Stat, Who};

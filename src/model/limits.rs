@@ -12,6 +12,7 @@ pub const STAT: RangeInclusive<i32> = 0..=1_000;
 pub const HP: RangeInclusive<i32> = 1..=1_000_000;
 pub const MORALE: RangeInclusive<i32> = 0..=100;
 pub const RESOURCE: RangeInclusive<i32> = 0..=1_000_000;
+pub const PARAM: RangeInclusive<i32> = -1_000_000..=1_000_000;
 pub const BONUS: RangeInclusive<i32> = -1_000..=1_000;
 pub const TICKS: RangeInclusive<i32> = 1..=10_000;
 pub const EXPRESSION_CHARS: usize = 2_000;

@@ -2,7 +2,6 @@
 
 mod action;
 mod constants;
-mod custom;
 mod encounter;
 mod fighter;
 mod ids;
@@ -17,11 +16,9 @@ mod state;
 pub mod tags;
 mod zone;
 
+pub use crate::expr::{FormulaKind, Override};
 pub use action::{Action, Intent, Verb};
 pub use constants::{Constant, Constants, UpsideDown};
-pub use custom::{
-    Binary, CustomTerm, Expr, FormulaKind, Input, Override, Property, Subject, Unary,
-};
 pub use encounter::{Encounter, Sheet};
 pub use fighter::{Company, Fighter, Presence, Stat, Stats};
 pub use ids::{ExtraId, Group, ResourceId, SideId, TagId, Who, ZoneId};

@@ -2,13 +2,13 @@
 
 use super::Pack;
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 impl Pack {
     /// One line for each value that differs: "ogre.stats.vigor 8 → 9".
     pub(crate) fn changes_since(&self, old: &Self) -> Vec<String> {
         let mut changes = Vec::new();
-        compare("", &old.to_json(), &self.to_json(), &mut changes);
+        compare("", &json!(*old.file), &json!(*self.file), &mut changes);
         changes
     }
 }

@@ -1,7 +1,8 @@
 //! Problems with their place in the file, shown in the manner of rustc.
 
-use super::node::Node;
-use super::problem::{Place, Problem, Problems};
+use super::document::Document;
+use super::place::Place;
+use super::problem::{Problem, Problems};
 use crate::text::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
@@ -12,7 +13,9 @@ use std::ops::Range;
 const CONTEXT: usize = 200;
 
 /// Whether a diagnostic stops the pack from loading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display, enum_map::Enum,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Severity {
@@ -78,6 +81,13 @@ impl PackError {
         Self(vec![unlocated(Severity::Error, message.as_ref(), help.as_ref())])
     }
 
+    /// The error for a text that cannot be read as a tree at all.
+    pub(super) fn at_offset(document: Document, offset: usize, message: &str, help: &str) -> Self {
+        let mut problems = Problems::default();
+        problems.error(Place::at_offset(document, offset), message, help);
+        Self(problems.into_diagnostics())
+    }
+
     /// The first error and its remedy, on one line.
     pub(crate) fn brief(&self) -> String {
         self.0.first().map(|first| format!("{}: {}", first.message, first.help)).unwrap_or_default()
@@ -98,114 +108,49 @@ fn unlocated(severity: Severity, message: &str, help: &str) -> Diagnostic {
     Diagnostic { severity, message: tidy(message), help: tidy(help), location: None }
 }
 
-pub struct Source {
-    name: String,
-    /// `None` for a pack that was never a file, whose problems have a path instead of a line.
-    text: Option<String>,
-}
-
-impl Source {
-    pub fn new(name: &str, text: Option<&str>) -> Self {
-        // Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
-        let text = text.map(|text| {
-            let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
-            text.replace("\r\n", "\n").replace('\r', "\n")
+impl Problems {
+    /// The errors and then the warnings, each in the order of their files.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        let mut all: Vec<_> = self.shown.iter().map(diagnose).collect();
+        all.sort_by_cached_key(|one| {
+            (one.severity, one.location.as_ref().map(|at| (at.file.clone(), at.line, at.column)))
         });
-        Self { name: printable(name), text }
-    }
-
-    pub fn text(&self) -> &str {
-        self.text.as_deref().unwrap_or_default()
-    }
-
-    pub fn stem(&self) -> String {
-        std::path::Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
-    }
-
-    /// The error for a text that cannot be read as a tree at all.
-    pub fn refuse(&self, problem: Problem) -> PackError {
-        PackError(vec![self.diagnose(&problem, &Node::Empty)])
-    }
-
-    /// The errors and then the warnings, each in the order of the file.
-    pub fn locate(&self, problems: Problems, root: &Node) -> Vec<Diagnostic> {
-        let mut all: Vec<_> =
-            problems.shown.iter().map(|problem| self.diagnose(problem, root)).collect();
-        all.sort_by_key(|one| (one.severity, one.location.as_ref().map(|at| (at.line, at.column))));
         // A mistake under an anchor is met again at each of its aliases.
         all.dedup();
         for severity in [Severity::Error, Severity::Warning] {
-            if let hidden @ 1.. = problems.hidden(severity) {
+            if let hidden @ 1.. = self.hidden(severity) {
                 let message = format!("{hidden} more are not shown");
                 all.push(unlocated(severity, &message, "mend those above, and check again"));
             }
         }
         all
     }
-
-    fn diagnose(&self, problem: &Problem, root: &Node) -> Diagnostic {
-        let Some(text) = &self.text else {
-            let path = problem.place.path().map(|path| format!(", at {path}")).unwrap_or_default();
-            return unlocated(
-                problem.severity,
-                &format!("{} (in {}{path})", problem.message, self.name),
-                &problem.help,
-            );
-        };
-        let span = span_of(&problem.place, root, text);
-        // The end of the file is shown as the end of its last line.
-        let start = text.floor_char_boundary(span.start.min(text.trim_end().len()));
-        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
-        let shown = &text[from..text.floor_char_boundary(start + CONTEXT)];
-        let source_line = shown.lines().next().unwrap_or_default();
-        let location = Location {
-            file: self.name.clone(),
-            line: text[..start].matches('\n').count() + 1,
-            column: text[line_start..start].chars().count() + 1,
-            source_line: source_line.into(),
-            marked: start - from..source_line.floor_char_boundary(span.end.max(start) - from),
-        };
-        Diagnostic {
-            location: Some(location),
-            ..unlocated(problem.severity, &problem.message, &problem.help)
-        }
-    }
 }
 
-/// The span of a place or, where that is not known, of the nearest thing around it.
-fn span_of(place: &Place, root: &Node, text: &str) -> Range<usize> {
-    let path = match place {
-        Place::Span(span) => return span.clone(),
-        Place::Value(path) | Place::Key(path) | Place::Inside(path, _) => path,
+fn diagnose(Problem { severity, place, message, help }: &Problem) -> Diagnostic {
+    let Some(document) = &place.document else { return unlocated(*severity, message, help) };
+    let node = place.find(document).node;
+    let Some(text) = &document.text else {
+        let message = format!("{message} (in {}, at {})", document.name, document.tree.path(node));
+        return unlocated(*severity, &message.replace(", at )", ")"), help);
     };
-    let (mut node, mut around) = (root, root.span().unwrap_or_default());
-    for step in &path.0 {
-        let Some((key, child)) = node.child(step) else { return around };
-        around = key.map_or_else(|| child.span(), |key| key.span.clone()).unwrap_or(around);
-        node = child;
-    }
-    let within = match (place, node) {
-        (Place::Inside(_, part), Node::Scalar(scalar)) => {
-            let has_key = path.0.last().is_some_and(|step| step.key().is_some());
-            let start = node.span().map(|span| span.start).or(has_key.then_some(around.end));
-            start.and_then(|start| trace(&scalar.text, part, text, start))
-        }
-        (Place::Value(_), Node::Scalar(_)) => node.span(),
-        _ => None,
+    let span = place.span(document, text);
+    // The end of the file is shown as the end of its last line.
+    let start = text.floor_char_boundary(span.start.min(text.trim_end().len()));
+    let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
+    let shown = &text[from..text.floor_char_boundary(start + CONTEXT)];
+    let source_line = shown.lines().next().unwrap_or_default();
+    let location = Location {
+        file: document.name.clone(),
+        line: text[..start].matches('\n').count() + 1,
+        column: text[line_start..start].chars().count() + 1,
+        source_line: source_line.into(),
+        marked: start - from..source_line.floor_char_boundary(span.end.max(start) - from),
     };
-    within.unwrap_or(around)
-}
-
-/// Finds part of a value in the file, where line breaks and escapes may lie between its letters.
-fn trace(value: &str, part: &Range<usize>, text: &str, from: usize) -> Option<Range<usize>> {
-    let (mut start, mut end) = (None, from);
-    let value = printable(value);
-    for (offset, letter) in value.trim().get(..part.end)?.char_indices().filter(|&(_, c)| c != ' ')
-    {
-        let found = end + text[end..].find(letter)?;
-        start = start.or((offset >= part.start).then_some(found));
-        end = found + letter.len_utf8();
+    let sharing = if document.tree.is_shared(node) { " (an alias repeats this)" } else { "" };
+    Diagnostic {
+        location: Some(location),
+        ..unlocated(*severity, &format!("{message}{sharing}"), help)
     }
-    Some(start.unwrap_or(end)..end)
 }

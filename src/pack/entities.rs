@@ -1,9 +1,12 @@
 //! Fills in each entity's defaults and what it extends.
 
+use super::Severity;
 use super::format::{EntityFile, PackFile};
-use super::node::Path;
-use super::problem::{Place, Problems};
-use crate::model::{Pool, Rules, Sheet, Stat, Stats, tags};
+use super::place::{Place, at};
+use super::problem::Problems;
+use super::rules::knows_stats;
+use crate::model::{ExtraId, Pool, Rules, Sheet, Stat, Stats, tags};
+use crate::text;
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
 
@@ -12,7 +15,7 @@ const DEFAULT_MORALE: i32 = 70;
 
 /// A sheet, and whether its name and side were written or only follow from its id and tags.
 #[derive(Clone)]
-struct Heritage {
+struct Inherited {
     sheet: Sheet,
     named: bool,
     sided: bool,
@@ -20,28 +23,30 @@ struct Heritage {
 
 pub fn sheets(file: &PackFile, rules: &Rules, problems: &mut Problems) -> IndexMap<String, Sheet> {
     let mut positions = IndexMap::new();
+    let knows_ids = file.every_entity(|entity| at!(entity.id));
     for (index, entity) in file.entities.iter().enumerate() {
+        check(entity, file, rules, problems);
         if *positions.entry(entity.id.as_str()).or_insert(index) != index {
             problems.error(
-                at(index).key("id"),
+                at!(entity.id),
                 format!("duplicate entity id `{}`", entity.id),
                 "give each entity its own id",
             );
         }
     }
-    let mut resolved: Vec<Option<Heritage>> = vec![None; file.entities.len()];
+    let mut resolved: Vec<Option<Inherited>> = vec![None; file.entities.len()];
     for start in 0..resolved.len() {
         // Climbs to an ancestor that is resolved, and then resolves back down.
         let mut chain = IndexSet::new();
         let mut next = Some(start);
         while let Some(index) = next.filter(|&index| resolved[index].is_none()) {
             chain.insert(index);
-            next = parent(file, index, &positions, &chain, problems);
+            next = parent(file, index, &positions, knows_ids, &chain, problems);
         }
-        let mut heritage = next.and_then(|index| resolved[index].clone());
+        let mut inherited = next.and_then(|index| resolved[index].clone());
         for &index in chain.iter().rev() {
-            heritage = Some(inherit(&file.entities[index], heritage, &at(index), rules, problems));
-            resolved[index].clone_from(&heritage);
+            inherited = Some(inherit(&file.entities[index], inherited, rules));
+            resolved[index].clone_from(&inherited);
         }
     }
     positions
@@ -50,23 +55,20 @@ pub fn sheets(file: &PackFile, rules: &Rules, problems: &mut Problems) -> IndexM
         .collect()
 }
 
-fn at(index: usize) -> Path {
-    Path::top("entities").index(index)
-}
-
 fn parent(
     file: &PackFile,
     child: usize,
     positions: &IndexMap<&str, usize>,
+    knows_ids: bool,
     chain: &IndexSet<usize>,
     problems: &mut Problems,
 ) -> Option<usize> {
-    let id = file.entities[child].extends.as_deref()?;
+    let entity = &file.entities[child];
+    let id = entity.extends.as_deref()?;
     let Some(&parent) = positions.get(id) else {
-        if !problems.lacks(&["entities.id"]) {
-            problems.unknown(at(child).key("extends"), "entity", id, positions.keys().copied());
+        if knows_ids {
+            problems.unknown(at!(entity.extends), "entity", id, positions.keys().copied());
         }
-        problems.mark_unreadable(&at(child).key("extends"));
         return None;
     };
     let Some(first) = chain.get_index_of(&parent) else { return Some(parent) };
@@ -77,18 +79,12 @@ fn parent(
         .chain([id])
         .collect();
     let message = format!("`extends` goes in a loop: {}", ids.join(" → "));
-    problems.error(at(child).key("extends"), message, "remove one `extends` from the loop");
+    problems.error(at!(entity.extends), message, "remove one `extends` from the loop");
     None
 }
 
-fn inherit(
-    entity: &EntityFile,
-    parent: Option<Heritage>,
-    at: &Path,
-    rules: &Rules,
-    problems: &mut Problems,
-) -> Heritage {
-    let Heritage { mut sheet, named, sided } = parent.unwrap_or_else(|| Heritage {
+fn inherit(entity: &EntityFile, parent: Option<Inherited>, rules: &Rules) -> Inherited {
+    let Inherited { mut sheet, named, sided } = parent.unwrap_or_else(|| Inherited {
         sheet: Sheet {
             entity: String::new(),
             name: Arc::default(),
@@ -97,8 +93,8 @@ fn inherit(
             max_hp: DEFAULT_HP,
             morale: DEFAULT_MORALE,
             stats: Stats::DEFAULT,
-            resources: Vec::new(),
             extra: Vec::new(),
+            resources: Vec::new(),
             policy: Default::default(),
         },
         named: false,
@@ -119,25 +115,18 @@ fn inherit(
     }
     sheet.max_hp = entity.max_hp.unwrap_or(sheet.max_hp);
     sheet.morale = entity.morale.unwrap_or(sheet.morale);
-    check_stats(&entity.stats, at, rules, problems);
-    merge_stats(&mut sheet.stats, &entity.stats, rules);
+    sheet.policy = entity.policy.unwrap_or(sheet.policy);
+    merge_stats(&mut sheet, &entity.stats, rules);
     for (name, &amount) in &entity.resources {
         let Some(Pool::Resource(resource)) = rules.pool_named(name) else { continue };
-        let cap = rules.resources[resource.index()].cap;
-        if amount > cap && !problems.lacks(&["resourceProfile.caps"]) {
-            let help = format!(
-                "lower it, or raise the cap: `resourceProfile: {{ caps: {{ {name}: {amount} }} }}`"
-            );
-            problems.error(
-                at.key("resources").key(name),
-                format!("`{name}` is out of range: its cap is {cap}"),
-                help,
-            );
-        }
         sheet.resources.retain(|&(held, _)| held != resource);
         sheet.resources.push((resource, amount));
     }
-    Heritage { sheet, named: named || entity.name.is_some(), sided: sided || entity.side.is_some() }
+    Inherited {
+        sheet,
+        named: named || entity.name.is_some(),
+        sided: sided || entity.side.is_some(),
+    }
 }
 
 /// "iron-shield" becomes "Iron shield".
@@ -146,32 +135,93 @@ fn name_from(id: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-pub fn merge_stats(stats: &mut Stats, written: &IndexMap<String, i32>, rules: &Rules) {
+pub fn merge_stats(sheet: &mut Sheet, written: &IndexMap<String, i32>, rules: &Rules) {
     for (name, &value) in written {
         if let Some(stat) = rules.stat_names.named(name) {
-            stats[stat] = value;
+            sheet.stats[stat] = value;
+        } else if let Some(extra) = rules.extra_stats.get_index_of(name) {
+            sheet.extra.retain(|(own, _)| own.index() != extra);
+            sheet.extra.push((ExtraId::at(extra), value));
         }
+    }
+}
+
+/// Whether this field, and each `extends`, could be followed in every entity.
+pub fn inherits_whole(
+    file: &PackFile,
+    rules: &Rules,
+    field: impl Fn(&EntityFile) -> Place,
+) -> bool {
+    let mut parents = file.entities.iter().filter_map(|entity| entity.extends.as_ref());
+    file.every_entity(field)
+        && file.every_entity(|entity| at!(entity.extends))
+        && parents.all(|parent| rules.sheets.contains_key(parent))
+}
+
+fn check(entity: &EntityFile, file: &PackFile, rules: &Rules, problems: &mut Problems) {
+    check_stats(&entity.stats, at!(entity.stats), file, rules, problems);
+    check_side(entity.side.as_deref(), at!(entity.side), problems);
+    let knows_caps = file.resource_profile.iter().all(|profile| at!(profile.caps).is_whole());
+    for (name, &amount) in entity.resources.iter().filter(|_| knows_caps) {
+        if let Some(Pool::Resource(resource)) = rules.pool_named(name)
+            && let cap = rules.resources[resource.index()].cap
+            && amount > cap
+        {
+            let help = format!(
+                "lower it, or raise the cap: `resourceProfile: {{ caps: {{ {name}: {amount} }} }}`"
+            );
+            let message = format!("`{name}` is out of range: its cap is {cap}");
+            problems.error(at!(entity.resources).entry(name), message, help);
+        }
+    }
+}
+
+/// A side in curly quotes, or with a stray comma, would be a side of its own.
+pub fn check_side(side: Option<&str>, at: Place, problems: &mut Problems) {
+    let Some(side) = side else { return };
+    let inner = side.trim_start_matches(|c| "“”„‟‘’‚«»‹›「『`´\"' ".contains(c));
+    let inner = if inner == side {
+        side
+    } else {
+        inner.trim_end_matches(|c| "“”‘’«»‹›」』`´\"' ".contains(c))
+    };
+    let bare = side.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_usual = ["party", "enemy"].iter().any(|usual| usual.eq_ignore_ascii_case(bare));
+    let meant = if is_usual { bare } else { inner };
+    if meant != side && !meant.is_empty() {
+        let message = format!("`{side}` is not the side `{meant}`, but one of its own");
+        problems.misread(at, message, format!("write `{meant}`, with nothing around it"));
     }
 }
 
 pub fn check_stats(
     written: &IndexMap<String, i32>,
-    owner: &Path,
+    at: Place,
+    file: &PackFile,
     rules: &Rules,
     problems: &mut Problems,
 ) {
-    if problems.lacks(&["statMapping"]) {
-        return;
-    }
-    for name in written.keys().filter(|name| rules.stat_names.named(name).is_none()) {
-        let place = Place::Key(owner.key("stats").key(name));
-        match name.parse::<Stat>() {
-            Ok(stat) if !rules.stat_names[stat].eq_ignore_ascii_case(name) => {
-                let help =
-                    format!("did you mean `{}`? `statMapping` renames it", rules.stat_names[stat]);
-                problems.error(place, format!("unknown stat `{name}`"), help);
-            }
-            _ => problems.unknown(place, "stat", name, rules.stat_names.names()),
-        }
+    let is_known =
+        |name: &str| rules.stat_names.named(name).is_some() || file.extra_stats.contains_key(name);
+    for name in written.keys().filter(|name| !is_known(name) && knows_stats(file)) {
+        let known = rules
+            .stat_names
+            .names()
+            .into_iter()
+            .chain(rules.extra_stats.keys().map(String::as_str));
+        problems.add(
+            Severity::Error,
+            at.entry(name).key(),
+            format!("unknown stat `{name}`"),
+            || match name.parse::<Stat>().map(|stat| &rules.stat_names[stat]) {
+                Ok(renamed) if !renamed.eq_ignore_ascii_case(name) => {
+                    format!("did you mean `{renamed}`? `statMapping` renames it")
+                }
+                _ => format!(
+                    "{} (`extraStats` declares stats of your own)",
+                    text::suggest(name, known)
+                ),
+            },
+        );
     }
 }

@@ -53,6 +53,7 @@ impl Pack {
                 .iter()
                 .map(|&neighbor| scene.zone(neighbor).id.clone())
                 .collect(),
+            ..ZoneFile::default()
         });
         let mut file = (*self.file).clone();
         file.entities = entities.into_values().collect();
@@ -63,7 +64,8 @@ impl Pack {
             tick_limit: Some(encounter.tick_limit + 1 - scene.tick()),
             zones: zones.collect(),
             combatants: combatants.into_iter().map(|(_, line)| line).collect(),
-            expect: IndexMap::new(),
+            player: self.choose(Some(&encounter.id)).ok().and_then(|own| own.player.clone()),
+            ..EncounterFile::default()
         }];
         Self::revise(&file, "the exported pack")
     }
@@ -117,5 +119,7 @@ fn entity(sheet: &Sheet, rules: &Rules) -> EntityFile {
             .iter()
             .map(|&(id, amount)| (rules.resources[id.index()].name.clone(), amount))
             .collect(),
+        policy: Some(sheet.policy).filter(|&policy| policy != Default::default()),
+        ..EntityFile::default()
     }
 }

@@ -1,155 +1,157 @@
-//! The pack file as it is written. The doc comments are the descriptions in its schema, and the
-//! schema is what the loader checks a file against.
+//! The pack file as it is written. After each field's type comes the form that reads it, and its
+//! doc comment is its description in the schema.
 
-use super::schema::{self, Within};
-use crate::model::limits::{BONUS, HP, MORALE, RESOURCE, TICKS};
-use crate::model::{State, Trigger, Verb, limits};
+use super::constants::Numbers;
+use super::expect::Expectations;
+use super::form::{
+    Either, Flag, List, Nested, OneOrMap, Prose, Required, Suggested, Table, Text, Whole, Word,
+    record,
+};
+use super::place::{Place, at};
+use super::schema;
+use crate::model::limits::{self, BONUS, HP, MORALE, RESOURCE, STAT, TICKS};
+use crate::model::{Controls, Player, Policy, State, Trigger, Verb};
 use indexmap::IndexMap;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
+use strum::VariantArray;
 
 /// Every copy of an entity looks through its tags.
 const MOST_TAGS: usize = 256;
+const TAG: Suggested = Suggested(schema::tags);
+const POLICY: Word<Policy> = Word("policy", Policy::VARIANTS);
+const TRIGGERS: [Trigger; 5] = [
+    Trigger::DefeatEnemy,
+    Trigger::AllyDefeated,
+    Trigger::AttackHit,
+    Trigger::TakeDamage,
+    Trigger::GuardAbsorb,
+];
 
-type Amounts = IndexMap<String, Within<{ *RESOURCE.start() }, { *RESOURCE.end() }>>;
-type Thresholds = IndexMap<String, Within<{ *MORALE.start() }, { *MORALE.end() }>>;
+/// One expression, or named terms.
+pub type FormulaFile = Either<String, IndexMap<String, String>>;
 
-/// A shieldwall pack: entities, and encounters that set them against each other.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[schemars(title = "shieldwall pack")]
-pub struct PackFile {
-    /// The pack's name for people. The default is the file's name.
-    pub name: Option<String>,
-    /// What the pack is about.
-    pub description: Option<String>,
-    /// Your own names for the three stats, to be used throughout the pack.
-    pub stat_mapping: Option<StatMapping>,
-    /// Parts of the game that can be switched off.
-    pub modules: Option<Modules>,
-    /// For each tag, the morale below which its bearer flees. Will lowers it.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(with = "Thresholds")]
-    pub morale_flee_thresholds: IndexMap<String, i32>,
-    /// What tags add to the AI's scores. A bias replaces the built-in one of its tag whole.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub pack_biases: Vec<BiasFile>,
-    /// For each tag, lines that narrate its bearer's defeat. `{name}` stands for the fallen.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub pack_flavor: IndexMap<String, Vec<String>>,
-    /// How resources are gained, drained and spent.
-    pub resource_profile: Option<ResourceProfile>,
-    /// Overrides of the built-in formulas: one expression, or named terms that add up.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(schema_with = "schema::formulas")]
-    pub formulas: IndexMap<String, FormulaFile>,
-    /// Everyone who can take part in an encounter.
-    #[schemars(length(min = 1))]
-    pub entities: Vec<EntityFile>,
-    /// The fights.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub encounters: Vec<EncounterFile>,
+record! {
+    pub struct PackFile {
+        /// The pack's name for people. The default is the file's name.
+        pub name: Option<String> = Text,
+        /// What the pack is about.
+        pub description: Option<String> = Prose,
+        /// Who plays in batches and at the keyboard, unless an encounter says otherwise.
+        pub player: Option<PlayerFile> = Nested::<PlayerFile>::RECORD,
+        /// Numbers of the rules and of the AI. `shieldwall rules` lists them.
+        pub rules: IndexMap<String, i32> = Numbers,
+        /// Whole numbers of your own, which expressions read as `params.NAME`.
+        pub params: IndexMap<String, i32> = Table::of(Whole(limits::PARAM)),
+        /// Your own names for the three stats, to be used throughout the pack.
+        pub stat_mapping: Option<StatMapping> = Nested::<StatMapping>::RECORD,
+        /// Stats of your own, each with its default. Expressions read them as `who.NAME`.
+        pub extra_stats: IndexMap<String, i32> = Table::of(Whole(STAT)),
+        /// Parts of the game that can be switched off.
+        pub modules: Option<Modules> = Nested::<Modules>::RECORD,
+        /// For each tag, the morale below which its bearer flees. Will lowers it.
+        pub morale_flee_thresholds: IndexMap<String, i32> = Table::of(Whole(MORALE)),
+        /// What tags add to the AI's scores. A bias replaces the built-in one of its tag whole.
+        pub pack_biases: Vec<BiasFile> = List::of(Nested::<BiasFile>::RECORD),
+        /// For each tag, lines that narrate its bearer's defeat. `{name}` stands for the fallen.
+        pub pack_flavor: IndexMap<String, Vec<String>> = Table::of(List::of(Text)),
+        /// How resources are gained, drained and spent.
+        pub resource_profile: Option<ResourceProfile> = Nested::<ResourceProfile>::RECORD,
+        /// Overrides of the built-in formulas: one expression, or named terms that add up.
+        pub formulas: IndexMap<String, FormulaFile> =
+            Table::of(OneOrMap(Text, Table::of(Text))).only("formula", schema::formulas),
+        /// Everyone who can take part in an encounter.
+        pub entities: Vec<EntityFile> =
+            Required(List::of(Nested::<EntityFile>::RECORD).length(1..=usize::MAX)),
+        /// The fights.
+        pub encounters: Vec<EncounterFile> = List::of(Nested::<EncounterFile>::RECORD),
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct StatMapping {
-    /// The stat that sets damage. The default is `vigor`.
-    pub attack: Option<String>,
-    /// The stat that sets turn order, aim and evasion. The default is `instinct`.
-    pub precision: Option<String>,
-    /// The stat that steadies morale and guard. The default is `will`.
-    pub resolve: Option<String>,
+record! {
+    pub struct PlayerFile {
+        /// Whom the keyboard or the policy plays. The default is `player`.
+        pub controls: Option<Controls> = Word("choice of whom to control", Controls::VARIANTS),
+        /// How they are played in a batch. The default is `ai`.
+        pub policy: Option<Policy> = POLICY,
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Modules {
-    /// When false there are no engagement states, and zone tags do nothing.
-    pub engagement: Option<bool>,
-    /// When false the log holds no descriptions, and screens use plain words without flavour.
-    pub narration: Option<bool>,
+record! {
+    pub struct StatMapping {
+        /// The stat that sets damage. The default is `vigor`.
+        pub attack: Option<String> = Text,
+        /// The stat that sets turn order, aim and evasion. The default is `instinct`.
+        pub precision: Option<String> = Text,
+        /// The stat that steadies morale and guard. The default is `will`.
+        pub resolve: Option<String> = Text,
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct BiasFile {
-    /// The tag that carries the bias.
-    pub tag: String,
-    /// What is added to each intent's score.
-    #[serde(default)]
-    #[schemars(schema_with = "schema::intents")]
-    pub modifiers: IndexMap<String, i16>,
-    /// The morale below which the AI leans toward disengaging. The default is 30.
-    #[schemars(range(min = *MORALE.start(), max = *MORALE.end()))]
-    pub morale_flee_threshold: Option<i32>,
+record! {
+    pub struct Modules {
+        /// When false there are no engagement states, and zone tags do nothing.
+        pub engagement: Option<bool> = Flag,
+        /// When false the log holds no descriptions, and screens use plain words without flavour.
+        pub narration: Option<bool> = Flag,
+    }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ResourceProfile {
-    /// The most of each resource that anyone can hold. The default is 100.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(with = "Amounts")]
-    pub caps: IndexMap<String, i32>,
-    /// What adds to a resource.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub gains: Vec<TriggerFile>,
-    /// What takes from a resource.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub drains: Vec<TriggerFile>,
-    /// What a resource buys. It is paid whenever the actor takes the action and can afford it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub spends: Vec<SpendFile>,
+record! {
+    pub struct BiasFile {
+        /// The tag that carries the bias.
+        pub tag: String = Required(TAG),
+        /// What is added to each intent's score.
+        pub modifiers: IndexMap<String, i32> = Table::of(Whole(BONUS)).only("intent", schema::intents),
+        /// The morale below which the AI leans toward disengaging. The default is 30.
+        pub morale_flee_threshold: Option<i32> = Whole(MORALE),
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct TriggerFile {
-    /// When the rule fires.
-    #[schemars(title = "trigger")]
-    pub trigger: Trigger,
-    /// A resource that some entity has, or `morale`.
-    pub resource: String,
-    /// By how much it changes.
-    #[schemars(range(min = *RESOURCE.start(), max = *RESOURCE.end()))]
-    pub amount: i32,
-    /// Limits the rule to those with this tag.
-    pub tag: Option<String>,
+record! {
+    pub struct ResourceProfile {
+        /// The most of each resource that anyone can hold. The default is 100.
+        pub caps: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
+        /// What adds to a resource.
+        pub gains: Vec<TriggerFile> = List::of(Nested::<TriggerFile>::RECORD),
+        /// What takes from a resource.
+        pub drains: Vec<TriggerFile> = List::of(Nested::<TriggerFile>::RECORD),
+        /// What a resource buys. It is paid whenever the actor takes the action and can afford it.
+        pub spends: Vec<SpendFile> = List::of(Nested::<SpendFile>::RECORD),
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct SpendFile {
-    /// The action that pays.
-    #[schemars(title = "action")]
-    pub action: SpendAction,
-    /// A resource that some entity has, or `morale`.
-    pub resource: String,
-    /// The price.
-    #[schemars(range(min = *RESOURCE.start(), max = *RESOURCE.end()))]
-    pub amount: i32,
-    /// Limits the rule to those with this tag.
-    pub tag: Option<String>,
-    /// Added to the chance to reposition or disengage.
-    #[schemars(range(min = *BONUS.start(), max = *BONUS.end()))]
-    pub success_bonus: Option<i32>,
-    /// Added to an attack's chance to hit.
-    #[schemars(range(min = *BONUS.start(), max = *BONUS.end()))]
-    pub hit_bonus: Option<i32>,
-    /// Added to an attack's damage.
-    #[schemars(range(min = *BONUS.start(), max = *BONUS.end()))]
-    pub damage_bonus: Option<i32>,
+record! {
+    pub struct TriggerFile {
+        /// When the rule fires.
+        pub trigger: Option<Trigger> = Required(Word("trigger", &TRIGGERS)),
+        /// A resource that some entity has, or `morale`.
+        pub resource: String = Required(Text),
+        /// By how much it changes.
+        pub amount: i32 = Required(Whole(RESOURCE)),
+        /// Limits the rule to those with this tag.
+        pub tag: Option<String> = TAG,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+record! {
+    pub struct SpendFile {
+        /// The action that pays.
+        pub action: Option<SpendAction> = Required(Word("action", SpendAction::VARIANTS)),
+        /// A resource that some entity has, or `morale`.
+        pub resource: String = Required(Text),
+        /// The price.
+        pub amount: i32 = Required(Whole(RESOURCE)),
+        /// Limits the rule to those with this tag.
+        pub tag: Option<String> = TAG,
+        /// Added to the chance to reposition or disengage.
+        pub success_bonus: Option<i32> = Whole(BONUS),
+        /// Added to an attack's chance to hit.
+        pub hit_bonus: Option<i32> = Whole(BONUS),
+        /// Added to an attack's damage.
+        pub damage_bonus: Option<i32> = Whole(BONUS),
+    }
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize, strum::Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
 pub enum SpendAction {
     Attack,
@@ -167,121 +169,125 @@ impl From<SpendAction> for Verb {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum FormulaFile {
-    Expression(String),
-    Terms(IndexMap<String, String>),
+const UNDER_STATS: &str = "write it under `stats`: `stats: { {key}: … }`";
+
+record! {
+    pub struct EntityFile {
+        /// What encounters and commands call it.
+        pub id: String = Required(Text),
+        /// Its name for people. The default is made from the id.
+        pub name: Option<String> = Text,
+        /// The id of an entity to take every unset field from. `stats` and `resources` merge by key.
+        pub extends: Option<String> = Text,
+        /// Whose side it is on. The default is `party` for a `player` or `ally`, else `enemy`.
+        pub side: Option<String> = Text,
+        /// What it is, such as `player`, `ally`, `ranged`, `bodyguard` or `role:brute`. Order matters.
+        pub tags: Option<Vec<String>> = List::of(TAG).length(0..=MOST_TAGS),
+        /// Its hit points when unhurt. The default is 20.
+        pub max_hp: Option<i32> = Whole(HP),
+        /// Its morale at the start. The default is 70.
+        pub morale: Option<i32> = Whole(MORALE),
+        /// Its stats, by the names in `statMapping` if there is one, and its `extraStats`.
+        pub stats: IndexMap<String, i32> = Table::of(Whole(STAT)).offering(schema::stats),
+        /// The resources that it has, with their amounts at the start.
+        pub resources: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
+        /// How it is played when the player does not control it. The default is `ai`.
+        pub policy: Option<Policy> = POLICY,
+    }
+    advice {
+        "role" | "companion" => "write it as a tag, without a space: `tags: [{key}:…]`",
+        "hp" => "did you mean `maxHp`? An encounter's line can set `hp`",
+        "states" | "count" | "zone" | "hold" =>
+            "set it on this entity's line under an encounter's `combatants`",
+        "vigor" | "instinct" | "will" => UNDER_STATS,
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct EntityFile {
-    /// What encounters and commands call it.
-    pub id: String,
-    /// Its name for people. The default is made from the id.
-    pub name: Option<String>,
-    /// The id of an entity to take every unset field from. `stats` and `resources` merge by key.
-    pub extends: Option<String>,
-    /// Whose side it is on. The default is `party` for a `player` or `ally`, else `enemy`.
-    pub side: Option<String>,
-    /// What it is, such as `player`, `ally`, `ranged`, `bodyguard` or `role:brute`. Order matters.
-    #[schemars(length(max = MOST_TAGS))]
-    pub tags: Option<Vec<String>>,
-    /// Its hit points when unhurt. The default is 20.
-    #[schemars(range(min = *HP.start(), max = *HP.end()))]
-    pub max_hp: Option<i32>,
-    /// Its morale at the start. The default is 70.
-    #[schemars(range(min = *MORALE.start(), max = *MORALE.end()))]
-    pub morale: Option<i32>,
-    /// Its stats, by the names in `statMapping` if there is one.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(schema_with = "schema::stats")]
-    pub stats: IndexMap<String, i32>,
-    /// The resources that it has, with their amounts at the start.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(with = "Amounts")]
-    pub resources: IndexMap<String, i32>,
+record! {
+    pub struct EncounterFile {
+        /// What commands call it.
+        pub id: String = Required(Text),
+        /// Its name for people.
+        pub name: Option<String> = Text,
+        /// What the picker says about it.
+        pub description: Option<String> = Prose,
+        /// Who plays it. What this leaves out comes from the pack's `player`.
+        pub player: Option<PlayerFile> = Nested::<PlayerFile>::RECORD,
+        /// The ticks after which it is a stalemate. The default is 100.
+        pub tick_limit: Option<u32> = Whole(*TICKS.start() as u32..=*TICKS.end() as u32),
+        /// The places where it is fought.
+        pub zones: Vec<ZoneFile> =
+            Required(List::of(Nested::<ZoneFile>::RECORD).length(1..=limits::ZONES)),
+        /// Who takes part. Allies roll to intercept in this order.
+        pub combatants: Vec<LineFile> =
+            Required(List::of(Nested::<LineFile>::RECORD).length(1..=limits::COMBATANTS)),
+        /// Ranges for `shieldwall test`, as `[low, high]`: the percentage of fights with an outcome,
+        /// a mechanic or an event, or for `ticks` the mean length.
+        pub expect: IndexMap<String, [f64; 2]> = Expectations,
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct EncounterFile {
-    /// What commands call it.
-    pub id: String,
-    /// Its name for people.
-    pub name: Option<String>,
-    /// What the picker says about it.
-    pub description: Option<String>,
-    /// The ticks after which it is a stalemate. The default is 100.
-    #[schemars(range(min = *TICKS.start(), max = *TICKS.end()))]
-    pub tick_limit: Option<u32>,
-    /// The places where it is fought.
-    #[schemars(length(min = 1, max = limits::ZONES))]
-    pub zones: Vec<ZoneFile>,
-    /// Who takes part. Allies roll to intercept in this order.
-    #[schemars(length(min = 1, max = limits::COMBATANTS))]
-    pub combatants: Vec<LineFile>,
-    /// Ranges for `shieldwall test`, as `[low, high]`: the percentage of fights with an outcome,
-    /// a mechanic or an event, or for `ticks` the mean length.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub expect: IndexMap<String, [f64; 2]>,
+record! {
+    pub struct ZoneFile {
+        /// What the encounter calls it.
+        pub id: String = Required(Text),
+        /// Its name for people.
+        pub name: Option<String> = Text,
+        /// Its terrain: `chokepoint`, `ambush_entry` or both.
+        pub tags: Vec<String> = List::of(Suggested(schema::zone_tags)),
+        /// The zones that it links to. A link goes both ways.
+        pub neighbors: Vec<String> = List::of(Text),
+    }
 }
 
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ZoneFile {
-    /// What the encounter calls it.
-    pub id: String,
-    /// Its name for people.
-    pub name: Option<String>,
-    /// Its terrain: `chokepoint`, `ambush_entry` or both.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub tags: Vec<String>,
-    /// The zones that it links to. A link goes both ways.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub neighbors: Vec<String>,
-}
-
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct LineFile {
-    /// The id of an entity.
-    pub entity: String,
-    /// The id of the zone where it starts.
-    pub zone: String,
-    /// How many copies take part. They are numbered: `wolf-1`, `wolf-2`.
-    #[schemars(range(min = 1, max = limits::COMBATANTS))]
-    pub count: Option<u32>,
-    /// When true, the AI stays and guards until an enemy comes.
-    pub hold: Option<bool>,
-    /// Its hit points at the start, if it is hurt.
-    #[schemars(range(min = *HP.start(), max = *HP.end()))]
-    pub hp: Option<i32>,
-    /// Replaces the entity's `maxHp`.
-    #[schemars(range(min = *HP.start(), max = *HP.end()))]
-    pub max_hp: Option<i32>,
-    /// Replaces the entity's `morale`.
-    #[schemars(range(min = *MORALE.start(), max = *MORALE.end()))]
-    pub morale: Option<i32>,
-    /// Replaces the entity's `side`.
-    pub side: Option<String>,
-    /// Replaces some of the entity's stats.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(schema_with = "schema::stats")]
-    pub stats: IndexMap<String, i32>,
-    /// The states that it starts with.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(schema_with = "schema::states")]
-    pub states: Vec<State>,
+record! {
+    pub struct LineFile {
+        /// The id of an entity.
+        pub entity: String = Required(Text),
+        /// The id of the zone where it starts.
+        pub zone: String = Required(Text),
+        /// How many copies take part. They are numbered: `wolf-1`, `wolf-2`.
+        pub count: Option<u32> = Whole(1..=limits::COMBATANTS as u32),
+        /// When true, the AI stays and guards until an enemy comes.
+        pub hold: Option<bool> = Flag,
+        /// Its hit points at the start, if it is hurt.
+        pub hp: Option<i32> = Whole(HP),
+        /// Replaces the entity's `maxHp`.
+        pub max_hp: Option<i32> = Whole(HP),
+        /// Replaces the entity's `morale`.
+        pub morale: Option<i32> = Whole(MORALE),
+        /// Replaces the entity's `side`.
+        pub side: Option<String> = Text,
+        /// Replaces some of the entity's stats.
+        pub stats: IndexMap<String, i32> = Table::of(Whole(STAT)).offering(schema::stats),
+        /// The states that it starts with.
+        pub states: Vec<State> = List::of(Word("state", &State::SETTABLE)),
+    }
+    advice {
+        "vigor" | "instinct" | "will" => UNDER_STATS,
+        "policy" | "tags" | "resources" =>
+            "set it on the entity, or on a new one that `extends` it",
+    }
 }
 
 impl LineFile {
     pub fn copies(&self) -> u32 {
         self.count.unwrap_or(1)
+    }
+}
+
+impl PackFile {
+    /// Who plays an encounter: as it says, else as the pack does, else the default.
+    pub fn played_by(&self, encounter: &EncounterFile) -> Player {
+        let written = || encounter.player.iter().chain(&self.player);
+        Player {
+            controls: written().find_map(|player| player.controls).unwrap_or_default(),
+            policy: written().find_map(|player| player.policy).unwrap_or_default(),
+        }
+    }
+
+    /// Whether this field could be read in every entity.
+    pub fn every_entity(&self, field: impl Fn(&EntityFile) -> Place) -> bool {
+        at!(self.entities).is_whole() && self.entities.iter().all(|entity| field(entity).is_whole())
     }
 }

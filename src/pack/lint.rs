@@ -1,13 +1,14 @@
 //! Finds what is well formed but probably not meant.
 
 use super::Severity;
-use super::format::{EncounterFile, PackFile};
-use super::node::Path;
-use super::problem::{Place, Problems};
-use crate::model::{Input, Map, Override, Property, Rules, Sheet, State, ZoneTag, tags};
+use super::format::{EncounterFile, PackFile, ZoneFile};
+use super::place::{Place, at};
+use super::problem::Problems;
+use crate::expr::{Labels, Override};
+use crate::model::{Map, Rules, Sheet, State, ZoneTag, tags};
 use crate::text;
 use indexmap::IndexSet;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use strum::VariantArray;
 
 /// These keep the search for near misses in step with the size of the pack.
@@ -25,6 +26,11 @@ fn near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option
         .filter(|known| !numbered(known) && strsim::osa_distance(name, known) <= slips)
 }
 
+/// What `enemy` and `enemies` have in common.
+fn singular(word: &str) -> &str {
+    ["ies", "es", "s", "y", "e"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
+}
+
 /// The remedy for a tag that no rule knows, if it looks like a slip and not the designer's own.
 fn tag_slip(tag: &str, known: &IndexSet<&str>) -> Option<String> {
     if tag.contains(' ') && tag.split(' ').all(|word| known.contains(word)) {
@@ -37,19 +43,18 @@ fn tag_slip(tag: &str, known: &IndexSet<&str>) -> Option<String> {
     Some(format!("did you mean `{likely}`?"))
 }
 
-pub fn tags(file: &PackFile, rules: &Rules, problems: &mut Problems) {
-    let worn = worn_tags(rules);
+pub fn tags(file: &PackFile, rules: &Rules, worn: &WornTags, problems: &mut Problems) {
     // A rule for a tag that nobody has gets its own warning, which names the near miss.
     let ruled =
         rules.flee_thresholds.keys().chain(rules.biases.keys()).chain(rules.defeat_flavor.keys());
-    let ruled = ruled.chain(&rules.asked_tags).filter(|&tag| worn.contains(tag));
+    let ruled = ruled.chain(&rules.asked_tags).filter(|&tag| worn.tags.contains(tag));
     let known: IndexSet<&str> = tags::built_in().chain(ruled.map(String::as_str)).collect();
     let mut slips = HashMap::new();
-    for (index, entity) in file.entities.iter().enumerate() {
+    for entity in &file.entities {
         let own: Vec<_> = entity.tags.iter().flatten().map(|tag| tag.to_lowercase()).collect();
         let (mut first_role, is_bodyguard) = (None, own.iter().any(|tag| tag == tags::BODYGUARD));
         for (position, tag) in own.iter().enumerate() {
-            let at = || Path::top("entities").index(index).key("tags").index(position);
+            let at = || at!(entity.tags).item(position);
             if tag.contains(": ") || tag.contains(" :") {
                 problems.error(
                     at(),
@@ -79,67 +84,92 @@ pub fn tags(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         }
     }
 
-    let mut check = |tag: &str, place| unworn(tag, place, &worn, problems);
+    let mut check = |tag: &str, place| worn.check(tag, place, "tag", std::iter::empty(), problems);
     for tag in file.morale_flee_thresholds.keys() {
-        check(tag, Place::Key(Path::top("moraleFleeThresholds").key(tag)));
+        check(tag, at!(file.morale_flee_thresholds).entry(tag).key());
     }
     for tag in file.pack_flavor.keys() {
-        check(tag, Place::Key(Path::top("packFlavor").key(tag)));
+        check(tag, at!(file.pack_flavor).entry(tag).key());
     }
-    for (index, bias) in file.pack_biases.iter().enumerate() {
-        check(&bias.tag, Path::top("packBiases").index(index).key("tag").into());
+    for bias in &file.pack_biases {
+        check(&bias.tag, at!(bias.tag));
     }
     let Some(profile) = &file.resource_profile else { return };
-    let gains = profile.gains.iter().map(|rule| ("gains", &rule.tag)).enumerate();
-    let drains = profile.drains.iter().map(|rule| ("drains", &rule.tag)).enumerate();
-    let spends = profile.spends.iter().map(|rule| ("spends", &rule.tag)).enumerate();
-    for (index, (key, tag)) in gains.chain(drains).chain(spends) {
+    let changes =
+        profile.gains.iter().chain(&profile.drains).map(|rule| (&rule.tag, at!(rule.tag)));
+    for (tag, at) in changes.chain(profile.spends.iter().map(|spend| (&spend.tag, at!(spend.tag))))
+    {
         if let Some(tag) = tag {
-            check(tag, Path::top("resourceProfile").key(key).index(index).key("tag").into());
+            check(tag, at);
         }
     }
 }
 
-pub fn worn_tags(rules: &Rules) -> IndexSet<String> {
-    // Entities that extend another share its list.
-    let mut lists = HashSet::new();
-    let distinct = rules.sheets.values().filter(|sheet| lists.insert(sheet.tags.as_ptr()));
-    distinct.flat_map(|sheet| sheet.tags.iter().cloned()).collect()
+/// The tags that entities have.
+pub struct WornTags {
+    tags: IndexSet<String>,
+    is_complete: bool,
 }
 
-/// Warns of a rule for a tag that nobody has.
-pub fn unworn(tag: &str, place: Place, worn: &IndexSet<String>, problems: &mut Problems) {
-    let lowered = tag.to_lowercase();
-    // A slip for a built-in tag is reported where it is worn.
-    let is_misworn = || {
-        tags::built_in().any(|known| known == lowered)
-            && worn.iter().take(MOST_SOUGHT).any(|own| near_miss(own, [&*lowered]).is_some())
-    };
-    if worn.contains(&lowered) || problems.lacks(&["entities.tags"]) || is_misworn() {
-        return;
+impl WornTags {
+    pub fn of(file: &PackFile) -> Self {
+        let tags = file.entities.iter().flat_map(|entity| entity.tags.iter().flatten());
+        let is_complete = file.every_entity(|entity| at!(entity.tags));
+        Self { tags: tags.map(|tag| tag.to_lowercase()).collect(), is_complete }
     }
-    let in_formula = matches!(place, Place::Inside(..));
-    problems.add(Severity::Warning, place, format!("no entity has the tag `{tag}`"), || {
-        let states =
-            State::VARIANTS.iter().filter(|_| in_formula).map(|state| -> &str { state.into() });
-        match text::closest(tag, worn.iter().map(String::as_str).chain(states)) {
-            Some(likely) => format!("did you mean `{}`?", likely.to_lowercase()),
-            None => "give it to an entity, or remove this rule".into(),
+
+    /// Warns of a label in an expression that is nothing else, and not a tag either.
+    pub fn check_label(&self, label: &str, at: Place, labels: &Labels, problems: &mut Problems) {
+        let states = State::VARIANTS.iter().map(|state| -> &str { state.into() });
+        let names = labels.entities.iter().chain(&labels.sides).chain(&labels.zones);
+        self.check(label, at, "label", states.chain(names.map(String::as_str)), problems);
+    }
+
+    /// Warns of a rule for a tag that nobody has. It may be a slip for one of the `others` too.
+    fn check<'a>(
+        &'a self,
+        tag: &str,
+        at: Place,
+        noun: &str,
+        others: impl Iterator<Item = &'a str>,
+        problems: &mut Problems,
+    ) {
+        let lowered = tag.to_lowercase();
+        // A slip for a built-in tag is reported where it is worn.
+        let is_misworn = || {
+            tags::built_in().any(|known| known == lowered)
+                && self
+                    .tags
+                    .iter()
+                    .take(MOST_SOUGHT)
+                    .any(|own| near_miss(own, [&*lowered]).is_some())
+        };
+        if self.tags.contains(&lowered) || !self.is_complete || is_misworn() {
+            return;
         }
-    });
+        problems.add(Severity::Warning, at, format!("no entity has the {noun} `{tag}`"), || {
+            match text::closest(tag, self.tags.iter().map(String::as_str).chain(others)) {
+                Some(state) if state.parse::<State>().is_ok() => {
+                    format!("did you mean `{}`?", state.to_lowercase())
+                }
+                Some(likely) => format!("did you mean `{likely}`?"),
+                None => "give it to an entity, or remove this rule".into(),
+            }
+        });
+    }
 }
 
-pub fn zone_tags(written: &[String], at: &Path, problems: &mut Problems) {
-    let known: Vec<_> = ZoneTag::VARIANTS.iter().map(ZoneTag::to_string).collect();
+pub fn zone_tags(zone: &ZoneFile, problems: &mut Problems) {
+    let known = super::schema::zone_tags();
     for (index, tag) in
-        written.iter().enumerate().filter(|(_, tag)| tag.parse::<ZoneTag>().is_err())
+        zone.tags.iter().enumerate().filter(|(_, tag)| tag.parse::<ZoneTag>().is_err())
     {
         let known = known.iter().map(String::as_str);
         let shortened =
             known.clone().find(|known| tag.len() >= 5 && known.starts_with(&tag.to_lowercase()));
         if let Some(likely) = shortened.or_else(|| text::closest(tag, known)) {
             problems.warn(
-                at.index(index),
+                at!(zone.tags).item(index),
                 format!("no rule knows the zone tag `{tag}`"),
                 format!("did you mean `{likely}`?"),
             );
@@ -147,16 +177,13 @@ pub fn zone_tags(written: &[String], at: &Path, problems: &mut Problems) {
     }
 }
 
-/// An entity's resource that nothing uses is most likely a slip for one that is used.
+/// A resource that nothing uses may be a slip for one with almost its name.
 pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     let formulas = rules.overrides.iter().flatten().flat_map(|formula| match formula {
         Override::Terms(terms) => &terms[..],
         Override::Closure(_) => &[],
     });
-    let read = formulas.flat_map(|term| &term.inputs).filter_map(|(_, input)| match input {
-        Input::Of(_, Property::Pool(pool)) => Some(*pool),
-        _ => None,
-    });
+    let read = formulas.flat_map(|term| term.expr.pools());
     let ruled = rules
         .triggers
         .iter()
@@ -167,35 +194,30 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     let capped = caps.filter_map(|name| rules.pool_named(name));
     let used: IndexSet<&str> =
         ruled.chain(read).chain(capped).map(|pool| rules.pool_name(pool)).collect();
-    let mut likely = HashMap::new();
-    for (index, entity) in file.entities.iter().enumerate() {
-        for name in entity
-            .resources
-            .keys()
-            .filter(|name| !used.contains(name.as_str()) && rules.pool_named(name).is_some())
-        {
-            let search =
-                || near_miss(&name.to_lowercase(), used.iter().copied().take(MOST_COMPARED));
-            if let Some(meant) = *likely.entry(name).or_insert_with(search) {
-                problems.unknown(
-                    Place::Key(Path::top("entities").index(index).key("resources").key(name)),
-                    "resource",
-                    name,
-                    [meant],
+    let mut earlier = IndexSet::new();
+    for entity in &file.entities {
+        for name in entity.resources.keys().filter(|name| rules.pool_named(name).is_some()) {
+            if used.contains(name.as_str()) || earlier.contains(name.as_str()) {
+                continue;
+            }
+            if let Some(meant) =
+                near_miss(&name.to_lowercase(), used.iter().chain(&earlier).copied())
+            {
+                let at = at!(entity.resources).entry(name).key();
+                problems.warn(
+                    at,
+                    format!("nothing uses the resource `{name}`"),
+                    format!("did you mean `{meant}`?"),
                 );
             }
+            earlier.insert(name.as_str());
         }
     }
 }
 
 /// Warns of sides that no way connects, and of a side that is a slip for another.
-pub fn sides(
-    encounter: &EncounterFile,
-    sheets: &[Sheet],
-    map: &Map,
-    at: &Path,
-    problems: &mut Problems,
-) {
+pub fn sides(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems: &mut Problems) {
+    let lines = &encounter.combatants;
     let mut regions = vec![None; map.zones.len()];
     for zone in map.ids() {
         if regions[zone.index()].is_none() {
@@ -207,17 +229,34 @@ pub fn sides(
         |line: usize| map.find(&encounter.combatants[line].zone).map(|zone| regions[zone.index()]);
     let posts: Vec<_> =
         sheets.iter().enumerate().map(|(line, sheet)| (&*sheet.side, region(line))).collect();
-    let mut seen = IndexSet::new();
-    for (line, &(side, _)) in posts.iter().enumerate() {
-        if seen.insert(side)
+    let player = sheets.iter().find(|sheet| sheet.is_player()).map(|sheet| &*sheet.side);
+    let party = player.or(posts.iter().map(|post| post.0).find(|&side| side == "party"));
+    let mut seen = IndexSet::<&str>::new();
+    for (line, sheet) in lines.iter().zip(sheets) {
+        let side = &*sheet.side;
+        let others = seen.iter().copied().rev().take(MOST_COMPARED);
+        if let Some(party) = party.filter(|&party| party != side)
+            && sheet.tags.iter().any(|tag| tag == tags::ALLY)
+        {
+            let message = format!(
+                "`{}` is tagged `ally`, but its side `{side}` fights `{party}`",
+                line.entity
+            );
+            problems.warn(
+                line.at.place(),
+                message,
+                format!("give it `side: {party}`, or remove the tag"),
+            );
+        } else if !seen.contains(side)
             && side.len() > 3
-            && let Some(likely) =
-                near_miss(side, seen.iter().copied().rev().skip(1).take(MOST_COMPARED))
+            && let Some(likely) = (others.clone().find(|other| singular(other) == singular(side)))
+                .or_else(|| near_miss(side, others))
         {
             let message = format!("the side `{side}` is almost the side `{likely}`");
             let help = format!("did you mean `{likely}`? As written, the two fight each other");
-            problems.warn(at.index(line), message, help);
+            problems.warn(line.at.place(), message, help);
         }
+        seen.insert(side);
     }
     let meets = |side: &str| {
         let mut own = posts.iter().filter(|post| post.0 == side);
@@ -225,12 +264,8 @@ pub fn sides(
     };
     // Of two sides that never meet, the one warning tells all.
     if let Some(side) = seen.into_iter().rfind(|side| !meets(side)) {
-        let line = posts.iter().position(|post| post.0 == side).unwrap_or_default();
+        let line = &lines[posts.iter().position(|post| post.0 == side).unwrap_or_default()];
         let message = format!("the side `{side}` can never meet an enemy");
-        problems.warn(
-            at.index(line).key("zone"),
-            message,
-            "link its zone to theirs with `neighbors`",
-        );
+        problems.warn(at!(line.zone), message, "link its zone to theirs with `neighbors`");
     }
 }

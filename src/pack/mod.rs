@@ -1,18 +1,24 @@
 //! Packs: from YAML to encounters, with located diagnostics.
 
+mod brackets;
 mod changes;
-mod conform;
+mod constants;
 mod diagnostic;
+mod document;
 mod encounters;
 mod entities;
+mod expect;
 mod export;
-mod expression;
+mod form;
 mod format;
+mod formulas;
 mod lint;
-mod node;
+mod load;
 mod origin;
+mod place;
 mod plan;
 mod problem;
+mod resources;
 mod rules;
 mod schema;
 mod setting;
@@ -20,16 +26,15 @@ mod syntax;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, PackError, Severity};
-pub use encounters::Measure;
+pub use expect::Measure;
 pub use origin::{BUILT_IN, Origin, STARTER};
 pub use schema::schema;
 pub use setting::*;
 
+use crate::expr::Labels;
 use crate::model::{Encounter, FormulaKind, Override, Rules, Scene, Who};
 use crate::text;
 use format::{EncounterFile, PackFile};
-use node::Node;
-use problem::Problems;
 use std::sync::Arc;
 
 /// A pack that has passed every check.
@@ -37,6 +42,8 @@ use std::sync::Arc;
 pub struct Pack {
     file: Arc<PackFile>,
     rules: Rules,
+    /// `None` if no expression has a label other than a tag or a state.
+    labels: Option<Arc<Labels>>,
     warnings: Vec<Diagnostic>,
     settings: Vec<Setting>,
 }
@@ -56,42 +63,6 @@ impl Pack {
     /// Loads a YAML file or, if there is no such file, the built-in pack of that name.
     pub fn open(file_or_name: impl AsRef<std::path::Path>) -> Result<Self, PackError> {
         Origin::new(file_or_name.as_ref()).load()
-    }
-
-    /// Loads a pack from its text. Diagnostics call it `file_name`.
-    pub fn from_yaml(yaml: &str, file_name: &str) -> Result<Self, PackError> {
-        let source = diagnostic::Source::new(file_name, Some(yaml));
-        match yaml::parse(source.text()) {
-            Ok(root) => Self::from_node(root, &source),
-            Err(problem) => Err(source.refuse(problem)),
-        }
-    }
-
-    /// Loads the pack that a replay holds, through the same checks as any other.
-    pub(crate) fn from_json(json: &serde_json::Value, name: &str) -> Result<Self, PackError> {
-        Self::from_node(Node::from(json), &diagnostic::Source::new(name, None))
-    }
-
-    fn from_node(mut root: Node, source: &diagnostic::Source) -> Result<Self, PackError> {
-        let mut problems = Problems::default();
-        let mut file = conform::read(&mut root, &mut problems);
-        file.name.get_or_insert_with(|| source.stem());
-        let rules = rules::resolve(&file, &mut problems);
-        encounters::check(&file, &rules, &mut problems);
-        lint::tags(&file, &rules, &mut problems);
-        lint::resources(&file, &rules, &mut problems);
-        let failed = problems.errors() > 0;
-        let diagnostics = source.locate(problems, &root);
-        if failed {
-            Err(PackError(diagnostics))
-        } else {
-            Ok(Self { file: file.into(), rules, warnings: diagnostics, settings: Vec::new() })
-        }
-    }
-
-    /// Checks a changed copy of this pack's file.
-    fn revise(file: &PackFile, name: &str) -> Result<Self, PackError> {
-        Self::from_json(&serde_json::json!(file), name)
     }
 
     /// Its name for people.
@@ -130,10 +101,6 @@ impl Pack {
     pub(crate) fn expectations(&self, id: &str) -> Vec<(&str, Measure, [f64; 2])> {
         let ranges = self.choose(Some(id)).into_iter().flat_map(|encounter| &encounter.expect);
         ranges.filter_map(|(key, &range)| Some((key.as_str(), key.parse().ok()?, range))).collect()
-    }
-
-    pub(crate) fn to_json(&self) -> serde_json::Value {
-        serde_json::json!(*self.file)
     }
 
     pub(crate) fn to_yaml(&self) -> String {

@@ -1,8 +1,6 @@
 //! Where a pack comes from: a file, or the binary itself.
 
-use super::diagnostic::Source;
-
-use super::problem::Problem;
+use super::document::Document;
 use super::{Pack, PackError};
 use crate::model::limits;
 use crate::text;
@@ -73,14 +71,10 @@ impl Origin {
         }
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
         if is_damaged {
-            let source = Source::new(&self.label(), Some(&text));
-            let at = source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            let problem = Problem::at_offset(
-                at,
-                "the file is not UTF-8 text",
-                "save it with the encoding UTF-8",
-            );
-            return Err(source.refuse(problem));
+            let document = Document::unread(&self.label(), &text);
+            let at = document.text.as_ref().and_then(|text| text.find(char::REPLACEMENT_CHARACTER));
+            let (message, help) = ("the file is not UTF-8 text", "save it with the encoding UTF-8");
+            return Err(PackError::at_offset(document, at.unwrap_or(0), message, help));
         }
         Ok(text.into_owned())
     }

@@ -14,6 +14,7 @@ const PARTY: &str = "party";
 /// This is what settings change.
 pub struct Plan<'a> {
     file: &'a EncounterFile,
+    played_by: Player,
     pub rules: Rules,
     pub lines: Vec<PlannedLine<'a>>,
 }
@@ -53,7 +54,12 @@ impl Pack {
                 needs_max_hp: false,
             })
         });
-        let mut plan = Plan { file, rules: self.rules.clone(), lines: lines.collect() };
+        let mut plan = Plan {
+            file,
+            played_by: self.file.played_by(file),
+            rules: self.rules.clone(),
+            lines: lines.collect(),
+        };
         self.apply_settings(&mut plan)?;
         Ok(plan)
     }
@@ -65,7 +71,7 @@ pub fn sheet(line: &LineFile, rules: &Rules) -> Option<Sheet> {
     sheet.max_hp = line.max_hp.unwrap_or(sheet.max_hp);
     sheet.morale = line.morale.unwrap_or(sheet.morale);
     sheet.side = line.side.as_ref().map_or(sheet.side, |side| side.to_lowercase().into());
-    merge_stats(&mut sheet.stats, &line.stats, rules);
+    merge_stats(&mut sheet, &line.stats, rules);
     Some(sheet)
 }
 
@@ -125,7 +131,7 @@ impl Plan<'_> {
             cast: Vec::new(),
             player: None,
             party: SideId::default(),
-            played_by: Player::default(),
+            played_by: self.played_by,
         };
         let (totals, engagement) = (self.copies(), self.rules.engagement);
         let mut enlisted: IndexMap<&str, u32> = IndexMap::new();

@@ -1,109 +1,51 @@
-//! The JSON Schema of the pack format.
+//! The JSON Schema of the pack format, and the words that it offers to editors.
 
-use super::format::{FormulaFile, PackFile};
-use crate::model::limits::{BONUS, STAT};
-use crate::model::{FormulaKind, Intent, State};
-use schemars::generate::SchemaSettings;
-use schemars::transform::{RecursiveTransform, Transform};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Map, Value, json};
-use std::borrow::Cow;
-use std::sync::LazyLock;
+use super::form::{Definitions, Form, Nested};
+use super::format::PackFile;
+use crate::model::{FormulaKind, Intent, ZoneTag, tags};
+use indexmap::IndexSet;
+use serde_json::{Value, json};
 use strum::VariantArray;
 
-/// Top-level keys that start with this are the designer's own, such as a place for YAML anchors.
-pub const FREE_KEY_PREFIX: &str = "x-";
-
-/// What the loader checks a file against.
-pub static STRICT: LazyLock<Schema> = LazyLock::new(|| {
-    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<PackFile>()
-});
-
-/// The schema for editors. They read `1984` as a number and an empty `tags:` as null, and must
-/// not complain of what the loader accepts.
+/// The schema for editors. It accepts what the loader does, but knows nothing of a pack's own names.
 pub fn schema() -> Value {
-    let mut schema = STRICT.clone();
-    RecursiveTransform(|schema: &mut Schema| {
-        let Some(kind) = schema.get("type").filter(|_| schema.get("enum").is_none()) else {
-            return;
-        };
-        let kinds = match kind.get(0).unwrap_or(kind).as_str() {
-            Some("string") if kind.is_array() => json!(["string", "number", "boolean", "null"]),
-            Some("string") => json!(["string", "number", "boolean"]),
-            Some(kind @ ("array" | "object")) => json!([kind, "null"]),
-            _ => return,
-        };
-        schema.insert("type".into(), kinds);
-    })
-    .transform(&mut schema);
-    schema.insert("type".into(), json!("object"));
-    schema.insert("patternProperties".into(), json!({ format!("^{FREE_KEY_PREFIX}"): {} }));
-    schema.to_value()
+    let mut definitions = Definitions::default();
+    let mut schema = Nested::<PackFile>::RECORD.schema(&mut definitions);
+    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    schema["title"] = json!("shieldwall pack");
+    schema["description"] = json!("Entities, and encounters that set them against each other.");
+    schema["definitions"] = definitions.named.into();
+    schema
 }
 
-/// A whole number in a range.
-pub struct Within<const LEAST: i32, const MOST: i32>;
-
-impl<const LEAST: i32, const MOST: i32> JsonSchema for Within<LEAST, MOST> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("From{LEAST}To{MOST}").into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "integer", "minimum": LEAST, "maximum": MOST })
-    }
+pub fn tags() -> Vec<String> {
+    IndexSet::<_>::from_iter(tags::built_in()).into_iter().map(String::from).collect()
 }
 
-pub fn stats(generator: &mut SchemaGenerator) -> Schema {
-    let stat = generator.subschema_for::<Within<{ *STAT.start() }, { *STAT.end() }>>();
-    json_schema!({
-        "type": "object",
-        "properties": {
-            "vigor": described(&stat, "Damage dealt. The default is 5."),
-            "instinct": described(&stat, "Turn order, aim and evasion. The default is 5."),
-            "will": described(&stat, "Steadies morale and guard. The default is 3."),
-        },
-        "additionalProperties": stat,
-    })
+pub fn zone_tags() -> Vec<String> {
+    ZoneTag::VARIANTS.iter().map(ZoneTag::to_string).collect()
 }
 
-pub fn states(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({ "type": "array", "items": { "title": "state", "type": "string", "enum": State::SETTABLE } })
+pub fn stats() -> Vec<(String, String)> {
+    let stats = [
+        ("vigor", "Damage dealt. The default is 5."),
+        ("instinct", "Turn order, aim and evasion. The default is 5."),
+        ("will", "Steadies morale and guard. The default is 3."),
+    ];
+    stats.map(|(stat, description)| (stat.into(), description.into())).into()
 }
 
-pub fn intents(generator: &mut SchemaGenerator) -> Schema {
-    let score = generator.subschema_for::<Within<{ *BONUS.start() }, { *BONUS.end() }>>();
-    let describe = |intent| {
-        (format!("{intent}"), described(&score, &format!("Added to the score of {intent}.")))
-    };
-    table("intent", Intent::VARIANTS.iter().map(describe).collect())
+pub fn intents() -> Vec<(String, String)> {
+    let describe = |intent| (format!("{intent}"), format!("Added to the score of {intent}."));
+    Intent::VARIANTS.iter().map(describe).collect()
 }
 
-pub fn formulas(generator: &mut SchemaGenerator) -> Schema {
-    let formula = generator.subschema_for::<FormulaFile>();
+pub fn formulas() -> Vec<(String, String)> {
     let describe = |kind: &FormulaKind| {
         let subjects: Vec<_> =
             kind.subjects().iter().map(|(name, _)| format!("`{name}`")).collect();
-        (
-            kind.to_string(),
-            described(&formula, &format!("It can read {} and `tick`.", subjects.join(", "))),
-        )
+        let unit = if kind.is_chance() { "In percent. " } else { "" };
+        (kind.to_string(), format!("{unit}It can read {} and `tick`.", subjects.join(", ")))
     };
-    table("formula", FormulaKind::VARIANTS.iter().map(describe).collect())
-}
-
-fn table(noun: &str, properties: Map<String, Value>) -> Schema {
-    json_schema!({
-        "type": "object",
-        "propertyNames": { "title": noun },
-        "properties": properties,
-        "additionalProperties": false,
-    })
-}
-
-fn described(schema: &Schema, description: &str) -> Value {
-    let mut schema = schema.clone();
-    schema.insert("description".into(), description.into());
-    schema.to_value()
+    FormulaKind::VARIANTS.iter().map(describe).collect()
 }

@@ -1,108 +1,161 @@
 //! Text that is not YAML: where it goes wrong, in a designer's words.
 
-use super::problem::Problem;
+use super::brackets::Brackets;
 
-/// The scanner takes time by the square of the nesting, and the library refuses more anyway.
-const DEEPEST_BRACKET: usize = 128;
+/// How deep lists and maps can lie in each other.
+pub const DEEPEST: usize = 128;
 
-pub const TOO_LARGE: &str =
-    "with its aliases expanded, the pack is past the limit of 1,000,000 nodes or 16 MiB";
+#[derive(Debug)]
+pub enum Slip {
+    Control,
+    TooLarge,
+    TooDeep,
+    Circular,
+    SecondDocument,
+    Tag,
+    Key,
+    Merge,
+    Tab,
+    Anchor,
+    FirstLetter,
+    NoColon,
+    StrayColon,
+    OpenQuote,
+    OpenBracket,
+    NoComma,
+    Placeholder,
+    Indentation,
+    /// The parser's own words.
+    Scanner(String),
+}
 
-/// Refuses the first bracket past the limit, not counting those in comments and in text.
-pub fn check_nesting(text: &str) -> Result<(), Problem> {
-    // `previous` is the last byte, and `mark` the last that is not a space.
-    let (mut depth, mut closer, mut previous, mut mark) = (0_usize, None, b'\n', b'\n');
-    let mut bytes = text.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
-        match (closer, byte) {
-            (Some(_), b'\n') if depth == 0 => closer = None,
-            (Some(b'"'), b'\\') => _ = bytes.next(),
-            (Some(end), _) if byte == end => closer = None,
-            (Some(_), _) => {}
-            (None, b'#') if previous.is_ascii_whitespace() => closer = Some(b'\n'),
-            (None, b'"' | b'\'') if b"\n[{,:-".contains(&mark) => closer = Some(byte),
-            (None, b'[' | b'{') if depth == DEEPEST_BRACKET => {
-                let message = format!("brackets are nested more than {DEEPEST_BRACKET} deep");
-                return Err(Problem::at_offset(
-                    at,
-                    message,
-                    "look for brackets that are never closed",
-                ));
-            }
-            (None, b'[' | b'{') if depth > 0 || previous.is_ascii_whitespace() => depth += 1,
-            (None, b']' | b'}') => depth = depth.saturating_sub(1),
-            (None, _) => {}
+impl Slip {
+    /// The slip behind the parser's complaint. It stops where it can go no further, which may be
+    /// long after that.
+    pub fn refine(self, offset: usize, text: &str, brackets: &Brackets) -> (usize, Self) {
+        let at = text.floor_char_boundary(offset);
+        let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        let start = line_start(at);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let has_placeholder =
+            ["{name}", "{self}", "{target}"].iter().any(|word| line.contains(word));
+        let reason = match &self {
+            Self::Scanner(reason) => reason,
+            Self::Key if has_placeholder => return (at, Self::Placeholder),
+            _ => return (at, self),
+        };
+        let says = |words| reason.contains(words);
+        let indent = line.len() - line.trim_start().len();
+        let unclosed = brackets.unclosed.iter().copied().filter(|&open| open <= at);
+        let quote = unclosed.clone().find(|&open| text[open..].starts_with(['"', '\'']));
+        let tab = text[start..].split_inclusive('\n').scan(start, |next, line| {
+            let (start, content) = (std::mem::replace(next, *next + line.len()), line.trim_start());
+            let tab = line[..line.len() - content.len()].find('\t').map(|tab| start + tab);
+            Some(tab.filter(|_| !content.is_empty() && !content.starts_with('#')))
+        });
+        if let Some(tab) = tab.take(if says("tab") { usize::MAX } else { 1 }).flatten().next() {
+            (tab, Self::Tab)
+        } else if says("recursion limit") {
+            (at, Self::TooDeep)
+        } else if says("unknown anchor") {
+            (at, Self::Anchor)
+        } else if says("unexpected character") || says("anchor or alias") || says("a tag") {
+            (at, Self::FirstLetter)
+        } else if says("simple key") {
+            let before = text[..at].trim_end();
+            let lines = before.rsplit('\n').scan(before.len() + 1, |end, line| {
+                *end -= line.len() + 1;
+                Some((*end, line))
+            });
+            let lacks_colon = |line: &str| !line.contains(": ") && !line.ends_with(':');
+            let mut lines = lines.filter(|(_, line)| !line.trim_start().starts_with('#'));
+            let (start, line) = lines
+                .find(|(_, line)| lacks_colon(line) && !line.trim().is_empty())
+                .unwrap_or((start, line));
+            (start + line.len() - line.trim_start().len(), Self::NoColon)
+        } else if let Some(quote) = quote.or(says("quoted scalar")
+            .then_some(at)
+            .filter(|_| says("end of") || says("indentation")))
+        {
+            (quote, Self::OpenQuote)
+        } else if has_placeholder {
+            (at, Self::Placeholder)
+        } else if let Some(open) = unclosed.last().filter(|&open| open < start) {
+            (open, Self::OpenBracket)
+        } else if says("',' or") {
+            (at, Self::NoComma)
+        } else if says("mapping values") {
+            (at, Self::StrayColon)
+        } else if at == start + indent
+            && (says("expected key") || says("'-' ind") || says("indentation"))
+        {
+            (at, Self::Indentation)
+        } else {
+            (at, self)
         }
-        previous = byte;
-        mark = if byte == b' ' { mark } else { byte };
     }
-    Ok(())
-}
 
-/// Rewords the YAML library's error, which it met at `offset`.
-pub fn explain(error: &str, offset: usize, text: &str) -> Problem {
-    let reason = error.split(" at line ").next().unwrap_or(error);
-    let reason = reason.rsplit(": ").next().unwrap_or(reason);
-    let says = |words| reason.contains(words);
-    let at = text.floor_char_boundary(offset);
-    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[line_start..].lines().next().unwrap_or_default();
-    let indent = &line[..line.len() - line.trim_start().len()];
-    // The library stops where it can go no further, which may be long after the slip.
-    let opening = opening(error, text).unwrap_or(at);
-
-    let (at, message, help) = if let Some(tab) = indent.find('\t') {
-        (line_start + tab, "this line is indented with a tab", "indent with spaces")
-    } else if says("control characters") {
-        let at = text.find(|c: char| c.is_control() && !c.is_whitespace()).unwrap_or(at);
-        (at, "the file holds a control character", "delete it, or save the file as UTF-8")
-    } else if says("recursion limit") {
-        (at, "this is nested too deeply", "look for an alias inside its own anchor")
-    } else if says("limit") {
-        (at, TOO_LARGE, "use fewer aliases, or split the pack")
-    } else if says("more than one document") {
-        let at = text.rfind("\n---").map_or(at, |newline| newline + 1);
-        (at, "a second YAML document starts here", "remove this `---`")
-    } else if says("unknown anchor") {
-        (at, "unknown anchor", "write `&name` above its first `*name`, or put this text in quotes")
-    } else if says("`!`") || says("cannot start any token") {
-        (at, "a value cannot start with this character", "remove it, or put the text in quotes")
-    } else if says("expected ':'") {
-        (opening, "this line is not `key: value`", "put a colon and a space after the key")
-    } else if says("end of stream") {
-        (opening, "this quote is never closed", "close it")
-    } else if line.contains("{name}") {
-        (at, "text that holds `{name}` needs quotes", "write it like \"{name} falls\"")
-    } else if says("',' or") && opening < line_start {
-        (opening, "this bracket is not closed", "close it, or add the comma that is missing below")
-    } else if says("',' or") {
-        (
-            at,
-            "a comma or a closing bracket is missing",
-            "add it, or put text with brackets in quotes",
-        )
-    } else if says("mapping values") {
-        let help = "put text that holds `: ` in quotes; if this is a key, check its indentation and the line above";
-        (at, "a colon is out of place", help)
-    } else if (says("expected key") || says("'-' indicator")) && at == line_start + indent.len() {
-        (
-            at,
-            "this line's indentation matches nothing above",
-            "line it up with the keys or items beside it",
-        )
-    } else {
-        let help =
-            "check the indentation, and put text that holds `: `, ` #` or brackets in quotes";
-        return Problem::at_offset(at, format!("this is not readable as YAML: {reason}"), help);
-    };
-    Problem::at_offset(at, message, help)
-}
-
-/// The offset in an error's ending, such as ", while parsing a flow sequence at line 3 column 9".
-fn opening(error: &str, text: &str) -> Option<usize> {
-    let (_, place) = error.split_once(", while ")?.1.split_once(" at line ")?;
-    let (line, column) = place.split_once(" column ")?;
-    let [line, column] = [line, column].map(|number| number.parse::<usize>().ok()?.checked_sub(1));
-    let line_start: usize = text.split_inclusive('\n').take(line?).map(str::len).sum();
-    Some(line_start + text[line_start..].char_indices().nth(column?)?.0)
+    /// What is wrong, and the remedy.
+    pub fn words(&self) -> (String, &'static str) {
+        let (message, help) = match self {
+            Self::Control => {
+                ("the file holds a control character", "delete it, or save the file as UTF-8")
+            }
+            Self::TooLarge => (
+                "with its aliases expanded, the pack is past the limit of 1,000,000 nodes or 16 MiB",
+                "use fewer aliases, or split the pack",
+            ),
+            Self::TooDeep => (
+                &*format!("this is nested more than {DEEPEST} deep"),
+                "look for brackets that are never closed",
+            ),
+            Self::Circular => {
+                ("this is nested too deeply", "an alias cannot stand inside its own anchor")
+            }
+            Self::SecondDocument => ("a second YAML document starts here", "remove this `---`"),
+            Self::Tag => (
+                "a value cannot start with `!`",
+                "put the text in quotes; in an expression, write `not`",
+            ),
+            Self::Key => {
+                ("a key must be a plain word", "put text that starts with a bracket in quotes")
+            }
+            Self::Merge => ("`<<` takes the anchor of a map", "write it like `<<: *base`"),
+            Self::Tab => ("this line is indented with a tab", "indent with spaces"),
+            Self::Anchor => (
+                "unknown anchor",
+                "write `&name` above its first `*name`, or put this text in quotes",
+            ),
+            Self::FirstLetter => {
+                ("a value cannot start with this character", "remove it, or put the text in quotes")
+            }
+            Self::NoColon => {
+                ("this line is not `key: value`", "put a colon and a space after the key")
+            }
+            Self::StrayColon => (
+                "a colon is out of place",
+                "put text that holds `: ` in quotes; if this is a key, check its indentation and the line above",
+            ),
+            Self::OpenQuote => ("this quote is never closed", "close it"),
+            Self::OpenBracket => {
+                ("this bracket is not closed", "close it, or add the comma that is missing below")
+            }
+            Self::NoComma => (
+                "a comma or a closing bracket is missing",
+                "add it, or put text with brackets in quotes",
+            ),
+            Self::Placeholder => {
+                ("text that holds a name in `{ }` needs quotes", "write it like \"{name} falls\"")
+            }
+            Self::Indentation => (
+                "this line's indentation matches nothing above",
+                "line it up with the keys or items beside it",
+            ),
+            Self::Scanner(reason) => (
+                &*format!("this is not readable as YAML: {reason}"),
+                "check the indentation, and put text that holds `: `, ` #` or brackets in quotes",
+            ),
+        };
+        (message.into(), help)
+    }
 }

@@ -1,17 +1,12 @@
-//! YAML text to a tree, within the limits. This is the only file that names the YAML library.
-//!
-//! The text is walked twice. The first walk counts the nodes, so that an alias bomb is refused
-//! before anything is built, and notes which are scalars. Knowing that, the second can ask
-//! for every scalar as text: `007` and `1.50` stay as typed, and their place in the file is known.
+//! YAML text to a tree, within the limits. This is the only file that names the YAML libraries.
 
-use super::node::{Node, Scalar};
-use super::problem::Problem;
-use super::syntax;
+use super::brackets::Brackets;
+use super::document::{Mark, Node, NodeId, Tree};
+use super::syntax::{DEEPEST, Slip};
 use crate::model::limits;
+use saphyr_parser::{Event, Input, Marker, Parser, ScalarStyle, Tag};
 use serde::Serialize;
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use std::collections::HashSet;
-use std::fmt;
+use std::collections::{HashMap, HashSet};
 
 /// Aliases can repeat a long text as well as many nodes.
 const EXPANDED_BYTES: usize = 4 * limits::PACK_BYTES;
@@ -20,157 +15,191 @@ pub fn print(value: &impl Serialize) -> String {
     serde_yaml::to_string(value).expect("a pack holds only maps, lists and scalars")
 }
 
-pub fn parse(text: &str) -> Result<Node, Problem> {
-    syntax::check_nesting(text)?;
-    let explain = |error: serde_yaml::Error| {
-        syntax::explain(&error.to_string(), error.location().map_or(0, |at| at.index()), text)
-    };
-    let walk = || serde_yaml::Deserializer::from_str(text);
-    // Scanning is most of the time that a large pack takes, so the two scans run side by side.
-    let (mut survey, mut verdict) = (Survey::default(), Ok(()));
-    let document = std::thread::scope(|scope| {
-        scope.spawn(|| verdict = (&mut survey).deserialize(walk()));
-        walk().next()
+/// The tree, or what is wrong and at which offset.
+pub fn parse(text: &str) -> Result<Tree, (usize, Slip)> {
+    let is_control = |c: char| c.is_control() && !"\t\n\u{85}".contains(c);
+    if let Some(at) = text.find(is_control) {
+        return Err((at, Slip::Control));
+    }
+    // The parser holds all of a bracket's content in memory before it hands over any of it.
+    let brackets = Brackets::scan(text)?;
+    let strictly = build(Parser::new_from_str(text), |_| 0);
+    let tree = strictly.or_else(|fault| match fault {
+        (_, Slip::Scanner(_)) if brackets.are_loose() => {
+            build(Parser::new_from_iter(brackets.tidied(text)), |line| brackets.padding(line))
+        }
+        _ => Err(fault),
     });
-    verdict.map_err(explain)?;
-    let mut builder = Builder { text, scalars: survey.scalars.into_iter() };
-    document
-        .map_or(Ok(Node::Empty), |document| (&mut builder).deserialize(document).map_err(explain))
+    tree.map_err(|(mark, slip)| slip.refine(mark.offset(text), text, &brackets))
+}
+
+fn build<'a>(
+    parser: Parser<'a, impl Input>,
+    padding: impl Fn(u32) -> u32,
+) -> Result<Tree, (Mark, Slip)> {
+    let mark = |at: &Marker| {
+        let line = at.line().saturating_sub(1) as u32;
+        Mark { line, column: (at.col() as u32).saturating_sub(padding(line)) }
+    };
+    let mut builder = Builder::default();
+    for event in parser {
+        let (event, span) =
+            event.map_err(|error| (mark(error.marker()), Slip::Scanner(error.info().into())))?;
+        builder.take(event, mark(&span.start))?;
+    }
+    Ok(builder.tree)
+}
+
+/// How large a node is with its aliases expanded.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: usize,
+    bytes: usize,
+    depth: usize,
+}
+
+/// A list or a map that has not ended yet.
+struct Open {
+    id: NodeId,
+    anchor: usize,
+    children: Vec<NodeId>,
+    size: Size,
 }
 
 #[derive(Default)]
-struct Survey {
-    /// For each node in turn, whether it is a scalar.
-    scalars: Vec<bool>,
-    bytes: usize,
+struct Builder {
+    tree: Tree,
+    open: Vec<Open>,
+    anchors: HashMap<usize, (NodeId, Size)>,
+    total: Size,
 }
 
-impl Survey {
-    fn note<E: de::Error>(&mut self, is_scalar: bool) -> Result<(), E> {
-        self.scalars.push(is_scalar);
-        if self.scalars.len() > limits::PACK_NODES || self.bytes > EXPANDED_BYTES {
-            return Err(E::custom(syntax::TOO_LARGE));
-        }
-        Ok(())
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for &mut Survey {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! note_as {
-    ($is_scalar:expr => $($visit:ident($($value:ty)?)),*) => {
-        $(fn $visit<E: de::Error>(self $(, _: $value)?) -> Result<(), E> {
-            self.note($is_scalar)
-        })*
-    };
-}
-
-impl<'de> Visitor<'de> for &mut Survey {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a value without a `!` before it")
-    }
-
-    note_as!(false => visit_unit(), visit_none());
-    note_as!(true => visit_bool(bool), visit_f64(f64));
-    note_as!(true => visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128));
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.bytes += text.len();
-        self.note(true)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.note(false)?;
-        while items.next_element_seed(&mut *self)?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        self.note(false)?;
-        while entries.next_key_seed(&mut *self)?.is_some() {
-            entries.next_value_seed(&mut *self)?;
-        }
-        Ok(())
-    }
-}
-
-struct Builder<'a> {
-    text: &'a str,
-    scalars: std::vec::IntoIter<bool>,
-}
-
-impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        match self.scalars.next() {
-            Some(true) => deserializer.deserialize_str(self),
-            _ => deserializer.deserialize_any(self),
-        }
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Builder<'_> {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::Empty)
-    }
-
-    fn visit_none<E>(self) -> Result<Node, E> {
-        Ok(Node::Empty)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Node, E> {
-        // Text that needs no unescaping is a slice of the file.
-        let in_file = self.text.as_bytes().as_ptr_range().contains(&text.as_ptr());
-        let start = in_file.then(|| text.as_ptr().addr() - self.text.as_ptr().addr());
-        Ok(Node::Scalar(Scalar {
-            text: text.into(),
-            span: start.map(|start| start..start + text.len()),
-        }))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
-        let nodes = std::iter::from_fn(|| items.next_element_seed(&mut *self).transpose());
-        nodes.collect::<Result<_, _>>().map(Node::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let (mut entries, mut merged) = (Vec::new(), Vec::new());
-        while let Some(key) = access.next_key_seed(&mut *self)? {
-            let Node::Scalar(key) = key else {
-                return Err(de::Error::custom("a key must be a plain word"));
-            };
-            match access.next_value_seed(&mut *self)? {
-                Node::List(maps) if key.text == "<<" => merged.extend(maps),
-                map if key.text == "<<" => merged.push(map),
-                value => entries.push((key, value)),
+impl Builder {
+    fn take(&mut self, event: Event, mark: Mark) -> Result<(), (Mark, Slip)> {
+        let one = Size { nodes: 1, ..Size::default() };
+        let is_foreign = |tag: &Tag| !tag.is_yaml_core_schema();
+        let size = match event {
+            Event::DocumentStart(_) if self.total.nodes > 0 => {
+                return Err((mark, Slip::SecondDocument));
             }
-        }
-        if !merged.is_empty() {
-            let mut keys: HashSet<String> =
-                entries.iter().map(|(key, _)| key.text.clone()).collect();
-            for map in merged {
-                let Node::Map(inherited) = map else {
-                    return Err(de::Error::custom("`<<` takes the anchor of a map"));
+            Event::Scalar(.., Some(tag))
+            | Event::SequenceStart(_, Some(tag))
+            | Event::MappingStart(_, Some(tag))
+                if is_foreign(&tag) =>
+            {
+                return Err((mark, Slip::Tag));
+            }
+            Event::Scalar(text, style, anchor, tag) => {
+                let (id, size) = (self.tree.add(mark), Size { bytes: text.len(), ..one });
+                let is_bare =
+                    style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix == "null");
+                if !(is_bare && matches!(&*text, "" | "~" | "null" | "Null" | "NULL")) {
+                    self.tree.set_scalar(id, &text);
+                }
+                self.finish(id, anchor, size);
+                size
+            }
+            Event::Alias(anchor) => {
+                let &(id, size) = self.anchors.get(&anchor).ok_or((mark, Slip::Circular))?;
+                self.tree.share(id);
+                self.finish(id, 0, size);
+                size
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                self.open.push(Open {
+                    id: self.tree.add(mark),
+                    anchor,
+                    children: Vec::new(),
+                    size: one,
+                });
+                one
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(Open { id, anchor, children, size }) = self.open.pop() else {
+                    return Ok(());
                 };
-                entries
-                    .extend(inherited.into_iter().filter(|(key, _)| keys.insert(key.text.clone())));
+                if event == Event::SequenceEnd {
+                    self.tree.set_list(id, &children);
+                } else {
+                    let entries = merged(&self.tree, children.as_chunks().0)?;
+                    self.tree.set_map(id, &entries);
+                }
+                self.finish(id, anchor, Size { depth: size.depth + 1, ..size });
+                Size::default()
+            }
+            _ => Size::default(),
+        };
+        self.total.nodes += size.nodes;
+        self.total.bytes += size.bytes;
+        if self.total.nodes > limits::PACK_NODES || self.total.bytes > EXPANDED_BYTES {
+            return Err((mark, Slip::TooLarge));
+        }
+        if self.open.len() + size.depth > DEEPEST { Err((mark, Slip::TooDeep)) } else { Ok(()) }
+    }
+
+    /// Hands a whole node to its parent. Anchors count from 1.
+    fn finish(&mut self, id: NodeId, anchor: usize, size: Size) {
+        if anchor > 0 {
+            self.anchors.insert(anchor, (id, size));
+        }
+        if let Some(Open { children, size: sum, .. }) = self.open.last_mut() {
+            children.push(id);
+            (sum.nodes, sum.bytes) = (sum.nodes + size.nodes, sum.bytes + size.bytes);
+            sum.depth = sum.depth.max(size.depth);
+        }
+    }
+}
+
+/// A map's own entries, and then those that it takes from others with `<<`.
+fn merged(tree: &Tree, written: &[[NodeId; 2]]) -> Result<Vec<[NodeId; 2]>, (Mark, Slip)> {
+    let (mut entries, mut others) = (Vec::new(), Vec::new());
+    for &[key, value] in written {
+        match (tree.get(key), tree.get(value)) {
+            (Node::Scalar("<<"), Node::List(maps)) => {
+                others.extend(maps.iter().map(|&map| [key, map]))
+            }
+            (Node::Scalar("<<"), _) => others.push([key, value]),
+            (Node::Scalar(_), _) => entries.push([key, value]),
+            _ => return Err((tree.mark(key), Slip::Key)),
+        }
+    }
+    if !others.is_empty() {
+        let mut keys: HashSet<_> = entries.iter().map(|&[key, _]| tree.text(key)).collect();
+        for [key, map] in others {
+            let Node::Map(inherited) = tree.get(map) else {
+                return Err((tree.mark(key), Slip::Merge));
+            };
+            entries.extend(inherited.iter().filter(|&&[key, _]| keys.insert(tree.text(key))));
+        }
+    }
+    Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::document::Document;
+    use super::*;
+
+    #[test]
+    fn a_scalar_knows_its_bytes_and_whether_it_is_shared() {
+        let text = "é: [1, &a 22, '3', &unused 4]\nb: &b { c: !!str 5 }\nd: [*a, { <<: *b },\n6]\n";
+        let document = Document { tree: parse(text).unwrap(), ..Document::unread("", text) };
+        fn values(tree: &Tree, id: NodeId) -> Vec<NodeId> {
+            match tree.get(id) {
+                Node::List(items) => items.iter().flat_map(|&item| values(tree, item)).collect(),
+                Node::Map(entries) => {
+                    entries.iter().flat_map(|entry| values(tree, entry[1])).collect()
+                }
+                _ => vec![id],
             }
         }
-        Ok(Node::Map(entries))
+        let found = values(&document.tree, Tree::ROOT).into_iter();
+        let found: Vec<_> =
+            found.map(|id| (document.span(id), document.tree.is_shared(id))).collect();
+        let expected = ["1", "22", "3", "4", "5", "22", "5", "6"].map(|number| {
+            let start = text.find(number).unwrap();
+            (start..start + number.len(), number == "22" || number == "5")
+        });
+        assert_eq!(found, expected);
     }
 }

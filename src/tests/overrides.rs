@@ -11,7 +11,10 @@ const CAST: &str = "a ally role:brute vigor=7 hp=14 morale=49 ki=3 sea-legs=4 GU
 #[track_caller]
 fn assert_values(cases: &[(&str, i32)]) {
     for &(expression, value) in cases {
-        let mut bout = Bout::with(&format!("formulas: {{ hitChance: '{expression}' }}"), CAST);
+        let mut bout = Bout::with(
+            &format!("formulas: {{ hitChance: {{ it: '{expression}', base: 50 }} }}"),
+            CAST,
+        );
         bout.next_tick();
         let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("b")).unwrap();
         assert_eq!(sum.terms[0].value, value, "{expression}");
@@ -85,6 +88,40 @@ fn inputs() {
         (r#"has(target, "backline") + has(attacker, "BACKLINE") * 10"#, 1),
         (r#"has(attacker, "guarded")"#, 1),
     ]);
+}
+
+#[test]
+fn labels_are_also_ids_sides_and_zones() {
+    assert_values(&[
+        (r#"has(target, "b") + has(attacker, "b") * 10"#, 1),
+        (r#"has(attacker, "Party") + has(target, "party") * 10"#, 1),
+        (r#"has(attacker, "yard") + has(attacker, "road") * 10"#, 1),
+        ("count()", 6),
+        (r#"count("enemy") * 10 + count("enemy", "road")"#, 31),
+        (r#"count("ally", "guarded")"#, 1),
+        (r#"allies(attacker, "party") * 10 + enemies(attacker, "enemy")"#, 12),
+        (r#"enemies(attacker, "ranged") * 10 + allies(target, "ranged")"#, 10),
+        ("allies(attacker) * 10 + enemies(attacker)", 13),
+        (r#"fallen("enemy") + escaped("enemy")"#, 0),
+    ]);
+}
+
+#[test]
+fn the_fallen_are_counted_apart() {
+    let rules = r#"formulas: { hitChance: '50 + fallen("enemy") * 10 + count("enemy")' }"#;
+    let mut bout = Bout::with(rules, "a ally; b hp=1; c");
+    bout.play("a attack b", "hit+52");
+    let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("c")).unwrap();
+    assert_eq!(sum.terms[0].value, 61);
+}
+
+#[test]
+fn a_param_is_folded_and_still_shown() {
+    let rules = "params: { aim: 30 }\nformulas: { hitChance: params.aim * 2 + attacker.will }";
+    let bout = Bout::with(rules, "a ally; b");
+    let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("b")).unwrap();
+    let detail = "params.aim * 2 + attacker.will, where params.aim = 30, attacker.will = 3";
+    assert_eq!((sum.value, &*sum.terms[0].detail), (63, detail));
 }
 
 #[test]

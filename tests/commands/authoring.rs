@@ -48,6 +48,18 @@ fn the_schema_describes_every_key() {
 }
 
 #[test]
+fn the_schema_offers_tags_and_expectations_and_knows_no_others() {
+    let schema: Value = serde_json::from_str(&Desk::new().out("schema")).unwrap();
+    let field = |list: &str, key: &str| &schema["properties"][list]["items"]["properties"][key];
+    let tags = &field("entities", "tags")["items"]["anyOf"][0]["enum"];
+    assert!(crate::items(tags).contains(&"role:bodyguard".into()));
+    let expect = field("encounters", "expect");
+    assert!(expect["properties"]["victory"].is_object() && expect["additionalProperties"] == false);
+    let states = &field("encounters", "combatants")["items"]["properties"]["states"];
+    assert!(states.to_string().contains("[gG][uU][aA][rR][dD][eE][dD]"));
+}
+
+#[test]
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let scripts = ["bash", "zsh", "fish", "powershell"]

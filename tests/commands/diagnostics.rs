@@ -26,7 +26,6 @@ const UNKNOWN_NAMES: &[Slip] = &[
     ("[guarded]", "[‸backline]", "choose from `engaged`"),
     ("defeat-enemy", "‸defeat_enemy", "did you mean `defeat-enemy`?"),
     ("resource: swagger", "resource: ‸swager", "did you mean `swagger`?"),
-    ("maxHp: 30", "maxHp: 30\n    resources: { ‸swager: 1 }", "did you mean `swagger`?"),
     ("attack: 5", "‸atack: 5", "did you mean `attack`?"),
     ("{name} pitches", "Über ‸{nmae} pitches", "did you mean `{name}`?"),
     ("  damage:", "  ‸damge:", "did you mean `damage`?"),
@@ -93,7 +92,67 @@ const BAD_FORMULAS: &[Slip] = &[
     ("ally.cunning * 2", ">\n      1 +\n      ally.‸cuning", "did you mean `cunning`?"),
 ];
 
+/// Each has a value, but not the one that was meant.
+const MISREAD: &[Slip] = &[
+    ("  damage:", "  hitChance: ‸75% - target.cunning\n  damage:", "write `75`"),
+    ("  damage:", "  hitChance: ‸75 % + target.cunning\n  damage:", "write `75`"),
+    ("  damage:", "  hitChance: ‸75%\n  damage:", "write `75`"),
+    ("  damage:", "  hitChance: ‸0.75\n  damage:", "chances are in percent"),
+    ("  damage:", "  hitChance: ‸3/4\n  damage:", "chances are in percent"),
+    ("  damage:", "  hitChance: ‸0.5 + attacker.cunning * 0.05\n  damage:", "in percent"),
+    ("  damage:", "  disengageChance: ‸if(actor.hp < 5, .9, .6)\n  damage:", "in percent"),
+    ("  damage:", "  repositionChance: ‸actor.hpRatio\n  damage:", "in percent"),
+    ("  damage:", "  ‸hitChance: { a: 0.6, b: attacker.brawn / 50 }\n  damage:", "in percent"),
+    ("ally.cunning * 2", "‸10% ally.hp", "`x * 10 / 100`"),
+    ("ally.cunning * 2", "(50 + ally.hp)‸% - 5", "remainder"),
+    ("ally.cunning * 2", "min(ally.cunning * 2, ‸1,000)", "write `1000`"),
+    ("ally.cunning * 2", "min(ally.hp,‸1,500)", "write `1500`"),
+    ("ally.cunning * 2", "max(1, ally.hp * ‸1,5)", "write `1.5`"),
+    ("ally.cunning * 2", "clamp(ally.hp, ‸1,000)", "write `1000`"),
+    ("ally.cunning * 2", "‸1,000", "write `1000`"),
+    ("ally.cunning * 2", "ally.hp / ‸1.000", "write `1000`"),
+    ("ally.cunning * 2", "min(ally.hp, ‸1.500)", "write `1500`"),
+    ("ally.cunning * 2", "‸2-4", "not a range"),
+    ("ally.cunning * 2", "‸2 - 4", "not a range"),
+    ("ally.cunning * 2", "ally.cunning + ‸1-3", "not a range"),
+    ("maxHp: 26", "maxHp: ‸1.000", "write `1000`"),
+    ("maxHp: 26", "maxHp: ‸1.500", "write `1500`"),
+    ("maxHp: 26", "maxHp: ‸1,000", "write `1000`"),
+    ("hp: 22", "hp: ‸1,000", "write `1000`"),
+    ("swagger: 6", "swagger: ‸1,000,000", "write `1000000`"),
+    ("successBonus: 15", "successBonus: ‸15%", "write `15`"),
+    ("successBonus: 15", "successBonus: ‸0.15", "such as `15`"),
+    ("[4, 20]", "[1, ‸1.000]", "write `1000`"),
+    ("side: pirates", "side: ‸“pirates”", "write `pirates`"),
+    ("entity: bosun,", "entity: bosun, side: ‸‘party’,", "write `party`"),
+    ("id: bosun", "id: bosun\n    side: ‸party,", "write `party`"),
+];
+
+const NEW_KEYS: &[Slip] = &[
+    ("modules:", "rules: { morale: { ‸defeatCop: 30 } }\nmodules:", "did you mean `defeatCap`?"),
+    ("modules:", "rules: { ‸hit.bsae: 30 }\nmodules:", "did you mean `hit.base`?"),
+    ("modules:", "rules: { hit: { base: ‸100000 } }\nmodules:", "out of range"),
+    ("modules:", "rules: { hit: ‸60 }\nmodules:", "must hold keys"),
+    ("modules:", "rules: { hit: { base: 1 }, ‸hit.base: 2 }\nmodules:", "duplicate rule"),
+    ("modules:", "rules: { hit: { min: ‸60, max: 40 } }\nmodules:", "above `rules.hit.max`"),
+    ("modules:", "rules: { hit.max: ‸1 }\nmodules:", "above `rules.hit.max`"),
+    ("modules:", "params: { venom: ‸1.5 }\nmodules:", "not a whole number"),
+    ("modules:", "extraStats: { ‸brawn: 1 }\nmodules:", "is taken"),
+    ("modules:", "player: { controls: ‸all }\nmodules:", "`player`, `party`"),
+    ("maxHp: 26", "policy: ‸expret", "did you mean `expert`?"),
+    ("ally.cunning", "params.‸venom", "unknown param"),
+    ("ally.cunning", "‸2d6", "dice cannot be rolled in interceptChance"),
+    ("ally.cunning", "‸stacks", "only `tick`"),
+    ("resource: swagger", "resource: ‸hp", "write `morale`, or a resource of your own"),
+    ("resource: swagger", "resource: ‸brawn", "not a resource"),
+];
+
 const WARNINGS: &[Slip] = &[
+    ("maxHp: 30", "maxHp: 30\n    resources: { ‸swager: 1 }", "did you mean `swagger`?"),
+    ("maxHp: 30", "maxHp: 30\n    resources: { rage: 1, ‸rags: 1 }", "did you mean `rage`?"),
+    ("entity: bosun,", "‸entity: bosun, side: allies,", "give it `side: party`"),
+    ("base: 15", "base: 15\n    luck: ‸0.15", "always comes to 0"),
+    ("victory: [10, 60]", "‸victory: [0.1, 0.6]", "did you mean `[10, 60]`?"),
     ("role:bodyguard]", "‸role:bodygaurd]", "did you mean `role:bodyguard`?"),
     ("chokepoint", "‸chokepiont", "did you mean `chokepoint`?"),
     ("role:minion", "‸minion", "did you mean `role:minion`?"),
@@ -147,6 +206,68 @@ fn text_that_is_not_yaml() {
 #[test]
 fn formulas() {
     assert_each(BAD_FORMULAS, "error");
+}
+
+#[test]
+fn numbers_and_sides_that_were_meant_otherwise() {
+    assert_each(MISREAD, "error");
+}
+
+#[test]
+fn rules_params_players_and_resources() {
+    assert_each(NEW_KEYS, "error");
+}
+
+#[test]
+fn arithmetic_that_only_looks_like_a_slip_is_taken() {
+    let desk = Desk::new();
+    for formula in [
+        "50 + tick % 2 + tick%3 + 100 % ally.brawn + 17%5",
+        "clamp(ally.hp,5,100) + max(1,100) + min(4,2,3) + if(tick,100,200)",
+        "10-4 + ally.hp*2-4 + 1-2*ally.hp + (2 - 4) * 3",
+        "ally.hp * 1.125 + 0.125 * ally.hp + 12.50",
+        "ally.hpRatio * 100",
+        "0",
+    ] {
+        let pack = edited(&clean_example(), "ally.cunning * 2", formula);
+        assert_eq!(desk.write("p.yaml", pack).run("check p.yaml", 0).err, "", "{formula}");
+    }
+}
+
+#[test]
+fn a_resource_named_hp_gets_one_error() {
+    let pack = edited(&clean_example(), "resource: swagger", "resource: hp");
+    assert_one_report(
+        &edited(&pack, "swagger: 2 }", "swagger: 2, ‸hp: 0 }"),
+        "error",
+        "cannot change HP",
+    );
+}
+
+#[test]
+fn a_value_split_at_its_comma_is_one_error() {
+    let pack = format!("formulas: {{ damage: ‸max(1, attacker.vigor, 3) }}\n{}", crate::DUEL);
+    assert_one_report(&pack, "error", "`'max(1, attacker.vigor, 3)'`");
+}
+
+/// What a file is now refused for was once played, and its replay holds the pack as it was.
+#[test]
+fn a_replay_keeps_the_reading_that_it_was_played_with() {
+    let desk = Desk::new();
+    let formulas = "formulas:\n  hitChance: 75 % (0 - target.instinct)\n  damage: 2 - 4 + 0\n  \
+        disengageChance: 0\n  repositionChance: has(actor, 'nobody') * 50\n";
+    let pack = format!("{formulas}{}", edited(crate::DUEL, "id: ogre", "id: ogre, side: beasts"));
+    let log = desk.write("p.yaml", pack).out("run p.yaml --seed 1 --format jsonl");
+    let slips = [
+        ("75 % (0 - target.instinct)", "75% - target.instinct"),
+        ("2 - 4 + 0", "2-4"),
+        (r#""disengageChance":"0""#, r#""disengageChance":"0.75""#),
+        ("beasts", "“beasts”"),
+        ("nobody", "ogre"),
+    ];
+    assert!(slips.iter().all(|(old, _)| log.contains(old)));
+    let log = slips.iter().fold(log, |log, (old, new)| log.replace(old, new));
+    desk.write("r.jsonl", log).run("replay r.jsonl --verify", 0);
 }
 
 #[test]

@@ -26,6 +26,21 @@ fn these_play_like_the_clean_file() {
         ("rule tag case", with("pirate: [", "Pirate: [")),
         ("zone tag case", with("chokepoint", "ChokePoint")),
         ("state case", with("[guarded]", "[GUARDED]")),
+        ("blank line with a tab", with("    maxHp: 26\n", "    maxHp: 26\n\t\n")),
+        ("comment after a tab", with("    maxHp: 26\n", "    maxHp: 26\n\t# tough\n")),
+        (
+            "anchor names",
+            edited(
+                &edited(&clean, "brawn: 6", "brawn: &orc.größe 6"),
+                "brawn: 6",
+                "brawn: *orc.größe",
+            )
+            .into_bytes(),
+        ),
+        ("bracket at the margin", with("[player]", "[\n'player'\n]")),
+        ("tabs in brackets", with("{ swagger: 2 }", "{\n\tswagger: 2\n    }")),
+        ("quote at the margin", with("Mara Voss", "\"Mara\nVoss\"")),
+        ("comment at a bracket", with("[player] #", "[player]#")),
         ("quoted number", with("maxHp: 26", "maxHp: \"26\"")),
     ];
     let expected = desk.write("p.yaml", &clean).out("run p.yaml --seed 3");
@@ -33,6 +48,54 @@ fn these_play_like_the_clean_file() {
         let printed = desk.write("p.yml", bytes).run("run p.yml --seed 3", 0);
         assert_eq!((&printed.out, &*printed.err), (&expected, ""), "{form}");
     }
+}
+
+#[test]
+fn an_alias_means_the_latest_anchor_of_its_name() {
+    let pack = edited(
+        DUEL,
+        "{ id: ogre }",
+        "{ id: rat, maxHp: &s 1 }\n  - { id: wolf, maxHp: &s 4 }\n  \
+         - { id: dragon, maxHp: &boss 20 }\n  - { id: ogre, maxHp: *s }",
+    );
+    let events = Desk::new().write("p.yaml", pack).events("p.yaml --seed 1");
+    assert_eq!(events[0]["pack"]["entities"][4]["maxHp"], 4);
+}
+
+#[test]
+fn rules_are_nested_or_dotted() {
+    let desk = Desk::new();
+    for rules in ["{ hit: { base: 70 } }", "{ hit.base: 70 }", "\n  morale:\n  hit:\n    base: 70"]
+    {
+        let events =
+            desk.write("p.yaml", format!("rules: {rules}\n{DUEL}")).events("p.yaml --seed 1");
+        let roll = events.iter().find(|event| event["kind"] == "hit").unwrap();
+        // Instinct 5 against 5 adds 25 and takes 15.
+        assert_eq!(roll["chance"], 80, "{rules}");
+    }
+}
+
+#[test]
+fn an_extra_stat_comes_from_the_line_or_the_entity_or_the_default() {
+    let desk = Desk::new();
+    let rules = "extraStats: { aim: 11 }\nformulas: { hitChance: attacker.aim }\n";
+    let heir =
+        edited(DUEL, "{ id: ogre }", "{ id: ogre, extends: a }\n  - { id: a, stats: { aim: 22 } }");
+    let line = edited(&heir, "entity: ogre", "entity: ogre, stats: { aim: 33 }");
+    for (pack, chance) in [(DUEL, 11), (&heir, 22), (&line, 33)] {
+        let events = desk.write("p.yaml", format!("{rules}{pack}")).events("p.yaml --seed 1");
+        let roll = events.iter().find(|event| event["kind"] == "hit" && event["actorId"] == "ogre");
+        assert_eq!(roll.unwrap()["chance"], chance);
+    }
+}
+
+#[test]
+fn a_label_that_is_an_id_means_the_same_in_the_replay() {
+    let desk = Desk::new();
+    desk.write("p.yaml", format!("formulas:\n  damage: 1 + 9 * has(target, 'ogre')\n{DUEL}"));
+    assert!(desk.events("p.yaml --seed 1").iter().any(|event| event["amount"] == 10));
+    desk.write("r.jsonl", desk.out("run p.yaml --seed 1 --format jsonl"))
+        .run("replay r.jsonl --verify", 0);
 }
 
 #[test]

@@ -97,6 +97,9 @@ fn what_would_take_all_memory_or_time_is_refused() {
         (edited(DUEL, "entity: ogre", "entity: ogre, count: 4000000000"), "1 to 256"),
         (with_damage(&format!("{}1", "-".repeat(1_999))), "64 levels"),
         (with_damage(&format!("{}1", "not ".repeat(400))), "64 levels"),
+        (with_damage(&format!("{{ description: {}1 }}", "1+".repeat(500_000))), "2,000 characters"),
+        (format!("x-a: [[{}]]\n{DUEL}", "1,".repeat(1_900_000)), "1,000,000 nodes"),
+        (format!("x-a:\n{}x\n{DUEL}", "- ".repeat(10_000)), "nested more than"),
         (with_damage(&"(".repeat(100_000)), "2,000 characters"),
     ];
     let desk = Desk::new();

@@ -1,0 +1,128 @@
+//! An expression's value at one moment of a fight.
+
+use super::eval::{self, World};
+use super::node::{Among, Input, Meaning, Node, Question};
+use super::{Dice, Expr, Given, Subject, Trouble};
+use crate::model::{Pool, Presence, Scene, TagId, Who};
+use enum_map::{EnumMap, enum_map};
+
+/// What the names of a [`Scope`](super::Scope) stand for just now.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub scene: &'a Scene,
+    pub who: EnumMap<Subject, Who>,
+    pub given: EnumMap<Given, i32>,
+    /// The tags that `tagged` asks about.
+    pub tags: &'a [TagId],
+}
+
+impl<'a> Context<'a> {
+    /// Every subject but the target stands for `own` until it is set.
+    #[inline]
+    pub fn new(scene: &'a Scene, own: Who, target: Who) -> Self {
+        let who = enum_map! { Subject::Target => target, _ => own };
+        Self { scene, who, given: EnumMap::default(), tags: &[] }
+    }
+
+    fn means(&self, who: Who, meaning: &Meaning) -> bool {
+        let (scene, encounter) = (self.scene, self.scene.encounter());
+        match meaning {
+            Meaning::State(state) => scene[who].is(*state),
+            Meaning::Tag(tag) => scene.answers(who, *tag),
+            Meaning::Id(id) => encounter[who].entity == *id || encounter[who].id == *id,
+            Meaning::Side(side) => *encounter.sides[scene[who].side.index()] == **side,
+            Meaning::Zone(id) => scene.zone(scene[who].zone).id == *id,
+            Meaning::ZoneTag(tag) => scene.zone(scene[who].zone).tags().any(|own| own == *tag),
+        }
+    }
+}
+
+impl World for Context<'_> {
+    #[inline(always)]
+    fn read(&self, input: Input) -> i32 {
+        let Self { scene, who, .. } = self;
+        match input {
+            Input::Tick => scene.tick() as i32,
+            Input::Given(given) => self.given[given],
+            Input::Tagged(tag) => self.tags.contains(&tag).into(),
+            Input::Stat(of, stat) => scene[who[of]].stats[stat],
+            Input::ExtraStat(of, stat) => scene.extra_stat(who[of], stat),
+            Input::Hp(of) => scene[who[of]].hp,
+            Input::MaxHp(of) => scene[who[of]].max_hp,
+            Input::Morale(of) => scene[who[of]].morale,
+            Input::Resource(of, id) => scene.pool(who[of], Pool::Resource(id)).unwrap_or(0),
+            Input::Allies(of) => scene.ally_count(who[of]),
+            Input::Enemies(of) => scene.enemy_count(who[of]),
+            Input::HasState(of, state) => scene[who[of]].is(state).into(),
+            Input::HasTag(of, tag) => scene.answers(who[of], tag).into(),
+        }
+    }
+
+    fn answer(&self, Question { among, labels }: &Question) -> i32 {
+        let scene = self.scene;
+        let matches = |&who: &Who| {
+            labels.iter().all(|label| label.iter().any(|meaning| self.means(who, meaning)))
+        };
+        let those = |presence| {
+            let everyone = scene.encounter().everyone();
+            everyone.filter(|&who| scene[who].presence == presence).filter(matches).count()
+        };
+        let count = match *among {
+            Among::Only(of) => matches(&self.who[of]).into(),
+            Among::Allies(of) => scene.allies(self.who[of]).filter(matches).count(),
+            Among::Enemies(of) => scene.enemies(self.who[of]).filter(matches).count(),
+            Among::Fighting => those(Presence::Fighting),
+            Among::Fallen => those(Presence::Defeated),
+            Among::Escaped => those(Presence::Escaped),
+        };
+        count as i32
+    }
+}
+
+impl Expr {
+    /// Its value, floored. `roll` is asked for each of the dice in the branches taken, from left
+    /// to right; an estimate passes [`Dice::average`].
+    #[inline(always)]
+    pub fn whole(&self, context: &Context, roll: impl FnMut(Dice) -> f64) -> Result<i32, Trouble> {
+        match &self.node {
+            Node::Whole(whole) => Trouble::limited(whole.value(context)),
+            _ => Trouble::floored(self.value(context, roll)?),
+        }
+    }
+
+    /// Its value with its fraction. As a condition, it holds unless this is 0.
+    #[inline]
+    pub fn value(&self, context: &Context, roll: impl FnMut(Dice) -> f64) -> Result<f64, Trouble> {
+        match &self.node {
+            Node::Number(number) => Ok(*number),
+            node => eval::value(node, context, roll),
+        }
+    }
+
+    /// The expression and what it reads: "ally.cunning * 2, where ally.cunning = 5". A plain
+    /// whole number needs no detail.
+    pub fn detail(&self, context: &Context) -> String {
+        let show = |(text, node): &(String, Node)| {
+            let value = eval::value(node, context, Dice::average).unwrap_or_default();
+            if node.is_truth() {
+                format!("{text} = {}", eval::is_true(value))
+            } else {
+                format!("{text} = {}", (value * 1000.0).round() / 1000.0)
+            }
+        };
+        let source = &self.source;
+        match &self.readings[..] {
+            [] if source
+                .parse::<f64>()
+                .is_ok_and(|number| number >= 0.0 && number.fract() == 0.0) =>
+            {
+                String::new()
+            }
+            [] => source.clone(),
+            [only] if only.0 == source.trim_matches(['(', ')', '+', ' ']) || only.0 == *source => {
+                show(only)
+            }
+            all => format!("{source}, where {}", Vec::from_iter(all.iter().map(show)).join(", ")),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Finds fractions that rounding down would turn into nothing, such as a chance of `0.75`.
+//!
+//! No rule of syntax tells `0.5 + attacker.instinct / 100` from a chance in percent, so the
+//! expression is tried on made-up combatants, from the weakest to the strongest of the pack.
+
+use super::eval::{self, World, floor, is_true};
+use super::node::{Input, Question};
+use super::{Dice, Expr};
+use crate::model::{Rules, Sheet, Stat, limits};
+use std::fmt::Debug;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use strum::VariantArray;
+
+const TRIALS: u32 = 24;
+/// A sum of shares can pass 1 before its clamp, but no chance in percent stays below this.
+const HIGHEST_SHARE: f64 = 3.0;
+
+/// The highest values that a pack's combatants have.
+pub struct Extremes<'a> {
+    rules: &'a Rules,
+    stat: i32,
+    hp: i32,
+}
+
+struct Trial<'a> {
+    extremes: &'a Extremes<'a>,
+    number: u32,
+}
+
+impl<'a> Extremes<'a> {
+    pub fn of(rules: &'a Rules) -> Self {
+        let highest = |value: fn(&Sheet) -> Option<i32>| {
+            rules.sheets.values().filter_map(value).fold(10, i32::max)
+        };
+        let stat = highest(|sheet| {
+            let stats = Stat::VARIANTS.iter().map(|&stat| sheet.stats[stat]);
+            stats.chain(sheet.extra.iter().map(|&(_, value)| value)).max()
+        });
+        Self { rules, stat, hp: highest(|sheet| Some(sheet.max_hp)) }
+    }
+
+    /// Whether these terms add up to a share of 1, and not to a number of percent.
+    pub fn is_share(&self, terms: &[&Expr]) -> bool {
+        let sums = self.sums(terms);
+        sums.iter().any(|&sum| is_true(sum) && floor(sum) == 0.0)
+            && sums.iter().all(|sum| sum.abs() < HIGHEST_SHARE)
+    }
+
+    /// Whether a term is a fraction that is always rounded down to 0.
+    pub fn vanishes(&self, term: &Expr) -> bool {
+        let values = self.sums(&[term]);
+        values.iter().any(|&value| is_true(value))
+            && values.iter().all(|&value| floor(value) == 0.0)
+    }
+
+    fn sums(&self, terms: &[&Expr]) -> Vec<f64> {
+        let sum = |number| {
+            let trial = Trial { extremes: self, number };
+            let values = terms.iter().map(|term| eval::value(&term.node, &trial, Dice::average));
+            values.sum::<Result<f64, _>>().ok()
+        };
+        (0..TRIALS).filter_map(sum).collect()
+    }
+}
+
+impl Trial<'_> {
+    /// A number up to `most` that is the same whenever this trial is asked the same thing. In the
+    /// first trial it is `most` itself.
+    fn up_to(&self, most: i32, asked: &impl Debug) -> i32 {
+        let luck = BuildHasherDefault::<DefaultHasher>::new()
+            .hash_one((self.number, format!("{asked:?}")));
+        if self.number == 0 { most } else { (luck % (most as u64 + 1)) as i32 }
+    }
+}
+
+impl World for Trial<'_> {
+    fn read(&self, input: Input) -> i32 {
+        let Extremes { rules, stat, hp } = *self.extremes;
+        let most = match input {
+            Input::MaxHp(_) => return hp,
+            Input::Hp(_) | Input::Given(_) => hp,
+            Input::Tick | Input::Morale(_) => *limits::MORALE.end(),
+            Input::Stat(..) | Input::ExtraStat(..) => stat,
+            Input::Resource(_, resource) => rules.resources[resource.index()].cap,
+            Input::Allies(_) | Input::Enemies(_) => 8,
+            Input::Tagged(_) | Input::HasState(..) | Input::HasTag(..) => 1,
+        };
+        self.up_to(most, &input)
+    }
+
+    fn answer(&self, question: &Question) -> i32 {
+        self.up_to(2, question)
+    }
+}

@@ -1,0 +1,129 @@
+use super::eval::{Trouble, binary};
+use super::node::Binary;
+use super::*;
+use crate::engine::Fight;
+use crate::model::Who;
+use crate::pack::Pack;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use std::sync::LazyLock;
+
+const PACK: &str = "
+params: { venom: 3 }
+entities: [{ id: a, tags: [player], maxHp: 7 }, { id: b, maxHp: 11 }, { id: c, maxHp: 13 }]
+encounters:
+  - id: e
+    zones: [{ id: z }]
+    combatants: [{ entity: a, zone: z }, { entity: b, zone: z }, { entity: c, zone: z }]
+";
+const EFFECT: Scope = Scope {
+    name: "an effect",
+    subjects: &[
+        ("self", Subject::Own),
+        ("target", Subject::Target),
+        ("other", Subject::Other),
+        ("source", Subject::Source),
+    ],
+    given: &[Given::Amount, Given::Stacks],
+    dice: true,
+    tagged: true,
+};
+
+static FIGHT: LazyLock<Fight> =
+    LazyLock::new(|| Fight::new(Pack::from_yaml(PACK, "p").unwrap().encounter(None).unwrap(), 0));
+
+fn compiled(source: &str) -> Expr {
+    let mut rules = FIGHT.scene().rules().clone();
+    rules.ask_about("fire");
+    compile(source, EFFECT, &mut rules, &Labels::default()).expr.unwrap()
+}
+
+fn context() -> Context<'static> {
+    Context::new(FIGHT.scene(), Who::at(0), Who::at(1))
+}
+
+#[test]
+fn names_stand_for_what_the_context_gives() {
+    let tags = [crate::model::TagId::at(0)];
+    let mut context = Context { tags: &tags, ..context() };
+    context.who[Subject::Source] = Who::at(2);
+    (context.given[Given::Amount], context.given[Given::Stacks]) = (9, 4);
+    for (source, value) in [
+        ("self.hp * 100 + target.hp", 711),
+        ("other.hp * 100 + source.hp", 713),
+        ("amount / 2 + params.venom * stacks", 16),
+        (r#"tagged("Fire") + tagged("holy") * 10"#, 1),
+    ] {
+        assert_eq!(compiled(source).whole(&context, Dice::average), Ok(value), "{source}");
+    }
+}
+
+#[test]
+fn dice_are_rolled_left_to_right_and_only_in_branches_taken() {
+    let mut rolled = Vec::new();
+    let expr = compiled("2d6 + if(d20 > 10, 1d4, 1D8) + (0 and 1d10) + 0 * 1d12 + (tick or 1d3)");
+    let highest = |dice: Dice| {
+        rolled.push((dice.count, dice.sides));
+        f64::from(dice.count * dice.sides)
+    };
+    assert_eq!(expr.whole(&context(), highest), Ok(17));
+    assert_eq!(rolled, [(2, 6), (1, 20), (1, 4), (1, 12)]);
+    assert_eq!(compiled("2d6 + 1d4").value(&context(), Dice::average), Ok(9.5));
+}
+
+#[test]
+fn what_the_scope_lacks_is_refused() {
+    for source in ["base", "ally.hp", "101d6", "1d0", "0d6", "1d1001", "2d6x"] {
+        let compiled =
+            compile(source, EFFECT, &mut FIGHT.scene().rules().clone(), &Labels::default());
+        assert!(compiled.expr.is_none() && compiled.complaints.len() == 1, "{source}");
+    }
+}
+
+#[test]
+fn what_is_known_at_load_is_folded() {
+    assert_eq!(compiled("if(params.venom > 2, max(1, 7 / 2), self.hp)").node, Node::Number(3.5));
+    let sum = compiled("floor(40 - (self.will - 2) * 5) + if(has(self, 'guarded'), 15, 5)");
+    assert!(
+        matches!(sum.node, Node::Whole(whole) if whole.constant == 55 && whole.parts.len() == 2)
+    );
+}
+
+/// An expression, and its value when worked out step by step as written.
+fn sums() -> impl Strategy<Value = (String, Result<f64, Trouble>)> {
+    #[rustfmt::skip]
+    let leaves = [
+        ("0", 0.0), ("3", 3.0), ("2.5", 2.5), ("999999", 999_999.0), ("1e12", 1e12), ("tick", 1.0),
+        ("self.hp", 7.0), ("-target.hp", -11.0), ("has(self, 'exposed')", 0.0), ("params.venom", 3.0),
+    ];
+    #[rustfmt::skip]
+    let operators = [
+        ("+", Binary::Add), ("-", Binary::Subtract), ("*", Binary::Multiply), ("/", Binary::Divide),
+        ("%", Binary::Remainder), ("<", Binary::Less),
+    ];
+    let leaf = select(leaves.to_vec()).prop_map(|(text, value)| (text.to_owned(), Ok(value)));
+    leaf.prop_recursive(4, 16, 2, move |inner| {
+        (inner.clone(), select(operators.to_vec()), inner).prop_map(
+            |(left, (symbol, op), right)| {
+                let value = left.1.and_then(|left| binary(op, left, right.1?));
+                (format!("({} {symbol} {})", left.0, right.0), value)
+            },
+        )
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2_000,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn folding_changes_no_value((source, value) in sums()) {
+        let whole = compiled(&source).whole(&context(), Dice::average);
+        prop_assert_eq!(whole, value.and_then(Trouble::floored));
+    }
+}

@@ -1,0 +1,314 @@
+//! Maps with fixed keys, each of which is a field of a struct.
+
+use super::{Definitions, Entry, Form, Reader};
+use crate::pack::Severity;
+use crate::pack::document::Node;
+use crate::pack::place::{Cursor, Health, Site};
+use crate::text;
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+use std::marker::PhantomData;
+
+/// Top-level keys that start with this are the designer's own, such as a place for YAML anchors.
+const FREE_KEY_PREFIX: &str = "x-";
+
+/// Declares a struct that is read from a map. Each field has a doc comment, which editors show,
+/// and after its type the [`Form`] that reads it. Its key is its name in camel case.
+///
+/// `advice` lists keys that belong somewhere else, each with the remedy.
+macro_rules! record {
+    (
+        $(#[$meta:meta])*
+        pub struct $name:ident {
+            $($(#[doc = $doc:literal])+ pub $field:ident: $type:ty = $form:expr,)+
+        }
+        $(advice { $($misplaced:pat => $advice:expr,)+ })?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        pub struct $name {
+            $(
+                $(#[doc = $doc])+
+                #[serde(skip_serializing_if = "crate::pack::form::Unset::is_unset")]
+                pub $field: $type,
+            )+
+            #[serde(skip)]
+            pub at: $crate::pack::place::Site,
+        }
+
+        const _: () = {
+            use $crate::pack::form::{Definitions, Field, Form, Keys, Reader, Record};
+            use $crate::pack::place::{Cursor, Site};
+
+            impl Record for $name {
+                const NAME: &str = stringify!($name);
+
+                fn fields() -> &'static Keys<Self> {
+                    static FIELDS: std::sync::LazyLock<Keys<$name>> = std::sync::LazyLock::new(|| {
+                        vec![$(Field::new(
+                            stringify!($field),
+                            concat!($($doc),+),
+                            &$form,
+                            |record: &mut $name, at: Cursor, reader: &mut Reader| {
+                                $form.read(at, reader).map(|value| record.$field = value.into())
+                            },
+                            |definitions: &mut Definitions| $form.schema(definitions),
+                        )),+]
+                    });
+                    &FIELDS
+                }
+
+                fn site(&mut self) -> &mut Site {
+                    &mut self.at
+                }
+
+                $(fn advice(key: &str) -> Option<&'static str> {
+                    match key {
+                        $($misplaced => Some($advice),)+
+                        _ => None,
+                    }
+                })?
+            }
+        };
+    };
+}
+pub(crate) use record;
+
+pub trait Record: Default + 'static {
+    const NAME: &str;
+
+    fn fields() -> &'static Keys<Self>;
+
+    fn site(&mut self) -> &mut Site;
+
+    fn advice(_key: &str) -> Option<&'static str> {
+        None
+    }
+}
+
+pub type Keys<R> = Vec<Field<R>>;
+
+pub struct Field<R> {
+    name: &'static str,
+    key: String,
+    description: &'static str,
+    is_required: bool,
+    may_be_blank: bool,
+    read: fn(&mut R, Cursor, &mut Reader) -> Option<()>,
+    schema: fn(&mut Definitions) -> Value,
+}
+
+impl<R> Field<R> {
+    pub fn new<F: Form>(
+        name: &'static str,
+        description: &'static str,
+        _: &F,
+        read: fn(&mut R, Cursor, &mut Reader) -> Option<()>,
+        schema: fn(&mut Definitions) -> Value,
+    ) -> Self {
+        let mut words = name.trim_start_matches("r#").split('_');
+        let first = words.next().unwrap_or_default().to_owned();
+        let key = words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..]);
+        let (is_required, may_be_blank) = (F::IS_REQUIRED, F::MAY_BE_BLANK);
+        Self { name, key, description: description.trim(), is_required, may_be_blank, read, schema }
+    }
+}
+
+/// Makes a field one that must be written.
+pub struct Required<F>(pub F);
+
+impl<F: Form> Form for Required<F> {
+    type Value = F::Value;
+    const IS_REQUIRED: bool = true;
+
+    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<F::Value> {
+        self.0.read(at, reader)
+    }
+
+    fn schema(&self, definitions: &mut Definitions) -> Value {
+        self.0.schema(definitions)
+    }
+}
+
+/// The form of a record. Reading one always gives one, whose site says what is missing from it.
+pub struct Nested<R>(PhantomData<R>);
+
+impl<R> Nested<R> {
+    pub const RECORD: Self = Self(PhantomData);
+}
+
+impl<R: Record> Form for Nested<R> {
+    type Value = R;
+    const MAY_BE_BLANK: bool = true;
+
+    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<R> {
+        let (mut record, fields) = (R::default(), R::fields());
+        let was_partial = reader.is_partial;
+        let entries = reader.entries(at, &fields[0].key);
+        let is_lost = entries.is_none();
+        let mut entries = entries.unwrap_or_default();
+        let is_top = at.key.is_none();
+        entries.retain(|entry| !(is_top && entry.name.starts_with(FREE_KEY_PREFIX)));
+        let keys: Vec<_> = fields.iter().map(|field| field.key.as_str()).collect();
+        let entries = reader.known_entries(entries, "key", &keys, |key| {
+            let is_own = is_top && text::closest(key, keys.iter().copied()).is_none();
+            R::advice(key).map(|advice| advice.replace("{key}", key)).or_else(|| {
+                let known = is_own.then(|| text::suggest(key, keys.iter().copied()))?;
+                Some(format!(
+                    "{known}; a key of your own, such as a place for anchors, starts with `{FREE_KEY_PREFIX}`"
+                ))
+            })
+        });
+        let mut sites = Vec::with_capacity(entries.len());
+        for field in fields.iter().filter(|_| !is_lost) {
+            match entries.iter().find(|entry| entry.name == field.key) {
+                Some(entry) => {
+                    sites.push((field.name, entry.at, field.fill(&mut record, entry, reader)))
+                }
+                None if field.is_required => {
+                    let help = format!("add `{}:`. {}", field.key, field.description);
+                    reader.refuse::<()>(at, &format!("needs `{}`", field.key), help);
+                    sites.push((field.name, at, Health::Lost));
+                }
+                None => {}
+            }
+        }
+        reader.is_partial = was_partial;
+        let document = Some(reader.document.clone());
+        *record.site() = Site { document, cursor: at, fields: sites.into(), is_lost };
+        Some(record)
+    }
+
+    fn schema(&self, definitions: &mut Definitions) -> Value {
+        if definitions.open.contains(&R::NAME) {
+            definitions.named.entry(R::NAME).or_insert(Value::Null);
+            return json!({ "allOf": [{ "$ref": format!("#/definitions/{}", R::NAME) }] });
+        }
+        definitions.open.push(R::NAME);
+        let properties: Value =
+            R::fields().iter().map(|field| field.describe(definitions)).collect();
+        definitions.open.pop();
+        let required = R::fields().iter().filter(|field| field.is_required);
+        let required: Value = required.map(|field| field.key.as_str()).collect();
+        let mut schema = json!({
+            "type": "object",
+            "properties": properties,
+            "required": required,
+            "additionalProperties": false,
+        });
+        if definitions.open.is_empty() {
+            schema["patternProperties"] = json!({ format!("^{FREE_KEY_PREFIX}"): {} });
+        }
+        if let Some(definition) = definitions.named.get_mut(R::NAME) {
+            definition.clone_from(&schema);
+        }
+        schema
+    }
+}
+
+impl<R> Field<R> {
+    fn fill(&self, record: &mut R, entry: &Entry, reader: &mut Reader) -> Health {
+        let is_blank = matches!(reader.tree().get(entry.at.node), Node::Empty);
+        reader.is_partial = false;
+        if entry.is_reported {
+            Health::Lost
+        } else if is_blank && self.may_be_blank {
+            Health::Whole
+        } else if (self.read)(record, entry.at, reader).is_none() {
+            Health::Lost
+        } else if reader.is_partial {
+            Health::Partial
+        } else {
+            Health::Whole
+        }
+    }
+
+    fn describe(&self, definitions: &mut Definitions) -> (&str, Value) {
+        let mut schema = (self.schema)(definitions);
+        schema["description"] = self.description.into();
+        match schema.get_mut("type").filter(|_| self.may_be_blank) {
+            Some(Value::Array(kinds)) => kinds.push("null".into()),
+            Some(kind) => *kind = json!([kind, "null"]),
+            None => {}
+        }
+        (&self.key, schema)
+    }
+}
+
+impl Reader<'_> {
+    /// Reports the keys that are not known. One that is a slip for a known key is read as that.
+    pub(super) fn known_entries(
+        &mut self,
+        mut entries: Vec<Entry>,
+        noun: &str,
+        known: &[&str],
+        advice: impl Fn(&str) -> Option<String>,
+    ) -> Vec<Entry> {
+        if entries.iter().all(|entry| known.contains(&&*entry.name)) {
+            return entries;
+        }
+        let mut unused = known.to_vec();
+        unused.retain(|key| entries.iter().all(|entry| entry.name != *key));
+        entries.retain_mut(|entry| {
+            if known.contains(&&*entry.name) {
+                return true;
+            }
+            let meant = if let Some(key) = self.unspaced(entry, |key| unused.contains(&key)) {
+                let meant = unused.iter().copied().find(|&unused| unused == key);
+                entry.is_reported = true;
+                meant
+            } else if self.problems.hidden(Severity::Error) > 0 {
+                self.problems.error(self.place(entry.at), "", "");
+                None
+            } else {
+                let (name, advice) = (&entry.name, advice(&entry.name));
+                let meant =
+                    text::closest(name, unused.iter().copied()).filter(|_| advice.is_none());
+                let is_bare = matches!(self.tree().get(entry.at.node), Node::Empty);
+                let mut help = advice.unwrap_or_else(|| text::suggest(name, known.iter().copied()));
+                if is_bare && meant.is_none() {
+                    help += "; if it belongs to the text before the comma, put that in quotes";
+                }
+                self.problems.error(
+                    self.place(entry.at).key(),
+                    format!("unknown {noun} `{name}`"),
+                    help,
+                );
+                meant
+            };
+            unused.retain(|&key| Some(key) != meant);
+            meant.map(|meant| entry.name = meant.into()).is_some()
+        });
+        entries
+    }
+}
+
+/// Whether a field is as if it had not been written, and is left out when its record is.
+pub trait Unset {
+    fn is_unset(&self) -> bool {
+        false
+    }
+}
+
+impl Unset for String {}
+
+impl Unset for i32 {}
+
+impl<T> Unset for Option<T> {
+    fn is_unset(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<T> Unset for Vec<T> {
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl<T> Unset for IndexMap<String, T> {
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+}
