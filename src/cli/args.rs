@@ -39,6 +39,10 @@ pub enum Command {
     /// Show one number's terms, as at the start of the encounter
     #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json"))]
     Explain(Explain),
+    /// List the numbers of the rules, which a pack's `rules` and --set can change
+    #[command(after_help = examples!("rules", "rules my.yaml --csv"))]
+    #[command(mut_arg("set", |set| set.requires("pack")))]
+    Rules(RulesArgs),
     /// Report every error and warning in packs
     #[command(after_help = examples!("check my.yaml tutorial"))]
     Check(Check),
@@ -240,6 +244,17 @@ pub struct Explain {
     /// Whom it is aimed at; for intercept, the player unless given
     #[arg(long, value_name = "ID")]
     pub target: Option<String>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct RulesArgs {
+    /// Show the values that this pack gives them
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pack: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
     #[command(flatten)]
     pub output: Output,
 }

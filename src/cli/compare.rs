@@ -123,8 +123,11 @@ fn outcomes(a: &Trial, b: &Trial) -> String {
 
 fn conclusion(b: &Trial) -> String {
     let gain = b.gain();
+    let [low, high] = gain.interval();
     let verdict = if gain.gained + gain.lost == 0 {
         "No fight is won by one version alone."
+    } else if !gain.is_beyond_noise() && (low > 0.0 || high < 0.0) {
+        "The difference may still be noise; more --runs will tell."
     } else if !gain.is_beyond_noise() {
         "The difference is within the noise."
     } else if gain.points() > 0.0 {

@@ -9,6 +9,7 @@ mod load;
 mod output;
 mod progress;
 mod replay;
+mod rules;
 mod search;
 mod shell;
 mod sim;
@@ -81,6 +82,7 @@ fn run(command: Option<Command>) -> Result<Status> {
         Some(Command::Run(args)) => replay::run(&args),
         Some(Command::Replay(args)) => replay::replay(&args),
         Some(Command::Explain(args)) => explain::explain(&args),
+        Some(Command::Rules(args)) => rules::rules(&args),
         Some(Command::Check(args)) => author::check(&args),
         Some(Command::Sim(args)) => sim::sim(&args),
         Some(Command::Find(args)) => search::find(&args),

@@ -24,9 +24,11 @@ pub fn cliffs(curve: &[SweepRow]) -> Vec<bool> {
     };
     let is_cliff_to = |row: usize| {
         let (points, margin) = step(row)?;
-        let beside =
-            [row - 1, row + 1].into_iter().filter_map(step).map(|(points, _)| points.abs());
-        Some(is_cliff(points, margin, beside.reduce(f64::max)?))
+        // At an end of the curve, the two nearest steps are both on one side.
+        let middle = row.min(curve.len().checked_sub(2)?).max(2);
+        let near = (middle - 1..=middle + 1).filter(|&other| other != row);
+        let beside: Vec<_> = near.map(|other| Some(step(other)?.0)).collect::<Option<_>>()?;
+        Some(beside.into_iter().all(|beside| is_cliff(points, margin, beside)))
     };
     (0..curve.len()).map(|row| is_cliff_to(row) == Some(true)).collect()
 }

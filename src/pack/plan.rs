@@ -57,7 +57,7 @@ impl Pack {
         let mut plan = Plan {
             file,
             played_by: self.file.played_by(file),
-            rules: self.rules.clone(),
+            rules: self.rules_as_set()?,
             lines: lines.collect(),
         };
         self.apply_settings(&mut plan)?;
@@ -149,7 +149,7 @@ impl Plan<'_> {
                     line.file.states.iter().filter(|state| engagement || state.is_combat())
                 {
                     if state.is_combat() {
-                        combatant.start.extend(state, state.set_duration());
+                        combatant.start.extend(state, self.rules.constants.duration(state));
                     }
                     combatant.start.states.set(state, true);
                 }

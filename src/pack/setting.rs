@@ -34,6 +34,7 @@ impl Pack {
             self.check_setting(setting)?;
         }
         pack.settings.extend_from_slice(settings);
+        pack.rules_as_set()?;
         let mut idle: Vec<_> = settings.iter().map(|setting| &setting.knob).collect();
         for id in ids {
             let plan = pack.plan(Some(id))?;

@@ -187,6 +187,141 @@ fn the_expert_beats_the_ai_which_beats_chance() {
     assert!(expert > ai + 10.0 && ai > random + 10.0, "{expert}, {ai}, {random}");
 }
 
+#[test]
+fn sim_sets_players_side_by_side_and_says_whom_they_play() {
+    let desk = Desk::new();
+    let line = "benchmark.yaml --runs 200 --controls party";
+    let both = desk.json(&format!("sim {line} --player reckless,ai"));
+    for (report, policy) in items(&both["players"]).iter().zip(["reckless", "ai"]) {
+        let alone = desk.json(&format!("sim {line} --player {policy}"));
+        assert!(report["player"] == policy && report["combatants"] == alone["combatants"]);
+    }
+    let text = desk.run(&format!("sim {line}"), 0);
+    text.says("playing the whole party");
+    for policy in ["ai", "reckless", "random"] {
+        let rate = format!("{}%", victories(&desk, &format!("{line} --player {policy}")));
+        let is_its = |row: &str| row.starts_with(policy) && row.replace(".0%", "%").contains(&rate);
+        assert!(text.out.lines().any(is_its), "{policy}");
+    }
+    desk.run("sim duel.yaml --runs 5", 0).says("playing Hero");
+}
+
+#[test]
+fn sim_without_an_encounter_gives_a_row_for_each() {
+    let desk = Desk::new();
+    let all = desk.json("sim undead --runs 100");
+    let (text, table) =
+        (desk.out("sim undead --runs 100"), desk.out("sim undead --runs 100 --csv"));
+    assert_eq!(
+        items(&all["encounters"]).len(),
+        shieldwall::Pack::open("undead").unwrap().encounters().count()
+    );
+    for report in items(&all["encounters"]) {
+        let id = report["encounter"].as_str().unwrap();
+        assert_eq!(
+            report["outcomes"],
+            desk.json(&format!("sim undead {id} --runs 100"))["outcomes"]
+        );
+        assert!(
+            [&text, &table].iter().all(|rows| rows
+                .lines()
+                .filter(|row| row.starts_with(id))
+                .count()
+                == 1)
+        );
+    }
+}
+
+#[test]
+fn everyone_stays_escapes_or_falls_as_the_logs_say() {
+    let desk = Desk::new();
+    let events: Vec<_> =
+        (0..12).flat_map(|seed| desk.events(&format!("benchmark.yaml --seed {seed}"))).collect();
+    let report = desk.json("sim benchmark.yaml --runs 12");
+    for own in items(&report["combatants"]) {
+        let [escaped, fell] = ["escaped", "defeated"].map(|fate| {
+            let is_its = |event: &&Value| {
+                event["type"].as_str().unwrap().ends_with(fate) && event["entityId"] == own["id"]
+            };
+            events.iter().filter(is_its).count()
+        });
+        assert_eq!(
+            json!([own["stayed"], own["escaped"], own["fell"]]),
+            json!([12 - escaped - fell, escaped, fell])
+        );
+    }
+}
+
+#[test]
+fn only_identical_versions_differ_by_exactly_nothing() {
+    let desk = Desk::new();
+    desk.write("copy.yaml", format!("description: Another\n{DUEL}"));
+    for other in ["--with copy.yaml", "--with-set ogre.vigor=5", "--with-set ogre.will+=0"] {
+        assert_eq!(
+            desk.json(&format!("compare duel.yaml --runs 3 {other}"))["interval"],
+            json!([0.0, 0.0])
+        );
+    }
+    // Three fights that end alike do not show that none would differ.
+    let close = desk.json("compare duel.yaml --runs 3 --with-set ogre.morale=71");
+    assert!(close["victoryDifference"] == 0.0 && number(&close["interval"][1]) > 50.0, "{close}");
+    assert_eq!(close["changes"], json!(["ogre.morale 70 → 71"]));
+}
+
+#[test]
+fn a_sweep_goes_both_ways_and_marks_a_cliff() {
+    let desk = Desk::new();
+    // Will does nothing to the hero's aim until it is 4.
+    desk.write("p.yaml", format!("formulas:\n  hitChance: if(attacker.will > 3, 95, 50)\n{DUEL}"));
+    let worth = desk.json("sweep p.yaml --runs 1000");
+    let [up, down] = ["rows", "rowsDown"]
+        .map(|rows| items(&worth[rows]).iter().find(|row| row["path"] == "hero.will").unwrap());
+    assert!(up["cliff"] == true && down["cliff"] == false && down["value"] == 2, "{up} {down}");
+    desk.run("sweep p.yaml --runs 1000", 0).says("cliff at +1");
+    for range in ["0..7", "3..7", "1..4"] {
+        let curve = desk.json(&format!("sweep p.yaml --runs 1000 --vary hero.will={range}"));
+        let cliffs = items(&curve["rows"]).iter().filter(|row| row["cliff"] == true);
+        assert_eq!(
+            cliffs.map(|row| number(&row["hero.will"])).collect::<Vec<_>>(),
+            [4.0],
+            "{range}"
+        );
+    }
+}
+
+#[test]
+fn schema_replaces_only_a_json_file() {
+    let desk = Desk::new();
+    desk.write("s.json", "old").out("schema --output s.json");
+    assert_eq!(desk.read("s.json"), desk.out("schema"));
+    desk.run("schema --output duel.yaml", 1).says("left as it is");
+    assert_eq!(desk.read("duel.yaml"), DUEL);
+}
+
+#[test]
+fn a_stop_in_the_middle_of_a_fight_leaves_the_figures_of_the_first_seeds() {
+    use shieldwall::lab::Batch;
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    let plain =
+        shieldwall::Pack::from_yaml(BENCHMARK, "benchmark.yaml").unwrap().encounter(None).unwrap();
+    let stopped_after = |chances: u64| {
+        let (batch, mut encounter) = (Batch { threads: 3, ..Batch::of(2_000) }, plain.clone());
+        let (control, asked) = (batch.control.clone(), AtomicU64::new(0));
+        encounter.override_formula(shieldwall::FormulaKind::HitChance, move |_, _, _| {
+            if asked.fetch_add(1, Relaxed) == chances {
+                control.cancel();
+            }
+            60.0
+        });
+        (batch, std::sync::Arc::new(encounter))
+    };
+    let (batch, encounter) = stopped_after(10_001);
+    let partial = batch.simulate(&encounter).unwrap();
+    let (batch, encounter) = stopped_after(u64::MAX);
+    assert!(partial.runs < 2_000);
+    assert_eq!(batch.with_runs(partial.runs).simulate(&encounter).unwrap(), partial);
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_what_there_is_so_far() {

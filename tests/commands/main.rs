@@ -12,6 +12,7 @@ mod mutations;
 mod plain_text;
 mod replays;
 mod run;
+mod settings;
 
 use serde_json::Value;
 use std::process::{Command, Stdio};

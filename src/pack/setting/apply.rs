@@ -11,6 +11,32 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 impl Pack {
+    /// The rules, with the settings that are the same for every encounter.
+    pub(crate) fn rules_as_set(&self) -> Result<Rules, PackError> {
+        let mut rules = self.rules.clone();
+        for setting in &self.settings {
+            let field = self.field(&setting.knob)?;
+            let number = match field {
+                Field::Rule(constant) => &mut rules.constants[constant],
+                Field::Param(position) => &mut rules.params[position],
+                Field::Entity(_) => continue,
+            };
+            *number = changed(setting, *number, &field.range(&self.rules))?;
+        }
+        if let Some(clamp) = rules.constants.upside_down().next() {
+            return Err(
+                self.refusal(&clamp.to_string(), "keep the low end at or below the high end")
+            );
+        }
+        Ok(rules)
+    }
+
+    fn refusal(&self, message: &str, help: &str) -> PackError {
+        let settings: Vec<_> = self.settings.iter().map(Setting::to_string).collect();
+        PackError::plain(format!("with {}, {message}", settings.join(", ")), help)
+    }
+
+    /// Applies the settings of entities.
     pub(in crate::pack) fn apply_settings(&self, plan: &mut Plan) -> Result<(), PackError> {
         for (done, setting) in self.settings.iter().enumerate() {
             match self.field(&setting.knob)? {
@@ -20,12 +46,10 @@ impl Pack {
                 }
                 Field::Entity(EntityField::Hp) => plan.change_hp(setting)?,
                 Field::Entity(EntityField::Count) => plan.change_count(setting)?,
+                Field::Rule(_) | Field::Param(_) => {}
             }
         }
-        plan.check().map_err(|(message, help)| {
-            let settings: Vec<_> = self.settings.iter().map(Setting::to_string).collect();
-            PackError::plain(format!("with {}, {message}", settings.join(", ")), help)
-        })
+        plan.check().map_err(|(message, help)| self.refusal(&message, &help))
     }
 
     /// The entities that take this number from the setting's own through `extends`.
@@ -54,7 +78,7 @@ impl Pack {
 impl SheetField {
     fn is_written_on(self, entity: &EntityFile, rules: &Rules) -> bool {
         match self {
-            Self::Stat(_) => entity.stats.contains_key(self.name(rules)),
+            Self::Stat(_) | Self::Extra(_) => entity.stats.contains_key(self.name(rules)),
             Self::MaxHp => entity.max_hp.is_some(),
             Self::Morale => entity.morale.is_some(),
             Self::Resource(_) => entity.resources.contains_key(self.name(rules)),
@@ -63,7 +87,7 @@ impl SheetField {
 
     fn is_replaced_by(self, line: &LineFile, rules: &Rules) -> bool {
         match self {
-            Self::Stat(_) => line.stats.contains_key(self.name(rules)),
+            Self::Stat(_) | Self::Extra(_) => line.stats.contains_key(self.name(rules)),
             Self::MaxHp => line.max_hp.is_some(),
             Self::Morale => line.morale.is_some(),
             Self::Resource(_) => false,
@@ -87,16 +111,17 @@ impl<'a> Plan<'a> {
             let entity = line.sheet.entity.as_str();
             let inherits = heirs.contains(entity) && !field.is_replaced_by(line.file, &self.rules);
             if entity == owner || inherits {
-                let value = changed(setting, field.get(&line.sheet).unwrap_or(0), &range)?;
+                let value =
+                    changed(setting, field.get(&line.sheet, &self.rules).unwrap_or(0), &range)?;
                 field.set(&mut line.sheet, value);
                 line.needs_max_hp &= line.hp > Some(line.sheet.max_hp);
             }
         }
         // These matter only to those whom a live edit adds, so they are no reason to refuse.
-        let sheets = Arc::make_mut(&mut self.rules.sheets);
         for &entity in heirs.iter().chain([&owner]) {
-            let sheet = &mut sheets[entity];
-            let value = setting.applied_to(field.get(sheet).unwrap_or(0));
+            let old = field.get(&self.rules.sheets[entity], &self.rules);
+            let value = setting.applied_to(old.unwrap_or(0));
+            let sheet = &mut Arc::make_mut(&mut self.rules.sheets)[entity];
             field.set(sheet, value.clamp(*range.start(), *range.end()));
         }
         Ok(())

@@ -1,17 +1,22 @@
 //! What a knob's path means in one pack.
 
 use super::Knob;
-use crate::model::{ResourceId, Rules, Sheet, Stat, limits};
+use crate::model::{Constant, ExtraId, ResourceId, Rules, Sheet, Stat, limits};
 use crate::pack::{Pack, PackError};
 use crate::text;
 use std::ops::RangeInclusive;
 use strum::VariantArray;
+
+const PARAM: RangeInclusive<i32> = -1_000_000..=1_000_000;
 
 /// A number that a setting can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
     /// One of the entity that the knob names.
     Entity(EntityField),
+    Rule(Constant),
+    /// By its position among the pack's `params`.
+    Param(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,7 @@ pub enum SheetField {
     MaxHp,
     Morale,
     Resource(ResourceId),
+    Extra(ExtraId),
 }
 
 impl Field {
@@ -38,6 +44,8 @@ impl Field {
             Self::Entity(EntityField::Sheet(field)) => field.range(rules),
             Self::Entity(EntityField::Hp) => limits::HP,
             Self::Entity(EntityField::Count) => 0..=limits::COMBATANTS as i32,
+            Self::Rule(constant) => constant.range(),
+            Self::Param(_) => PARAM,
         }
     }
 
@@ -66,7 +74,8 @@ impl SheetField {
     pub fn all(rules: &Rules) -> impl Iterator<Item = Self> + Clone + use<> {
         let stats = Stat::VARIANTS.iter().copied().map(Self::Stat);
         let resources = (0..rules.resources.len()).map(ResourceId::at).map(Self::Resource);
-        stats.chain([Self::MaxHp, Self::Morale]).chain(resources)
+        let extra = (0..rules.extra_stats.len()).map(ExtraId::at).map(Self::Extra);
+        stats.chain([Self::MaxHp, Self::Morale]).chain(extra).chain(resources)
     }
 
     pub fn name(self, rules: &Rules) -> &str {
@@ -75,12 +84,15 @@ impl SheetField {
             Self::MaxHp => "maxHp",
             Self::Morale => "morale",
             Self::Resource(resource) => &rules.resources[resource.index()].name,
+            Self::Extra(stat) => {
+                rules.extra_stats.get_index(stat.index()).map_or("", |(name, _)| name)
+            }
         }
     }
 
     pub fn range(self, rules: &Rules) -> RangeInclusive<i32> {
         match self {
-            Self::Stat(_) => limits::STAT,
+            Self::Stat(_) | Self::Extra(_) => limits::STAT,
             Self::MaxHp => limits::HP,
             Self::Morale => limits::MORALE,
             Self::Resource(resource) => 0..=rules.resources[resource.index()].cap,
@@ -88,13 +100,14 @@ impl SheetField {
     }
 
     /// `None` for a resource that the sheet does not have.
-    pub fn get(self, sheet: &Sheet) -> Option<i32> {
+    pub fn get(self, sheet: &Sheet, rules: &Rules) -> Option<i32> {
         match self {
             Self::Stat(stat) => Some(sheet.stats[stat]),
             Self::MaxHp => Some(sheet.max_hp),
             Self::Morale => Some(sheet.morale),
-            Self::Resource(resource) => {
-                sheet.resources.iter().find(|(held, _)| *held == resource).map(|&(_, held)| held)
+            Self::Resource(resource) => look_up(&sheet.resources, resource),
+            Self::Extra(stat) => {
+                look_up(&sheet.extra, stat).or(Some(rules.extra_stats[stat.index()]))
             }
         }
     }
@@ -104,27 +117,58 @@ impl SheetField {
             Self::Stat(stat) => sheet.stats[stat] = value,
             Self::MaxHp => sheet.max_hp = value,
             Self::Morale => sheet.morale = value,
-            Self::Resource(resource) => {
-                match sheet.resources.iter_mut().find(|(held, _)| *held == resource) {
-                    Some((_, amount)) => *amount = value,
-                    None => sheet.resources.push((resource, value)),
-                }
-            }
+            Self::Resource(resource) => enter(&mut sheet.resources, resource, value),
+            Self::Extra(stat) => enter(&mut sheet.extra, stat, value),
         }
     }
 }
 
+fn look_up<Id: PartialEq>(values: &[(Id, i32)], id: Id) -> Option<i32> {
+    values.iter().find(|(own, _)| *own == id).map(|&(_, value)| value)
+}
+
+fn enter<Id: PartialEq>(values: &mut Vec<(Id, i32)>, id: Id, value: i32) {
+    match values.iter_mut().find(|(own, _)| *own == id) {
+        Some((_, own)) => *own = value,
+        None => values.push((id, value)),
+    }
+}
+
 impl Pack {
+    /// An entity that is called `rules` or `params` keeps its own fields.
     pub(crate) fn field(&self, knob: &Knob) -> Result<Field, PackError> {
-        let (Knob { owner, key }, rules) = (knob, &self.rules);
-        if !rules.sheets.contains_key(owner) {
-            let help = text::suggest(owner, rules.sheets.keys().map(String::as_str));
-            return Err(PackError::plain(format!("unknown entity `{owner}` in {knob}"), help));
+        let (Knob { owner, key }, path, rules) = (knob, knob.to_string(), &self.rules);
+        let is_entity = rules.sheets.contains_key(owner);
+        if let Some((_, field)) = EntityField::all(rules).find(|(name, _)| is_entity && name == key)
+        {
+            return Ok(Field::Entity(field));
         }
-        let field = EntityField::all(rules).find(|(name, _)| name == key);
-        field.map(|(_, field)| Field::Entity(field)).ok_or_else(|| {
+        let unknown = |what: String, help| PackError::plain(format!("unknown {what}"), help);
+        if let Some(name) = path.strip_prefix("rules.") {
+            Constant::named(name).map(Field::Rule).ok_or_else(|| {
+                let likely = text::closest(name, Constant::all().map(Constant::name));
+                let help = likely.map(|likely| format!("did you mean `rules.{likely}`?"));
+                unknown(
+                    format!("rule `{path}`"),
+                    help.unwrap_or("`shieldwall rules` lists them".into()),
+                )
+            })
+        } else if let Some(name) = path.strip_prefix("params.") {
+            rules.params.get_index_of(name).map(Field::Param).ok_or_else(|| {
+                unknown(
+                    format!("param `{name}`"),
+                    text::suggest(name, rules.params.keys().map(String::as_str)),
+                )
+            })
+        } else if is_entity {
             let help = text::suggest(key, EntityField::all(rules).map(|(name, _)| name));
-            PackError::plain(format!("unknown field `{key}` in {knob}"), help)
-        })
+            Err(unknown(format!("field `{key}` in {knob}"), help))
+        } else {
+            let help = match Constant::named(&path) {
+                Some(_) => format!("did you mean `rules.{path}`?"),
+                None => text::suggest(owner, rules.sheets.keys().map(String::as_str)),
+            };
+            Err(unknown(format!("entity `{owner}` in {knob}"), help))
+        }
     }
 }

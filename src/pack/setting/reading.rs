@@ -30,11 +30,13 @@ impl Plan<'_> {
         let lines = self.lines.iter().filter(|line| line.sheet.entity == knob.owner);
         let present = lines.clone().filter(|line| line.copies > 0);
         let values: IndexSet<_> = match field {
+            Field::Rule(constant) => [self.rules.constants[constant]].into(),
+            Field::Param(position) => [self.rules.params[position]].into(),
             Field::Entity(EntityField::Sheet(field)) if present.clone().next().is_none() => {
-                field.get(&self.rules.sheets[&knob.owner]).into_iter().collect()
+                field.get(&self.rules.sheets[&knob.owner], &self.rules).into_iter().collect()
             }
             Field::Entity(EntityField::Sheet(field)) => {
-                present.filter_map(|line| field.get(&line.sheet)).collect()
+                present.filter_map(|line| field.get(&line.sheet, &self.rules)).collect()
             }
             Field::Entity(EntityField::Hp) => present.map(|line| line.start_hp()).collect(),
             Field::Entity(EntityField::Count) => {
@@ -51,7 +53,7 @@ impl Plan<'_> {
 }
 
 impl Pack {
-    /// The numbers of each entity in an encounter.
+    /// The numbers of each entity in an encounter, and then the pack's params.
     pub(crate) fn readings(&self, encounter: &str) -> Result<Vec<Reading>, PackError> {
         let plan = &self.plan(Some(encounter))?;
         let of_entity = |entity| {
@@ -60,7 +62,10 @@ impl Pack {
                 plan.read(knob, Field::Entity(EntityField::Sheet(field)))
             })
         };
-        let readings = plan.copies().into_keys().flat_map(of_entity);
+        let params = plan.rules.params.keys().enumerate();
+        let params = params
+            .map(|(position, name)| plan.read(Knob::new("params", name), Field::Param(position)));
+        let readings = plan.copies().into_keys().flat_map(of_entity).chain(params);
         Ok(readings.filter(|reading| !reading.values.is_empty()).collect())
     }
 
@@ -86,7 +91,7 @@ impl Pack {
             let (Some(before), Some(after)) = (read(old), read(self)) else { continue };
             let Knob { owner, key } = knob;
             let path = match after.field {
-                Field::Entity(EntityField::Sheet(SheetField::Stat(_))) => {
+                Field::Entity(EntityField::Sheet(SheetField::Stat(_) | SheetField::Extra(_))) => {
                     format!("{owner}.stats.{key} ")
                 }
                 Field::Entity(EntityField::Sheet(SheetField::Resource(_))) => {

@@ -62,7 +62,7 @@ impl LabView<'_> {
         let used: usize = words.iter().map(|word| word.len() + 3).sum();
         let shown = usize::from(caption.width).saturating_sub(used) / 11;
         let every = rows.len().saturating_sub(1).div_ceil(shown.max(2) - 1).max(1);
-        let sampled = rows.iter().step_by(every).take(shown);
+        let sampled = rows.iter().step_by(every).take(if shown > 1 { shown } else { 0 });
         words.extend(
             sampled
                 .map(|row| format!("{}: {}", value(row), percent(row.trial.victory().share(), 0))),

@@ -135,7 +135,7 @@ impl LabView<'_> {
         if !is_paged {
             let [outcomes, mechanics, combatants, values] =
                 stack(area, [Length((area.height / 5).max(6)), Length(9), Fill(1), Fill(1)]);
-            let width = (area.width * 3 / 5).min(96);
+            let width = (area.width * 2 / 3).min(96);
             let rows = [
                 pair(outcomes, [Of(Outcomes), Lengths], width),
                 pair(mechanics, [Of(Mechanics), Of(Changes)], width),

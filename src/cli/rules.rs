@@ -1,0 +1,56 @@
+//! `rules`: the numbers of the rules, as they are by default or in a pack.
+
+use super::args::RulesArgs;
+use super::output::{Printout, table};
+use super::{Status, load};
+use crate::model::{Constant, Constants};
+use anyhow::Result;
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct RulesJson<'a> {
+    rules: &'a [RuleRow],
+}
+
+#[derive(Serialize)]
+struct RuleRow {
+    /// As `--set` takes it.
+    name: String,
+    value: i32,
+    default: i32,
+    min: i32,
+    max: i32,
+    meaning: &'static str,
+}
+
+pub fn rules(args: &RulesArgs) -> Result<Status> {
+    let constants = match &args.pack {
+        Some(pack) => load::pack(pack)?.with(&args.settings.set, None)?.rules_as_set()?.constants,
+        None => Constants::default(),
+    };
+    let row = |constant: Constant| RuleRow {
+        name: format!("rules.{constant}"),
+        value: constants[constant],
+        default: constant.default(),
+        min: *constant.range().start(),
+        max: *constant.range().end(),
+        meaning: constant.meaning(),
+    };
+    let rows: Vec<_> = Constant::all().map(row).collect();
+    let lines = rows.iter().map(|row| {
+        let changed = if row.value == row.default {
+            String::new()
+        } else {
+            format!(" (default {})", row.default)
+        };
+        vec![
+            row.name.clone(),
+            format!("{}{changed}", row.value),
+            format!("{} to {}", row.min, row.max),
+            row.meaning.into(),
+        ]
+    });
+    let text = table(4, ["name", "value", "range", "meaning"], lines);
+    Printout::new(text, RulesJson { rules: &rows }, &rows).print(args.output)?;
+    Ok(Status::Success)
+}
