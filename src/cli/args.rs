@@ -145,8 +145,6 @@ pub struct PlayerArgs {
     /// Whom the keyboard or the policy plays [default: as the pack says, or else player]
     #[arg(long, value_name = "WHOM", ignore_case = true, value_parser = one_of::<Controls>())]
     pub controls: Option<Controls>,
-    #[arg(skip)]
-    pub policy: Policy,
 }
 
 impl PlayerArgs {

@@ -49,7 +49,12 @@ impl Printout {
         let is_partial = control.is_stopped();
         self.json["partial"] = is_partial.into();
         if is_partial {
-            self.text = format!("Interrupted: these results are partial.\n\n{}", self.text);
+            self.text = match self.json["runs"].as_u64() {
+                Some(0) => {
+                    "Interrupted: these results are partial, and no fight had ended yet.".into()
+                }
+                _ => format!("Interrupted: these results are partial.\n\n{}", self.text),
+            };
             self.columns.push("partial".into());
             self.rows.iter_mut().for_each(|row| row["partial"] = true.into());
         }

@@ -6,7 +6,7 @@ use crate::pack::{Pack, Setting};
 use std::sync::Arc;
 
 /// Versions are built and played this many at a time, which bounds the memory.
-const VERSIONS_AT_ONCE: usize = 12;
+pub(super) const VERSIONS_AT_ONCE: usize = 12;
 
 /// One version's result, paired with that of the unchanged pack.
 #[derive(Clone, Debug)]

@@ -1,9 +1,11 @@
 //! What one point less and one point more of each value do to victory.
 
 use super::stats::is_cliff;
+use super::sweep::VERSIONS_AT_ONCE;
 use super::{Batch, LabError, Paired, Trial};
 use crate::pack::{Operator, Pack, Reading};
 use enum_map::{Enum, EnumMap};
+use std::collections::VecDeque;
 use strum::VariantArray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, VariantArray, strum::Display)]
@@ -26,7 +28,7 @@ impl Direction {
 #[derive(Clone, Debug)]
 pub struct Worth {
     pub reading: Reading,
-    /// `None` where the value can go no further, or has not been tried yet.
+    /// `None` where the value can go no further, makes a formula fault, or has not been tried yet.
     pub trials: EnumMap<Direction, Option<Trial>>,
 }
 
@@ -83,21 +85,38 @@ impl Batch {
         values: &[Worth],
         mut each: impl FnMut(usize, Direction, Trial),
     ) -> Result<Trial, LabError> {
-        let (mut places, mut versions) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
         for (position, Worth { reading, .. }) in values.iter().enumerate() {
             for &direction in Direction::VARIANTS {
                 let version = vec![reading.knob.setting(Operator::Add, direction.step())];
                 if !self.control.is_stopped() && pack.with(&version, Some(encounter)).is_ok() {
-                    places.push((position, direction));
-                    versions.push(version);
+                    moves.push(((position, direction), version));
                 }
             }
         }
-        let mut places = places.into_iter();
-        self.try_versions(pack, encounter, &versions, |row| {
-            if let Some((position, direction)) = places.next() {
-                each(position, direction, row.trial);
+        let (mut groups, mut base) =
+            (VecDeque::from_iter(moves.chunks(VERSIONS_AT_ONCE)), Trial::default());
+        self.control.plan(self.runs.saturating_mul(groups.len() as u64));
+        while let Some(group) = groups.pop_front().filter(|_| !self.control.is_stopped()) {
+            let (places, versions): (Vec<_>, Vec<_>) = group.iter().cloned().unzip();
+            let mut trials = Vec::new();
+            // Nobody asked for these values, so one that makes a formula fault is left out.
+            let unchanged =
+                match self.try_versions(pack, encounter, &versions, |row| trials.push(row.trial)) {
+                    Err(LabError::Fault { .. }) if group.len() > 1 => {
+                        groups.extend(group.chunks(1));
+                        continue;
+                    }
+                    Err(LabError::Fault { .. }) => {
+                        self.compare(&pack.encounter(Some(encounter))?.into(), &[])?.0
+                    }
+                    tried => tried?,
+                };
+            base = std::cmp::max_by_key(base, unchanged, |trial| trial.runs);
+            for ((position, direction), trial) in places.into_iter().zip(trials) {
+                each(position, direction, trial);
             }
-        })
+        }
+        Ok(base)
     }
 }

@@ -242,3 +242,31 @@ fn every_listed_rule_can_be_set() {
         .json("explain duel.yaml --formula hit --actor hero --target ogre --set rules.hit.base=30");
     assert_eq!(number(&lowered["value"]), number(&hit["value"]) - 20.0);
 }
+
+#[test]
+fn params_extra_stats_and_rules_are_set_as_the_file_would_set_them() {
+    let desk = Desk::new();
+    let pack = |[edge, armor, base]: [i32; 3]| {
+        let duel = DUEL.replace("id: ogre", &format!("id: ogre, stats: {{ armor: {armor} }}"));
+        format!(
+            "name: Own\nparams: {{ edge: {edge} }}\nextraStats: {{ armor: 1 }}\nrules: {{ hit.base: {base} }}\n\
+             formulas: {{ damage: 12 / params.edge - target.armor }}\n{duel}"
+        )
+    };
+    desk.write("p.yaml", pack([2, 2, 40]));
+    for (set, values) in [
+        ("params.edge+=1", [3, 2, 40]),
+        ("ogre.armor=0", [2, 0, 40]),
+        ("rules.hit.base+=15", [2, 2, 55]),
+    ] {
+        let edited =
+            desk.write("edited.yaml", pack(values)).json(&format!("sim edited.yaml {RUNS}"));
+        assert!(desk.json(&format!("sim p.yaml {RUNS} --set {set}")) == edited, "{set}");
+    }
+    let damage = "explain p.yaml --formula damage --actor ogre --target hero --set hero.armor+=2";
+    assert_eq!(desk.json(damage)["value"], 12 / 2 - (1 + 2));
+    desk.run("sweep p.yaml --runs 5", 0).says("params.edge").says("hero.armor");
+    desk.run("sim p.yaml --set params.edge=0", 1).says("damage");
+    // One point less is a division by zero, which leaves the other figures standing.
+    desk.run("sweep p.yaml --runs 5 --set params.edge=1", 0).says("params.edge");
+}

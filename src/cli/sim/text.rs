@@ -17,9 +17,6 @@ pub fn text(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
     let first = &played[0];
     if let [only] = &played[..] {
         let heading = title(only.setup, &only.batch, only.tally.runs);
-        if only.tally.runs == 0 {
-            return heading;
-        }
         return [heading, outcomes(&only.tally), policies(only, victories), details(only)]
             .join("\n");
     }
@@ -44,7 +41,10 @@ fn overview(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
         let Simulation { setup, batch, tally } = &played[0];
         let whom = steered(&setup.encounter, batch.player.controls);
         let rates = policies.iter().map(|&policy| known(rates[policy]));
-        let ticks = format!("{:.1} as {}", tally.mean_ticks(), batch.player.policy);
+        let ticks = match tally.runs {
+            0 => "-".into(),
+            _ => format!("{:.1} as {}", tally.mean_ticks(), batch.player.policy),
+        };
         row(&setup.encounter.id, [whom].into_iter().chain(rates).chain([ticks]))
     });
     let titles = policies.iter().map(Policy::to_string).chain(["ticks".into()]);

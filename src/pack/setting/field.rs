@@ -7,8 +7,6 @@ use crate::text;
 use std::ops::RangeInclusive;
 use strum::VariantArray;
 
-const PARAM: RangeInclusive<i32> = -1_000_000..=1_000_000;
-
 /// A number that a setting can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -45,7 +43,7 @@ impl Field {
             Self::Entity(EntityField::Hp) => limits::HP,
             Self::Entity(EntityField::Count) => 0..=limits::COMBATANTS as i32,
             Self::Rule(constant) => constant.range(),
-            Self::Param(_) => PARAM,
+            Self::Param(_) => limits::PARAM,
         }
     }
 

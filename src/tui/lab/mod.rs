@@ -5,6 +5,8 @@ mod jobs;
 mod overview;
 mod study;
 mod table;
+#[cfg(test)]
+mod tests;
 mod values;
 mod view;
 

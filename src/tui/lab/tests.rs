@@ -1,0 +1,60 @@
+use super::*;
+use crate::lab::{Batch, Direction, Trial};
+use crate::pack::Pack;
+
+/// Two orcs on lines of their own, with this much added to the vigor of each.
+fn orcs(more: i32) -> Setup {
+    let [weak, strong] = [2 + more, 14 + more];
+    let yaml = format!(
+        "entities: [{{ id: hero, tags: [player], maxHp: 12 }}, {{ id: orc, maxHp: 4 }}]\n\
+         encounters:\n\
+         - id: e\n  \
+           zones: [{{ id: z }}]\n  \
+           combatants:\n  \
+           - {{ entity: hero, zone: z }}\n  \
+           - {{ entity: orc, zone: z, stats: {{ vigor: {weak} }} }}\n  \
+           - {{ entity: orc, zone: z, stats: {{ vigor: {strong} }} }}"
+    );
+    Setup::new(Pack::from_yaml(&yaml, "orcs.yaml").unwrap(), None, 0).unwrap()
+}
+
+/// Lets the tab work until its study and its curve are whole.
+fn settle(tab: &mut LabTab, setup: &Setup) {
+    let (outbox, inbox) = std::sync::mpsc::channel();
+    loop {
+        tab.follow(setup, &outbox);
+        let study = tab.study.as_ref().unwrap();
+        assert_eq!(study.failure, None);
+        let is_whole = |curve: &study::Curve| curve.rows.len() == curve.variation.points();
+        if study.is_done && study.curve.as_ref().is_some_and(is_whole) {
+            return;
+        }
+        match inbox.recv().unwrap() {
+            Message::Lab(control, news) if !control.is_stopped() => tab.hear(news),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn the_tabs_figures_are_those_of_the_edited_file() {
+    let (mut tab, setup) = (LabTab::default(), orcs(0));
+    let assert_plays_as = |trial: &Trial, more| {
+        let edited = Batch::of(trial.runs).victory(&orcs(more).encounter).unwrap();
+        assert_eq!(trial.victory(), edited, "{more}");
+    };
+    settle(&mut tab, &setup);
+    let study = tab.study.as_ref().unwrap();
+    assert!(crate::lab::quick_policies().all(|policy| study.victories[policy].is_some()));
+    let row =
+        study.values.iter().position(|own| own.reading.knob.to_string() == "orc.vigor").unwrap();
+    for &direction in Direction::VARIANTS {
+        assert_plays_as(study.values[row].trials[direction].as_ref().unwrap(), direction.step());
+    }
+
+    tab.click(Click::Row(Section::Values.into_usize(), row));
+    settle(&mut tab, &setup);
+    let curve = tab.study.unwrap().curve.unwrap();
+    assert!(curve.variation.to_string().starts_with("orc.vigor+=-2.."));
+    curve.rows.iter().for_each(|row| assert_plays_as(&row.trial, row.settings[0].value));
+}
