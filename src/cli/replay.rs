@@ -22,11 +22,15 @@ fn stdout() -> impl Write {
 
 pub fn play(args: &Play) -> Result<Status> {
     let OneFight { target, seed } = &args.fight;
-    let lineage =
-        Lineage { origin: Origin::new(&target.pack), settings: target.settings.set.clone() };
+    let lineage = Lineage {
+        origin: Origin::new(&target.pack),
+        settings: target.settings.set.clone(),
+        controls: args.player.controls,
+        policy: args.player.policies.last().copied(),
+    };
     let pack = lineage.origin.load()?;
     if target.encounter.is_none() && args.at.is_none() && pack.encounters().count() > 1 {
-        lineage.settings.iter().try_for_each(|setting| pack.field(&setting.knob).map(drop))?;
+        lineage.settings.iter().try_for_each(|setting| pack.check_setting(setting).map(drop))?;
         return sandbox(Launch::Choose { lineage, seed: *seed });
     }
     let setup = load::setup(
@@ -73,7 +77,9 @@ pub fn replay(args: &Replay) -> Result<Status> {
                 "opening a replay needs a terminal; print it with --format text, or check it with --verify"
             );
         }
-        return sandbox(Opening::Replay(reader.load()));
+        return sandbox(Launch::Reading(Box::new(|stop| {
+            Ok(Opening::Replay(reader.load_unless(stop)))
+        })));
     }
 
     let steps = match args.format {
@@ -122,19 +128,21 @@ fn tell(args: &Replay, lines: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn rerun(args: &Replay, reader: Reader, is_headless: bool) -> Result<Status> {
-    let old = reader.load();
-    let Setup { pack, encounter, seed } = &old.recording.setup;
+fn rerun(args: &Replay, reader: Reader<'static>, is_headless: bool) -> Result<Status> {
+    let Setup { pack, encounter, seed } = &reader.setup;
     let pack = args.with.as_deref().map_or_else(|| Ok((**pack).clone()), load::pack)?;
     let setup = load::setup(&pack, Some(&encounter.id), &args.settings.set, *seed)?;
     if !is_headless {
-        let lineage = args
-            .with
-            .as_deref()
-            .map(|with| Lineage { origin: Origin::new(with), settings: args.settings.set.clone() });
-        return sandbox(Opening::Rerun(old, setup, lineage));
+        let lineage = args.with.as_deref().map(|with| Lineage {
+            settings: args.settings.set.clone(),
+            ..Lineage::new(Origin::new(with))
+        });
+        return sandbox(Launch::Reading(Box::new(|stop| {
+            Ok(Opening::Rerun(reader.load_unless(stop), setup, lineage))
+        })));
     }
 
+    let old = reader.load();
     let Rerun { recording: mut new, interruption } = Rerun::of(&old.recording, setup);
     if interruption.is_some() || old.recording.latest().outcome().is_some() {
         new.play_until(Player::AI, |_| false)?;

@@ -49,13 +49,6 @@ impl Standings {
     }
 }
 
-impl Entry {
-    /// Everyone in the fight, if this entry lists them.
-    pub fn standings(&self) -> impl Iterator<Item = &Standing> {
-        self.combatants.iter().flat_map(|all| &all.combatants)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Standing {
@@ -74,40 +67,80 @@ pub enum Weight {
     High,
 }
 
-impl Entry {
-    pub fn weight(&self) -> Weight {
-        match self.event {
-            Event::Intercepted { heroic: true, .. }
-            | Event::Defeated { .. }
-            | Event::Flee { .. }
-            | Event::Rout { .. }
-            | Event::Collapse { .. }
-            | Event::FightEnd { .. } => Weight::High,
-            Event::Roll {
+/// What the timeline marks and the keys jump to, the gravest last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KeyMoment {
+    Interception,
+    /// An ambush, a flight, a rout or a collapse.
+    Upset,
+    Defeat,
+}
+
+/// How much an event matters, to each of those that must choose among events.
+#[derive(Clone, Copy, Debug)]
+pub struct Importance {
+    pub weight: Weight,
+    /// Whether it can be the line that a turn or an edit starts with.
+    pub is_lead: bool,
+    pub key_moment: Option<KeyMoment>,
+    /// Whether two fights that differ in it have taken different courses.
+    pub sets_course: bool,
+}
+
+impl Importance {
+    #[inline]
+    pub fn of<R>(event: &Event<R>) -> Self {
+        use {KeyMoment::*, Weight::*};
+        let detail = Self { weight: Detail, is_lead: false, key_moment: None, sets_course: false };
+        let lead = Self { weight: Normal, is_lead: true, ..detail };
+        let key = |weight, moment| Self { weight, key_moment: Some(moment), ..detail };
+        let course = |importance| Self { sets_course: true, ..importance };
+        match *event {
+            Event::Action { .. }
+            | Event::Roll {
                 kind: RollKind::Hit | RollKind::Disengage | RollKind::Reposition,
                 ..
+            } => course(lead),
+            Event::Moved { .. } | Event::Escaped { .. } | Event::Edit { .. } => lead,
+            Event::Intercepted { heroic, .. } => {
+                key(if heroic { High } else { Normal }, Interception)
             }
-            | Event::Action { .. }
-            | Event::Intercepted { .. }
-            | Event::Moved { .. }
-            | Event::Ambush { .. }
-            | Event::Escaped { .. }
-            | Event::Edit { .. } => Weight::Normal,
-            _ => Weight::Detail,
+            Event::Ambush { .. } => course(key(Normal, Upset)),
+            Event::Flee { .. } | Event::Rout { .. } | Event::Collapse { .. } => {
+                course(key(High, Upset))
+            }
+            Event::Defeated { .. } => course(key(High, Defeat)),
+            Event::FightEnd { .. } => course(Self { weight: High, ..detail }),
+            Event::Roll { .. } => course(detail),
+            Event::Hit { .. }
+            | Event::Miss { .. }
+            | Event::Damage { .. }
+            | Event::MoraleShift { .. }
+            | Event::StateGained { .. }
+            | Event::StateLost { .. }
+            | Event::Resource { .. }
+            | Event::TickEnd => detail,
         }
     }
+}
 
-    /// Whether it is the line that a turn or an edit starts with.
+impl Entry {
+    /// An event without its words.
+    pub fn bare(tick: u32, event: Event) -> Self {
+        Self { tick, event, description: None, combatants: None }
+    }
+
+    pub fn weight(&self) -> Weight {
+        Importance::of(&self.event).weight
+    }
+
     pub fn is_lead(&self) -> bool {
-        self.weight() == Weight::Normal
-            && matches!(
-                self.event,
-                Event::Roll { .. }
-                    | Event::Action { .. }
-                    | Event::Moved { .. }
-                    | Event::Edit { .. }
-                    | Event::Escaped { .. }
-            )
+        Importance::of(&self.event).is_lead
+    }
+
+    /// Everyone in the fight, if this entry lists them.
+    pub fn standings(&self) -> impl Iterator<Item = &Standing> {
+        self.combatants.iter().flat_map(|all| &all.combatants)
     }
 
     /// The description and, for a roll, how the die fell: "Gunner hits Mara (34 ≤ 67)".

@@ -8,6 +8,6 @@ mod lines;
 mod page;
 
 pub use actions::{MenuItem, label, menu};
-pub use entry::{Entry, Scribe, Standing, Standings, Weight};
+pub use entry::{Entry, Importance, KeyMoment, Scribe, Standing, Standings, Weight};
 pub use lines::describe;
 pub use page::{Page, Row, sparkline};

@@ -1,116 +1,200 @@
-//! Keeps the fight in progress on disk, step by step, in a file of its own.
+//! Keeps every line of play on disk, each in a file of its own.
+//!
+//! A file is only ever added to. It is removed only when another one holds all of it.
 
-use crate::replay::{Format, Header, Lineage, Recording, Writer};
-use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
+use crate::replay::{Format, Header, Lineage, Recording, Revision, Writer};
+use crate::text::file_stem;
+use std::collections::VecDeque;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+/// Steps are saved without their events when there are more than this many to save at once,
+const MOST_STEPS_IN_FULL: usize = 2_000;
+/// or when the file is this long already.
+const MOST_BYTES_IN_FULL: u64 = 16 << 20;
 
 pub struct Autosave {
     folder: PathBuf,
-    current: Option<Journal>,
-    /// The autosave that this fight was resumed from, with the position and stamp of its end.
-    resumed: Option<(PathBuf, usize, Option<u64>)>,
+    /// The file of the line that was saved last, and what it holds.
+    file: Option<(SavedFile, Revision)>,
+    /// The fight when it was last seen, and whether it is saved or waiting to be.
+    seen: Option<(Recording, bool)>,
+    /// What could not be saved yet, the oldest first.
+    waiting: VecDeque<LineOfPlay>,
+    /// A revision under a new pack that plays just as the one seen did.
+    same_play: Option<Revision>,
 }
 
-struct Journal {
-    /// Locked, so that another sandbox can tell that it is in use.
-    file: File,
+struct LineOfPlay {
+    recording: Recording,
+    lineage: Option<Lineage>,
+    branch: Option<String>,
+    /// A revision under an older pack whose file this line makes needless.
+    replaces: Option<Revision>,
+}
+
+/// An autosave as it was last read or written. Another length means that someone else wrote to it.
+pub struct SavedFile {
     path: PathBuf,
-    /// For each position written, its stamp and the file's length there.
-    marks: Vec<(Option<u64>, u64)>,
+    length: u64,
 }
 
 impl Autosave {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, current: None, resumed: None }
-    }
-
-    /// Lets the file that a recording was read from go, once a save holds all of it and more.
-    pub fn succeed(&mut self, path: PathBuf, recording: &Recording) {
-        self.resumed = Some((path, recording.end(), recording.stamp(recording.end())));
+        Self { folder, file: None, seen: None, waiting: VecDeque::new(), same_play: None }
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// Leaves the present file as it is for good. The next save starts another.
-    pub fn keep(&mut self) {
-        (self.current, self.resumed) = (None, None);
+    /// Starts from a fight that its seed gives again, which is saved once the user changes it.
+    pub fn start_unplayed(&mut self, recording: &Recording) {
+        self.seen = Some((recording.clone(), false));
     }
 
+    /// Starts from a fight that is on disk. Given its autosave, further steps are added to that.
+    pub fn start_saved(&mut self, recording: &Recording, file: Option<SavedFile>) {
+        self.seen = Some((recording.clone(), true));
+        self.file = file.map(|file| (file, recording.revision()));
+    }
+
+    /// Says that a reload changed nothing in the fight, so that one file will do for both.
+    pub fn carry_over_to(&mut self, recording: &Recording) {
+        self.same_play = Some(recording.revision());
+    }
+
+    /// Whether any line of play is waiting for a save that works.
+    pub fn is_behind(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Stops waiting to save what the user has saved elsewhere.
+    pub fn saved_elsewhere(&mut self, recording: &Recording) {
+        self.waiting.retain(|line| !recording.holds(line.recording.revision()));
+    }
+
+    /// Saves the fight if it has changed. What cannot be saved is held, and tried again next time.
     pub fn save(&mut self, recording: &Recording, lineage: Option<&Lineage>) -> io::Result<()> {
-        if let Some(journal) = self.current.as_mut().filter(|journal| journal.is_of(recording)) {
-            return journal.catch_up(recording);
+        if self.seen.as_ref().is_some_and(|(seen, _)| seen.revision() == recording.revision()) {
+            return Ok(());
         }
-        // A new pack needs a new first line. The old file goes only once the new one is whole.
-        let journal = Journal::create(&self.folder, recording, lineage)?;
-        let replaced = self.current.replace(journal).map(|journal| journal.path);
-        let resumed = self.resumed.take().filter(|&(_, end, stamp)| recording.stamp(end) == stamp);
-        for path in replaced.into_iter().chain(resumed.map(|(path, ..)| path)) {
-            if File::open(&path).is_ok_and(|file| file.try_lock_shared().is_ok()) {
-                fs::remove_file(path)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Journal {
-    fn create(folder: &Path, recording: &Recording, lineage: Option<&Lineage>) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let (mut file, draft) = draft(folder, recording)?.into_parts();
-        // Where a lock would bar readers, or cannot be had, the file is still worth writing.
-        if cfg!(unix) {
-            _ = file.try_lock();
-        }
-        let mut header = Vec::new();
-        Writer::new(&mut header, Format::Jsonl)
-            .start(&recording.setup, &Header { lineage: lineage.cloned(), ..recording.header() })?;
-        file.write_all(&header)?;
-        let mut journal = Self {
-            file,
-            path: draft.to_path_buf(),
-            marks: vec![(recording.stamp(0), header.len() as u64)],
+        let line = |recording| LineOfPlay {
+            recording,
+            lineage: lineage.cloned(),
+            branch: None,
+            replaces: None,
         };
-        journal.catch_up(recording)?;
-        draft.keep()?;
-        Ok(journal)
+        let mut new = line(recording.clone());
+        match self.seen.replace((recording.clone(), true)) {
+            Some((old, _)) if self.same_play == Some(recording.revision()) => {
+                new.replaces = Some(old.revision());
+            }
+            Some((old, is_saved)) if !recording.holds(old.revision()) => {
+                new.branch = Some(parting_words(&old, recording));
+                self.waiting.extend((!is_saved && old.end() > 0).then(|| line(old)));
+            }
+            _ => {}
+        }
+        if let Some(earlier) =
+            self.waiting.pop_back_if(|earlier| recording.holds(earlier.recording.revision()))
+        {
+            new = LineOfPlay { recording: new.recording, ..earlier };
+        }
+        self.waiting.push_back(new);
+        self.retry()
     }
 
-    fn is_of(&self, recording: &Recording) -> bool {
-        self.marks[0].0 == recording.stamp(0) && self.path.exists()
-    }
-
-    /// Cuts off what the recording no longer has, and appends what is new.
-    fn catch_up(&mut self, recording: &Recording) -> io::Result<()> {
-        let is_shared = |position: &usize| self.marks[*position].0 == recording.stamp(*position);
-        let shared = (0..self.marks.len()).rfind(is_shared).unwrap_or(0);
-        // Second thoughts about one turn are not worth a file, but a longer line of play is.
-        if self.marks.len() - 1 - shared > 2 * recording.setup.encounter.cast.len() {
-            let folder = self.path.parent().unwrap_or(Path::new("."));
-            let copy = draft(folder, recording)?;
-            fs::copy(&self.path, &copy)?;
-            copy.keep()?;
+    /// Saves all that is waiting.
+    pub fn retry(&mut self) -> io::Result<()> {
+        while let Some(line) = self.waiting.front() {
+            let saved = write(line, self.file.as_ref(), &self.folder)?;
+            self.file = Some((saved, line.recording.revision()));
+            self.waiting.pop_front();
         }
-        self.marks.truncate(shared + 1);
-        let length = self.marks[shared].1;
-        let (mut bytes, mut marks) = (Vec::new(), Vec::new());
-        for (position, step) in (shared + 1..).zip(&recording.steps()[shared..]) {
-            Writer::new(&mut bytes, Format::Jsonl)
-                .step(step, recording.latest().scene().encounter())?;
-            marks.push((recording.stamp(position), length + bytes.len() as u64));
-        }
-        self.file.set_len(length)?;
-        self.file.seek(SeekFrom::Start(length))?;
-        self.file.write_all(&bytes)?;
-        self.marks.extend(marks);
         Ok(())
     }
 }
 
-/// A new file for a fight, which is removed again unless it is kept.
-fn draft(folder: &Path, recording: &Recording) -> io::Result<tempfile::NamedTempFile> {
-    let prefix = format!("{}-", recording.setup.file_stem());
-    tempfile::Builder::new().prefix(&prefix).suffix(".jsonl").tempfile_in(folder)
+fn parting_words(old: &Recording, new: &Recording) -> String {
+    let Some(position) = new.parting(old).filter(|&position| position < new.end()) else {
+        return "after a change to the pack".into();
+    };
+    let step = new.step(position);
+    let told = step.entries.iter().find_map(|entry| entry.description.as_deref());
+    format!("from tick {}: {}", step.tick, told.unwrap_or("another choice"))
+}
+
+/// Adds to the last file if the line goes on from it, and otherwise starts another.
+fn write(
+    line: &LineOfPlay,
+    last: Option<&(SavedFile, Revision)>,
+    folder: &Path,
+) -> io::Result<SavedFile> {
+    let recording = &line.recording;
+    if let Some((saved, held)) = last.filter(|&&(_, held)| recording.extends(held))
+        && let Some(mut file) = saved.open_unchanged()
+    {
+        let bytes = steps(recording, held.end, saved.length)?;
+        file.write_all(&bytes).inspect_err(|_| _ = file.set_len(saved.length))?;
+        return Ok(SavedFile {
+            path: saved.path.clone(),
+            length: saved.length + bytes.len() as u64,
+        });
+    }
+    let new = create(line, folder)?;
+    if let Some((saved, held)) = last
+        && (recording.holds(*held) || line.replaces == Some(*held))
+        && let Some(_locked) = saved.open_unchanged()
+    {
+        // If it stays, it is only one branch too many.
+        _ = fs::remove_file(&saved.path);
+    }
+    Ok(new)
+}
+
+fn create(line: &LineOfPlay, folder: &Path) -> io::Result<SavedFile> {
+    let (recording, mut bytes) = (&line.recording, Vec::new());
+    let header =
+        Header { lineage: line.lineage.clone(), branch: line.branch.clone(), ..recording.header() };
+    Writer::new(&mut bytes, Format::Jsonl).start(&recording.setup, &header)?;
+    bytes.extend(steps(recording, 0, 0)?);
+
+    fs::create_dir_all(folder)?;
+    // The picker takes files whose names differ only after the last dash for one fight's branches.
+    let prefix =
+        format!("{}-{}-", recording.setup.file_stem(), file_stem(recording.setup.pack.name()));
+    let mut draft =
+        tempfile::Builder::new().prefix(&prefix).suffix(".jsonl").tempfile_in(folder)?;
+    draft.as_file_mut().write_all(&bytes)?;
+    Ok(SavedFile { path: draft.keep()?.1, length: bytes.len() as u64 })
+}
+
+/// The lines for the steps from a position on, in a file that is so long.
+fn steps(recording: &Recording, from: usize, length: u64) -> io::Result<Vec<u8>> {
+    let (positions, mut bytes) = (from..recording.end(), Vec::new());
+    let mut writer = Writer::new(&mut bytes, Format::Jsonl);
+    if positions.len() > MOST_STEPS_IN_FULL || length > MOST_BYTES_IN_FULL {
+        writer.abridged(recording, positions)?;
+    } else {
+        writer.steps(recording, positions)?;
+    }
+    Ok(bytes)
+}
+
+impl SavedFile {
+    /// The file as it is now. Ask before reading it, so that a later change shows.
+    pub fn at(path: PathBuf) -> io::Result<Self> {
+        Ok(Self { length: path.metadata()?.len(), path })
+    }
+
+    /// Opens and locks it, unless another sandbox has written to it or is doing so.
+    fn open_unchanged(&self) -> Option<File> {
+        let file = File::options().read(true).append(true).open(&self.path).ok()?;
+        // Where there are no locks, the length alone must do.
+        let is_busy = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        let is_unchanged = self.path.metadata().is_ok_and(|now| now.len() == self.length);
+        (!is_busy && is_unchanged).then_some(file)
+    }
 }

@@ -7,16 +7,17 @@ mod navigate;
 mod reload;
 pub mod shelf;
 
-pub use autosave::Autosave;
+pub use autosave::{Autosave, SavedFile};
 pub use example::{Example, Moment};
-pub use navigate::is_key_moment;
+pub use reload::Reloaded;
 
-use crate::ai::Player;
+use crate::ai::{Player, Stop};
 use crate::engine::{By, Edit, Fight};
-use crate::model::{Action, Group, Who};
+use crate::model::{Action, Controls, Group, Policy, Who};
 use crate::replay::{Input, PlayError, Recording, Setup, Step};
 use std::collections::BTreeSet;
 
+#[derive(Clone)]
 pub struct Playtest {
     recording: Recording,
     /// The position being looked at, and the fight there.
@@ -24,6 +25,10 @@ pub struct Playtest {
     fight: Fight,
     /// Those whose turns wait for the user.
     controlled: Group,
+    /// How a controlled turn is played when the user leaves it, and what the odds assume.
+    player: Player,
+    /// Cancels play, in a copy that a worker has.
+    pub stop: Stop,
     /// The positions from which the user set something in motion.
     gestures: BTreeSet<usize>,
     /// The positions that undo came from.
@@ -35,10 +40,13 @@ pub struct Playtest {
 impl Playtest {
     /// A recording, seen at its start.
     pub fn open(recording: Recording) -> Self {
+        let player = recording.setup.encounter.played_by;
         Self {
+            player,
+            stop: Stop::default(),
             fight: recording.fight_at(0),
             cursor: 0,
-            controlled: recording.setup.encounter.player.into_iter().collect(),
+            controlled: keyboard(&recording.setup, player.controls),
             gestures: BTreeSet::new(),
             undone: Vec::new(),
             original: None,
@@ -52,25 +60,17 @@ impl Playtest {
 
     /// Goes to the latest moment, with the user in control of everyone that they have played.
     pub fn resume(&mut self) {
-        let played = self
-            .recording
-            .steps()
-            .iter()
-            .filter(|step| matches!(step.input, Input::Act(_, By::User)));
-        played.for_each(|step| self.controlled.insert(step.actor));
+        let choices = self.recording.choices(0..self.recording.end());
+        let played = choices.filter(|choice| matches!(choice.act, Some((_, By::User))));
+        played.for_each(|choice| self.controlled.insert(choice.actor));
         self.seek(self.recording.end());
-    }
-
-    /// Whether the fight is as a reload left it, and differs from the one that the user played.
-    pub fn has_departed(&self) -> bool {
-        self.original.is_some()
     }
 
     /// The same encounter from its start, with the same combatants under the user's control.
     pub fn restarted(&self, seed: u64) -> Self {
         let setup = self.setup().with_seed(seed);
         let controlled = self.controlled.within(setup.encounter.everyone().collect());
-        Self { controlled, ..Self::new(setup) }
+        Self { controlled, player: self.player, ..Self::new(setup) }
     }
 
     pub fn recording(&self) -> &Recording {
@@ -89,6 +89,17 @@ impl Playtest {
         &self.fight
     }
 
+    pub fn player(&self) -> Player {
+        self.player
+    }
+
+    /// A change of whom it controls gives the keyboard those combatants.
+    pub fn play_as(&mut self, player: Player) {
+        if std::mem::replace(&mut self.player, player).controls != player.controls {
+            self.controlled = keyboard(self.setup(), player.controls);
+        }
+    }
+
     pub fn controls(&self, who: Who) -> bool {
         self.controlled.contains(who)
     }
@@ -97,7 +108,7 @@ impl Playtest {
         if self.controls(who) { self.controlled.remove(who) } else { self.controlled.insert(who) }
     }
 
-    /// Takes the present turn with an action, or by the AI, and plays on to the user's next turn.
+    /// Takes the present turn with an action, or by the policy, and plays on to the user's next turn.
     pub fn take_turn(&mut self, action: Option<Action>) -> Result<(), PlayError> {
         let tick = self.fight.scene().tick();
         match action {
@@ -107,9 +118,19 @@ impl Playtest {
         self.play_on(tick + 1)
     }
 
-    /// Lets the AI take the present turn, and no more.
+    /// Lets the policy or, for one who is not the user's, the AI take the present turn, and no more.
     pub fn step(&mut self) -> Result<(), PlayError> {
-        self.begin(Input::auto(&self.fight, Player::AI)?)
+        let player = match self.fight.actor().filter(|&actor| self.controls(actor)) {
+            None => Player::AI,
+            Some(actor) if actor == self.setup().encounter.hero() => self.player,
+            Some(_) => Player { controls: Controls::Party, ..self.player },
+        };
+        self.begin(Input::decided(&self.fight, player, &self.stop)?)
+    }
+
+    /// Whether a turn that nobody chooses by hand may take long.
+    pub fn is_slow(&self) -> bool {
+        !Policy::is_quick(self.player.policy)
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<(), PlayError> {
@@ -124,7 +145,12 @@ impl Playtest {
             if self.controls(actor) || (is_watching && scene.tick() >= tick) {
                 break;
             }
-            self.advance(Input::auto(&self.fight, Player::AI)?)?;
+            // What the AI did here before stands, even if an earlier AI did it.
+            let before = self.recording.input(self.cursor).filter(|input| !input.is_users());
+            match before.filter(|_| !self.recording.step(self.cursor).as_recorded) {
+                Some(input) => self.advance(input)?,
+                None => self.advance(Input::decided(&self.fight, Player::AI, &self.stop)?)?,
+            }
         }
         Ok(())
     }
@@ -145,13 +171,23 @@ impl Playtest {
             (Input::Act(before, _), Input::Act(now, _)) => before == now && !next.as_recorded,
             _ => *next == step,
         };
-        if !self.recording.steps().get(self.cursor).is_some_and(is_repeat) {
+        if self.cursor == self.recording.end() || !is_repeat(&self.recording.step(self.cursor)) {
             self.recording.truncate(self.cursor);
             self.gestures.split_off(&self.cursor);
             step.log();
-            self.recording.push(step);
+            self.recording.push(step, self.fight.clone());
+        } else if step.input.is_users() {
+            self.recording.claim(self.cursor);
         }
         self.cursor += 1;
         Ok(())
+    }
+}
+
+/// Those whom the keyboard plays at first. With no player the user watches, unless given the party.
+fn keyboard(setup: &Setup, controls: Controls) -> Group {
+    match controls {
+        Controls::Player => setup.encounter.player.into_iter().collect(),
+        Controls::Party => setup.encounter.controlled(controls),
     }
 }

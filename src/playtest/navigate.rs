@@ -1,15 +1,7 @@
 //! Moving through a fight's time. Nothing here changes the recording.
 
 use super::Playtest;
-use crate::engine::{Event, Mechanic};
-use crate::replay::Step;
-use strum::VariantArray;
-
-/// An interception, ambush, defeat, flight, rout or collapse.
-pub fn is_key_moment(event: &Event) -> bool {
-    matches!(event, Event::Defeated { .. })
-        || Mechanic::VARIANTS.iter().any(|mechanic| mechanic.fires_in(event))
-}
+use crate::replay::Choice;
 
 impl Playtest {
     pub fn seek(&mut self, position: usize) {
@@ -42,21 +34,20 @@ impl Playtest {
 
     /// Goes to the start of this tick or, from there, of the one before.
     pub fn previous_tick(&mut self) {
-        self.seek_tick(self.recording.steps()[..self.cursor].last().map_or(1, |step| step.tick));
+        let last = self.recording.choices(0..self.cursor).next_back();
+        self.seek_tick(last.map_or(1, |choice| choice.tick));
     }
 
-    /// The next or the previous position that comes right after such an event.
-    pub fn find(&self, forward: bool, is_wanted: impl Fn(&Event) -> bool) -> Option<usize> {
-        let holds = |step: &Step| step.entries.iter().any(|entry| is_wanted(&entry.event));
-        let steps = self.recording.steps();
-        match forward {
-            true => {
-                steps[self.cursor..].iter().position(holds).map(|ahead| self.cursor + ahead + 1)
-            }
-            false => steps[..self.cursor.saturating_sub(1)]
-                .iter()
-                .rposition(holds)
-                .map(|index| index + 1),
+    /// The next step with a key moment in it, or the previous one before the step on show.
+    pub fn key_step(&self, forward: bool) -> Option<usize> {
+        let (recording, is_key) = (&self.recording, |choice: Choice| choice.key_moment.is_some());
+        if forward {
+            recording
+                .choices(self.cursor..recording.end())
+                .position(is_key)
+                .map(|ahead| self.cursor + ahead)
+        } else {
+            recording.choices(0..self.cursor.saturating_sub(1)).rposition(is_key)
         }
     }
 
@@ -67,12 +58,12 @@ impl Playtest {
 
     /// Whether undo and redo stop here: where the user chose, or could have.
     fn is_choice(&self, position: usize) -> bool {
-        let steps = self.recording.steps();
-        let Some(step) = steps.get(position) else { return true };
-        let opens_tick = position == 0 || steps[position - 1].tick != step.tick;
+        let Some(step) = self.recording.choice(position) else { return true };
+        let before = self.recording.choices(0..position).next_back();
+        let opens_tick = before.is_none_or(|before| before.tick != step.tick);
         let is_watched = self.controlled.is_empty() && opens_tick;
         self.gestures.contains(&position)
-            || step.input.is_users()
+            || step.is_users()
             || self.controls(step.actor)
             || is_watched
     }

@@ -4,6 +4,7 @@ use crate::engine::{EventKind, Outcome};
 use crate::replay::Header;
 use crate::text::printable;
 use etcetera::BaseStrategy;
+use indexmap::IndexMap;
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -11,14 +12,15 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// From each folder, the newest. Each is opened, and the picker must come up at once.
+/// From each folder, the newest replays or fights. Each is opened, and the picker must come up at once.
 const REPLAYS_LISTED: usize = 300;
 /// Enough for the last line of a fight of 256.
 const TAIL_BYTES: u64 = 64 << 10;
 
 /// Where fights are saved as they go.
 pub fn autosave_folder() -> PathBuf {
-    let chosen = std::env::var_os("SHIELDWALL_STATE").map(PathBuf::from);
+    let chosen =
+        std::env::var_os("SHIELDWALL_STATE").filter(|chosen| !chosen.is_empty()).map(PathBuf::from);
     let usual = || {
         let home = etcetera::choose_base_strategy().ok()?;
         Some(home.state_dir().unwrap_or_else(|| home.data_dir()).join("shieldwall"))
@@ -57,6 +59,8 @@ pub struct Shelved {
     pub outcome: Option<Outcome>,
     pub tick: u32,
     pub saved: SystemTime,
+    /// How it parts from the earlier autosaves of its fight.
+    pub branch: Option<String>,
 }
 
 impl Shelved {
@@ -66,12 +70,50 @@ impl Shelved {
     }
 }
 
-/// The latest replays in a folder, the newest first.
-pub fn replays(folder: &Path) -> Vec<Shelved> {
+/// The autosaves of one seed of one encounter.
+#[derive(Clone, Debug)]
+pub struct SavedFight {
+    pub newest: Shelved,
+    /// The newest first.
+    files: Vec<(SystemTime, PathBuf)>,
+}
+
+impl SavedFight {
+    pub fn branch_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn branches(&self) -> Vec<Shelved> {
+        self.files.iter().cloned().filter_map(|(saved, path)| glance(path, saved)).collect()
+    }
+}
+
+fn newest_first(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
     let dated = |path: PathBuf| Some((path.metadata().ok()?.modified().ok()?, path));
     let mut files: Vec<_> = files(folder, &["jsonl"]).into_iter().filter_map(dated).collect();
     files.sort_by_key(|&(saved, _)| Reverse(saved));
-    files.into_iter().filter_map(|(saved, path)| glance(path, saved)).take(REPLAYS_LISTED).collect()
+    files
+}
+
+/// The latest replays in a folder, the newest first.
+pub fn replays(folder: &Path) -> Vec<Shelved> {
+    let files = newest_first(folder).into_iter();
+    files.filter_map(|(saved, path)| glance(path, saved)).take(REPLAYS_LISTED).collect()
+}
+
+/// The latest fights in the autosave folder, the newest first.
+pub fn fights(folder: &Path) -> Vec<SavedFight> {
+    let mut fights = IndexMap::<String, Vec<_>>::new();
+    for (saved, path) in newest_first(folder) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let fight = name.rsplit_once('-').map_or(&*name, |(fight, _)| fight).to_owned();
+        fights.entry(fight).or_default().push((saved, path));
+    }
+    let listed = fights.into_values().filter_map(|files| {
+        let newest = files.iter().find_map(|(saved, path)| glance(path.clone(), *saved))?;
+        Some(SavedFight { newest, files })
+    });
+    listed.take(REPLAYS_LISTED).collect()
 }
 
 /// Reads only a replay's first line and its last whole one.
@@ -119,5 +161,6 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
             .saturating_add((last.r#type == EventKind::TickEnd.to_string()).into())
             .max(1),
         saved,
+        branch: header.branch.as_deref().map(printable),
     })
 }

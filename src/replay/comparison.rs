@@ -1,9 +1,12 @@
 //! How the same seed went under two versions of a pack.
 
 use super::difference::Scrutiny;
-use super::{Difference, Recording, Step, codec};
+use super::recording::Watcher;
+use super::{Difference, Playback, Recording, Step, codec};
+use crate::ai::Stop;
 use crate::engine::{Event, EventKind};
-use crate::model::{Action, Encounter};
+use crate::model::{Action, Encounter, Scene};
+use crate::narrate::{Importance, Standings};
 use crate::text::abridged;
 use serde::Serialize;
 use serde_json::Value;
@@ -41,11 +44,30 @@ impl fmt::Display for TurningPoint {
 impl Comparison {
     /// Compares as far as both go.
     pub fn of(old: &Recording, new: &Recording, interruption: Option<String>) -> Self {
-        let [before, after] = [old, new].map(|recording| recording.latest().scene().encounter());
+        Self::unless(old, new, interruption, &Stop::default())
+    }
+
+    /// As `of`, for work that may be cancelled.
+    pub fn unless(
+        old: &Recording,
+        new: &Recording,
+        interruption: Option<String>,
+        stop: &Stop,
+    ) -> Self {
+        let [before, after] = [old, new].map(Recording::encounter);
         let (mut numbers, mut play, mut turn) = (None, None, None);
         let is_comparable = codec::have_same_ids(before, after);
-        let pairs = old.steps().iter().zip(new.steps()).enumerate();
-        for (position, (was, is)) in pairs.filter(|(_, (was, is))| !is_comparable || was != is) {
+        // Outlines are quick, and show which steps are worth telling in full.
+        let [mut outlined, mut told] = [(); 2].map(|()| [old, new].map(|own| own.playback(0)));
+        for position in (0..old.end().min(new.end())).take_while(|_| !stop.is_set()) {
+            if let [Some(was), Some(is)] = outlined.each_mut().map(outline) {
+                let has_same_course = || course(&was, before).eq(course(&is, after));
+                if (is_comparable && was == is) || (play.is_some() && has_same_course()) {
+                    continue;
+                }
+            }
+            told.iter_mut().for_each(|playback| playback.skip_to(position));
+            let [Some(was), Some(is)] = &told.each_mut().map(Playback::next) else { break };
             if play.is_none() {
                 let [was, is] =
                     [(was, before), (is, after)].map(|(step, encounter)| -> Vec<Value> {
@@ -63,7 +85,7 @@ impl Comparison {
                 break;
             }
         }
-        let changes = new.setup.pack.changes_since(&old.setup.pack);
+        let changes = new.setup.pack.changes_in(&new.setup.encounter.id, &old.setup.pack);
         Self {
             changes,
             numbers,
@@ -117,12 +139,26 @@ impl Comparison {
     }
 }
 
-/// What an event comes to for the course of a fight, if anything: its kind, who and where it
-/// concerns, and how it fell.
-fn gist<'a>(
-    event: &Event,
-    encounter: &'a Encounter,
-) -> Option<(EventKind, [Option<&'a str>; 2], u8)> {
+type Outline = Vec<(Event<()>, Option<Standings>)>;
+
+/// The next step's events without terms or words, unless it is as recorded.
+fn outline(playback: &mut Playback) -> Option<Outline> {
+    let mut events = Vec::new();
+    let note = |scene: &Scene, event: &Event<()>| {
+        events.push((event.clone(), Standings::with(event, scene)))
+    };
+    playback.pass(&mut Watcher(note)).is_none().then_some(events)
+}
+
+fn course<'a>(outline: &'a Outline, encounter: &'a Encounter) -> impl Iterator<Item = Gist<'a>> {
+    outline.iter().filter_map(|(event, _)| gist(event, encounter))
+}
+
+/// An event's kind, who and where it concerns, and how it fell.
+type Gist<'a> = (EventKind, [Option<&'a str>; 2], u8);
+
+/// What an event comes to for the course of a fight, if anything.
+fn gist<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<Gist<'a>> {
     let id = |who| encounter[who].id.as_str();
     let (object, variety) = match *event {
         Event::Action { action: Action::Disengage { to } | Action::Move { to }, .. } => {
@@ -131,14 +167,10 @@ fn gist<'a>(
         Event::Action { action, .. } => (None, action.verb() as u8),
         Event::Roll { target, success, .. } => (target.map(id), success.into()),
         Event::FightEnd { outcome } => (None, outcome as u8),
-        Event::Defeated { .. }
-        | Event::Flee { .. }
-        | Event::Rout { .. }
-        | Event::Collapse { .. }
-        | Event::Ambush { .. } => (None, 0),
-        _ => return None,
+        _ => (None, 0),
     };
-    Some((event.kind(), [event.subject().map(id), object], variety))
+    let gist = (event.kind(), [event.subject().map(id), object], variety);
+    Importance::of(event).sets_course.then_some(gist)
 }
 
 fn turning_point(position: usize, steps: [(&Step, &Encounter); 2]) -> Option<TurningPoint> {

@@ -1,6 +1,7 @@
 //! The first line of a replay.
 
 use super::Setup;
+use crate::model::{Controls, Encounter, Player, Policy};
 use crate::pack::{Origin, Pack, PackError, Setting};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -38,12 +39,32 @@ fn first_ai() -> u32 {
     1
 }
 
-/// Where a fight's pack came from. Only an autosave keeps it, to go on watching that file.
+/// How a fight was asked for. Only an autosave keeps it, to go on watching the pack's file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lineage {
     pub origin: Origin,
     #[serde(with = "settings")]
     pub settings: Vec<Setting>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub controls: Option<Controls>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Policy>,
+}
+
+impl Lineage {
+    /// A pack just as it is written.
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, settings: Vec::new(), controls: None, policy: None }
+    }
+
+    /// The pack's player, with what was asked for instead.
+    pub fn player(&self, encounter: &Encounter) -> Player {
+        let Player { controls, policy } = encounter.played_by;
+        Player {
+            controls: self.controls.unwrap_or(controls),
+            policy: self.policy.unwrap_or(policy),
+        }
+    }
 }
 
 impl Header {

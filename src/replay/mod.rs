@@ -1,11 +1,14 @@
 //! Fights as logs: recording, writing, reading, verifying and re-running them.
 
+mod abridged;
 mod adopt;
+mod choices;
 mod codec;
 mod comparison;
 mod difference;
 mod header;
 mod lines;
+mod playback;
 mod reader;
 mod recording;
 mod rerun;
@@ -13,11 +16,13 @@ mod setup;
 mod step;
 mod writer;
 
+pub use choices::Choice;
 pub use comparison::Comparison;
 pub use difference::Difference;
 pub use header::{Header, Lineage};
+pub use playback::Playback;
 pub use reader::{Reader, Replay};
-pub use recording::Recording;
+pub use recording::{Recording, Revision};
 pub use rerun::Rerun;
 pub use setup::Setup;
 pub use step::{Input, PlayError, Step};

@@ -1,16 +1,19 @@
 //! Reads a replay one step at a time, playing it again as it goes.
 
+use super::abridged::{self, Abridged};
+use super::adopt::adopt;
 use super::difference::Scrutiny;
 use super::header::FORMAT;
 use super::lines::{Damage, JsonLine, JsonLines};
 use super::{Difference, Header, Input, Lineage, Recording, Setup, Step, codec};
-use crate::ai::{self, Player};
+use crate::ai::{self, Player, Stop};
 use crate::engine::{By, Fight};
 use crate::model::limits;
 use crate::narrate::describe;
 use crate::pack::PackError;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -50,6 +53,8 @@ pub struct Reader<'a> {
     ai: u32,
     lines: JsonLines<'a>,
     ahead: Option<JsonLine>,
+    /// What is left of an abridged line, and its number.
+    abridged: (VecDeque<Input>, usize),
     position: usize,
 }
 
@@ -89,10 +94,16 @@ impl<'a> Reader<'a> {
             ai: header.ai,
             lines,
             ahead: None,
+            abridged: Default::default(),
             position: 0,
         };
         reader.ahead = reader.line();
         Ok(reader)
+    }
+
+    /// Whether this release would write more lines to it just as they are written.
+    pub fn is_current(&self) -> bool {
+        self.format == FORMAT
     }
 
     /// The first line for a copy of it.
@@ -101,10 +112,25 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads all that is left.
-    pub fn load(mut self) -> Replay {
+    pub fn load(self) -> Replay {
+        self.load_unless(&Stop::default())
+    }
+
+    /// Reads all that is left, or as far as it has got when it is stopped.
+    pub fn load_unless(mut self, stop: &Stop) -> Replay {
         let mut recording = Recording::new(self.setup.clone());
         recording.ai = self.ai;
-        self.by_ref().for_each(|step| recording.push(step));
+        while !stop.is_set()
+            && let Some(step) = self.next()
+        {
+            recording.push(step, self.fight.clone());
+            // The rest of an abridged line needs no events.
+            if !self.abridged.0.is_empty() {
+                let played = self.abridged.0.drain(..).try_for_each(|input| recording.play(input));
+                (self.fight, self.position) = (recording.latest().clone(), recording.end());
+                played.unwrap_or_else(|error| self.refuse_abridged(error));
+            }
+        }
         Replay {
             recording,
             lineage: self.lineage,
@@ -124,7 +150,7 @@ impl<'a> Reader<'a> {
     fn group(&mut self) -> Option<Vec<JsonLine>> {
         let mut group = vec![self.ahead.take()?];
         while let Some(line) = self.line() {
-            if matches!(line.value["type"].as_str(), Some("action" | "edit")) {
+            if matches!(line.value["type"].as_str(), Some("action" | "edit" | abridged::TYPE)) {
                 self.ahead = Some(line);
                 break;
             }
@@ -191,11 +217,31 @@ impl<'a> Reader<'a> {
         self.difference.get_or_insert(Difference { line, position: self.position, ..difference });
         let step = Step { tick: lead.tick, actor, input, entries, as_recorded: true };
         let mut adopted = self.fight.clone();
-        step.repeat(&mut adopted);
+        adopt(&mut adopted, &step);
         if adopted.order.len() < scene.fighters.len() {
             return Err(damage(0, "this edit cannot be made here".into()));
         }
         Ok(self.accept(step, adopted))
+    }
+
+    /// The next action of an abridged line, whose choices are taken as given.
+    fn abridged_step(&mut self) -> Option<Step> {
+        while self.abridged.0.is_empty() {
+            let line = self.ahead.take_if(|line| line.value["type"] == abridged::TYPE)?;
+            (self.abridged.1, self.ahead) = (line.number, self.line());
+            match Abridged::read(&line.value, &self.fight) {
+                Ok(inputs) => self.abridged.0 = inputs.into(),
+                Err(reason) => self.refuse_abridged(reason),
+            }
+        }
+        let step = Step::play(&mut self.fight, self.abridged.0.pop_front()?);
+        self.position += 1;
+        step.map_err(|error| self.refuse_abridged(error)).ok()
+    }
+
+    fn refuse_abridged(&mut self, reason: impl ToString) {
+        self.damage = Some(Damage { line: self.abridged.1, reason: reason.to_string() });
+        (self.ahead, self.abridged) = Default::default();
     }
 
     fn accept(&mut self, step: Step, after: Fight) -> Step {
@@ -223,6 +269,9 @@ impl Iterator for Reader<'_> {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
+        if let Some(step) = self.abridged_step() {
+            return Some(step);
+        }
         let Some(group) = self.group() else {
             if self.is_complete && self.fight.outcome().is_none() {
                 self.damage.get_or_insert(self.lines.damage("the file is cut off after it"));

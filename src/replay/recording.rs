@@ -1,24 +1,51 @@
-//! A fight from its start, with quick access to every moment of it.
+//! A fight from its start, held as its choices and some checkpoints.
 
-use super::{Header, Input, PlayError, Setup, Step};
-use crate::ai::Player;
-use crate::engine::Fight;
-use crate::narrate::Entry;
+use super::choices::{Choice, Choices};
+use super::{Header, Input, PlayError, Playback, Setup, Step};
+use crate::ai::{self, Player, Stop};
+use crate::engine::{By, Event, Fight, Refusal, Sink};
+use crate::model::{Encounter, Scene};
+use crate::narrate::Importance;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-/// A seek repeats at most this many steps.
-const CHECKPOINT_EVERY: usize = 64;
+/// With more than these, every other one goes. The largest fight's take about a megabyte each.
+const CHECKPOINTS: usize = 48;
+/// Events are made for this many steps at a time, and the first checkpoints are as far apart.
+const PAGE: usize = 64;
+const STEPS_REMEMBERED: usize = 32 * PAGE;
 
 /// A *position* is a number of steps: 0 is the start, and `end()` is the latest moment.
+///
+/// A copy is cheap. It shares its stamps too, so only one of the two may be played on and kept.
 #[derive(Clone, Debug)]
 pub struct Recording {
     pub setup: Setup,
     /// The version of the earliest AI whose choices it holds.
     pub ai: u32,
-    steps: Vec<Step>,
-    checkpoints: Vec<Fight>,
-    stamps: Vec<u64>,
+    choices: Choices,
+    /// The steps that a choice does not give again: edits, and those that are as recorded.
+    whole: Arc<BTreeMap<usize, Arc<Step>>>,
+    /// The fight at each multiple of `spacing`.
+    checkpoints: Vec<Arc<Fight>>,
+    spacing: usize,
+    /// The first position of each stretch that was played without a cut, and its first stamp.
+    stretches: Vec<(usize, u64)>,
+    /// How many of the AI's choices the user has made their own.
+    claims: usize,
+    /// The steps that were looked at lately, by the stamp of the moment after each.
+    remembered: Arc<Mutex<HashMap<u64, Arc<Step>>>>,
     latest: Fight,
+}
+
+/// Tells one state of a recording from any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision {
+    pub end: usize,
+    stamp: Option<u64>,
+    claims: usize,
 }
 
 impl Recording {
@@ -26,10 +53,14 @@ impl Recording {
         let latest = setup.fight();
         Self {
             setup,
-            ai: crate::ai::VERSION,
-            steps: Vec::new(),
-            checkpoints: vec![latest.clone()],
-            stamps: vec![fresh_stamp()],
+            ai: ai::VERSION,
+            choices: Choices::default(),
+            whole: Arc::default(),
+            checkpoints: vec![latest.clone().into()],
+            spacing: PAGE,
+            stretches: vec![(0, fresh_stamps())],
+            claims: 0,
+            remembered: Arc::default(),
             latest,
         }
     }
@@ -38,85 +69,221 @@ impl Recording {
         Header { ai: self.ai, ..Header::of(&self.setup) }
     }
 
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
-    }
-
     pub fn end(&self) -> usize {
-        self.steps.len()
+        self.choices.len()
     }
 
     pub fn latest(&self) -> &Fight {
         &self.latest
     }
 
+    /// What the indexes in its steps refer to. Edits only add to an encounter.
+    pub fn encounter(&self) -> &Encounter {
+        self.latest.scene().encounter()
+    }
+
     /// A number that no other moment of any recording has, by which to remember things about it.
     pub fn stamp(&self, position: usize) -> Option<u64> {
-        self.stamps.get(position).copied()
+        let &(start, first) = self.stretches.iter().rfind(|&&(start, _)| start <= position)?;
+        (position <= self.end()).then_some(first + (position - start) as u64)
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision { end: self.end(), stamp: self.stamp(self.end()), claims: self.claims }
+    }
+
+    /// Whether all that happened in an earlier revision still happens, whoever chose it.
+    pub fn holds(&self, earlier: Revision) -> bool {
+        self.stamp(earlier.end) == earlier.stamp
+    }
+
+    /// Whether steps have only been added since.
+    pub fn extends(&self, earlier: Revision) -> bool {
+        self.holds(earlier) && self.claims == earlier.claims
+    }
+
+    /// The last position that both have, unless they do not even share their start.
+    pub fn parting(&self, other: &Self) -> Option<usize> {
+        let pairs = self.stretches.iter().zip(&other.stretches);
+        let shared = pairs.take_while(|(own, theirs)| own == theirs).count();
+        let last = |of: &Self| of.stretches.get(shared).map_or(of.end(), |&(start, _)| start - 1);
+        (shared > 0).then(|| last(self).min(last(other)))
+    }
+
+    pub fn choice(&self, position: usize) -> Option<Choice> {
+        self.choices.get(position)
+    }
+
+    pub fn choices(
+        &self,
+        positions: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Choice> + ExactSizeIterator {
+        self.choices.range(positions)
+    }
+
+    pub fn input(&self, position: usize) -> Option<Input> {
+        match self.choice(position)?.act {
+            Some((action, by)) => Some(Input::Act(action, by)),
+            None => self.whole(position).map(|step| step.input.clone()),
+        }
+    }
+
+    /// The step itself, where its choice does not give it again.
+    pub(super) fn whole(&self, position: usize) -> Option<&Arc<Step>> {
+        self.whole.get(&position)
+    }
+
+    /// The step that follows a position before the end, with its events.
+    pub fn step(&self, position: usize) -> Arc<Step> {
+        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(step) = self.stamp(position + 1).and_then(|stamp| remembered.get(&stamp)) {
+            return step.clone();
+        }
+        let first = position - position % PAGE;
+        let page: Vec<_> = self.playback(first).take(PAGE).map(Arc::new).collect();
+        if remembered.len() > STEPS_REMEMBERED {
+            remembered.clear();
+        }
+        remembered.extend((first + 1..).map_while(|after| self.stamp(after)).zip(page.clone()));
+        page[position - first].clone()
+    }
+
+    /// Every step with its events. That takes much memory in a long fight, where `playback` does not.
+    pub fn steps(&self) -> Vec<Step> {
+        self.playback(0).collect()
+    }
+
+    pub fn playback(&self, position: usize) -> Playback<'_> {
+        let checkpoint = position / self.spacing;
+        let fight = Fight::clone(&self.checkpoints[checkpoint]);
+        let mut playback = Playback::new(self, checkpoint * self.spacing, fight);
+        playback.skip_to(position);
+        playback
     }
 
     pub fn fight_at(&self, position: usize) -> Fight {
-        let checkpoint = position / CHECKPOINT_EVERY;
-        let mut fight = self.checkpoints[checkpoint].clone();
-        self.steps[checkpoint * CHECKPOINT_EVERY..position]
-            .iter()
-            .for_each(|step| step.repeat(&mut fight));
-        fight
-    }
-
-    /// Every entry before a position, the latest first.
-    pub fn history(&self, position: usize) -> impl Iterator<Item = &Entry> + Clone {
-        self.steps[..position].iter().flat_map(|step| &step.entries).rev()
+        if position == self.end() { self.latest.clone() } else { self.playback(position).fight }
     }
 
     /// The position at which a tick starts, or else the end.
     pub fn start_of_tick(&self, tick: u32) -> usize {
-        self.steps.partition_point(|step| step.tick < tick)
+        self.choices.partition_point(|choice| choice.tick < tick)
     }
 
+    /// Plays an input from the latest moment. On an error the recording is as it was.
     pub fn play(&mut self, input: Input) -> Result<(), PlayError> {
-        let step = Step::play(&mut self.latest, input)?;
-        self.keep(step);
+        match input {
+            Input::Act(..) => self.play_watched(&input, |_, _| {}),
+            Input::Edit(_) => {
+                let mut after = self.latest.clone();
+                Step::play(&mut after, input).map(|step| self.push(step, after))
+            }
+        }
+    }
+
+    /// Plays an action, and shows `watch` each event with the scene at that event.
+    pub fn play_watched(
+        &mut self,
+        input: &Input,
+        mut watch: impl FnMut(&Scene, &Event<()>),
+    ) -> Result<(), PlayError> {
+        let &Input::Act(action, by) = input else { return self.play(input.clone()) };
+        let (tick, actor) = (self.latest.scene().tick(), self.latest.actor().ok_or(Refusal::Over)?);
+        let mut key_moment = None;
+        let mut sink = Watcher(|scene: &Scene, event: &Event<()>| {
+            key_moment = key_moment.max(Importance::of(event).key_moment);
+            watch(scene, event);
+        });
+        if let Err(error) = input.apply(&mut self.latest, &mut sink) {
+            self.latest = self.playback(self.end()).fight;
+            return Err(error);
+        }
+        self.keep(Choice { tick, actor, act: Some((action, by)), key_moment });
         Ok(())
     }
 
-    /// Plays by the AI and the player until the fight ends or `stop` holds.
+    /// Plays by the AI and the policy until the fight ends or `is_far_enough` holds.
     pub fn play_until(
         &mut self,
         player: Player,
-        stop: impl Fn(&Fight) -> bool,
+        is_far_enough: impl Fn(&Fight) -> bool,
     ) -> Result<(), PlayError> {
-        while self.latest.outcome().is_none() && !stop(&self.latest) {
-            self.play(Input::auto(&self.latest, player)?)?;
+        self.play_on(player, &Stop::default(), is_far_enough)
+    }
+
+    /// As `play_until`, for work that may be cancelled.
+    pub fn play_on(
+        &mut self,
+        player: Player,
+        stop: &Stop,
+        is_far_enough: impl Fn(&Fight) -> bool,
+    ) -> Result<(), PlayError> {
+        while self.latest.outcome().is_none() && !is_far_enough(&self.latest) {
+            self.play(Input::decided(&self.latest, player, stop)?)?;
         }
         Ok(())
     }
 
-    /// Adds a step that was played from the latest moment.
-    pub fn push(&mut self, step: Step) {
-        step.repeat(&mut self.latest);
-        self.keep(step);
+    /// Adds a step that was played from the latest moment, and the fight that it left.
+    pub fn push(&mut self, step: Step, after: Fight) {
+        let act = if let Input::Act(action, by) = step.input { Some((action, by)) } else { None };
+        let key_moments =
+            step.entries.iter().filter_map(|entry| Importance::of(&entry.event).key_moment);
+        let choice =
+            Choice { tick: step.tick, actor: step.actor, act, key_moment: key_moments.max() };
+        if act.is_none() || step.as_recorded {
+            Arc::make_mut(&mut self.whole).insert(self.choices.len(), step.into());
+        }
+        self.latest = after;
+        self.keep(choice);
+    }
+
+    /// Makes an action that the AI chose the user's own. What follows from it stays the same.
+    pub fn claim(&mut self, position: usize) {
+        if let Some(Choice { act: Some((_, by @ By::Ai)), .. }) = self.choices.get_mut(position) {
+            *by = By::User;
+            self.claims += 1;
+            self.remembered = Arc::default();
+        }
     }
 
     pub fn truncate(&mut self, position: usize) {
         if position < self.end() {
             self.latest = self.fight_at(position);
-            self.steps.truncate(position);
-            self.stamps.truncate(position + 1);
-            self.checkpoints.truncate(position / CHECKPOINT_EVERY + 1);
+            self.choices.truncate(position);
+            Arc::make_mut(&mut self.whole).split_off(&position);
+            self.checkpoints.truncate(position / self.spacing + 1);
+            self.stretches.retain(|&(start, _)| start <= position);
+            self.stretches.push((position + 1, fresh_stamps()));
         }
     }
 
-    fn keep(&mut self, step: Step) {
-        self.steps.push(step);
-        self.stamps.push(fresh_stamp());
-        if self.steps.len().is_multiple_of(CHECKPOINT_EVERY) {
-            self.checkpoints.push(self.latest.clone());
+    fn keep(&mut self, choice: Choice) {
+        self.choices.push(choice);
+        if self.end().is_multiple_of(self.spacing) {
+            self.checkpoints.push(self.latest.clone().into());
+        }
+        if self.checkpoints.len() > CHECKPOINTS {
+            self.checkpoints = self.checkpoints.iter().step_by(2).cloned().collect();
+            self.spacing *= 2;
         }
     }
 }
 
-fn fresh_stamp() -> u64 {
+/// A sink that hands each event, without its terms, to a closure.
+pub(super) struct Watcher<F>(pub F);
+
+impl<F: FnMut(&Scene, &Event<()>)> Sink for Watcher<F> {
+    type Terms = ();
+
+    #[inline]
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
+        self.0(scene, &event);
+    }
+}
+
+/// The first of more stamps than a fight has steps.
+fn fresh_stamps() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+    NEXT.fetch_add(1 << 32, Ordering::Relaxed)
 }

@@ -1,10 +1,12 @@
 //! Plays the user's recorded choices again under another pack.
+//!
+//! The new fight is played turn by turn. A turn on which the user made a choice gets that choice,
+//! and any other is the AI's. It stops where the old fight stopped.
 
-use super::{Input, PlayError, Recording, Setup, Step, codec};
-use crate::ai::Player;
+use super::{Input, PlayError, Playback, Recording, Setup, codec};
+use crate::ai::{self, Player, Stop};
 use crate::engine::Fight;
-use crate::model::{Encounter, Scene};
-use crate::narrate::label;
+use crate::narrate::{Entry, label};
 use std::collections::VecDeque;
 
 pub struct Rerun {
@@ -14,59 +16,132 @@ pub struct Rerun {
     pub interruption: Option<String>,
 }
 
+/// A moment to act, in terms that hold under any version of a pack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot<'a> {
+    tick: u32,
+    actor: &'a str,
+    /// How many actions the actor has taken in this turn so far.
+    taken: usize,
+}
+
+impl<'a> Slot<'a> {
+    /// The slot of the step at a position or, at the end, the one that the fight is waiting on.
+    fn at(recording: &'a Recording, position: usize) -> Option<Self> {
+        let (tick, actor) = match recording.choice(position) {
+            Some(choice) => (choice.tick, choice.actor),
+            None => (recording.latest().scene().tick(), recording.latest().actor()?),
+        };
+        let turn = recording
+            .choices(0..position)
+            .rev()
+            .take_while(|own| (own.tick, own.actor) == (tick, actor));
+        let taken = turn.filter(|own| own.act.is_some()).count();
+        Some(Self { tick, actor: &recording.encounter()[actor].id, taken })
+    }
+
+    /// Whether a choice that was made in this slot must be made now, or has missed its turn.
+    fn is_due(self, now: Self) -> bool {
+        self.tick < now.tick || (self.actor == now.actor && self.taken <= now.taken)
+    }
+}
+
 impl Rerun {
-    /// A choice is made again on the same combatant's turn in the same tick.
     pub fn of(old: &Recording, setup: Setup) -> Self {
-        let mut recording = Recording::new(setup);
-        let interruption = follow(old, &mut recording).err();
+        Self::unless(old, setup, &Stop::default())
+    }
+
+    /// As `of`, for work that may be cancelled.
+    pub fn unless(old: &Recording, setup: Setup, stop: &Stop) -> Self {
+        let mut recording = Recording::new(old.setup.pass_party_to(setup));
+        let interruption = follow(old, &mut recording, stop).err();
         Self { recording, interruption }
     }
 }
 
-fn follow(old: &Recording, new: &mut Recording) -> Result<(), String> {
-    let old_scene = old.latest().scene();
-    let id = |step: &Step| &old_scene.encounter()[step.actor].id;
-    let Some(last) = old.steps().last() else { return Ok(()) };
-    let mut choices: VecDeque<&Step> =
-        old.steps().iter().filter(|step| step.input.is_users()).collect();
-    let awaited =
-        old.latest().actor().map(|actor| (old_scene.tick(), &old_scene.encounter()[actor].id));
-    let mut is_caught_up = false;
-    while let Some(actor) = new.latest().actor() {
-        let (tick, actor) =
-            (new.latest().scene().tick(), new.latest().scene().encounter()[actor].id.clone());
-        if choices.is_empty()
-            && (is_caught_up || tick > last.tick || awaited == Some((tick, &actor)))
-        {
+fn follow(old: &Recording, new: &mut Recording, stop: &Stop) -> Result<(), String> {
+    let Some(last_position) = old.end().checked_sub(1) else { return Ok(()) };
+    let (last, awaited) = (Slot::at(old, last_position), Slot::at(old, old.end()));
+    let users = old.choices(0..old.end()).enumerate().filter(|(_, choice)| choice.is_users());
+    // The positions of the user's choices that are still to be made.
+    let mut pending: VecDeque<_> = users.map(|(position, _)| position).collect();
+    let ends_with_ai = pending.back() != Some(&last_position);
+    let has_same_ids = codec::have_same_ids(&old.setup.encounter, &new.setup.encounter);
+    let mut earlier_ai = (old.ai != ai::VERSION && has_same_ids).then(|| old.playback(0));
+
+    let mut has_made_last_step = false;
+    while let Some(now) = Slot::at(new, new.end()) {
+        // The last step's actor may be gone, so being past it counts too.
+        let is_past = last.is_some_and(|last| now.tick > last.tick) || Some(now) == awaited;
+        if pending.is_empty() && (has_made_last_step || is_past) {
             break;
         }
-        let mut due = choices.iter().take_while(|choice| choice.tick <= tick);
-        let due = due.position(|choice| choice.tick < tick || *id(choice) == actor);
-        let Some(choice) = due.and_then(|index| choices.remove(index)) else {
-            Input::auto(new.latest(), Player::AI)
-                .and_then(|input| new.play(input))
-                .map_err(|error| error.to_string())?;
-            is_caught_up |= tick == last.tick && actor == *id(last) && !last.input.is_users();
-            continue;
-        };
-        repeat(choice, old_scene, new)?;
-        is_caught_up |= std::ptr::eq(choice, last);
+        stop.check().map_err(|halt| halt.to_string())?;
+        let slots = pending.iter().filter_map(|&position| Slot::at(old, position));
+        let due = slots.take_while(|slot| slot.tick <= now.tick).position(|slot| slot.is_due(now));
+        if let Some(position) = due.and_then(|index| pending.remove(index)) {
+            repeat(old, position, new, has_same_ids)?;
+            has_made_last_step |= position == last_position;
+        } else {
+            has_made_last_step |= ends_with_ai && Some(now) == last;
+            let_ai_act(old, earlier_ai.as_mut(), new, stop).map_err(|error| error.to_string())?;
+        }
+        // An earlier AI's choices apply only while the two fights keep in step.
+        let latest = new.end() - 1;
+        earlier_ai.take_if(|_| old.input(latest) != new.input(latest));
     }
     Ok(())
 }
 
+/// An earlier AI's choice is made again, unless the change to the pack bears on it: unless today's
+/// AI chooses otherwise in the new fight than in the old.
+fn let_ai_act(
+    old: &Recording,
+    earlier_ai: Option<&mut Playback>,
+    new: &mut Recording,
+    stop: &Stop,
+) -> Result<(), PlayError> {
+    let today = Input::decided(new.latest(), Player::AI, stop)?;
+    if let Some(playback) = earlier_ai {
+        playback.skip_to(new.end());
+        let is_unaffected = playback.fight.actor() == new.latest().actor()
+            && Input::decided(&playback.fight, Player::AI, stop).is_ok_and(|then| then == today);
+        let given = old
+            .input(new.end())
+            .filter(|given| is_unaffected && !given.is_users() && *given != today);
+        if given.is_some_and(|given| new.play(given).is_ok()) {
+            new.ai = old.ai;
+            return Ok(());
+        }
+    }
+    new.play(today)
+}
+
 /// Makes a recorded choice again, or says why it cannot be made.
-fn repeat(choice: &Step, old: &Scene, new: &mut Recording) -> Result<(), String> {
+fn repeat(
+    old: &Recording,
+    position: usize,
+    new: &mut Recording,
+    has_same_ids: bool,
+) -> Result<(), String> {
+    let (Some(choice), Some(input)) = (old.choice(position), old.input(position)) else {
+        return Ok(());
+    };
     let illegal = |reason: String| {
-        let what = match choice.input {
-            Input::Act(action, _) => {
-                format!("{} for {}", label(old, action), old.name(choice.actor))
+        let scene = old.latest().scene();
+        let what = match choice.act {
+            Some((action, _)) => {
+                format!("{} for {}", label(scene, action), scene.name(choice.actor))
             }
-            Input::Edit(_) => choice.entries[0].description.clone().unwrap_or_default(),
+            None => old.step(position).entries[0].description.clone().unwrap_or_default(),
         };
         format!("tick {}: the recorded choice \"{what}\" is no longer legal: {reason}", choice.tick)
     };
-    let input = translate(choice, old.encounter(), new.latest()).map_err(illegal)?;
+    if choice.act.is_some() && choice.tick < new.latest().scene().tick() {
+        return Err(illegal("it had no turn in that tick".into()));
+    }
+    let input =
+        if has_same_ids { input } else { translate(&input, old, new.latest()).map_err(illegal)? };
     new.play(input).map_err(|error| match error {
         PlayError::Fault(fault) => fault.to_string(),
         refusal => illegal(refusal.to_string()),
@@ -74,14 +149,11 @@ fn repeat(choice: &Step, old: &Scene, new: &mut Recording) -> Result<(), String>
 }
 
 /// The same input for another version of the encounter, by way of the ids.
-fn translate(choice: &Step, old: &Encounter, fight: &Fight) -> Result<Input, String> {
-    let mut line = codec::encode(&choice.entries[0], old);
-    if matches!(choice.input, Input::Edit(_)) {
-        // It does not matter whose turn an edit came before, nor whether they still exist.
-        line["actorId"] = fight.scene().encounter().cast[0].id.as_str().into();
-    } else if choice.tick < fight.scene().tick() {
-        return Err("it had no turn in that tick".into());
-    }
-    let entry = codec::decode(&line, fight.scene().encounter())?;
+fn translate(input: &Input, old: &Recording, fight: &Fight) -> Result<Input, String> {
+    let (before, after) = (old.encounter(), fight.scene().encounter());
+    let mut line = codec::encode(&Entry::bare(0, input.event(before.hero())), before);
+    // An input does not say whose turn it is, so anyone who exists will do.
+    line["actorId"] = after[after.hero()].id.as_str().into();
+    let entry = codec::decode(&line, after)?;
     Input::of(&entry.event).map(|(_, input)| input).ok_or_else(String::new)
 }

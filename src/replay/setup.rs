@@ -57,6 +57,14 @@ impl Setup {
         &self.encounter.sides[self.encounter.party().index()]
     }
 
+    /// A fight from 0.1.0 may have another party than its pack gives today. It keeps that party
+    /// under a new version of the pack.
+    pub fn pass_party_to(&self, next: Self) -> Self {
+        let today = self.pack.encounter(Some(&self.encounter.id));
+        let is_usual = today.is_ok_and(|today| today.party() == self.encounter.party());
+        if is_usual { next } else { next.with_party(self.party()) }
+    }
+
     /// The same, with this side as the party if there is such a side.
     pub fn with_party(&self, name: &str) -> Self {
         let mut setup = self.clone();

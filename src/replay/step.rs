@@ -34,11 +34,25 @@ impl From<Halt> for PlayError {
 }
 
 impl Input {
-    /// What the AI does next or, for the hero, the policy.
+    /// What the AI does next or, for those whom `player` controls, its policy.
     pub fn auto(fight: &Fight, player: Player) -> Result<Self, PlayError> {
+        Self::decided(fight, player, &Stop::default())
+    }
+
+    /// As `auto`, for work that may be cancelled.
+    pub fn decided(fight: &Fight, player: Player, stop: &Stop) -> Result<Self, PlayError> {
         fight.actor().ok_or(Refusal::Over)?;
-        let (action, by) = ai::decide(fight, player, &Stop::default())?;
+        stop.check()?;
+        let (action, by) = ai::decide(fight, player, stop)?;
         Ok(Self::Act(action, by))
+    }
+
+    /// The event that records it.
+    pub fn event(&self, actor: Who) -> Event {
+        match *self {
+            Self::Act(action, by) => Event::Action { actor, action, by },
+            Self::Edit(ref edit) => Event::Edit { actor, edit: edit.clone() },
+        }
     }
 
     /// The input that an event records, and whose turn it was.
@@ -54,7 +68,8 @@ impl Input {
         !matches!(self, Self::Act(_, By::Ai))
     }
 
-    fn apply(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
+    /// A fault leaves the fight in the middle of the action.
+    pub(super) fn apply(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
         match *self {
             Self::Act(action, by) => {
                 fight.check(action)?;
@@ -94,13 +109,6 @@ impl Step {
                 if entry.weight() == Weight::Detail { log::Level::Debug } else { log::Level::Info };
             let target = <&str>::from(entry.event.kind()).trim_start_matches("combat.");
             log::log!(target: target, level, "tick {}: {line}", entry.tick);
-        }
-    }
-
-    /// Takes the fight from before this step to after it.
-    pub fn repeat(&self, fight: &mut Fight) {
-        if self.as_recorded || self.input.apply(fight, &mut ()).is_err() {
-            super::adopt::adopt(fight, self);
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Writes a fight as text, as Markdown or as a replay.
 
+use super::abridged::Abridged;
 use super::{Header, Recording, Setup, Step, codec};
 use crate::engine::Fight;
 use crate::model::Encounter;
 use crate::narrate::Weight;
 use crate::text::markdown;
 use std::io::{self, Write};
+use std::ops::Range;
 use strum::{EnumString, VariantNames};
 use unicode_width::UnicodeWidthStr;
+
+const ACTIONS_PER_LINE: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -28,15 +32,47 @@ impl<W: Write> Writer<W> {
         Self { out, format, tick: 0 }
     }
 
-    pub fn whole(mut self, recording: &Recording) -> io::Result<()> {
-        let latest = recording.latest();
-        let complete = latest.outcome().is_some();
+    pub fn whole(self, recording: &Recording) -> io::Result<()> {
+        self.whole_by(recording, Self::steps)
+    }
+
+    /// A whole replay, without its events.
+    pub fn whole_abridged(self, recording: &Recording) -> io::Result<()> {
+        self.whole_by(recording, Self::abridged)
+    }
+
+    fn whole_by(
+        mut self,
+        recording: &Recording,
+        steps: fn(&mut Self, &Recording, Range<usize>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let complete = recording.latest().outcome().is_some();
         self.start(&recording.setup, &Header { complete, ..recording.header() })?;
-        recording
-            .steps()
-            .iter()
-            .try_for_each(|step| self.step(step, latest.scene().encounter()))?;
-        self.finish(latest)
+        steps(&mut self, recording, 0..recording.end())?;
+        self.finish(recording.latest())
+    }
+
+    pub fn steps(&mut self, recording: &Recording, positions: Range<usize>) -> io::Result<()> {
+        let mut steps = recording.playback(positions.start).take(positions.len());
+        steps.try_for_each(|step| self.step(&step, recording.encounter()))
+    }
+
+    /// Writes a replay's steps as their choices alone. Edits and steps that are as recorded keep
+    /// their events, and so does the last, which shows where the fight has got to.
+    pub fn abridged(&mut self, recording: &Recording, positions: Range<usize>) -> io::Result<()> {
+        let Some(last) = positions.clone().last() else { return Ok(()) };
+        let mut next = positions.start;
+        while next < last {
+            let plain =
+                (next..last).take(ACTIONS_PER_LINE).take_while(|&at| recording.whole(at).is_none());
+            let run: Vec<_> = recording.choices(next..next + plain.count()).collect();
+            match recording.whole(next) {
+                Some(step) => self.step(step, recording.encounter())?,
+                None => self.json(&Abridged::of(&run, recording.encounter()))?,
+            }
+            next += run.len().max(1);
+        }
+        self.step(&recording.step(last), recording.encounter())
     }
 
     pub fn start(&mut self, setup: &Setup, header: &Header) -> io::Result<()> {

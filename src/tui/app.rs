@@ -3,23 +3,31 @@
 use super::canvas::{Canvas, Click, Drawn};
 use super::chrome::{self, Notice};
 use super::keymap::{self, Command};
+use super::message::Task;
 use super::overlay::{Overlay, Question, Verdict};
 use super::picker::Picker;
-use super::reply::{Effect, Opening, Places, Reply};
+use super::reply::{Effect, Opener, Opening, Places, Reply, Sought};
 use super::sandbox::Sandbox;
 use super::{Launch, Message, theme};
+use crate::playtest::Autosave;
 use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position};
 use std::sync::mpsc::Sender;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const SMALLEST: (u16, u16) = (80, 24);
+/// Something that opens within this time is not announced first.
+const BLINK: Duration = Duration::from_millis(15);
 
 pub struct App {
     /// In front of the sandbox while it is open.
     picker: Option<Picker>,
     sandbox: Option<Sandbox>,
+    /// What is being opened, and the keys that were typed ahead for it.
+    opening: Option<(Task<anyhow::Result<Opening>>, Vec<KeyEvent>)>,
+    /// Those of earlier sandboxes that could not be saved yet.
+    unsaved: Vec<Autosave>,
     /// The last is in front.
     overlays: Vec<Overlay>,
     notice: Option<Notice>,
@@ -37,6 +45,8 @@ impl App {
         let mut app = Self {
             picker: None,
             sandbox: None,
+            opening: None,
+            unsaved: Vec::new(),
             overlays: Vec::new(),
             notice: None,
             search: String::new(),
@@ -50,6 +60,7 @@ impl App {
             Launch::Picker => app.picker = Some(Picker::new(&app.places)),
             Launch::Choose { lineage, seed } => app.picker = Some(Picker::of_one(lineage, seed)),
             Launch::Sandbox(opening) => app.start(*opening),
+            Launch::Reading(opener) => _ = app.follow(Some(Reply::Start(opener))),
         }
         app
     }
@@ -62,16 +73,101 @@ impl App {
             .filter(|_| self.picker.is_none() && self.overlays.is_empty())
     }
 
+    /// Whether something that the user asked for is still being worked on.
+    pub fn is_busy(&self) -> bool {
+        self.opening.is_some() || self.sandbox.as_ref().is_some_and(Sandbox::is_busy)
+    }
+
     pub fn update(&mut self, message: Message) -> Option<Effect> {
         let reply = match message {
             Message::Quit => return Some(Effect::Quit),
             Message::Suspend => return Some(Effect::Suspend),
+            Message::Input(event) if self.opening.is_some() => self.type_ahead(event),
             Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => self.press(key),
             Message::Input(Event::Mouse(mouse)) => self.point(mouse),
+            Message::Input(Event::Paste(text)) => self.paste(&text),
             Message::Input(_) => None,
+            Message::TaskDone => return self.collect(),
             news => self.sandbox.as_mut()?.hear(news),
         };
         self.follow(reply)
+    }
+
+    /// Saves all that is still unsaved, or says what is lost.
+    pub fn close(mut self) -> Result<(), String> {
+        let unwritten = self.close_sandbox();
+        let failures = self.unsaved.iter_mut().filter_map(|autosave| {
+            let error = autosave.retry().err()?;
+            Some(format!(
+                "the fight was not saved, as {} cannot be written: {error}",
+                autosave.folder().display()
+            ))
+        });
+        failures.last().or(unwritten).map_or(Ok(()), Err)
+    }
+
+    /// Returns what to say about a file that it was still writing.
+    fn close_sandbox(&mut self) -> Option<String> {
+        let (unsaved, unwritten) = self.sandbox.take()?.close();
+        self.unsaved.extend(unsaved);
+        unwritten
+    }
+
+    /// Tries again to save what could not be, and returns whether all is saved now.
+    fn save_the_rest(&mut self) -> bool {
+        self.unsaved.retain_mut(|autosave| autosave.retry().is_err());
+        self.sandbox.as_mut().is_none_or(Sandbox::save_the_rest) && self.unsaved.is_empty()
+    }
+
+    /// Takes the results of the tasks that have ended.
+    fn collect(&mut self) -> Option<Effect> {
+        while let Some(reply) = self.sandbox.as_mut().and_then(Sandbox::finish_task) {
+            self.follow(reply);
+        }
+        self.finish_opening(Duration::ZERO)
+    }
+
+    fn open(&mut self, opener: Opener) -> Option<Effect> {
+        self.opening = Some((Task::start(&self.outbox, opener), Vec::new()));
+        self.finish_opening(BLINK)
+    }
+
+    fn finish_opening(&mut self, patience: Duration) -> Option<Effect> {
+        let result = self.opening.as_ref()?.0.take(patience)?;
+        let (_, typed_ahead) = self.opening.take()?;
+        match result {
+            Ok(opening) => self.start(opening),
+            Err(error) => {
+                self.picker.get_or_insert_with(|| Picker::new(&self.places));
+                return self.follow(Reply::open(Overlay::report("This cannot be opened", error)));
+            }
+        }
+        typed_ahead.into_iter().find_map(|key| self.update(Message::Input(Event::Key(key))))
+    }
+
+    /// While something opens, a key cancels that, quits, or is kept for it.
+    fn type_ahead(&mut self, event: Event) -> Option<Reply> {
+        let key = event.as_key_event().filter(|key| key.kind != KeyEventKind::Release)?;
+        match keymap::command(key, &[]) {
+            Some(Command::Back) => {
+                self.opening = None;
+                self.picker.get_or_insert_with(|| Picker::new(&self.places));
+            }
+            Some(command @ (Command::Quit | Command::Interrupt | Command::Suspend)) => {
+                return self.run(command);
+            }
+            _ => self.opening.as_mut()?.1.push(key),
+        }
+        None
+    }
+
+    /// Pasted text is never taken for keys.
+    fn paste(&mut self, text: &str) -> Option<Reply> {
+        let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut() else {
+            return Reply::info("There is nowhere to paste here");
+        };
+        prompt.paste(text);
+        None
     }
 
     pub fn back_from_editor(&mut self, result: Result<(), String>) {
@@ -96,7 +192,7 @@ impl App {
                 self.overlays.retain(Overlay::outlives_reload);
                 self.notice = Some(notice);
             }
-            Some(Reply::Start(opening)) => self.start(*opening),
+            Some(Reply::Start(opener)) => return self.open(opener),
             Some(Reply::Leave) if self.picker.is_some() && self.sandbox.is_some() => {
                 self.picker = None
             }
@@ -109,17 +205,17 @@ impl App {
     }
 
     fn start(&mut self, opening: Opening) {
-        // The old sandbox lets go of its autosave first, which may be the one being resumed.
-        self.sandbox = None;
+        let unwritten = self.close_sandbox();
         let (sandbox, reply) = Sandbox::open(opening, &self.places, &self.outbox);
         (self.picker, self.sandbox) = (None, Some(sandbox));
-        self.follow(reply);
+        self.follow(unwritten.and_then(Reply::error).or(reply));
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Reply> {
         let scopes = match (&self.picker, &self.sandbox, self.overlays.last()) {
             (None, Some(sandbox), None) => sandbox.scopes(),
-            (_, _, Some(Overlay::Report(_))) | (Some(_), _, None) => &[keymap::Scope::Sandbox],
+            (Some(_), _, None) => &[keymap::Scope::Picker, keymap::Scope::Sandbox],
+            (_, _, Some(Overlay::Report(_))) => &[keymap::Scope::Sandbox],
             _ => &[],
         };
         let command = keymap::command(key, scopes);
@@ -163,14 +259,7 @@ impl App {
     fn run(&mut self, command: Command) -> Option<Reply> {
         self.notice = None;
         let was_warned = std::mem::take(&mut self.is_warned);
-        let is_at_risk = self.sandbox.as_ref().is_some_and(Sandbox::is_unsaved);
-        let drops_fight = match command {
-            Command::Confirm => self.picker.is_some(),
-            _ => matches!(
-                command,
-                Command::Quit | Command::Restart | Command::NewSeed | Command::TypeSeed
-            ),
-        };
+        let is_at_risk = command == Command::Quit && !self.save_the_rest();
         match (command, self.overlays.last_mut()) {
             (Command::Interrupt, _) => Some(Reply::Do(Effect::Quit)),
             (Command::Suspend, _) => Some(Reply::Do(Effect::Suspend)),
@@ -183,11 +272,11 @@ impl App {
                 let verdict = overlay.run(command, scene, self.drawn.scroll_limit);
                 self.conclude(verdict)
             }
-            _ if is_at_risk && drops_fight && !was_warned => {
+            _ if is_at_risk && !was_warned => {
                 self.is_warned = true;
                 let [save, again] = [Command::Save, command].map(keymap::key);
                 Reply::error(format!(
-                    "The open fight could not be saved as it went. {save} in it saves it here; {again} again loses it"
+                    "Not all of your play could be saved. Make room, or press {save} to save the open fight here; {again} again loses it"
                 ))
             }
             (Command::Quit, _) => Some(Reply::Do(Effect::Quit)),
@@ -212,7 +301,7 @@ impl App {
             Verdict::Ask(prompt) => Reply::open(prompt),
             Verdict::Search(text) => {
                 self.overlays.pop();
-                self.search = text.to_lowercase();
+                self.search = text;
                 self.search()
             }
             Verdict::Answer(answer) => {
@@ -232,12 +321,11 @@ impl App {
     }
 
     fn search(&mut self) -> Option<Reply> {
-        let is_match = |text: &str| text.to_lowercase().contains(&self.search);
-        let is_found = match &mut self.picker {
-            Some(picker) => picker.search(is_match),
-            None => self.sandbox.as_mut()?.search(is_match),
-        };
-        if is_found { None } else { Reply::error(format!("Nothing matches \"{}\"", self.search)) }
+        let sought = Sought::new(&self.search);
+        match &mut self.picker {
+            Some(picker) => sought.unless_found(picker.search(|text| sought.is_in(text))),
+            None => self.sandbox.as_mut()?.search(sought),
+        }
     }
 
     /// Draws a frame, and remembers where things landed for the mouse.
@@ -278,7 +366,10 @@ impl App {
                 &[(Command::Help, "help"), (Command::Quit, "quit")],
             ),
         }
-        if let Some(notice) = &self.notice {
+        if self.opening.is_some() {
+            let back = keymap::key(Command::Back);
+            chrome::notice(canvas, body, &Notice::Info(format!("Opening… {back} cancels")));
+        } else if let Some(notice) = &self.notice {
             chrome::notice(canvas, body, notice);
         }
     }

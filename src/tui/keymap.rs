@@ -7,6 +7,7 @@ use strum::{Display, VariantArray};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
 pub enum Scope {
     Everywhere,
+    Picker,
     #[strum(to_string = "Playing")]
     Play,
     Time,
@@ -50,6 +51,8 @@ pub enum Command {
     Autoplay,
     Select(Verb),
     ToggleControl,
+    NextStandIn,
+    Delete,
     Inspect,
     Zoom,
     Undo,
@@ -97,19 +100,20 @@ const fn bind(
 pub const BINDINGS: &[Binding] = {
     use {Command::*, Scope::*};
     &[
-        bind(Play, &["Enter"], Confirm, "Take the selected action and play one tick"),
-        bind(Play, &["Space"], LetAi, "Let the AI take this turn, and play one tick"),
-        bind(Play, &["."], Step, "Let the AI play one action only"),
+        bind(Play, &["Enter"], Confirm, "Take the selected action, and play on to your next turn"),
+        bind(Play, &["Space"], LetAi, "Let the policy take this turn, and play on to your next"),
+        bind(Play, &["."], Step, "Let the policy or the AI play one action only"),
         bind(Play, &["p"], Autoplay, "Autoplay, or pause it"),
         bind(Play, &["c"], ToggleControl, "Take over the selected combatant, or hand it back"),
+        bind(Play, &["P"], NextStandIn, "Change the policy that Space and the odds use"),
         bind(Play, &["i"], Inspect, "Go into the inspector, or back out"),
         bind(Play, &["z"], Zoom, "Zoom this panel to the whole screen"),
-        bind(Play, &["a"], Select(Verb::Attack), "Select the next attack"),
+        bind(Play, &["a"], Select(Verb::Attack), "Select an attack; again for the next"),
         bind(Play, &["g"], Select(Verb::Guard), "Select guard"),
         bind(Play, &["b"], Select(Verb::Brace), "Select brace"),
-        bind(Play, &["o"], Select(Verb::Reposition), "Select the next outflank or reposition"),
-        bind(Play, &["d"], Select(Verb::Disengage), "Select the next way to disengage"),
-        bind(Play, &["m"], Select(Verb::Move), "Select the next move"),
+        bind(Play, &["o"], Select(Verb::Reposition), "Select an outflank or reposition; again for the next"),
+        bind(Play, &["d"], Select(Verb::Disengage), "Select a way to disengage; again for the next"),
+        bind(Play, &["m"], Select(Verb::Move), "Select a move; again for the next"),
         bind(Time, &["u"], Undo, "Undo; the dice stay the same"),
         bind(Time, &["U", "Ctrl-R"], Redo, "Redo"),
         bind(Time, &["←", "h"], Left, "One action back"),
@@ -138,11 +142,12 @@ pub const BINDINGS: &[Binding] = {
         bind(Sandbox, &["T"], Transcript, "Export a Markdown transcript"),
         bind(Sandbox, &["X"], Export, "Export this moment as a new pack"),
         bind(Lab, &["Enter"], Confirm, "Open a fight in which this happens, or type a range to sweep"),
-        bind(Lab, &["p"], NextPolicy, "Play the player as ai, reckless, random or expert"),
+        bind(Lab, &["p"], NextPolicy, "Play as the next policy"),
         bind(Log, &["←", "h"], Left, "Show less of the selected target"),
         bind(Log, &["→", "l"], Right, "Show more of it"),
         bind(Log, &["f"], FocusTarget, "Show only the selected target, or all"),
         bind(Log, &["Enter"], Confirm, "Back to the latest lines, after paging"),
+        bind(Picker, &["x", "Del"], Delete, "Delete the selected autosave; press it twice"),
         bind(Everywhere, &["↑", "k"], Up, "Up"),
         bind(Everywhere, &["↓", "j"], Down, "Down"),
         bind(Everywhere, &["←", "h"], Left, "Left, or one less"),
@@ -197,6 +202,7 @@ fn name(key: KeyEvent) -> Option<String> {
         KeyCode::Home => "Home",
         KeyCode::End => "End",
         KeyCode::Enter => "Enter",
+        KeyCode::Delete => "Del",
         KeyCode::Esc => "Esc",
         KeyCode::Tab => "Tab",
         KeyCode::BackTab => "Shift-Tab",
@@ -249,6 +255,7 @@ mod tests {
             &[Play, Time, WhatIf, Sandbox, Everywhere][..],
             &[Lab, Sandbox, Everywhere],
             &[Log, Sandbox, Everywhere],
+            &[Picker, Sandbox, Everywhere],
         ] {
             let active = || BINDINGS.iter().filter(|binding| screen.contains(&binding.scope));
             for (one, other) in active().flat_map(|one| active().map(move |other| (one, other))) {

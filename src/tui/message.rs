@@ -2,8 +2,10 @@
 
 use super::fight::OddsNews;
 use super::lab::LabNews;
+use crate::ai::Stop;
 use crate::lab::Control;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 pub enum Message {
     Input(crossterm::event::Event),
@@ -11,6 +13,8 @@ pub enum Message {
     Beat,
     /// Something happened in the pack's folder.
     FolderChanged,
+    /// A task has its result ready.
+    TaskDone,
     Odds(OddsNews),
     Lab(Control, LabNews),
     Suspend,
@@ -31,6 +35,33 @@ impl Worker {
         let own = control.clone();
         std::thread::spawn(move || work(own, &|message| _ = outbox.send(message)));
         Self { control }
+    }
+}
+
+/// A worker that has one result.
+pub struct Task<T> {
+    result: Receiver<T>,
+    worker: Worker,
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn start(outbox: &Sender<Message>, work: impl FnOnce(&Stop) -> T + Send + 'static) -> Self {
+        let (done, result) = mpsc::channel();
+        let worker = Worker::start(outbox, move |control, send| {
+            if done.send(work(&control.stop)).is_ok() {
+                send(Message::TaskDone);
+            }
+        });
+        Self { result, worker }
+    }
+
+    /// The result, if it comes within this time.
+    pub fn take(&self, patience: Duration) -> Option<T> {
+        self.result.recv_timeout(patience).ok()
+    }
+
+    pub fn cancel(&self) {
+        self.worker.control.cancel();
     }
 }
 

@@ -5,6 +5,7 @@ mod app;
 mod canvas;
 mod cells;
 mod chrome;
+mod editor;
 mod fight;
 mod keymap;
 mod lab;
@@ -20,12 +21,12 @@ mod theme;
 pub use app::App;
 pub use keymap::key_table;
 pub use message::Message;
-pub use reply::{Effect, Opening, Places};
+pub use reply::{Effect, Opener, Opening, Places};
 pub use terminal::{Screen, has_terminal};
 
 use crate::replay::Lineage;
 use anyhow::{Result, bail};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Instant;
 
 /// What the interface opens on.
@@ -37,6 +38,8 @@ pub enum Launch {
         seed: Option<u64>,
     },
     Sandbox(Box<Opening>),
+    /// The sandbox, on something that is still to be read.
+    Reading(Opener),
 }
 
 impl From<Opening> for Launch {
@@ -47,12 +50,20 @@ impl From<Opening> for Launch {
 
 pub fn run(launch: Launch) -> Result<()> {
     if !has_terminal() {
-        bail!("the sandbox needs a terminal; `shieldwall run PACK` prints a fight without one");
+        bail!(
+            "the sandbox needs a terminal, and not one with TERM=dumb; `shieldwall run PACK` prints a fight without one"
+        );
     }
     log_tab::install_logger();
     let (outbox, inbox) = mpsc::channel();
-    let mut screen = Screen::open(&outbox)?;
+    let screen = Screen::open(&outbox)?;
     let mut app = App::new(launch, Places::usual(), outbox);
+    let result = serve(&mut app, screen, &inbox);
+    // The terminal is the shell's again by now, so this can be read.
+    app.close().map_err(anyhow::Error::msg).and(result)
+}
+
+fn serve(app: &mut App, mut screen: Screen, inbox: &Receiver<Message>) -> Result<()> {
     loop {
         tui_logger::move_events();
         screen.draw(|frame| app.show(frame))?;

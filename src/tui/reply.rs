@@ -2,7 +2,8 @@
 
 use super::chrome::Notice;
 use super::overlay::Overlay;
-use crate::playtest::{Example, shelf};
+use crate::ai::Stop;
+use crate::playtest::{Example, SavedFile, shelf};
 use crate::replay::{Lineage, Replay, Setup};
 use std::path::PathBuf;
 
@@ -11,12 +12,15 @@ pub enum Opening {
     Play(Setup, Lineage),
     /// A replay, from its start.
     Replay(Replay),
-    /// An autosave, to be played on.
-    Resume(Replay, PathBuf),
+    /// An autosave, to be played on, and its file if that can be added to.
+    Resume(Replay, Option<SavedFile>),
     /// A replay, carried over to another setup.
     Rerun(Replay, Setup, Option<Lineage>),
     Example(Example, Lineage),
 }
+
+/// Reads what is to be opened, off the interface's thread.
+pub type Opener = Box<dyn FnOnce(&Stop) -> anyhow::Result<Opening> + Send>;
 
 /// What an update asks of the terminal.
 #[derive(Debug, PartialEq, Eq)]
@@ -45,7 +49,7 @@ pub enum Reply {
     Open(Overlay),
     /// Closes the dialogs that were about the old pack, and says this.
     Reloaded(Notice),
-    Start(Box<Opening>),
+    Start(Opener),
     /// From the picker to the sandbox, or the other way.
     Leave,
     Do(Effect),
@@ -62,5 +66,23 @@ impl Reply {
 
     pub fn open(overlay: impl Into<Overlay>) -> Option<Self> {
         Some(Self::Open(overlay.into()))
+    }
+}
+
+/// The text of a search, in any letter case.
+#[derive(Clone)]
+pub struct Sought(String);
+
+impl Sought {
+    pub fn new(text: &str) -> Self {
+        Self(text.to_lowercase())
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        text.to_lowercase().contains(&self.0)
+    }
+
+    pub fn unless_found(&self, is_found: bool) -> Option<Reply> {
+        if is_found { None } else { Reply::error(format!("Nothing matches \"{}\"", self.0)) }
     }
 }

@@ -1,7 +1,10 @@
 //! Takes the terminal over, and gives it back however the program ends.
 
-use super::Message;
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use super::{Message, editor};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
+    MouseEventKind,
+};
 use crossterm::terminal::{
     EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
 };
@@ -10,14 +13,15 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::path::Path;
-use std::process::{self, Command};
+use std::process;
 use std::sync::mpsc::{self, Sender};
 use std::{env, thread};
 
 type Backend = CrosstermBackend<BufWriter<Stdout>>;
 
 pub fn has_terminal() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal()
+    let is_dumb = env::var_os("TERM").is_some_and(|kind| kind == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }
 
 pub struct Screen {
@@ -72,19 +76,17 @@ impl Screen {
 
     /// Opens a file in the user's editor. The inner error is the editor's, and is not fatal.
     pub fn edit(&mut self, path: &Path) -> io::Result<Result<(), String>> {
-        let chosen = ["VISUAL", "EDITOR"]
-            .iter()
-            .filter_map(|name| env::var(name).ok())
-            .find(|editor| !editor.trim().is_empty());
-        let editor = chosen.unwrap_or(if cfg!(windows) { "notepad" } else { "vi" }.into());
-        let words = shell_words::split(&editor).unwrap_or_default();
-        let Some((program, arguments)) = words.split_first() else {
-            return Ok(Err(format!("Cannot make sense of the editor `{editor}`")));
+        let editor = editor::chosen();
+        let status = match editor::command(&editor) {
+            Ok(mut command) => {
+                self.aside(|| command.arg(path).status())?.map_err(|error| error.to_string())
+            }
+            Err(reason) => Err(reason),
         };
-        Ok(match self.aside(|| Command::new(program).args(arguments).arg(path).status())? {
+        Ok(match status {
             Ok(status) if status.success() => Ok(()),
-            Ok(status) => Err(format!("{program} ended with {status}")),
-            Err(error) => Err(format!("Cannot start {program}: {error}. Set VISUAL or EDITOR")),
+            Ok(status) => Err(format!("{editor} ended with {status}")),
+            Err(reason) => Err(format!("Cannot start {editor}: {reason}. Set VISUAL or EDITOR")),
         })
     }
 
@@ -109,10 +111,13 @@ impl Drop for Screen {
 fn enter() -> io::Result<Terminal<Backend>> {
     enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+    // Windows' old console cannot mark a paste, and is of use all the same.
+    _ = execute!(io::stdout(), EnableBracketedPaste);
     Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(64 << 10, io::stdout())))
 }
 
 fn leave() {
+    _ = execute!(io::stdout(), DisableBracketedPaste);
     _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
     _ = disable_raw_mode();
 }
@@ -121,16 +126,18 @@ fn leave() {
 mod unix {
     use super::*;
     use rustix::event::{PollFd, PollFlags, poll};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
     use signal_hook::iterator::Signals;
     use signal_hook::low_level::emulate_default_handler;
 
     pub fn listen(outbox: Sender<Message>) -> io::Result<()> {
-        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ])?;
         thread::spawn(move || {
             for signal in &mut signals {
                 // While an editor has the terminal, the interface is waiting and cannot answer.
                 match (signal, crossterm::terminal::is_raw_mode_enabled().unwrap_or(true)) {
+                    // A file is past its size limit. The write fails too, and that is reported.
+                    (SIGXFSZ, _) => {}
                     (SIGTSTP, true) => _ = outbox.send(Message::Suspend),
                     (_, true) => _ = outbox.send(Message::Quit),
                     (SIGINT | SIGQUIT, false) => {}

@@ -49,7 +49,7 @@ impl Seat {
         std::fs::write(folder.path().join("pack.yaml"), yaml).unwrap();
         let origin = Origin::File(folder.path().join("pack.yaml"));
         let setup = Setup::new(origin.load().unwrap(), None, seed).unwrap();
-        Self::new(folder, Opening::Play(setup, Lineage { origin, settings: Vec::new() }).into())
+        Self::new(folder, Opening::Play(setup, Lineage::new(origin)).into())
     }
 
     /// Quits, and starts again at the picker.
@@ -87,7 +87,17 @@ impl Seat {
 
     fn send(&mut self, event: Event) -> Option<Effect> {
         self.buffer();
-        self.app.update(Message::Input(event))
+        let effect = self.app.update(Message::Input(event));
+        self.finish();
+        effect
+    }
+
+    /// Waits for what was asked for, but lets no odds in.
+    fn finish(&mut self) {
+        while self.app.is_busy() {
+            std::thread::sleep(Duration::from_millis(1));
+            self.app.update(Message::TaskDone);
+        }
     }
 
     /// Lets the workers' news in until the screen shows a text. Otherwise none is let in, so a
@@ -100,6 +110,7 @@ impl Seat {
                 self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now()));
             let Ok(message) = message else { panic!("no `{text}` on\n{}", self.screen()) };
             self.app.update(message);
+            self.finish();
         }
         self
     }

@@ -2,6 +2,7 @@
 
 use super::odds::estimate;
 use super::{Panel, View};
+use crate::ai::Policy;
 use crate::tui::canvas::{Canvas, Click, ListRow, inside};
 use crate::tui::cells::{self, left, pointer, right};
 use crate::tui::keymap::{Command, key};
@@ -102,8 +103,12 @@ impl View<'_> {
             ];
             (spans.into(), click(row))
         });
-        let last =
-            Line::from(vec![pointer(menu.len()), Span::raw("  Let the AI act, and see why")]);
+        let is_own = fight.actor().is_some_and(|actor| is_party && self.playtest.controls(actor));
+        let leave_it = match self.playtest.player().policy {
+            policy if is_own && policy != Policy::Ai => format!("  Let {policy} act"),
+            _ => "  Let the AI act, and see why".into(),
+        };
+        let last = Line::from(vec![pointer(menu.len()), Span::raw(leave_it)]);
         let rows: Vec<ListRow> = rows.chain([(last, click(menu.len()))]).collect();
         canvas.list(inside(panel), rows, self.tab.action);
     }

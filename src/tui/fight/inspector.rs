@@ -1,6 +1,7 @@
 //! The Inspector panel, which follows the selection of the panel last in focus.
 
 use super::{Panel, View, interception};
+use crate::ai::{Player, Policy};
 use crate::narrate::{Page, inspect};
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells;
@@ -30,17 +31,20 @@ impl View<'_> {
             (self.tab, self.scene(), self.playtest.fight(), self.playtest.recording());
         Some(match (tab.panel, fight.actor()) {
             (Panel::Zones, _) => {
-                inspect::combatant(scene, tab.subject, recording.history(self.playtest.cursor()))
+                match tab.past().filter(|past| past.query.subject == tab.subject) {
+                    Some(past) => inspect::combatant(scene, tab.subject, past.history.iter().rev()),
+                    None => {
+                        Page::new(format!("Reading the history of {}…", scene.name(tab.subject)))
+                    }
+                }
             }
             (Panel::Interception, _) => {
                 let allies = interception::allies(scene, tab.subject);
                 inspect::interception(scene, *allies.get(tab.ally).or(allies.last())?, tab.subject)
             }
             (Panel::Narration, _) => {
-                let line = tab.line?;
-                let step = recording
-                    .steps()
-                    .get(line.step)
+                let line = tab.line.filter(|line| line.step < recording.end())?;
+                let step = Some(recording.step(line.step))
                     .filter(|step| line.entry < step.entries.len())?;
                 inspect::past(recording.fight_at(line.step).scene(), &step.entries, line.entry)
             }
@@ -55,7 +59,11 @@ impl View<'_> {
                 Some((_, Ok(action))) => {
                     let mut page = inspect::action(fight, action);
                     if let Some(rate) = self.odds.menu().after(action) {
-                        page.heading("If the AI plays on, in this turn order");
+                        let Player { controls, policy } = self.playtest.player();
+                        page.heading(match policy {
+                            Policy::Ai => "If the AI plays on, in this turn order".into(),
+                            _ => format!("If {policy} plays the {controls} from there"),
+                        });
                         page.figure(
                             format!("victory, in {}", crate::text::count(rate.runs, "rollout")),
                             rate,

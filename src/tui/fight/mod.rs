@@ -6,21 +6,25 @@ mod interception;
 mod map;
 mod narration;
 mod odds;
+mod past;
 mod summary;
 mod timeline;
 mod view;
 mod zones;
 
+pub use narration::search as search_narration;
 pub use odds::{Odds, OddsNews};
 pub use view::View;
 
 use super::canvas::Click;
 use super::keymap::{Command, moved};
+use super::reply::Sought;
 use crate::engine::{Event, Refusal};
-use crate::model::{Action, Who};
+use crate::model::{Action, Verb, Who};
 use crate::narrate::{MenuItem, menu};
 use crate::playtest::Playtest;
 use narration::LineId;
+use past::{Past, PastQuery};
 use strum::VariantArray;
 
 /// In the order that Tab visits them.
@@ -53,9 +57,14 @@ pub struct FightTab {
     menu: Vec<MenuItem>,
     /// A row of the menu. One past its end is "let the AI act".
     action: usize,
+    /// The verb whose key made that selection, which the same key moves on from.
+    sought_verb: Option<Verb>,
     subject: Who,
     ally: usize,
     line: Option<LineId>,
+    /// What was last asked about the past, and the last answer.
+    asked: Option<PastQuery>,
+    past: Option<Past>,
 }
 
 impl FightTab {
@@ -71,6 +80,9 @@ impl FightTab {
             subject: playtest.setup().encounter.hero(),
             ally: 0,
             line: None,
+            sought_verb: None,
+            asked: None,
+            past: None,
         }
     }
 
@@ -101,7 +113,7 @@ impl FightTab {
         if std::mem::replace(&mut self.stamp, stamp) == stamp {
             return;
         }
-        self.menu = menu(fight);
+        (self.menu, self.sought_verb) = (menu(fight), None);
         self.action =
             self.menu.iter().position(|item| item.action.ok() == fight.suggestion()).unwrap_or(0);
         self.line = narration::latest(playtest, |_| false);
@@ -109,6 +121,23 @@ impl FightTab {
         if self.subject.index() >= fight.scene().fighters.len() {
             self.subject = fight.scene().encounter().hero();
         }
+    }
+
+    /// What the panels need to know about the past, unless that has been asked already.
+    pub fn ask_about_past(&mut self, playtest: &Playtest) -> Option<PastQuery> {
+        let query =
+            PastQuery { stamp: self.stamp, position: playtest.cursor(), subject: self.subject };
+        let is_needed = self.panel == Panel::Zones || self.menu.is_empty();
+        (is_needed && self.asked.replace(query) != Some(query)).then_some(query)
+    }
+
+    pub fn learn(&mut self, past: Past) {
+        self.past = Some(past);
+    }
+
+    /// What is known of all that led to the moment on show.
+    fn past(&self) -> Option<&Past> {
+        self.past.as_ref().filter(|past| past.query.stamp == self.stamp)
     }
 
     /// Selects a line of the latest step: the wanted one, or else its first.
@@ -160,8 +189,11 @@ impl FightTab {
             (Command::Inspect, _) => self.is_inspecting ^= true,
             (Command::Zoom, _) => self.is_zoomed ^= true,
             (Command::Select(verb), _) => {
-                let mut rows =
-                    (1..=self.menu.len()).map(|ahead| (self.action + ahead) % self.menu.len());
+                // The first press keeps a selection that is of that verb already.
+                let first = usize::from(self.sought_verb == Some(verb));
+                let mut rows = (0..self.menu.len())
+                    .map(|ahead| (self.action + first + ahead) % self.menu.len());
+                self.sought_verb = Some(verb);
                 self.action = rows.find(|&row| self.menu[row].verb == verb).unwrap_or(self.action);
                 (self.panel, self.scroll) = (Panel::Actions, 0);
             }
@@ -171,7 +203,7 @@ impl FightTab {
 
     fn move_selection(&mut self, rows: isize, playtest: &Playtest) {
         let scene = playtest.fight().scene();
-        self.scroll = 0;
+        (self.scroll, self.sought_verb) = (0, None);
         match self.panel {
             // The summary that takes the menu's place lists the combatants.
             Panel::Actions if self.menu.is_empty() => {
@@ -219,26 +251,30 @@ impl FightTab {
         false
     }
 
-    /// Finds the next combatant by name in the Zones panel, and elsewhere a line of narration.
-    pub fn search(&mut self, playtest: &mut Playtest, is_match: impl Fn(&str) -> bool) -> bool {
-        self.scroll = 0;
-        if self.panel == Panel::Zones {
-            let (scene, mut listed) =
-                (playtest.fight().scene(), zones::listed(playtest.fight().scene()));
-            let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
-            listed.rotate_left(row + 1);
-            let found = listed.into_iter().find(|&who| {
-                is_match(scene.name(who)) || is_match(&scene.zone(scene[who].zone).name)
-            });
-            return found.map(|who| self.subject = who).is_some();
-        }
-        let from = self.line.filter(|_| self.panel == Panel::Narration);
-        let Some(line) = narration::search(playtest, from, is_match) else { return false };
+    /// With the Zones panel in the lead, selects the next match and returns whether there is one.
+    pub fn search_zones(&mut self, playtest: &Playtest, sought: &Sought) -> Option<bool> {
+        let scene = Some(playtest.fight().scene()).filter(|_| self.panel == Panel::Zones)?;
+        let mut listed = zones::listed(scene);
+        let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
+        listed.rotate_left(row + 1);
+        let found = listed.into_iter().find(|&who| {
+            sought.is_in(scene.name(who)) || sought.is_in(&scene.zone(scene[who].zone).name)
+        });
+        (self.subject, self.scroll) = (found.unwrap_or(self.subject), 0);
+        Some(found.is_some())
+    }
+
+    /// The line that a search of the narration goes back from.
+    pub fn search_start(&self, playtest: &Playtest) -> LineId {
+        let selected = self.line.filter(|_| self.panel == Panel::Narration);
+        selected.unwrap_or(LineId { step: playtest.cursor(), entry: 0 })
+    }
+
+    pub fn show_line(&mut self, playtest: &mut Playtest, line: LineId) {
         if line.step >= playtest.cursor() {
             playtest.seek(line.step + 1);
         }
         self.inspect_latest(playtest, |_| false);
-        self.line = Some(line);
-        true
+        (self.line, self.scroll) = (Some(line), 0);
     }
 }

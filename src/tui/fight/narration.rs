@@ -1,18 +1,22 @@
 //! The Narration panel. Out of focus it keeps to the main lines; in focus it shows every roll.
 
 use super::{Panel, View};
+use crate::ai::Stop;
 use crate::engine::Event;
 use crate::narrate::{Entry, Weight};
 use crate::playtest::Playtest;
-use crate::replay::Step;
+use crate::replay::{Recording, Step};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
 use crate::tui::cells::{paragraph, pointer, right, wrap};
+use crate::tui::reply::Sought;
 use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN, STRONG};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 /// A space that a line does not break at.
 const GLUE: char = '\u{a0}';
+/// A search goes back by this many steps at a time.
+const SEARCH_STRIDE: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LineId {
@@ -24,21 +28,24 @@ pub struct LineId {
 fn lines(
     playtest: &Playtest,
     steps: std::ops::Range<usize>,
-) -> impl DoubleEndedIterator<Item = (LineId, &Entry)> + Clone {
-    let all = playtest.recording().steps();
-    steps.flat_map(move |step| {
-        let narrated =
-            all[step].entries.iter().enumerate().filter(|(_, entry)| entry.description.is_some());
-        narrated.map(move |(entry, told)| (LineId { step, entry }, told))
-    })
+) -> impl DoubleEndedIterator<Item = (LineId, Entry)> + Clone {
+    steps.flat_map(move |step| narrated(step, playtest.recording().step(step).entries.clone()))
 }
 
-fn before(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, &Entry)> + Clone {
+fn narrated(
+    step: usize,
+    entries: Vec<Entry>,
+) -> impl DoubleEndedIterator<Item = (LineId, Entry)> + Clone {
+    let narrated = entries.into_iter().enumerate().filter(|(_, entry)| entry.description.is_some());
+    narrated.map(move |(entry, told)| (LineId { step, entry }, told))
+}
+
+fn before(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, Entry)> + Clone {
     lines(playtest, 0..playtest.cursor().min(line.step + 1)).rev().filter(move |&(id, _)| id < line)
 }
 
 /// The line itself, and all after it up to the present moment.
-fn onward(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, &Entry)> + Clone {
+fn onward(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, Entry)> + Clone {
     lines(playtest, line.step..playtest.cursor()).filter(move |&(id, _)| id >= line)
 }
 
@@ -57,16 +64,22 @@ pub fn moved(playtest: &Playtest, line: LineId, rows: isize) -> LineId {
 }
 
 /// The nearest match going back, and around through what is yet to come.
-pub fn search(
-    playtest: &Playtest,
-    from: Option<LineId>,
-    is_match: impl Fn(&str) -> bool,
-) -> Option<LineId> {
-    let from = from.unwrap_or(LineId { step: playtest.cursor(), entry: 0 });
-    let matches = lines(playtest, 0..playtest.recording().end())
-        .filter(|(_, entry)| entry.description.as_deref().is_some_and(&is_match));
-    let found: Vec<_> = matches.map(|(id, _)| id).collect();
-    found.iter().rfind(|&&id| id < from).or(found.last()).copied()
+pub fn search(recording: &Recording, from: LineId, sought: &Sought, stop: &Stop) -> Option<LineId> {
+    let last_match = |end: usize, before: LineId| {
+        (0..end).step_by(SEARCH_STRIDE).rev().take_while(|_| !stop.is_set()).find_map(|first| {
+            let steps = (first..end).zip(recording.playback(first)).take(SEARCH_STRIDE);
+            let lines = steps
+                .take_while(|_| !stop.is_set())
+                .flat_map(|(position, step)| narrated(position, step.entries));
+            let matches = lines.filter(|(_, entry)| {
+                entry.description.as_ref().is_some_and(|text| sought.is_in(text))
+            });
+            matches.map(|(id, _)| id).take_while(|&id| id < before).last()
+        })
+    };
+    let end = recording.end();
+    last_match(end.min(from.step + 1), from)
+        .or_else(|| last_match(end, LineId { step: end, entry: 0 }))
 }
 
 impl View<'_> {
@@ -84,7 +97,7 @@ impl View<'_> {
         let selected = self.tab.line.filter(|_| self.leads(Panel::Narration));
         let pivot = selected.unwrap_or(LineId { step: playtest.cursor(), entry: 0 });
         let is_shown =
-            |(_, entry): &(LineId, &Entry)| selected.is_some() || entry.weight() > Weight::Detail;
+            |(_, entry): &(LineId, Entry)| selected.is_some() || entry.weight() > Weight::Detail;
         let mut shown: Vec<_> =
             before(playtest, pivot).filter(is_shown).take(height + 24).collect();
         let is_from_start = shown.len() < height + 24;
@@ -103,7 +116,7 @@ impl View<'_> {
         for (id, entry) in shown {
             let is_selected = Some(id) == selected;
             anchor = if is_selected { rows.len() } else { anchor };
-            let step = &playtest.recording().steps()[id.step];
+            let step = &playtest.recording().step(id.step);
             let text = if selected.is_some() {
                 entry.line().unwrap_or_default()
             } else {
@@ -150,8 +163,8 @@ impl View<'_> {
 
     /// Keeps a busy tick from pushing the result of the user's own choice out of sight.
     fn pin_own_turn(&self, rows: &mut Vec<ListRow>, height: usize) {
-        let steps = &self.playtest.recording().steps()[..self.playtest.cursor()];
-        let mut this_round = steps.iter().enumerate().rev().take(self.scene().fighters.len());
+        let steps = self.playtest.recording().choices(0..self.playtest.cursor());
+        let mut this_round = steps.enumerate().rev().take(self.scene().fighters.len());
         let own =
             this_round.find(|(_, step)| self.playtest.controls(step.actor)).map(|(step, _)| step);
         let is_own =

@@ -1,12 +1,14 @@
 //! Keeps the live odds coming: for each action of the menu, and for the fight's past.
 
+use crate::ai::{self, Player, Policy};
 use crate::engine::Fight;
 use crate::lab::{Batch, Control, LabError, MenuOdds, Rate, odds_from};
+use crate::model::Action;
 use crate::playtest::Playtest;
 use crate::replay::Recording;
 use crate::tui::message::{Message, Worker};
 use std::collections::HashMap;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 /// A long fight's course is sampled at no more moments than this.
@@ -18,13 +20,18 @@ const TRIAL_ROLLOUTS: u64 = 16;
 const ROUGH_MARGIN: f64 = 5.0;
 /// A huge fight settles for wider margins, so that the sandbox does come to rest.
 const PATIENCE: Duration = Duration::from_secs(4);
+/// Work on one moment ends after this long, even in the middle of its first rollouts.
+const DEADLINE: Duration = Duration::from_secs(30);
 const SWINGS: usize = 5;
 
-/// Each is about the moment with the given stamp.
-pub enum OddsNews {
-    Menu(u64, MenuOdds),
-    Moment(u64, Rate),
-    Failed(u64, String),
+/// What was found about the moment with this stamp, as this player plays on from it.
+pub struct OddsNews(u64, Player, Finding);
+
+enum Finding {
+    Menu(MenuOdds),
+    Moment(Rate),
+    Failed(String),
+    OutOfTime,
 }
 
 pub struct Swing {
@@ -39,6 +46,8 @@ pub struct Odds {
     stamp: Option<u64>,
     menu: MenuOdds,
     failure: Option<String>,
+    has_given_up: bool,
+    player: Player,
     moments: HashMap<u64, Rate>,
     /// The stamp of the start of the recording that `moments` is about.
     origin: Option<u64>,
@@ -68,6 +77,10 @@ impl Odds {
 
     pub fn failure(&self) -> Option<&str> {
         self.failure.as_deref()
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.has_given_up
     }
 
     pub fn at(&self, recording: &Recording, position: usize) -> Option<Rate> {
@@ -100,99 +113,145 @@ impl Odds {
         swings
     }
 
-    pub fn hear(&mut self, news: OddsNews) {
-        match news {
-            OddsNews::Menu(stamp, menu) if Some(stamp) == self.stamp => self.menu = menu,
-            OddsNews::Failed(stamp, failure) if Some(stamp) == self.stamp => {
-                self.failure = Some(failure)
-            }
-            OddsNews::Moment(stamp, rate) => {
+    pub fn hear(&mut self, OddsNews(stamp, player, finding): OddsNews) {
+        match finding {
+            _ if player != self.player => {}
+            Finding::Moment(rate) => {
                 let known = self.moments.entry(stamp).or_default();
                 *known = std::cmp::max_by_key(*known, rate, |rate| rate.runs);
             }
-            OddsNews::Menu(..) | OddsNews::Failed(..) => {}
+            _ if Some(stamp) != self.stamp => {}
+            Finding::Menu(menu) => self.menu = menu,
+            Finding::Failed(failure) => self.failure = Some(failure),
+            Finding::OutOfTime => self.has_given_up = true,
         }
     }
 
-    /// Starts over when the moment on screen is another.
+    /// Starts over when the moment on screen, or the player, is another.
     pub fn follow(&mut self, playtest: &Playtest, outbox: &Sender<Message>) {
-        let recording = playtest.recording();
-        let Some(stamp) =
-            recording.stamp(playtest.cursor()).filter(|&stamp| Some(stamp) != self.stamp)
-        else {
+        let (recording, player) = (playtest.recording(), playtest.player());
+        let (origin, stamp) = (recording.stamp(0), recording.stamp(playtest.cursor()));
+        let Some(stamp) = stamp.filter(|_| (stamp, player) != (self.stamp, self.player)) else {
             return;
         };
-        if std::mem::replace(&mut self.origin, recording.stamp(0)) != recording.stamp(0) {
-            self.moments.clear();
-        }
-        (self.stamp, self.menu, self.failure, self.worker) =
-            (Some(stamp), MenuOdds::default(), None, None);
+        let is_same_fight = (origin, player) == (self.origin, self.player);
+        let moments =
+            if is_same_fight { std::mem::take(&mut self.moments) } else { HashMap::new() };
+        *self = Self { stamp: Some(stamp), player, origin, moments, ..Self::default() };
         let unknown =
             samples(recording).rev().filter(|&position| self.at(recording, position).is_none());
-        let past = unknown
-            .filter_map(|position| Some((recording.stamp(position)?, recording.fight_at(position))))
-            .collect();
-        let fight = playtest.fight().clone();
+        let past: Vec<_> = unknown.collect();
+        let (recording, fight) = (recording.clone(), playtest.fight().clone());
         self.worker = Some(Worker::start(outbox, move |control, send| {
-            let send = |news| send(Message::Odds(news));
-            if let Err(LabError::Fault { fault, .. }) = work(stamp, &fight, past, control, &send) {
-                log::warn!(target: "odds", "in a rollout, {fault}");
-                send(OddsNews::Failed(stamp, format!("No odds: in a rollout, {fault}")));
+            let send = |stamp, finding| send(Message::Odds(OddsNews(stamp, player, finding)));
+            let batch = Batch { control, player, ..Batch::of(ROLLOUTS_PER_SAMPLE) };
+            let job =
+                Estimate { stamp, fight, recording, batch, started: Instant::now(), send: &send };
+            match within_deadline(&job.batch.control, || job.run(&past)) {
+                Some(Err(LabError::Fault { fault, .. })) => {
+                    log::warn!(target: "odds", "in a rollout, {fault}");
+                    send(stamp, Finding::Failed(format!("No odds: in a rollout, {fault}")));
+                }
+                Some(_) => {}
+                None => send(stamp, Finding::OutOfTime),
             }
         }));
     }
 }
 
-fn work(
+/// Does some work, and stops it at the deadline. Returns `None` if it came to that.
+fn within_deadline<T>(control: &Control, work: impl FnOnce() -> T) -> Option<T> {
+    let ((working, ended), control) = (mpsc::channel::<()>(), control.clone());
+    let timer = std::thread::spawn(move || {
+        let is_late = ended.recv_timeout(DEADLINE) == Err(RecvTimeoutError::Timeout);
+        is_late.then(|| control.cancel())
+    });
+    let result = work();
+    drop(working);
+    matches!(timer.join(), Ok(None)).then_some(result)
+}
+
+/// The work on one moment's odds.
+struct Estimate<'a> {
     stamp: u64,
-    fight: &Fight,
-    past: Vec<(u64, Fight)>,
-    control: Control,
-    send: &dyn Fn(OddsNews),
-) -> Result<(), LabError> {
-    let (started, batch) = (Instant::now(), Batch { control, ..Batch::of(ROLLOUTS_PER_SAMPLE) });
-    let mut menu = MenuOdds::new(fight);
-    let mut refine_to = |margin: f64, patience: Duration| {
-        while menu.margin() > margin && started.elapsed() < patience && !batch.control.is_stopped()
+    fight: Fight,
+    recording: Recording,
+    batch: Batch,
+    started: Instant,
+    send: &'a dyn Fn(u64, Finding),
+}
+
+impl Estimate<'_> {
+    /// `past` has the positions whose odds are not known yet, the latest first.
+    fn run(&self, past: &[usize]) -> Result<(), LabError> {
+        // The odds from here are those of the action that comes next, where that is plain.
+        let Batch { player, ref control, .. } = self.batch;
+        let is_plain = player.policy.is_quick() && player.policy != Policy::Random;
+        let next = (is_plain && self.fight.outcome().is_none())
+            .then(|| ai::decide(&self.fight, player, &control.stop));
+        let next = next.and_then(Result::ok).map(|(action, _)| action);
+        if next.is_none() {
+            self.sample(self.stamp, &self.fight, PATIENCE / 4)?;
+        }
+        let mut menu = MenuOdds::new(&self.fight);
+        // A tick's worth of the past comes before precision, and a whole replay's after.
+        let (recent, older) = past.split_at(past.len().min(12));
+        self.refine(&mut menu, next, ROUGH_MARGIN, PATIENCE / 4)?;
+        self.fill(recent)?;
+        self.refine(&mut menu, next, MenuOdds::WANTED_MARGIN, PATIENCE)?;
+        self.fill(older)?;
+        log::debug!(target: "odds", "{} rollouts in {:.0?}", control.jobs_done(), self.started.elapsed());
+        Ok(())
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.batch.control.is_stopped()
+    }
+
+    /// The menu gets its first round however late that is.
+    fn refine(
+        &self,
+        menu: &mut MenuOdds,
+        next: Option<Action>,
+        margin: f64,
+        patience: Duration,
+    ) -> Result<(), LabError> {
+        let is_blank = |menu: &MenuOdds| {
+            self.fight.suggestion().is_some_and(|action| menu.after(action).is_none())
+        };
+        while menu.margin() > margin
+            && (self.started.elapsed() < patience || is_blank(menu))
+            && !self.is_stopped()
         {
-            menu.refine(fight, &batch)?;
-            // The odds from here are those of the action that the AI would take.
-            fight
-                .suggestion()
-                .and_then(|action| menu.after(action))
-                .into_iter()
-                .for_each(|rate| send(OddsNews::Moment(stamp, rate)));
-            send(OddsNews::Menu(stamp, menu.clone()));
-        }
-        Ok::<_, LabError>(())
-    };
-    refine_to(ROUGH_MARGIN, PATIENCE / 4)?;
-    let fill = |moments: &[(u64, Fight)]| {
-        for (stamp, fight) in moments {
-            let (begun, mut rate) = (
-                Instant::now(),
-                odds_from(fight, &Batch { runs: TRIAL_ROLLOUTS, ..batch.clone() })?,
-            );
-            let affordable = (PATIENCE / SAMPLES as u32).div_duration_f64(begun.elapsed())
-                * TRIAL_ROLLOUTS as f64;
-            if affordable > 2.0 * TRIAL_ROLLOUTS as f64 {
-                rate = odds_from(
-                    fight,
-                    &Batch { runs: (affordable as u64).min(batch.runs), ..batch.clone() },
-                )?;
+            menu.refine(&self.fight, &self.batch)?;
+            if let Some(rate) = next.and_then(|action| menu.after(action)) {
+                (self.send)(self.stamp, Finding::Moment(rate));
             }
-            if batch.control.is_stopped() {
-                break;
-            }
-            send(OddsNews::Moment(*stamp, rate));
+            (self.send)(self.stamp, Finding::Menu(menu.clone()));
         }
-        Ok::<_, LabError>(())
-    };
-    // A tick's worth of the past comes before precision, and a whole replay's after.
-    let (recent, older) = past.split_at(past.len().min(12));
-    fill(recent)?;
-    refine_to(MenuOdds::WANTED_MARGIN, PATIENCE)?;
-    fill(older)?;
-    log::debug!(target: "odds", "{} rollouts in {:.0?}", batch.control.jobs_done(), started.elapsed());
-    Ok(())
+        Ok(())
+    }
+
+    fn fill(&self, positions: &[usize]) -> Result<(), LabError> {
+        for &position in positions.iter().take_while(|_| !self.is_stopped()) {
+            let stamp = self.recording.stamp(position).unwrap_or(self.stamp);
+            self.sample(stamp, &self.recording.fight_at(position), PATIENCE / SAMPLES as u32)?;
+        }
+        Ok(())
+    }
+
+    /// Finds the odds of one moment, with as many rollouts as there is time for.
+    fn sample(&self, stamp: u64, fight: &Fight, time: Duration) -> Result<(), LabError> {
+        let tell = |runs| {
+            let rate = odds_from(fight, &Batch { runs, ..self.batch.clone() })?;
+            if !self.is_stopped() {
+                (self.send)(stamp, Finding::Moment(rate));
+            }
+            Ok(())
+        };
+        let begun = Instant::now();
+        tell(TRIAL_ROLLOUTS)?;
+        let affordable = (time.div_duration_f64(begun.elapsed()) * TRIAL_ROLLOUTS as f64) as u64;
+        if affordable > 2 * TRIAL_ROLLOUTS { tell(affordable.min(self.batch.runs)) } else { Ok(()) }
+    }
 }

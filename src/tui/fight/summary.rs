@@ -2,7 +2,6 @@
 
 use super::{Panel, View};
 use crate::engine::Mechanic;
-use crate::lab::Tally;
 use crate::narrate::Page;
 use crate::tui::canvas::{Canvas, Click, inside};
 use crate::tui::cells::{self, left, pointer, right};
@@ -13,23 +12,14 @@ use ratatui::text::Line;
 use strum::VariantArray;
 
 impl View<'_> {
-    fn tally(&self) -> Tally {
-        let mut tally = Tally::new(self.scene().encounter());
-        self.playtest
-            .recording()
-            .history(self.playtest.cursor())
-            .for_each(|entry| tally.count(&entry.event));
-        tally
-    }
-
     pub(super) fn draw_summary(&self, canvas: &mut Canvas, panel: Rect) {
-        let (scene, tally) = (self.scene(), self.tally());
+        let (scene, tally) = (self.scene(), self.tab.past().map(|past| &past.tally));
         let names = (usize::from(inside(panel).width) - 31).min(26);
         canvas.title(panel, "Summary", self.is_focused(Panel::Actions));
         for (column, label) in ["dealt", "taken", "saves"].into_iter().enumerate() {
             canvas.label(panel, names + 11 + 7 * column, label);
         }
-        let rows = scene.encounter().everyone().zip(&tally.combatants).map(|(who, own)| {
+        let rows = scene.encounter().everyone().map(|who| {
             let is_selected = who.index() == self.tab.action && self.leads(Panel::Actions);
             let fate = left(
                 &format!(" {}", scene[who].presence),
@@ -43,8 +33,11 @@ impl View<'_> {
                 cells::name(scene.name(who), names - 2, style),
                 fate,
             ];
-            let figures = [own.damage_dealt, own.damage_taken, own.interceptions_made]
-                .map(|total| right(&total.to_string(), 7, PLAIN));
+            let own = tally.map(|tally| &tally.combatants[who.index()]);
+            let totals =
+                own.map(|own| [own.damage_dealt, own.damage_taken, own.interceptions_made]);
+            let figures =
+                totals.into_iter().flatten().map(|total| right(&total.to_string(), 7, PLAIN));
             (
                 Line::from_iter(head.into_iter().chain(figures)),
                 Some(Click::Row(Panel::Actions as usize, who.index())),
@@ -54,8 +47,10 @@ impl View<'_> {
     }
 
     pub(super) fn summary_page(&self) -> Page {
-        let (mut page, tally) = (Page::new(self.playtest.fight().ending()), self.tally());
-        let fired = Mechanic::VARIANTS.iter().zip(tally.firings).filter(|&(_, count)| count > 0);
+        let mut page = Page::new(self.playtest.fight().ending());
+        let firings = |mechanic| self.tab.past().map_or(0, |past| past.tally.firings(mechanic));
+        let counts = Mechanic::VARIANTS.iter().map(|&mechanic| (mechanic, firings(mechanic)));
+        let fired = counts.filter(|&(_, count)| count > 0);
         fired.for_each(|(mechanic, count)| page.figure(mechanic.to_string(), format!("× {count}")));
         page.heading("What next");
         for (command, what) in [

@@ -2,10 +2,8 @@
 
 use super::View;
 use super::odds::estimate;
-use crate::engine::{Event, Outcome};
-use crate::narrate::sparkline;
-use crate::playtest::is_key_moment;
-use crate::replay::Step;
+use crate::engine::Outcome;
+use crate::narrate::{KeyMoment, sparkline};
 use crate::tui::canvas::{Canvas, Click};
 use crate::tui::cells::{cut, right};
 use crate::tui::theme::{ACCENT, ALERT, BAD, FAINT, GOOD, HEADING, LOUD, NOTABLE, PLAIN, STRONG};
@@ -16,9 +14,13 @@ use ratatui::text::Span;
 impl View<'_> {
     pub(super) fn draw_timeline(&self, canvas: &mut Canvas, area: Rect) {
         let (playtest, fight, scene) = (self.playtest, self.playtest.fight(), self.scene());
-        let [turn, strip, odds] =
-            Layout::horizontal([Length((area.width * 2 / 5).min(60)), Fill(1), Length(18)])
-                .areas(area);
+        let policy = playtest.player().policy.to_string();
+        let [turn, strip, odds] = Layout::horizontal([
+            Length((area.width * 2 / 5).min(60)),
+            Fill(1),
+            Length(20 + policy.len() as u16),
+        ])
+        .areas(area);
         let tick = format!(" tick {}  ", scene.tick());
         let room = usize::from(turn.width) - tick.len() - 1;
         let mut upcoming = fight.upcoming().map(|who| scene.name(who));
@@ -43,9 +45,10 @@ impl View<'_> {
 
         let victory = match self.odds.at(playtest.recording(), playtest.cursor()) {
             _ if fight.outcome().is_some() => String::new(),
-            Some(rate) => format!("victory {} ", estimate(rate, true)),
+            Some(rate) => format!("victory {} ({policy}) ", estimate(rate, true)),
             None if self.odds.failure().is_some() => "formula error ".into(),
-            None => "victory … ".into(),
+            None if self.odds.has_given_up() => "too long for odds ".into(),
+            None => format!("victory … ({policy}) "),
         };
         canvas.line(odds, right(&victory, odds.width.into(), STRONG));
         self.draw_strip(canvas, strip);
@@ -92,25 +95,22 @@ impl View<'_> {
             canvas.line(place, span);
             canvas.target(place, Click::Seek(position));
             if area.height > 1 {
-                let steps = &recording.steps()[run.start.saturating_sub(1)..run.end - 1];
+                let steps = recording.choices(run.start.saturating_sub(1)..run.end - 1);
+                let gravest = steps.filter_map(|choice| choice.key_moment).max();
                 canvas.line(
                     Rect { y: place.y + 1, ..place },
-                    if is_now { Span::styled("▲", HEADING) } else { marker(steps) },
+                    if is_now { Span::styled("▲", HEADING) } else { marker(gravest) },
                 );
             }
         }
     }
 }
 
-fn marker(steps: &[Step]) -> Span<'static> {
-    let events = steps.iter().flat_map(|step| &step.entries).map(|entry| &entry.event);
-    let rank = |event: &Event| match event {
-        Event::Defeated { .. } => 3,
-        Event::Intercepted { .. } => 1,
-        _ if is_key_moment(event) => 2,
-        _ => 0,
-    };
-    let (glyph, style) =
-        [(" ", PLAIN), ("◆", ACCENT), ("!", LOUD), ("✕", BAD)][events.map(rank).max().unwrap_or(0)];
-    Span::styled(glyph, style)
+fn marker(moment: Option<KeyMoment>) -> Span<'static> {
+    match moment {
+        None => Span::styled(" ", PLAIN),
+        Some(KeyMoment::Interception) => Span::styled("◆", ACCENT),
+        Some(KeyMoment::Upset) => Span::styled("!", LOUD),
+        Some(KeyMoment::Defeat) => Span::styled("✕", BAD),
+    }
 }

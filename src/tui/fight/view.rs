@@ -1,7 +1,7 @@
 //! Lays out the Fight tab. The panel in focus gets more room.
 
 use super::{FightTab, Odds, Panel, interception};
-use crate::model::Scene;
+use crate::model::{Policy, Scene};
 use crate::playtest::Playtest;
 use crate::tui::canvas::{Canvas, Click, beside, stack};
 use crate::tui::chrome::Hint;
@@ -150,7 +150,7 @@ impl View<'_> {
             ],
             Panel::Actions => &[
                 (Confirm, "act"),
-                (LetAi, "AI"),
+                (LetAi, if self.playtest.player().policy == Policy::Ai { "AI" } else { "auto" }),
                 (Undo, "undo"),
                 (Inspect, "inspect"),
                 (Edit, "edit"),
@@ -178,6 +178,7 @@ impl View<'_> {
             (Save, "save"),
             (Show(Tab::Lab), "lab"),
             (OpenPack, "edit pack"),
+            (NextStandIn, "policy"),
             (Step, "one action"),
             (Swing, "swings"),
             (Restart, "restart"),

@@ -13,7 +13,7 @@ use super::chrome::Hint;
 use super::keymap::Command;
 use super::theme::{ACCENT, ALERT, LOUD, PLAIN};
 use crate::engine::Edit;
-use crate::lab::Range;
+use crate::lab::Variation;
 use crate::model::Scene;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
@@ -45,7 +45,7 @@ pub enum Verdict {
 pub enum Answer {
     Seed(u64),
     Tick(u32),
-    Sweep(Range),
+    Sweep(Variation),
     Edit(Edit),
 }
 

@@ -12,8 +12,10 @@ use crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
-use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
+use tui_input::{Input, InputRequest};
+
+const LONGEST_PASTE: usize = 1_000;
 
 pub enum Question {
     Search,
@@ -58,6 +60,15 @@ impl Prompt {
                 Verdict::Stay
             }
         }
+    }
+
+    /// Types the first line of a text.
+    pub fn paste(&mut self, text: &str) {
+        let line = text.trim().split(['\r', '\n']).next().unwrap_or_default();
+        for letter in crate::text::printable(line).chars().take(LONGEST_PASTE) {
+            self.input.handle(InputRequest::InsertChar(letter));
+        }
+        (self.error, self.selected) = (None, 0);
     }
 
     pub fn run(&mut self, command: Command) -> Verdict {

@@ -3,25 +3,27 @@
 mod view;
 
 use super::canvas::Click;
-use super::keymap::{Command, moved};
-use super::overlay::Overlay;
-use super::reply::{Effect, Opening, Places, Reply};
+use super::keymap::{Command, key, moved};
+use super::reply::{Effect, Opener, Opening, Places, Reply};
 use crate::pack::{BUILT_IN, Origin, Pack, PackError};
-use crate::playtest::shelf::{self, Shelved};
+use crate::playtest::SavedFile;
+use crate::playtest::shelf::{self, SavedFight, Shelved};
 use crate::replay::{Lineage, Reader, Setup};
+use crate::text::count;
 
 /// Older unfinished fights are listed among the replays.
 const OFFERED_TO_RESUME: usize = 3;
 
 enum Item {
     Pack(Lineage),
-    Resume(Shelved),
+    Autosaved(SavedFight),
     Replay(Shelved),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
     Items,
+    /// A pack's encounters, or a fight's branches.
     Encounters,
 }
 
@@ -31,18 +33,23 @@ pub struct Picker {
     selected: usize,
     /// Only the selected pack is loaded, so that a folder of large ones opens at once.
     pack: Option<Result<Pack, PackError>>,
+    /// Those of the selected fight, the newest first.
+    branches: Vec<Shelved>,
     encounter: usize,
     focus: Column,
     seed: Option<u64>,
+    /// Whether the last key asked to delete the selection.
+    is_deleting: bool,
+    places: Option<Places>,
 }
 
 impl Picker {
     pub fn new(places: &Places) -> Self {
-        let pack = |origin| Item::Pack(Lineage { origin, settings: Vec::new() });
-        let autosaves = shelf::replays(&places.autosaves).into_iter();
+        let pack = |origin| Item::Pack(Lineage::new(origin));
+        let autosaves = shelf::fights(&places.autosaves).into_iter();
         let (unfinished, finished): (Vec<_>, Vec<_>) =
-            autosaves.partition(|fight| fight.outcome.is_none());
-        let mut unfinished = unfinished.into_iter().map(Item::Resume);
+            autosaves.partition(|fight| fight.newest.outcome.is_none());
+        let mut unfinished = unfinished.into_iter().map(Item::Autosaved);
         let mut items: Vec<_> =
             unfinished.by_ref().take(OFFERED_TO_RESUME).map(|item| ("Resume", item)).collect();
 
@@ -67,11 +74,11 @@ impl Picker {
         items.extend(
             finished
                 .into_iter()
-                .map(Item::Replay)
+                .map(Item::Autosaved)
                 .chain(unfinished)
                 .map(|item| ("Recent fights", item)),
         );
-        Self::of(items, Column::Items, None)
+        Self { places: Some(places.clone()), ..Self::of(items, Column::Items, None) }
     }
 
     pub fn of_one(lineage: Lineage, seed: Option<u64>) -> Self {
@@ -79,16 +86,27 @@ impl Picker {
     }
 
     fn of(items: Vec<(&'static str, Item)>, focus: Column, seed: Option<u64>) -> Self {
-        let mut picker = Self { items, selected: 0, pack: None, encounter: 0, focus, seed };
+        let mut picker = Self {
+            items,
+            selected: 0,
+            pack: None,
+            branches: Vec::new(),
+            encounter: 0,
+            focus,
+            seed,
+            is_deleting: false,
+            places: None,
+        };
         picker.select(0);
         picker
     }
 
     fn select(&mut self, index: usize) {
         (self.selected, self.encounter) = (index, 0);
-        self.pack = match &self.items[index].1 {
-            Item::Pack(lineage) => Some(lineage.origin.load()),
-            Item::Resume(_) | Item::Replay(_) => None,
+        (self.pack, self.branches) = match &self.items[index].1 {
+            Item::Pack(lineage) => (Some(lineage.origin.load()), Vec::new()),
+            Item::Autosaved(fight) => (None, fight.branches()),
+            Item::Replay(_) => (None, Vec::new()),
         };
     }
 
@@ -99,11 +117,12 @@ impl Picker {
     }
 
     fn encounters(&self) -> usize {
-        self.pack.iter().flatten().flat_map(Pack::encounters).count()
+        self.pack.iter().flatten().flat_map(Pack::encounters).count() + self.branches.len()
     }
 
     pub fn run(&mut self, command: Command) -> Option<Reply> {
         use Command::*;
+        let was_deleting = std::mem::take(&mut self.is_deleting);
         match (self.focus, command, command.rows()) {
             (Column::Items, _, Some(rows)) => {
                 self.select(moved(self.selected, rows, self.items.len()))
@@ -114,7 +133,9 @@ impl Picker {
             (Column::Items, Right | NextPanel | PreviousPanel, _) if self.encounters() > 0 => {
                 self.focus = Column::Encounters
             }
-            (Column::Items, Confirm, _) if self.encounters() > 1 => self.focus = Column::Encounters,
+            (Column::Items, Confirm, _) if self.pack.is_some() && self.encounters() > 1 => {
+                self.focus = Column::Encounters
+            }
             (Column::Encounters, Left | Back | NextPanel | PreviousPanel, _) => {
                 self.focus = Column::Items
             }
@@ -129,35 +150,86 @@ impl Picker {
                     ),
                 };
             }
-            (_, Confirm, _) => {
-                return match self.choice() {
-                    Ok(choice) => Some(Reply::Start(choice.into())),
-                    Err(error) => Reply::open(Overlay::report("This cannot be opened", error)),
-                };
-            }
+            (_, Confirm, _) => return Some(Reply::Start(self.opener())),
+            (_, Delete, _) => return self.delete(was_deleting),
             _ => {}
         }
         None
     }
 
-    fn choice(&self) -> anyhow::Result<Opening> {
-        Ok(match &self.items[self.selected].1 {
-            Item::Resume(fight) => {
-                Opening::Resume(Reader::open(&fight.path)?.load(), fight.path.clone())
-            }
-            Item::Replay(fight) => Opening::Replay(Reader::open(&fight.path)?.load()),
+    /// The branch that Enter opens.
+    fn branch(&self) -> Option<&Shelved> {
+        self.branches.get(if self.focus == Column::Items { 0 } else { self.encounter })
+    }
+
+    fn opener(&self) -> Opener {
+        let (fight, is_autosave) = match &self.items[self.selected].1 {
+            Item::Autosaved(fight) => (self.branch().unwrap_or(&fight.newest), true),
+            Item::Replay(fight) => (fight, false),
             Item::Pack(lineage) => {
-                // It is read again, in case it was mended while the picker was open.
-                let pack = lineage.origin.load()?;
-                let id = pack.encounters().nth(self.encounter).map(|listing| listing.id);
+                let (lineage, row) = (lineage.clone(), self.encounter);
                 let seed = self.seed.unwrap_or_else(Setup::random_seed);
-                Opening::Play(Setup::adjusted(&pack, id, &lineage.settings, seed)?, lineage.clone())
+                return Box::new(move |_| {
+                    // It is read again, in case it was mended while the picker was open.
+                    let pack = lineage.origin.load()?;
+                    let id = pack.encounters().nth(row).map(|listing| listing.id);
+                    Ok(Opening::Play(Setup::adjusted(&pack, id, &lineage.settings, seed)?, lineage))
+                });
             }
+        };
+        let (path, resumes) = (fight.path.clone(), is_autosave && fight.outcome.is_none());
+        Box::new(move |stop| {
+            let (file, reader) = (SavedFile::at(path.clone())?, Reader::open(&path)?);
+            let file = reader.is_current().then_some(file);
+            let replay = reader.load_unless(stop);
+            Ok(if resumes { Opening::Resume(replay, file) } else { Opening::Replay(replay) })
         })
+    }
+
+    /// Deletes the selected branch or, in the first column, the whole fight. It asks first.
+    fn delete(&mut self, is_sure: bool) -> Option<Reply> {
+        let doomed = match self.focus {
+            Column::Items => &self.branches[..],
+            Column::Encounters => self.branch().map(std::slice::from_ref).unwrap_or_default(),
+        };
+        let Some(first) = doomed.first() else {
+            return Reply::info("Only autosaves can be deleted here");
+        };
+        let what = format!(
+            "{} of {} #{}",
+            count(doomed.len() as u64, "autosave"),
+            first.encounter,
+            first.seed
+        );
+        if !is_sure {
+            self.is_deleting = true;
+            return Reply::error(format!("{} again deletes {what}", key(Command::Delete)));
+        }
+        let result = doomed.iter().try_for_each(|branch| std::fs::remove_file(&branch.path));
+        self.list_again();
+        match result {
+            Ok(()) => Reply::info(format!("Deleted {what}")),
+            Err(error) => Reply::error(format!("Cannot delete {what}: {error}")),
+        }
+    }
+
+    /// Lists the folders again, and stays with what is left of the selected fight.
+    fn list_again(&mut self) {
+        let Some(places) = &self.places else { return };
+        let mut fresh = Self::new(places);
+        let is_kin = |(_, item): &(_, Item)| matches!(item, Item::Autosaved(fight) if self.branches.iter().any(|own| own.path == fight.newest.path));
+        let kin = fresh.items.iter().position(is_kin);
+        fresh.select(kin.unwrap_or(self.selected.min(fresh.items.len() - 1)));
+        if kin.is_some() {
+            fresh.focus = self.focus;
+            fresh.encounter = self.encounter.min(fresh.branches.len().saturating_sub(1));
+        }
+        *self = fresh;
     }
 
     /// Selects a row, and returns whether it was selected already.
     pub fn click(&mut self, click: Click) -> bool {
+        self.is_deleting = false;
         let before = (self.focus, self.selected, self.encounter);
         match click {
             Click::Row(0, row) if row < self.items.len() => {
@@ -181,18 +253,14 @@ impl Picker {
                 };
                 is_match(&lineage.origin.label()) || lineage.origin.load().is_ok_and(names)
             }
-            Item::Resume(fight) | Item::Replay(fight) => is_match(&format!(
-                "{} {} {} {}",
-                fight.pack,
-                fight.encounter,
-                fight.seed,
-                fight.ending()
-            )),
+            Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight) => is_match(
+                &format!("{} {} {} {}", fight.pack, fight.encounter, fight.seed, fight.ending()),
+            ),
         };
         let found = (1..=self.items.len())
             .map(|ahead| (self.selected + ahead) % self.items.len())
             .find(matches);
-        self.focus = Column::Items;
+        (self.focus, self.is_deleting) = (Column::Items, false);
         found.map(|index| self.select(index)).is_some()
     }
 }

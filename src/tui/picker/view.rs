@@ -3,7 +3,7 @@
 use super::{Column, Item, Picker};
 use crate::model::{Encounter, Stat};
 use crate::pack::Pack;
-use crate::playtest::shelf::Shelved;
+use crate::playtest::shelf::{SavedFight, Shelved};
 use crate::text::{count, printable};
 use crate::tui::canvas::{Canvas, Click, ListRow, beside, inside, padded, stack};
 use crate::tui::cells::{self, left, paragraph, pointer};
@@ -59,13 +59,21 @@ impl Picker {
                     .and_then(|listing| pack.encounter(Some(listing.id)).ok());
                 chosen.into_iter().for_each(|encounter| draw_preview(canvas, preview, encounter));
             }
+            _ if let Some(branch) = self.branch() => {
+                let focused = if self.focus == Column::Items { items } else { encounters };
+                canvas.borders([items, encounters, preview], Some(focused));
+                self.draw_branches(canvas, encounters);
+                canvas.title(preview, &branch.encounter, false);
+                canvas.text(padded(preview), account(branch, padded(preview).width.into()), 0);
+            }
             (item, pack) => {
                 canvas.borders([items, details], Some(items));
                 let width = padded(details).width.into();
                 let (title, lines) = match (item, pack) {
-                    (Item::Resume(fight) | Item::Replay(fight), _) => {
-                        (fight.encounter.as_str(), account(fight, width))
-                    }
+                    (
+                        Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight),
+                        _,
+                    ) => (fight.encounter.as_str(), account(fight, width)),
                     (_, error) => {
                         let error = error.iter().filter_map(|pack| pack.as_ref().err());
                         (
@@ -84,17 +92,25 @@ impl Picker {
         let verb = match self.items[self.selected].1 {
             Item::Pack(_) if self.focus == Column::Items && self.encounters() > 1 => "choose",
             Item::Pack(_) => "play",
-            Item::Resume(_) => "resume",
-            Item::Replay(_) => "open",
+            _ if self.branch().is_some_and(|branch| branch.outcome.is_none()) => "resume",
+            Item::Autosaved(_) | Item::Replay(_) => "open",
         };
         let back = if self.focus == Column::Encounters {
-            Some("packs")
+            Some(if self.branches.is_empty() { "packs" } else { "fights" })
         } else {
             has_fight.then_some("back to the fight")
         };
         let hints =
             [(Command::Down, "select"), (Command::Confirm, verb), (Command::Search, "search")];
-        hints.into_iter().chain(back.map(|word| (Command::Back, word))).collect()
+        let has_branches = self.focus == Column::Items && self.branches.len() > 1;
+        let branches = has_branches.then_some((Command::Right, "branches"));
+        let delete = self.branch().map(|_| (Command::Delete, "delete"));
+        hints
+            .into_iter()
+            .chain(branches)
+            .chain(delete)
+            .chain(back.map(|word| (Command::Back, word)))
+            .collect()
     }
 
     fn draw_items(&self, canvas: &mut Canvas, panel: Rect) {
@@ -111,30 +127,47 @@ impl Picker {
             let mut line = vec![pointer(index == self.selected), Span::raw(" ")];
             match item {
                 Item::Pack(lineage) => line.push(left(&lineage.origin.label(), width, style)),
-                Item::Resume(fight) | Item::Replay(fight) => {
-                    let is_today = fight.saved.elapsed().is_ok_and(|age| age.as_secs() < 12 * 3600);
-                    let date = date(
-                        fight,
-                        if width > 48 {
-                            " %b %d %H:%M"
-                        } else if is_today {
-                            "  %H:%M"
-                        } else {
-                            " %b %d"
-                        },
-                    );
+                Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight) => {
+                    let date = short_date(fight, width);
                     let facts = format!(" {:>6} {:9}", format!("#{}", fight.seed), fight.ending());
-                    let name = left(
-                        &fight.encounter,
-                        width.saturating_sub(facts.len() + date.len()),
-                        style,
-                    );
+                    let name = match item {
+                        Item::Autosaved(all) if all.branch_count() > 1 => {
+                            format!("{}× {}", all.branch_count(), fight.encounter)
+                        }
+                        _ => fight.encounter.clone(),
+                    };
+                    let name = left(&name, width.saturating_sub(facts.len() + date.len()), style);
                     line.extend([name, Span::styled(facts, style), Span::styled(date, FAINT)]);
                 }
             }
             rows.push((line.into(), Some(Click::Row(0, index))));
         }
         canvas.list(inside(panel), rows, anchor);
+    }
+
+    fn draw_branches(&self, canvas: &mut Canvas, panel: Rect) {
+        let is_focused = self.focus == Column::Encounters;
+        canvas.title(panel, "Branches", is_focused);
+        let width = usize::from(inside(panel).width) - 3;
+        let rows = self.branches.iter().enumerate().map(|(row, branch)| {
+            let is_selected = is_focused && row == self.encounter;
+            let style = if is_selected { STRONG } else { PLAIN };
+            let (facts, date) =
+                (format!(" #{} {:9} ", branch.seed, branch.ending()), short_date(branch, width));
+            let parting = left(
+                branch.branch.as_deref().unwrap_or_default(),
+                width.saturating_sub(facts.len() + date.len()),
+                style,
+            );
+            let line = [
+                pointer(is_selected),
+                Span::styled(facts, style),
+                parting,
+                Span::styled(date, FAINT),
+            ];
+            (Line::from_iter(line), Some(Click::Row(1, row)))
+        });
+        canvas.list(inside(panel), rows.collect(), self.encounter);
     }
 
     fn draw_encounters(
@@ -238,16 +271,29 @@ fn account(fight: &Shelved, width: usize) -> Vec<Line<'static>> {
         ("pack", fight.pack.clone()),
         ("seed", fight.seed.to_string()),
         ("outcome", format!("{ending}, in tick {}", fight.tick)),
+        ("branch", fight.branch.clone().unwrap_or_default()),
         ("saved", date(fight, "%Y-%m-%d %H:%M")),
         ("file", printable(&fight.path.to_string_lossy())),
     ];
-    let rows = facts.into_iter().flat_map(|(label, value)| {
-        let parts = cells::wrap(&value, width - 9, "").into_iter().enumerate();
-        parts.map(move |(number, part)| {
-            Line::from(vec![left(if number == 0 { label } else { "" }, 9, FAINT), part.into()])
-        })
-    });
+    let rows =
+        facts.into_iter().filter(|(_, value)| !value.is_empty()).flat_map(|(label, value)| {
+            let parts = cells::wrap(&value, width - 9, "").into_iter().enumerate();
+            parts.map(move |(number, part)| {
+                Line::from(vec![left(if number == 0 { label } else { "" }, 9, FAINT), part.into()])
+            })
+        });
     rows.collect()
+}
+
+/// As much of the date as there is room for in a row.
+fn short_date(fight: &Shelved, width: usize) -> String {
+    let is_today = fight.saved.elapsed().is_ok_and(|age| age.as_secs() < 12 * 3600);
+    let format = match width {
+        49.. => " %b %d %H:%M",
+        _ if is_today => "  %H:%M",
+        _ => " %b %d",
+    };
+    date(fight, format)
 }
 
 fn date(fight: &Shelved, format: &str) -> String {

@@ -3,32 +3,35 @@
 mod pack_file;
 mod play;
 mod saving;
+mod tasks;
 mod watcher;
 
 use super::Message;
 use super::canvas::{Canvas, Click};
 use super::chrome::{self, Hint, Notice};
-use super::fight::{FightTab, Odds, View};
+use super::fight::{FightTab, Odds, View, search_narration};
 use super::keymap::{Command, Scope, Tab, key};
 use super::lab::{LabNews, LabTab};
 use super::log_tab::LogTab;
+use super::message::Task;
 use super::overlay::{Answer, Overlay};
-use super::reply::{Opening, Places, Reply};
+use super::reply::{Opening, Places, Reply, Sought};
 use super::theme::{ALERT, LOUD};
 use crate::model::Scene;
-use crate::playtest::Playtest;
-use crate::replay::{Comparison, Recording, Replay};
+use crate::playtest::{Autosave, Playtest};
+use crate::replay::{Comparison, Format, Recording, Replay, Revision};
 use pack_file::PackFile;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
-use saving::Saving;
+use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
+use tasks::{Job, Sequel};
 
 pub struct Sandbox {
     playtest: Playtest,
     /// The user's own fight, while one from the lab is on show.
-    parked: Option<(Playtest, Saving)>,
+    parked: Option<(Playtest, Autosave)>,
     tab: Tab,
     fight: FightTab,
     odds: Odds,
@@ -36,9 +39,14 @@ pub struct Sandbox {
     log: LogTab,
     /// `None` for a replay, which holds its pack but knows no file.
     pack_file: Option<PackFile>,
-    /// What the last reload did, and the stamp of the end of the fight that it left.
-    reloaded: Option<(Comparison, Option<u64>)>,
-    saving: Saving,
+    /// What the last reload did, and the fight that it left.
+    reloaded: Option<(Comparison, Revision)>,
+    autosave: Autosave,
+    /// Those of earlier fights that could not be saved yet.
+    unsaved: Vec<Autosave>,
+    tasks: Vec<(Job, Task<Sequel>)>,
+    /// Turns that were asked for while a slow policy was choosing.
+    typed_ahead: VecDeque<Command>,
     pub next_beat: Option<Instant>,
     places: Places,
     outbox: Sender<Message>,
@@ -55,6 +63,7 @@ impl Sandbox {
             Opening::Play(setup, lineage) => {
                 log::info!(target: "sandbox", "playing {} with seed {}", setup.encounter.name, setup.seed);
                 let mut sandbox = new(Recording::new(setup));
+                sandbox.playtest.play_as(lineage.player(&sandbox.playtest.setup().encounter));
                 let reply = sandbox.watch(lineage).or(sandbox.begin());
                 (sandbox, reply)
             }
@@ -67,12 +76,14 @@ impl Sandbox {
                 let reply = flaws(&replay).or(Reply::info(play::replay_hint()));
                 (new(replay.recording), reply)
             }
-            Opening::Resume(replay, path) => {
+            Opening::Resume(replay, file) => {
                 let (flaws, mut sandbox) = (flaws(&replay), new(replay.recording));
-                sandbox.playtest.resume();
-                if flaws.is_none() {
-                    sandbox.saving.autosave.succeed(path, sandbox.playtest.recording());
+                let Self { playtest, autosave, .. } = &mut sandbox;
+                if let Some(lineage) = &replay.lineage {
+                    playtest.play_as(lineage.player(&playtest.setup().encounter));
                 }
+                playtest.resume();
+                autosave.start_saved(playtest.recording(), file.filter(|_| flaws.is_none()));
                 let news = replay
                     .lineage
                     .and_then(|lineage| sandbox.watch(lineage).or_else(|| sandbox.catch_up()));
@@ -81,18 +92,22 @@ impl Sandbox {
             Opening::Rerun(replay, setup, lineage) => {
                 let (flaws, mut sandbox) = (flaws(&replay), new(replay.recording));
                 sandbox.playtest.resume();
+                let unwatched = lineage.and_then(|lineage| sandbox.watch(lineage));
                 let reloaded = sandbox.reload(setup);
-                let reply =
-                    flaws.or(lineage.and_then(|lineage| sandbox.watch(lineage))).or(reloaded);
-                (sandbox, reply)
+                (sandbox, flaws.or(unwatched).or(reloaded))
             }
         }
     }
 
     fn new(playtest: Playtest, places: &Places, outbox: &Sender<Message>) -> Self {
+        let mut autosave = Autosave::new(places.autosaves.clone());
+        autosave.start_saved(playtest.recording(), None);
         Self {
             fight: FightTab::new(&playtest),
-            saving: Saving::new(places, &playtest),
+            autosave,
+            unsaved: Vec::new(),
+            tasks: Vec::new(),
+            typed_ahead: VecDeque::new(),
             playtest,
             parked: None,
             tab: Tab::Fight,
@@ -122,13 +137,27 @@ impl Sandbox {
     /// Brings the panels, the workers and the autosave up to date with the fight.
     pub fn settle(&mut self) -> Option<Notice> {
         self.fight.follow(&self.playtest);
+        self.count_the_past();
         self.odds.follow(&self.playtest, &self.outbox);
         if self.tab == Tab::Lab {
             self.lab.follow(self.playtest.setup(), &self.outbox);
         } else {
             self.lab.rest();
         }
-        self.autosave()
+        self.save_as_it_goes()
+    }
+
+    fn count_the_past(&mut self) {
+        let Some(wanted) = self.fight.ask_about_past(&self.playtest) else { return };
+        let recording = self.playtest.recording().clone();
+        self.aside(
+            Job::Counting,
+            move |stop| wanted.read(&recording, stop),
+            |sandbox, past| {
+                sandbox.fight.learn(past);
+                None
+            },
+        );
     }
 
     pub fn hear(&mut self, message: Message) -> Option<Reply> {
@@ -149,8 +178,8 @@ impl Sandbox {
             (_, Command::Show(tab)) => self.tab = tab,
             (_, Command::OpenPack) => return self.open_pack(),
             (_, Command::Report) => return self.report(),
-            (_, Command::Save) => return self.save_replay(),
-            (_, Command::Transcript) => return self.save_transcript(),
+            (_, Command::Save) => return self.save_as(Format::Jsonl),
+            (_, Command::Transcript) => return self.save_as(Format::Markdown),
             (_, Command::Export) => return self.export(),
             (Tab::Lab | Tab::Log, Command::Back) => self.tab = Tab::Fight,
             (Tab::Fight, _) => return self.play(command, scroll_limit),
@@ -182,9 +211,25 @@ impl Sandbox {
         false
     }
 
-    pub fn search(&mut self, is_match: impl Fn(&str) -> bool) -> bool {
+    /// Finds the next combatant by name in the Zones panel, and elsewhere a line of narration.
+    pub fn search(&mut self, sought: Sought) -> Option<Reply> {
         self.tab = Tab::Fight;
-        self.fight.search(&mut self.playtest, is_match)
+        if let Some(is_found) = self.fight.search_zones(&self.playtest, &sought) {
+            return sought.unless_found(is_found);
+        }
+        let (recording, from) =
+            (self.playtest.recording().clone(), self.fight.search_start(&self.playtest));
+        let (searched, text) = (recording.revision(), sought.clone());
+        self.aside(
+            Job::Searching,
+            move |stop| search_narration(&recording, from, &text, stop),
+            move |Self { fight, playtest, .. }, found| {
+                if let Some(line) = found.filter(|_| playtest.recording().holds(searched)) {
+                    fight.show_line(playtest, line);
+                }
+                sought.unless_found(found.is_some())
+            },
+        )
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
@@ -213,6 +258,7 @@ impl Sandbox {
         let warnings = self.playtest.setup().pack.warnings().len() as u64;
         Some(match self.scene().forced {
             _ if self.is_unsaved() => Span::styled("not saved", ALERT),
+            _ if let Some((job, _)) = self.tasks.first() => Span::styled(format!("{job}…"), LOUD),
             _ if self.pack_file.as_ref().is_some_and(|file| file.error.is_some()) => {
                 Span::styled(format!("pack has errors ({report})"), ALERT)
             }

@@ -1,9 +1,11 @@
 //! The commands that play a fight or move through it.
 
 use super::Sandbox;
-use super::saving::{Saving, latest};
+use super::tasks::Job;
+use crate::ai::{Policy, Stop};
 use crate::engine::{Edit, Event};
-use crate::playtest::{Example, Playtest, is_key_moment};
+use crate::narrate::Importance;
+use crate::playtest::{Autosave, Example, Playtest};
 use crate::replay::{PlayError, Setup};
 use crate::text::percent;
 use crate::tui::fight::{FightTab, Intent};
@@ -12,8 +14,11 @@ use crate::tui::overlay::{Editor, Overlay, Question};
 use crate::tui::reply::Reply;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use strum::VariantArray;
 
 const BEAT: Duration = Duration::from_millis(300);
+/// A key that is held down must not play on for long after it is let go.
+const MOST_TYPED_AHEAD: usize = 8;
 
 pub fn replay_hint() -> String {
     let [step, tick, moment] = [Command::Right, Command::NextTick, Command::NextMoment].map(key);
@@ -33,34 +38,78 @@ impl Sandbox {
     /// Plays the turns that come before the user's first.
     pub(super) fn begin(&mut self) -> Option<Reply> {
         let reply = reported(self.playtest.play_on(1));
-        self.saving.spare(&self.playtest);
+        self.autosave.start_unplayed(self.playtest.recording());
         reply
     }
 
     pub(super) fn restart(&mut self, seed: u64) -> Option<Reply> {
-        self.parked = None;
-        self.replace(self.playtest.restarted(seed));
+        let left = self.switch(self.playtest.restarted(seed));
+        self.parked
+            .take()
+            .into_iter()
+            .chain([left])
+            .for_each(|(_, autosave)| self.retire(autosave));
         self.begin()
     }
 
-    /// Returns the fight that was open, which also stays in its autosave.
-    fn replace(&mut self, playtest: Playtest) -> (Playtest, Saving) {
+    /// Returns the fight that was open, with its autosave.
+    fn switch(&mut self, playtest: Playtest) -> (Playtest, Autosave) {
         (self.fight, self.next_beat) = (FightTab::new(&playtest), None);
-        let saving = std::mem::replace(&mut self.saving, Saving::new(&self.places, &playtest));
-        (std::mem::replace(&mut self.playtest, playtest), saving)
+        let mut autosave = Autosave::new(self.places.autosaves.clone());
+        autosave.start_unplayed(playtest.recording());
+        (
+            std::mem::replace(&mut self.playtest, playtest),
+            std::mem::replace(&mut self.autosave, autosave),
+        )
+    }
+
+    /// Plays some turns: at once or, where a policy is slow, on a copy that a worker has.
+    fn advance(
+        &mut self,
+        play: impl FnOnce(&mut Playtest) -> Result<(), PlayError> + Send + 'static,
+    ) -> Option<Reply> {
+        if !self.playtest.is_slow() {
+            let result = play(&mut self.playtest);
+            return self.advanced(result);
+        }
+        let moment = |playtest: &Playtest| (playtest.recording().revision(), playtest.cursor());
+        let (mut copy, from) = (self.playtest.clone(), moment(&self.playtest));
+        let work = move |stop: &Stop| {
+            copy.stop = stop.clone();
+            let result = play(&mut copy);
+            copy.stop = Stop::default();
+            (copy, result)
+        };
+        self.aside(Job::Thinking, work, move |sandbox, (played, result)| {
+            if moment(&sandbox.playtest) != from {
+                sandbox.typed_ahead.clear();
+                return None;
+            }
+            sandbox.playtest = played;
+            sandbox.advanced(result)
+        })
+    }
+
+    fn advanced(&mut self, result: Result<(), PlayError>) -> Option<Reply> {
+        if result.is_err() || self.playtest.fight().outcome().is_some() {
+            self.next_beat = None;
+            self.typed_ahead.clear();
+        }
+        reported(result)
+            .or_else(|| self.typed_ahead.pop_front().and_then(|next| self.play(next, 0)))
     }
 
     pub(super) fn beat(&mut self) -> Option<Reply> {
-        let playtest = &mut self.playtest;
-        let result = if playtest.cursor() < playtest.recording().end() {
-            playtest.seek(playtest.cursor() + 1);
-            Ok(())
+        self.next_beat = Some(Instant::now() + BEAT);
+        let cursor = self.playtest.cursor();
+        if self.is_doing(Job::Thinking) {
+            None
+        } else if cursor < self.playtest.recording().end() {
+            self.playtest.seek(cursor + 1);
+            self.advanced(Ok(()))
         } else {
-            playtest.step()
-        };
-        self.next_beat =
-            (result.is_ok() && playtest.fight().outcome().is_none()).then(|| Instant::now() + BEAT);
-        reported(result)
+            self.advance(Playtest::step)
+        }
     }
 
     pub(super) fn play(&mut self, command: Command, scroll_limit: usize) -> Option<Reply> {
@@ -75,13 +124,26 @@ impl Sandbox {
                 | Command::Inspect
         ) {
             self.next_beat = None;
+            self.cancel(Job::Searching);
+            if self.is_doing(Job::Thinking) {
+                if matches!(command, Command::LetAi | Command::Step) {
+                    self.typed_ahead.push_back(command);
+                    self.typed_ahead.truncate(MOST_TYPED_AHEAD);
+                    return None;
+                }
+                self.cancel(Job::Thinking);
+                self.typed_ahead.clear();
+                if command == Command::Back {
+                    return None;
+                }
+            }
         }
         let playtest = &mut self.playtest;
         let (cursor, tick, who) =
             (playtest.cursor(), playtest.fight().scene().tick(), self.fight.subject());
         match command {
             Command::Confirm => match self.fight.confirm() {
-                Intent::Act(action) => return reported(playtest.take_turn(action)),
+                Intent::Act(action) => return self.advance(move |own| own.take_turn(action)),
                 Intent::Refuse(refusal) => return reported(Err(refusal.into())),
                 Intent::Rewind(position) => {
                     playtest.seek(position);
@@ -92,8 +154,8 @@ impl Sandbox {
                 }
                 Intent::Nothing => {}
             },
-            Command::LetAi => return reported(playtest.take_turn(None)),
-            Command::Step => return reported(playtest.step()),
+            Command::LetAi => return self.advance(|own| own.take_turn(None)),
+            Command::Step => return self.advance(Playtest::step),
             Command::Autoplay if was_playing => {}
             Command::Autoplay => return self.beat(),
             Command::Back if was_playing => {}
@@ -104,6 +166,17 @@ impl Sandbox {
                 playtest.toggle_control(who);
                 let player = if playtest.controls(who) { "You play" } else { "The AI plays" };
                 return Reply::info(format!("{player} {}", playtest.fight().scene().name(who)));
+            }
+            Command::NextStandIn => {
+                let player = playtest.player();
+                let mut later =
+                    Policy::VARIANTS.iter().skip_while(|&&policy| policy != player.policy);
+                let policy = later.nth(1).copied().unwrap_or(Policy::VARIANTS[0]);
+                playtest.play_as(player.with(policy));
+                let (space, controls) = (key(Command::LetAi), player.controls);
+                return Reply::info(format!(
+                    "{space} and the odds now play the {controls} as {policy}"
+                ));
             }
             Command::Undo => {
                 return if playtest.undo() { None } else { Reply::info("Nothing to undo") };
@@ -130,9 +203,10 @@ impl Sandbox {
                 return Reply::open(Question::Tick.ask(format!("Go to tick, 1 to {last}"), ""));
             }
             Command::NextMoment | Command::PreviousMoment => {
-                if !self.jump(command == Command::NextMoment, is_key_moment) {
+                let Some(step) = playtest.key_step(command == Command::NextMoment) else {
                     return Reply::info("No more key moments that way");
-                }
+                };
+                self.look_after(step, |event| Importance::of(event).key_moment.is_some());
             }
             Command::Swing => return self.next_swing(),
             Command::Restart => return self.restart(self.playtest.setup().seed),
@@ -150,12 +224,6 @@ impl Sandbox {
             _ => self.fight.run(command, playtest, scroll_limit),
         }
         None
-    }
-
-    /// Goes to the next or previous such event and inspects it. Returns whether there was one.
-    fn jump(&mut self, forward: bool, is_wanted: impl Fn(&Event) -> bool) -> bool {
-        let found = self.playtest.find(forward, &is_wanted);
-        found.map(|position| self.look_after(position - 1, is_wanted)).is_some()
     }
 
     /// Shows the moment after a step, with the wanted line of it selected, or else its first.
@@ -183,14 +251,19 @@ impl Sandbox {
     /// Shows a fight from the lab, and keeps the user's own to come back to.
     pub(super) fn visit(&mut self, example: Example) -> Option<Reply> {
         let blank = Playtest::new(self.playtest.setup().clone());
-        let own = self.replace(blank);
-        self.parked.get_or_insert(own);
+        let left = self.switch(blank);
+        match self.parked {
+            None => self.parked = Some(left),
+            Some(_) => self.retire(left.1),
+        }
         self.tab = Tab::Fight;
         self.show(example)
     }
 
-    pub(super) fn show(&mut self, Example { recording, moment, about }: Example) -> Option<Reply> {
-        self.replace(Playtest::open(recording));
+    pub(super) fn show(&mut self, example: Example) -> Option<Reply> {
+        let Example { recording, moment, about, player } = example;
+        self.switch(Playtest::open(recording));
+        self.playtest.play_as(player);
         if let Some((step, wanted)) = moment {
             self.look_after(step, |event| wanted.as_ref() == Some(event));
         }
@@ -205,10 +278,11 @@ impl Sandbox {
     }
 
     fn leave(&mut self) -> Option<Reply> {
-        let Some((own, saving)) = self.parked.take() else { return Some(Reply::Leave) };
+        let Some((own, autosave)) = self.parked.take() else { return Some(Reply::Leave) };
         let present = self.playtest.setup().with_seed(own.setup().seed);
-        self.replace(own);
-        self.saving = saving;
+        let (_, visited) = self.switch(own);
+        self.retire(visited);
+        self.autosave = autosave;
         if Arc::ptr_eq(&present.pack, &self.playtest.setup().pack) {
             Reply::info("Back in your own fight")
         } else {
@@ -221,7 +295,7 @@ impl Sandbox {
         let reloaded = self
             .reloaded
             .as_ref()
-            .filter(|(comparison, end)| !comparison.is_same() && *end == latest(&self.playtest));
+            .filter(|(comparison, end)| !comparison.is_same() && *end == recording.revision());
         let Some((comparison, _)) = reloaded else {
             return Reply::info("No reload has changed the fight since you last played");
         };

@@ -1,71 +1,89 @@
 //! The autosave, and the files that the user asks for.
 
 use super::Sandbox;
-use crate::playtest::{Autosave, Playtest, files};
+use super::tasks::Job;
+use crate::ai::Stop;
+use crate::playtest::{Autosave, files};
 use crate::replay::{Format, Writer};
 use crate::tui::chrome::Notice;
-use crate::tui::reply::{Places, Reply};
+use crate::tui::reply::Reply;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-pub struct Saving {
-    pub autosave: Autosave,
-    /// The stamp of the latest moment that needs no more saving.
-    settled: Option<u64>,
-    has_failed: bool,
-}
-
-pub fn latest(playtest: &Playtest) -> Option<u64> {
-    playtest.recording().stamp(playtest.recording().end())
-}
-
-impl Saving {
-    pub fn new(places: &Places, playtest: &Playtest) -> Self {
-        Self {
-            autosave: Autosave::new(places.autosaves.clone()),
-            settled: latest(playtest),
-            has_failed: false,
-        }
-    }
-
-    /// Says that the fight as it stands holds none of the user's work that is not on disk.
-    pub fn spare(&mut self, playtest: &Playtest) {
-        (self.settled, self.has_failed) = (latest(playtest), false);
-    }
-}
+/// A longer fight's replay would take over a hundred megabytes with its events.
+const MOST_STEPS_IN_FULL: usize = 100_000;
 
 impl Sandbox {
-    pub fn is_unsaved(&self) -> bool {
-        self.saving.has_failed || self.parked.as_ref().is_some_and(|(_, saving)| saving.has_failed)
+    /// The open fight's, and those of fights that were set aside or left unsaved.
+    fn autosaves(&mut self) -> impl Iterator<Item = &mut Autosave> {
+        let parked = self.parked.as_mut().map(|(_, autosave)| autosave);
+        self.unsaved.iter_mut().chain(parked).chain([&mut self.autosave])
+    }
+
+    pub(super) fn is_unsaved(&self) -> bool {
+        let parked = self.parked.as_ref().map(|(_, autosave)| autosave);
+        self.unsaved.iter().chain(parked).chain([&self.autosave]).any(Autosave::is_behind)
+    }
+
+    /// Tries again to save what could not be, and returns whether all is saved now.
+    pub fn save_the_rest(&mut self) -> bool {
+        self.autosaves().for_each(|autosave| _ = autosave.retry());
+        !self.is_unsaved()
+    }
+
+    /// Holds on to the autosave of a fight that is being left, if it is behind.
+    pub(super) fn retire(&mut self, autosave: Autosave) {
+        self.unsaved.extend(Some(autosave).filter(Autosave::is_behind));
+    }
+
+    /// Returns the autosaves that are behind, and what to say of a file that was not finished.
+    pub fn close(mut self) -> (Vec<Autosave>, Option<String>) {
+        let unwritten = self.finish_saving();
+        self.save_the_rest();
+        let parked = self.parked.map(|(_, autosave)| autosave);
+        let all = self.unsaved.into_iter().chain(parked).chain([self.autosave]);
+        (all.filter(Autosave::is_behind).collect(), unwritten)
     }
 
     /// Says so when saving first fails. From then on the header does.
-    pub(super) fn autosave(&mut self) -> Option<Notice> {
-        let saving = &mut self.saving;
-        if saving.settled == latest(&self.playtest) {
-            return None;
-        }
-        saving.settled = latest(&self.playtest);
+    pub(super) fn save_as_it_goes(&mut self) -> Option<Notice> {
+        let had_failed = self.autosave.is_behind();
         let lineage = self.pack_file.as_ref().map(|file| file.portable_lineage());
-        let result = saving.autosave.save(self.playtest.recording(), lineage.as_ref());
-        let had_failed = std::mem::replace(&mut saving.has_failed, result.is_err());
-        let failure = format!(
-            "Cannot save the fight as it goes, in {}: {}",
-            saving.autosave.folder().display(),
-            result.err()?
-        );
+        let Err(error) = self.autosave.save(self.playtest.recording(), lineage.as_ref()) else {
+            if had_failed && !self.autosave.is_behind() {
+                self.save_the_rest();
+            }
+            return None;
+        };
+        let folder = self.autosave.folder().display();
+        let failure = format!("Not saved. Cannot save the fight as it goes, in {folder}: {error}");
         log::error!(target: "files", "{}", crate::text::printable(&failure));
         (!had_failed).then_some(Notice::Error(failure))
     }
 
-    pub(super) fn save_replay(&mut self) -> Option<Reply> {
-        let saved = self.save_as(Format::Jsonl, "jsonl");
-        self.saving.has_failed &= saved.is_err();
-        announce(saved)
-    }
-
-    pub(super) fn save_transcript(&self) -> Option<Reply> {
-        announce(self.save_as(Format::Markdown, "md"))
+    /// Writes the fight as a replay or as a transcript.
+    pub(super) fn save_as(&mut self, format: Format) -> Option<Reply> {
+        let (recording, folder) = (self.playtest.recording().clone(), self.places.work.clone());
+        let is_replay = format == Format::Jsonl;
+        let work = move |stop: &Stop| {
+            let extension = if is_replay { "jsonl" } else { "md" };
+            let saved =
+                files::create_numbered(&folder, &recording.setup.file_stem(), extension, |out| {
+                    let writer = Writer::new(Stoppable { out, stop }, format);
+                    if is_replay && recording.end() > MOST_STEPS_IN_FULL {
+                        writer.whole_abridged(&recording)
+                    } else {
+                        writer.whole(&recording)
+                    }
+                });
+            (saved, recording)
+        };
+        self.aside(Job::Saving, work, move |sandbox, (saved, recording)| {
+            if is_replay && saved.is_ok() {
+                sandbox.autosaves().for_each(|autosave| autosave.saved_elsewhere(&recording));
+            }
+            announce(saved)
+        })
     }
 
     pub(super) fn export(&self) -> Option<Reply> {
@@ -79,12 +97,6 @@ impl Sandbox {
         }
     }
 
-    fn save_as(&self, format: Format, extension: &str) -> io::Result<PathBuf> {
-        self.create(&self.playtest.setup().file_stem(), extension, |out| {
-            Writer::new(out, format).whole(self.playtest.recording())
-        })
-    }
-
     pub(super) fn create(
         &self,
         stem: &str,
@@ -92,6 +104,22 @@ impl Sandbox {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<PathBuf> {
         files::create_numbered(&self.places.work, stem, extension, write)
+    }
+}
+
+struct Stoppable<'a> {
+    out: &'a mut dyn Write,
+    stop: &'a Stop,
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stop.check().map_err(io::Error::other)?;
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

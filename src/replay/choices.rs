@@ -1,0 +1,74 @@
+//! The few bytes that are kept of each step.
+
+use crate::engine::By;
+use crate::model::{Action, Who};
+use crate::narrate::KeyMoment;
+use std::ops::Range;
+use std::sync::Arc;
+
+const BLOCK: usize = 4096;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub tick: u32,
+    /// Whose turn it was.
+    pub actor: Who,
+    /// `None` for an edit.
+    pub act: Option<(Action, By)>,
+    /// The gravest in the step.
+    pub key_moment: Option<KeyMoment>,
+}
+
+impl Choice {
+    pub fn is_users(self) -> bool {
+        !matches!(self.act, Some((_, By::Ai)))
+    }
+}
+
+/// A list whose copies share their blocks, so that a worker can be given a long fight for nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    /// All but the last are full.
+    blocks: Vec<Arc<Vec<Choice>>>,
+}
+
+impl Choices {
+    pub fn len(&self) -> usize {
+        self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * BLOCK + last.len())
+    }
+
+    pub fn get(&self, position: usize) -> Option<Choice> {
+        self.blocks.get(position / BLOCK)?.get(position % BLOCK).copied()
+    }
+
+    pub fn get_mut(&mut self, position: usize) -> Option<&mut Choice> {
+        Arc::make_mut(self.blocks.get_mut(position / BLOCK)?).get_mut(position % BLOCK)
+    }
+
+    pub fn range(
+        &self,
+        positions: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Choice> + ExactSizeIterator {
+        positions.map(|position| self.blocks[position / BLOCK][position % BLOCK])
+    }
+
+    /// The position of the first choice that is not `is_before`.
+    pub fn partition_point(&self, is_before: impl Fn(&Choice) -> bool) -> usize {
+        let block = self.blocks.partition_point(|block| is_before(&block[0])).saturating_sub(1);
+        block * BLOCK + self.blocks.get(block).map_or(0, |block| block.partition_point(is_before))
+    }
+
+    pub fn push(&mut self, choice: Choice) {
+        match self.blocks.last_mut().filter(|last| last.len() < BLOCK) {
+            Some(last) => Arc::make_mut(last).push(choice),
+            None => self.blocks.push(vec![choice].into()),
+        }
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.blocks.truncate(length.div_ceil(BLOCK));
+        if let Some(last) = self.blocks.get_mut(length / BLOCK) {
+            Arc::make_mut(last).truncate(length % BLOCK);
+        }
+    }
+}
