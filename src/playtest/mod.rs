@@ -130,7 +130,8 @@ impl Playtest {
 
     /// Whether a turn that nobody chooses by hand may take long.
     pub fn is_slow(&self) -> bool {
-        !Policy::is_quick(self.player.policy)
+        let others = self.recording.encounter().cast.iter().map(|combatant| combatant.policy);
+        !others.chain([self.player.policy]).all(Policy::is_quick)
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<(), PlayError> {

@@ -1,7 +1,7 @@
 //! A pack, one of its encounters and a seed.
 
 use crate::engine::Fight;
-use crate::model::{Encounter, SideId};
+use crate::model::{Encounter, Player, SideId};
 use crate::pack::{Pack, PackError, Setting};
 use std::sync::Arc;
 
@@ -45,6 +45,15 @@ impl Setup {
 
     pub fn fight(&self) -> Fight {
         Fight::new(self.encounter.clone(), self.seed)
+    }
+
+    /// The same, as if the pack named this player.
+    pub fn played_by(&self, player: Player) -> Self {
+        let mut setup = self.clone();
+        if setup.encounter.played_by != player {
+            Arc::make_mut(&mut setup.encounter).played_by = player;
+        }
+        setup
     }
 
     /// The ids in the order of their first turns.

@@ -203,3 +203,53 @@ fn the_ai_plays_on_from_a_choice_that_is_no_longer_legal() {
     desk.write("r.jsonl", &rerun).run("replay r.jsonl --verify", 0);
     assert!(rerun.contains("fight.end") && !rerun.contains("\"user\""));
 }
+
+#[test]
+fn a_replay_of_an_earlier_ai_can_be_copied_and_rerun() {
+    let desk = Desk::new();
+    for file in std::fs::read_dir("tests/replays").unwrap() {
+        desk.write("old.jsonl", std::fs::read(file.unwrap().path()).unwrap());
+        let header: Value =
+            serde_json::from_str(desk.read("old.jsonl").lines().next().unwrap()).unwrap();
+        desk.write("same.yaml", header["pack"].to_string());
+        if header["settings"].as_array().is_none_or(Vec::is_empty) {
+            desk.run("replay old.jsonl --with same.yaml --verify", 0);
+        }
+        for options in ["", "--with same.yaml"] {
+            let copy = desk.out(&format!("replay old.jsonl {options} --format jsonl"));
+            desk.write("copy.jsonl", copy).run("replay copy.jsonl --verify", 0);
+        }
+    }
+}
+
+#[test]
+fn only_another_ais_choices_are_taken_as_given() {
+    let desk = Desk::new();
+    let disguised = log(&desk.events(FIGHT)).replace(r#""by":"user""#, r#""by":"ai""#);
+    desk.write("r.jsonl", &disguised).run("replay r.jsonl --verify", 1);
+    let ai = format!(r#""ai":{},"#, shieldwall::ai::VERSION);
+    desk.write("r.jsonl", edited(&disguised, &ai, r#""ai":1,"#)).run("replay r.jsonl --verify", 0);
+}
+
+#[test]
+fn the_last_line_accounts_for_everyone() {
+    let desk = Desk::new();
+    for seed in 0..8 {
+        let events = desk.events(&format!("benchmark.yaml --seed {seed}"));
+        let end = events.last().unwrap();
+        for (field, kind) in
+            [("fallen", "combat.entity.defeated"), ("escaped", "combat.entity.escaped")]
+        {
+            let mut told: Vec<_> = events
+                .iter()
+                .filter(|event| event["type"] == kind)
+                .map(|event| event["entityId"].as_str())
+                .collect();
+            let mut listed: Vec<_> =
+                end[field].as_array().unwrap().iter().map(Value::as_str).collect();
+            told.sort_unstable();
+            listed.sort_unstable();
+            assert_eq!(listed, told);
+        }
+    }
+}

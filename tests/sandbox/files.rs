@@ -88,7 +88,7 @@ fn a_failed_save_is_shown_and_holds_back_a_quit() {
         .press("Enter")
         .shows("not saved")
         .shows("tick 3");
-    seat.press("r").shows("r again loses it").press("Down").shows("tick 3");
+    seat.press("q").shows("q again loses it").press("Down").shows("tick 3");
     let quit = Event::Key(KeyCode::Char('q').into());
     assert_eq!([seat.send(quit.clone()), seat.send(quit)], [None, Some(Effect::Quit)]);
     fs::remove_dir_all(seat.path("")).unwrap();
@@ -127,4 +127,50 @@ fn a_reload_leaves_a_typed_seed_and_the_selection_alone() {
     );
     save_by_renaming(&seat, &swapped);
     seat.awaits("Reloaded").shows("Inspector: Ogre").press("3 Enter").shows("seed 123");
+}
+
+#[test]
+fn a_paste_goes_to_a_prompt_or_nowhere() {
+    let mut seat = Seat::playing(DUEL, 1);
+    seat.send(Event::Paste("stats:\n  vigor: 9\n".into()));
+    seat.shows("nowhere to paste")
+        .shows("step 0 of 0")
+        .press("#")
+        .send(Event::Paste("42\nsX".into()));
+    seat.press("Enter").shows("seed 42");
+    assert_eq!(fs::read_dir(seat.path("")).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn reloading_outlives_the_packs_folder_and_follows_its_link() {
+    use shieldwall::replay::{Lineage, Setup};
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().to_owned();
+    let write = |name: &str, hp: u32| {
+        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        fs::write(root.join(name), DUEL.replace("maxHp: 30", &format!("maxHp: {hp}"))).unwrap();
+    };
+    write("a/deep/pack.yaml", 30);
+    symlink("a/deep/pack.yaml", root.join("link.yaml")).unwrap();
+    let origin = shieldwall::pack::Origin::File(root.join("link.yaml"));
+    let setup = Setup::new(origin.load().unwrap(), None, 1).unwrap();
+    let mut seat =
+        Seat::new(folder, shieldwall::tui::Opening::Play(setup, Lineage::new(origin)).into());
+
+    fs::remove_dir_all(root.join("a")).unwrap();
+    seat.awaits("cannot read");
+    write("a/deep/pack.yaml", 31);
+    seat.awaits("31/31");
+    write("a/deep/pack.yaml", 32);
+    seat.awaits("32/32");
+
+    write("b/other.yaml", 33);
+    fs::remove_file(root.join("link.yaml")).unwrap();
+    symlink("b/other.yaml", root.join("link.yaml")).unwrap();
+    seat.awaits("33/33");
+    write("b/other.yaml", 34);
+    seat.awaits("34/34");
 }

@@ -1,6 +1,8 @@
 //! The sandbox, driven by its keys.
 
+mod branches;
 mod files;
+mod long;
 mod monkey;
 mod play;
 mod screens;
@@ -11,10 +13,12 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
+use shieldwall::model::Controls;
 use shieldwall::pack::Origin;
 use shieldwall::replay::{Lineage, Setup};
 use shieldwall::tui::{App, Effect, Launch, Message, Opening, Places};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -30,7 +34,7 @@ struct Seat {
     app: App,
     inbox: Receiver<Message>,
     size: (u16, u16),
-    folder: TempDir,
+    folder: Arc<TempDir>,
 }
 
 fn places(folder: &TempDir) -> Places {
@@ -38,24 +42,47 @@ fn places(folder: &TempDir) -> Places {
 }
 
 impl Seat {
-    fn new(folder: TempDir, launch: Launch) -> Self {
-        let (outbox, inbox) = mpsc::channel();
+    fn new(folder: impl Into<Arc<TempDir>>, launch: Launch) -> Self {
+        let (folder, (outbox, inbox)) = (folder.into(), mpsc::channel());
         Self { app: App::new(launch, places(&folder), outbox), inbox, size: (120, 36), folder }
     }
 
     /// Plays `pack.yaml`, which holds this text.
     fn playing(yaml: &str, seed: u64) -> Self {
+        Self::playing_as(yaml, seed, None)
+    }
+
+    fn playing_as(yaml: &str, seed: u64, controls: Option<Controls>) -> Self {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join("pack.yaml"), yaml).unwrap();
         let origin = Origin::File(folder.path().join("pack.yaml"));
         let setup = Setup::new(origin.load().unwrap(), None, seed).unwrap();
-        Self::new(folder, Opening::Play(setup, Lineage::new(origin)).into())
+        Self::new(folder, Opening::Play(setup, Lineage { controls, ..Lineage::new(origin) }).into())
     }
 
     /// Quits, and starts again at the picker.
     fn reopened(self) -> Self {
         drop(self.app);
         Self::new(self.folder, Launch::Picker)
+    }
+
+    /// A second sandbox, at the picker.
+    fn beside(&self) -> Self {
+        Self::new(self.folder.clone(), Launch::Picker)
+    }
+
+    /// Saves the pack, and waits for the reload.
+    fn save_pack(&mut self, yaml: &str) -> &mut Self {
+        std::fs::write(self.path("pack.yaml"), yaml).unwrap();
+        self.app.update(Message::FolderChanged);
+        self.finish();
+        self
+    }
+
+    /// The files of the autosaves.
+    fn autosaves(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.path("state")).into_iter().flatten();
+        entries.map(|entry| entry.unwrap().path()).collect()
     }
 
     fn sized(self, width: u16, height: u16) -> Self {

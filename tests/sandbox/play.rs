@@ -4,6 +4,7 @@ use super::{BENCHMARK, Seat};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use shieldwall::model::Controls;
 use shieldwall::tui::{Effect, Launch, Message};
 
 pub const DUEL: &str = "
@@ -141,4 +142,44 @@ fn a_click_selects_an_action_and_a_second_takes_it() {
     seat.send(click.clone());
     seat.shows("Inspector: Brace").send(click);
     seat.shows("Hero braces");
+}
+
+#[test]
+fn a_verbs_key_keeps_a_selection_of_that_verb_until_it_is_pressed_again() {
+    let yaml = "
+entities: [{ id: hero, tags: [player], stats: { instinct: 6 } }, { id: orc }]
+encounters:
+  - id: fork
+    zones: [{ id: fork, neighbors: [lair, cliff] }, { id: lair }, { id: cliff }]
+    combatants: [{ entity: hero, zone: fork }, { entity: orc, zone: lair, hold: true }]";
+    let mut seat = Seat::playing(yaml, 1);
+    seat.shows("Inspector: Move to lair").press("m").shows("Inspector: Move to lair");
+    seat.press("m").shows("Inspector: Move to cliff");
+}
+
+#[test]
+fn the_keyboard_can_have_the_whole_party() {
+    let yaml = DUEL
+        .replace("entities:", "entities:\n  - { id: pal, tags: [ally], stats: { instinct: 1 } }");
+    let yaml = yaml.replace("combatants: [", "combatants: [{ entity: pal, zone: pit }, ");
+    Seat::playing(&yaml, 1).press("Enter").shows("tick 2 Hero to act");
+    let mut seat = Seat::playing_as(&yaml, 1, Some(Controls::Party));
+    seat.press("Enter").shows("tick 1 Pal to act").press("Space").shows("tick 2 Hero to act");
+    seat.press("u");
+    seat.reopened().press("Enter Space").shows("tick 2 Pal to act");
+}
+
+#[test]
+fn space_and_the_odds_follow_the_chosen_policy() {
+    // This hero's own AI does nothing but guard, and so never wins.
+    let yaml = format!("packBiases: [{{ tag: player, modifiers: {{ guard: 999 }} }}]{DUEL}");
+    let mut seat = Seat::playing(
+        &yaml.replace("maxHp: 30", "maxHp: 1").replace("id: duel", "id: duel\n    tickLimit: 20"),
+        1,
+    );
+    seat.awaits("victory <1%").shows("(ai)").press("P").shows("as reckless").awaits("victory >99%");
+    seat.shows("(reckless)").press("f Space").shows("VICTORY");
+    while !seat.press("P").has("as expert") {}
+    seat.press("u u Space").press("End");
+    assert!(seat.has("step 1 of 1") || seat.has("step 2 of 2"));
 }

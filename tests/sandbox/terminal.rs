@@ -38,6 +38,7 @@ fn spawn(
     command.env("SW", BINARY);
     command.env("SHIELDWALL_STATE", folder.path());
     command.env("THIS_TEST", std::env::current_exe().unwrap());
+    command.env("TERM", "xterm");
     command.env_remove("NO_COLOR");
     command.env_remove("RUST_BACKTRACE");
     let shell = pair.slave.spawn_command(command).unwrap();
@@ -287,4 +288,43 @@ fn closing_the_terminal_ends_the_program_even_with_sighup_ignored() {
     }
     drop((output, master));
     eventually(|| "it is still running".into(), || shell.try_wait().unwrap().is_some());
+}
+
+#[test]
+fn play_judges_an_event_by_the_scene_at_that_event() {
+    let folder = folder();
+    let apart = DUEL.replace("ogre, zone: pit", "ogre, zone: door, hold: true");
+    std::fs::write(folder.path().join("pack.yaml"), apart).unwrap();
+    // The hero's first action is taken in the pit, and leaves it.
+    Session::within(&format!("{PLAY} --at action:pit"), folder).sees("Seed 1");
+}
+
+#[test]
+fn a_paste_is_not_taken_for_keys() {
+    let mut session = Session::new(PLAY);
+    assert!(session.sees("to act").screen.lock().unwrap().screen().bracketed_paste());
+    session.types("\x1b[200~ q\r\x1b[201~").sees("nowhere to paste").sees("tick 1  Hero");
+}
+
+#[test]
+fn a_limit_on_file_size_is_a_failed_save() {
+    let mut session = Session::new(&format!("ulimit -f 1; {PLAY}"));
+    session.sees("to act").types(" ").sees("Not saved").types("\x03");
+    session.sees("status 1").sees("the fight was not saved").is_restored();
+}
+
+#[test]
+fn a_dumb_terminal_is_refused_and_an_empty_state_folder_is_none() {
+    Session::new(&format!("TERM=dumb {PLAY}")).sees("TERM=dumb").sees("status 1");
+    let mut session = Session::new(&format!("SHIELDWALL_STATE= XDG_STATE_HOME=$PWD/xdg {PLAY}"));
+    session.sees("to act").types(" q").sees("status 0");
+    let folder = session.folder.path();
+    assert!(folder.join("xdg/shieldwall/fights").is_dir() && !folder.join("fights").exists());
+}
+
+#[test]
+fn an_editor_may_be_named_from_the_home_folder() {
+    let script = "printf '#!/bin/sh\\necho got $1; read _' > ed; chmod +x ed";
+    let mut session = Session::new(&format!("{script}; HOME=$PWD VISUAL='~/ed --wait' {PLAY}"));
+    session.sees("to act").types("E").sees("got --wait");
 }

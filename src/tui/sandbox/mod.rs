@@ -140,7 +140,7 @@ impl Sandbox {
         self.count_the_past();
         self.odds.follow(&self.playtest, &self.outbox);
         if self.tab == Tab::Lab {
-            self.lab.follow(self.playtest.setup(), &self.outbox);
+            self.lab.follow(&self.playtest.setup().played_by(self.playtest.player()), &self.outbox);
         } else {
             self.lab.rest();
         }

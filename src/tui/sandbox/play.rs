@@ -37,7 +37,7 @@ fn reported(result: Result<(), PlayError>) -> Option<Reply> {
 impl Sandbox {
     /// Plays the turns that come before the user's first.
     pub(super) fn begin(&mut self) -> Option<Reply> {
-        let reply = reported(self.playtest.play_on(1));
+        let reply = self.advance(|own| own.play_on(1));
         self.autosave.start_unplayed(self.playtest.recording());
         reply
     }
