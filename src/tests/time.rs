@@ -86,7 +86,7 @@ proptest! {
     #[test]
     fn a_reload_of_the_same_pack_gives_the_same_fight(game in game(true)) {
         let mut playtest = played(&game, |_| {});
-        let steps = playtest.recording().steps().to_vec();
+        let steps = playtest.recording().steps();
         let reload = playtest.reload(setup(&game.yaml, game.seed));
         assert_eq!((reload.interruption, reload.numbers), (None, None));
         assert_eq!(playtest.recording().steps(), steps);
@@ -157,10 +157,10 @@ encounters:
 fn doing_again_what_was_undone_keeps_what_followed() {
     let mut playtest = Playtest::new(setup(DUEL, 1));
     (0..3).for_each(|_| playtest.take_turn(Some(Action::Guard)).unwrap());
-    let steps = playtest.recording().steps().to_vec();
+    let steps = playtest.recording().steps();
     playtest.seek(0);
     playtest.take_turn(Some(Action::Guard)).unwrap();
-    assert_eq!((playtest.cursor(), playtest.recording().steps()), (2, &steps[..]));
+    assert_eq!((playtest.cursor(), playtest.recording().steps()), (2, steps));
     playtest.take_turn(Some(Action::Wait)).unwrap();
     assert_eq!((playtest.cursor(), playtest.recording().end()), (4, 4));
 }
@@ -172,33 +172,12 @@ fn a_choice_that_a_reload_made_illegal_comes_back_with_the_old_pack() {
     for action in [Action::Guard, Action::Disengage { to }, Action::Wait] {
         playtest.take_turn(Some(action)).unwrap();
     }
-    let steps = playtest.recording().steps().to_vec();
+    let steps = playtest.recording().steps();
     let reload = playtest.reload(setup(&DUEL.replace("neighbors: [door]", "neighbors: []"), 1));
     assert!(reload.interruption.unwrap().contains("this zone has no exit"));
     assert_eq!(playtest.fight().scene().tick(), 2);
     assert_eq!(playtest.reload(setup(DUEL, 1)).interruption, None);
     assert_eq!(playtest.recording().steps(), steps);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_resumed_autosave_is_replaced_unless_another_sandbox_has_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut playtest = Playtest::new(setup(DUEL, 1));
-    playtest.take_turn(None).unwrap();
-    let mut first = Autosave::new(folder.path().into());
-    first.save(playtest.recording(), None).unwrap();
-    let original = files(folder.path()).remove(0);
-    let resume = || {
-        let mut second = Autosave::new(folder.path().into());
-        second.succeed(original.clone(), playtest.recording());
-        second.save(playtest.recording(), None).unwrap();
-    };
-    resume();
-    assert!(original.exists() && files(folder.path()).len() == 2);
-    drop(first);
-    resume();
-    assert!(!original.exists() && files(folder.path()).len() == 2);
 }
 
 #[test]
@@ -224,7 +203,7 @@ fn a_line_of_play_that_is_branched_from_stays_on_disk() {
     let mut lengths: Vec<_> =
         files(folder.path()).iter().map(|file| Reader::open(file).unwrap().count()).collect();
     lengths.sort_unstable();
-    assert_eq!(lengths, [2, 10]);
+    assert_eq!(lengths, [2, 10, 10]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Click, Drawn};
 use super::chrome::{self, Notice};
 use super::keymap::{self, Command};
 use super::message::Task;
-use super::overlay::{Overlay, Question, Verdict};
+use super::overlay::{DialogNext, Overlay, Question};
 use super::picker::Picker;
 use super::reply::{Effect, Opener, Opening, Places, Reply, Sought};
 use super::sandbox::Sandbox;
@@ -214,8 +214,8 @@ impl App {
     fn press(&mut self, key: KeyEvent) -> Option<Reply> {
         let scopes = match (&self.picker, &self.sandbox, self.overlays.last()) {
             (None, Some(sandbox), None) => sandbox.scopes(),
-            (Some(_), _, None) => &[keymap::Scope::Picker, keymap::Scope::Sandbox],
-            (_, _, Some(Overlay::Report(_))) => &[keymap::Scope::Sandbox],
+            (Some(_), _, None) => &[keymap::KeyScope::Picker, keymap::KeyScope::Sandbox],
+            (_, _, Some(Overlay::Report(_))) => &[keymap::KeyScope::Sandbox],
             _ => &[],
         };
         let command = keymap::command(key, scopes);
@@ -294,17 +294,17 @@ impl App {
         }
     }
 
-    fn conclude(&mut self, verdict: Verdict) -> Option<Reply> {
+    fn conclude(&mut self, verdict: DialogNext) -> Option<Reply> {
         match verdict {
-            Verdict::Stay => None,
-            Verdict::Close => self.overlays.pop().and(None),
-            Verdict::Ask(prompt) => Reply::open(prompt),
-            Verdict::Search(text) => {
+            DialogNext::Stay => None,
+            DialogNext::Close => self.overlays.pop().and(None),
+            DialogNext::Ask(prompt) => Reply::open(prompt),
+            DialogNext::Search(text) => {
                 self.overlays.pop();
                 self.search = text;
                 self.search()
             }
-            Verdict::Answer(answer) => {
+            DialogNext::Answer(answer) => {
                 let result = self.sandbox.as_mut()?.answer(answer);
                 // A prompt stays open for another try.
                 match (result, self.overlays.last_mut()) {

@@ -5,7 +5,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use strum::{Display, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
-pub enum Scope {
+pub enum KeyScope {
     Everywhere,
     Picker,
     #[strum(to_string = "Playing")]
@@ -80,14 +80,14 @@ pub enum Command {
 }
 
 pub struct Binding {
-    pub scope: Scope,
+    pub scope: KeyScope,
     pub keys: &'static [&'static str],
     pub command: Command,
     pub help: &'static str,
 }
 
 const fn bind(
-    scope: Scope,
+    scope: KeyScope,
     keys: &'static [&'static str],
     command: Command,
     help: &'static str,
@@ -98,7 +98,7 @@ const fn bind(
 /// A command may have a second row, to say what it means on one screen.
 #[rustfmt::skip]
 pub const BINDINGS: &[Binding] = {
-    use {Command::*, Scope::*};
+    use {Command::*, KeyScope::*};
     &[
         bind(Play, &["Enter"], Confirm, "Take the selected action, and play on to your next turn"),
         bind(Play, &["Space"], LetAi, "Let the policy take this turn, and play on to your next"),
@@ -168,14 +168,14 @@ pub const BINDINGS: &[Binding] = {
 };
 
 /// The command of a key, from the first of the scopes that binds it.
-pub fn command(key: KeyEvent, scopes: &[Scope]) -> Option<Command> {
+pub fn command(key: KeyEvent, scopes: &[KeyScope]) -> Option<Command> {
     let name = name(key)?;
-    let bound = |&scope: &Scope| {
+    let bound = |&scope: &KeyScope| {
         BINDINGS
             .iter()
             .find(|binding| binding.scope == scope && binding.keys.contains(&name.as_str()))
     };
-    scopes.iter().chain(&[Scope::Everywhere]).find_map(bound).map(|binding| binding.command)
+    scopes.iter().chain(&[KeyScope::Everywhere]).find_map(bound).map(|binding| binding.command)
 }
 
 /// The first key of a command, or nothing if it has none.
@@ -213,7 +213,7 @@ fn name(key: KeyEvent) -> Option<String> {
 
 /// The table as the manual prints it.
 pub fn key_table() -> String {
-    let rows = Scope::VARIANTS
+    let rows = KeyScope::VARIANTS
         .iter()
         .flat_map(|&scope| BINDINGS.iter().filter(move |binding| binding.scope == scope));
     let rows = rows.map(|Binding { scope, keys, help, .. }| {
@@ -250,7 +250,7 @@ mod tests {
 
     #[test]
     fn a_key_means_one_command_on_each_screen() {
-        use Scope::*;
+        use KeyScope::*;
         for screen in [
             &[Play, Time, WhatIf, Sandbox, Everywhere][..],
             &[Lab, Sandbox, Everywhere],

@@ -22,7 +22,7 @@ pub use app::App;
 pub use keymap::key_table;
 pub use message::Message;
 pub use reply::{Effect, Opener, Opening, Places};
-pub use terminal::{Screen, has_terminal};
+pub use terminal::{Console, has_terminal};
 
 use crate::replay::Lineage;
 use anyhow::{Result, bail};
@@ -56,14 +56,14 @@ pub fn run(launch: Launch) -> Result<()> {
     }
     log_tab::install_logger();
     let (outbox, inbox) = mpsc::channel();
-    let screen = Screen::open(&outbox)?;
+    let screen = Console::open(&outbox)?;
     let mut app = App::new(launch, Places::usual(), outbox);
     let result = serve(&mut app, screen, &inbox);
     // The terminal is the shell's again by now, so this can be read.
     app.close().map_err(anyhow::Error::msg).and(result)
 }
 
-fn serve(app: &mut App, mut screen: Screen, inbox: &Receiver<Message>) -> Result<()> {
+fn serve(app: &mut App, mut screen: Console, inbox: &Receiver<Message>) -> Result<()> {
     loop {
         tui_logger::move_events();
         screen.draw(|frame| app.show(frame))?;

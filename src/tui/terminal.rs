@@ -24,13 +24,13 @@ pub fn has_terminal() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }
 
-pub struct Screen {
+pub struct Console {
     terminal: Terminal<Backend>,
     /// The reader waits for this after each event, so that it never takes an editor's keys.
     go_ahead: Sender<()>,
 }
 
-impl Screen {
+impl Console {
     pub fn open(outbox: &Sender<Message>) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -98,7 +98,7 @@ impl Screen {
     }
 }
 
-impl Drop for Screen {
+impl Drop for Console {
     fn drop(&mut self) {
         // This marks the cursor as shown. Left to the terminal's own drop, a failure would panic.
         if self.terminal.show_cursor().is_err() {

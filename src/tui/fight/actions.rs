@@ -1,7 +1,7 @@
 //! The Actions panel: each action with its chance, its effect and the odds of victory after it.
 
 use super::odds::estimate;
-use super::{Panel, View};
+use super::{FightView, Panel};
 use crate::ai::Policy;
 use crate::tui::canvas::{Canvas, Click, ListRow, inside};
 use crate::tui::cells::{self, left, pointer, right};
@@ -14,7 +14,7 @@ use unicode_width::UnicodeWidthStr;
 
 const EFFECT: usize = 12;
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_actions(&self, canvas: &mut Canvas, panel: Rect) {
         let (fight, menu) = (self.playtest.fight(), &self.tab.menu);
         let width = usize::from(inside(panel).width);

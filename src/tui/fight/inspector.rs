@@ -1,6 +1,6 @@
 //! The Inspector panel, which follows the selection of the panel last in focus.
 
-use super::{Panel, View, interception};
+use super::{FightView, Panel, interception};
 use crate::ai::{Player, Policy};
 use crate::narrate::{Page, inspect};
 use crate::tui::canvas::{Canvas, padded};
@@ -9,7 +9,7 @@ use crate::tui::theme::STRONG;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_inspector(&self, canvas: &mut Canvas, panel: Rect) {
         let page = self.page().unwrap_or_default();
         let (title, width) =

@@ -1,6 +1,6 @@
 //! The Interception panel: who would step in for the selected combatant.
 
-use super::{Panel, View};
+use super::{FightView, Panel};
 use crate::engine::forecast::Screen;
 use crate::formula::intercept::{self, Ineligible};
 use crate::model::{Scene, Who};
@@ -17,7 +17,7 @@ pub fn allies(scene: &Scene, subject: Who) -> Vec<Who> {
     Screen::order(scene, subject).filter(|_| scene[subject].is_fighting()).collect()
 }
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_interception(&self, canvas: &mut Canvas, panel: Rect) {
         let (scene, subject) = (self.scene(), self.tab.subject);
         let (name, width) = (scene.name(subject), usize::from(inside(panel).width) - 2);

@@ -14,7 +14,7 @@ mod zones;
 
 pub use narration::search as search_narration;
 pub use odds::{Odds, OddsNews};
-pub use view::View;
+pub use view::FightView;
 
 use super::canvas::Click;
 use super::keymap::{Command, moved};
@@ -38,7 +38,7 @@ enum Panel {
 }
 
 /// What Enter asks for.
-pub enum Intent {
+pub enum Confirmed {
     /// An action, or the AI's choice.
     Act(Option<Action>),
     Refuse(Refusal),
@@ -147,20 +147,20 @@ impl FightTab {
         self.line = narration::latest(playtest, is_wanted);
     }
 
-    pub fn confirm(&mut self) -> Intent {
+    pub fn confirm(&mut self) -> Confirmed {
         match (self.panel, self.menu.get(self.action), self.line) {
-            (Panel::Actions, ..) if self.menu.is_empty() => Intent::Refuse(Refusal::Over),
+            (Panel::Actions, ..) if self.menu.is_empty() => Confirmed::Refuse(Refusal::Over),
             (Panel::Actions, Some(item), _) => {
-                item.action.map_or_else(Intent::Refuse, |action| Intent::Act(Some(action)))
+                item.action.map_or_else(Confirmed::Refuse, |action| Confirmed::Act(Some(action)))
             }
-            (Panel::Actions, None, _) => Intent::Act(None),
+            (Panel::Actions, None, _) => Confirmed::Act(None),
             (Panel::Narration, _, Some(line)) => {
                 self.set_focus(Panel::Actions);
-                Intent::Rewind(line.step)
+                Confirmed::Rewind(line.step)
             }
             _ => {
                 self.is_inspecting ^= true;
-                Intent::Nothing
+                Confirmed::Nothing
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The Narration panel. Out of focus it keeps to the main lines; in focus it shows every roll.
 
-use super::{Panel, View};
+use super::{FightView, Panel};
 use crate::ai::Stop;
 use crate::engine::Event;
 use crate::narrate::{Entry, Weight};
@@ -82,7 +82,7 @@ pub fn search(recording: &Recording, from: LineId, sought: &Sought, stop: &Stop)
         .or_else(|| last_match(end, LineId { step: end, entry: 0 }))
 }
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_narration(&self, canvas: &mut Canvas, panel: Rect) {
         canvas.title(panel, "Narration", self.is_focused(Panel::Narration));
         let (playtest, area) = (self.playtest, inside(panel));

@@ -1,6 +1,6 @@
 //! The summary that takes the menu's place when the fight is over.
 
-use super::{Panel, View};
+use super::{FightView, Panel};
 use crate::engine::Mechanic;
 use crate::narrate::Page;
 use crate::tui::canvas::{Canvas, Click, inside};
@@ -11,7 +11,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use strum::VariantArray;
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_summary(&self, canvas: &mut Canvas, panel: Rect) {
         let (scene, tally) = (self.scene(), self.tab.past().map(|past| &past.tally));
         let names = (usize::from(inside(panel).width) - 31).min(26);

@@ -1,6 +1,6 @@
 //! The rows under the header: whose turn it is, and the odds of victory over the fight.
 
-use super::View;
+use super::FightView;
 use super::odds::estimate;
 use crate::engine::Outcome;
 use crate::narrate::{KeyMoment, sparkline};
@@ -11,7 +11,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::Span;
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_timeline(&self, canvas: &mut Canvas, area: Rect) {
         let (playtest, fight, scene) = (self.playtest, self.playtest.fight(), self.scene());
         let policy = playtest.player().policy.to_string();

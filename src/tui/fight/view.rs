@@ -12,13 +12,13 @@ use ratatui::layout::{Layout, Rect};
 /// From this width the inspector has a column of its own.
 const WIDE: u16 = 110;
 
-pub struct View<'a> {
+pub struct FightView<'a> {
     pub tab: &'a FightTab,
     pub playtest: &'a Playtest,
     pub odds: &'a Odds,
 }
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn scene(&self) -> &Scene {
         self.playtest.fight().scene()
     }

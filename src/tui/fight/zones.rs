@@ -1,7 +1,7 @@
 //! The Zones panel: the map, and everyone with their bars and states.
 
 use super::map::{label, map_lines};
-use super::{Panel, View};
+use super::{FightView, Panel};
 use crate::formula::{intercept, morale};
 use crate::model::{Action, Scene, Stat, Who, ZoneId};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside};
@@ -71,7 +71,7 @@ impl Columns {
     }
 }
 
-impl View<'_> {
+impl FightView<'_> {
     pub(super) fn draw_zones(&self, canvas: &mut Canvas, panel: Rect) {
         let columns = Columns::new(self.scene(), panel.width);
         canvas.title(panel, "Zones", self.is_focused(Panel::Zones));

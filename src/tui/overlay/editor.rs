@@ -1,6 +1,6 @@
 //! The dialog of live edits. It stays open, beside the odds that its edits change.
 
-use super::{Answer, Question, Verdict};
+use super::{Answer, DialogNext, Question};
 use crate::engine::{Change, Edit};
 use crate::model::{Scene, Stat, State, Who, ZoneTag};
 use crate::tui::canvas::{Canvas, Click, inside};
@@ -118,13 +118,13 @@ impl Editor {
         fields
     }
 
-    pub fn run(&mut self, command: Command, scene: &Scene) -> Verdict {
+    pub fn run(&mut self, command: Command, scene: &Scene) -> DialogNext {
         let mut fields = self.fields(scene);
         self.selected =
             moved(self.selected.min(fields.len() - 1), command.rows().unwrap_or(0), fields.len());
         let Field { label, value, control, .. } = fields.swap_remove(self.selected);
         let (name, here) = (scene.name(self.who), scene[self.who].zone);
-        let edit = |edit| Verdict::Answer(Answer::Edit(edit));
+        let edit = |edit| DialogNext::Answer(Answer::Edit(edit));
         match (command, control) {
             (Command::NextPanel | Command::PreviousPanel, _) => {
                 let all: Vec<_> = scene
@@ -135,15 +135,15 @@ impl Editor {
                 let row = all.iter().position(|&who| who == self.who).unwrap_or(0);
                 self.who =
                     all[moved(row, if command == Command::NextPanel { 1 } else { -1 }, all.len())];
-                Verdict::Stay
+                DialogNext::Stay
             }
             (Command::Left, Control::Number(value, set)) => edit(set(value - 1)),
             (Command::Right, Control::Number(value, set)) => edit(set(value + 1)),
-            (Command::Confirm, Control::Number(_, set)) => {
-                Verdict::Ask(Question::Number(set).ask(format!("{name}: {label}, now {value}"), ""))
-            }
+            (Command::Confirm, Control::Number(_, set)) => DialogNext::Ask(
+                Question::Number(set).ask(format!("{name}: {label}, now {value}"), ""),
+            ),
             (Command::Confirm, Control::Button(press)) => edit(press),
-            (Command::Confirm, Control::Tags) => Verdict::Ask(
+            (Command::Confirm, Control::Tags) => DialogNext::Ask(
                 Question::Tags(self.who).ask(format!("{name}: tags, with commas"), &value),
             ),
             (Command::Confirm, Control::Zone) => {
@@ -151,7 +151,9 @@ impl Editor {
                 let options = zones.map(|zone| {
                     (scene.zone(zone).name.clone(), self.change(Change::Zone { zone }))
                 });
-                Verdict::Ask(Question::OneOf(options.collect()).ask(format!("Place {name} in"), ""))
+                DialogNext::Ask(
+                    Question::OneOf(options.collect()).ask(format!("Place {name} in"), ""),
+                )
             }
             (Command::Confirm, Control::Add) => {
                 let sheets = scene.rules().sheets.values().filter(|sheet| !sheet.is_player());
@@ -161,12 +163,12 @@ impl Editor {
                         Edit::Add { entity: sheet.entity.clone(), zone: here },
                     )
                 });
-                Verdict::Ask(
+                DialogNext::Ask(
                     Question::OneOf(options.collect())
                         .ask(format!("Add to {}", scene.zone(here).name), ""),
                 )
             }
-            _ => Verdict::Stay,
+            _ => DialogNext::Stay,
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::{left, wrap};
 use crate::tui::chrome::Hint;
-use crate::tui::keymap::{BINDINGS, Command, Scope};
+use crate::tui::keymap::{BINDINGS, Command, KeyScope};
 use crate::tui::theme::{ACCENT, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -42,13 +42,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scroll: usize) -> &'static [Hint] {
         lines.push(Line::default());
         lines
     };
-    let keys = Scope::VARIANTS.iter().cycle().skip(1).take(Scope::VARIANTS.len()).map(|&scope| {
-        let bindings = BINDINGS.iter().filter(|binding| binding.scope == scope);
-        section(
-            scope.to_string(),
-            bindings.map(|binding| (binding.keys.join(" "), binding.help)).collect(),
-        )
-    });
+    let keys =
+        KeyScope::VARIANTS.iter().cycle().skip(1).take(KeyScope::VARIANTS.len()).map(|&scope| {
+            let bindings = BINDINGS.iter().filter(|binding| binding.scope == scope);
+            section(
+                scope.to_string(),
+                bindings.map(|binding| (binding.keys.join(" "), binding.help)).collect(),
+            )
+        });
     let mut sections: Vec<_> = keys.collect();
     sections.insert(
         0,

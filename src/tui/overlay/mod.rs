@@ -21,20 +21,20 @@ use ratatui::text::Line;
 pub enum Overlay {
     /// With how far it is scrolled.
     Help(usize),
-    Report(Report),
+    Report(TextBox),
     Prompt(Prompt),
     Editor(Editor),
 }
 
 /// A text to read, such as a pack's diagnostics.
-pub struct Report {
+pub struct TextBox {
     title: String,
     text: String,
     scroll: usize,
 }
 
 /// What a dialog wants after a key.
-pub enum Verdict {
+pub enum DialogNext {
     Stay,
     Close,
     Ask(Prompt),
@@ -57,29 +57,34 @@ impl From<Prompt> for Overlay {
 
 impl Overlay {
     pub fn report(title: impl Into<String>, text: impl std::fmt::Display) -> Self {
-        Self::Report(Report {
+        Self::Report(TextBox {
             title: title.into(),
             text: crate::text::printable_lines(&text.to_string()),
             scroll: 0,
         })
     }
 
-    pub fn run(&mut self, command: Command, scene: Option<&Scene>, scroll_limit: usize) -> Verdict {
+    pub fn run(
+        &mut self,
+        command: Command,
+        scene: Option<&Scene>,
+        scroll_limit: usize,
+    ) -> DialogNext {
         match (self, command, scene) {
-            (_, Command::Back | Command::Quit, _) => Verdict::Close,
+            (_, Command::Back | Command::Quit, _) => DialogNext::Close,
             (
                 Self::Help(_) | Self::Report(_),
                 Command::Confirm | Command::Help | Command::Report,
                 _,
-            ) => Verdict::Close,
-            (Self::Help(scroll) | Self::Report(Report { scroll, .. }), ..) => {
+            ) => DialogNext::Close,
+            (Self::Help(scroll) | Self::Report(TextBox { scroll, .. }), ..) => {
                 *scroll =
                     scroll.saturating_add_signed(command.rows().unwrap_or(0)).min(scroll_limit);
-                Verdict::Stay
+                DialogNext::Stay
             }
             (Self::Prompt(prompt), ..) => prompt.run(command),
             (Self::Editor(editor), _, Some(scene)) => editor.run(command, scene),
-            (Self::Editor(_), _, None) => Verdict::Close,
+            (Self::Editor(_), _, None) => DialogNext::Close,
         }
     }
 
@@ -113,7 +118,7 @@ impl Overlay {
     }
 }
 
-impl Report {
+impl TextBox {
     fn draw(&self, canvas: &mut Canvas, area: Rect) -> &'static [Hint] {
         let width = area.width.min(110);
         let lines = report_lines(&self.text, usize::from(width) - 4);

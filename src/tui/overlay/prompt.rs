@@ -1,6 +1,6 @@
 //! A line to type, with or without a list to pick from.
 
-use super::{Answer, Verdict};
+use super::{Answer, DialogNext};
 use crate::engine::{Change, Edit};
 use crate::model::{Who, limits};
 use crate::tui::canvas::{Canvas, Click, padded};
@@ -49,7 +49,7 @@ impl Question {
 }
 
 impl Prompt {
-    pub fn press(&mut self, key: KeyEvent) -> Verdict {
+    pub fn press(&mut self, key: KeyEvent) -> DialogNext {
         match keymap::command(key, &[])
             .filter(|_| !matches!(key.code, KeyCode::Char(_) | KeyCode::Left | KeyCode::Right))
         {
@@ -57,7 +57,7 @@ impl Prompt {
             None => {
                 self.input.handle_event(&Event::Key(key));
                 (self.error, self.selected) = (None, 0);
-                Verdict::Stay
+                DialogNext::Stay
             }
         }
     }
@@ -71,9 +71,9 @@ impl Prompt {
         (self.error, self.selected) = (None, 0);
     }
 
-    pub fn run(&mut self, command: Command) -> Verdict {
+    pub fn run(&mut self, command: Command) -> DialogNext {
         match command {
-            Command::Back => return Verdict::Close,
+            Command::Back => return DialogNext::Close,
             Command::Confirm => match self.answer() {
                 Ok(verdict) => return verdict,
                 Err(error) => self.refuse(error),
@@ -83,7 +83,7 @@ impl Prompt {
                     moved(self.selected, command.rows().unwrap_or(0), self.options().count())
             }
         }
-        Verdict::Stay
+        DialogNext::Stay
     }
 
     pub fn is_edit(&self) -> bool {
@@ -100,11 +100,11 @@ impl Prompt {
         all.iter().filter(move |(label, _)| label.to_lowercase().contains(&typed))
     }
 
-    fn answer(&self) -> Result<Verdict, String> {
+    fn answer(&self) -> Result<DialogNext, String> {
         let text = self.input.value().trim();
         let not_a_number = |_| "type a whole number".to_owned();
-        Ok(Verdict::Answer(match &self.question {
-            Question::Search => return Ok(Verdict::Search(text.into())),
+        Ok(DialogNext::Answer(match &self.question {
+            Question::Search => return Ok(DialogNext::Search(text.into())),
             Question::Seed => Answer::Seed(
                 text.parse()
                     .ok()

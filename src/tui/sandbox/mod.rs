@@ -9,8 +9,8 @@ mod watcher;
 use super::Message;
 use super::canvas::{Canvas, Click};
 use super::chrome::{self, Hint, Notice};
-use super::fight::{FightTab, Odds, View, search_narration};
-use super::keymap::{Command, Scope, Tab, key};
+use super::fight::{FightTab, FightView, Odds, search_narration};
+use super::keymap::{Command, KeyScope, Tab, key};
 use super::lab::{LabNews, LabTab};
 use super::log_tab::LogTab;
 use super::message::Task;
@@ -20,7 +20,7 @@ use super::theme::{ALERT, LOUD};
 use crate::model::Scene;
 use crate::playtest::{Autosave, Playtest};
 use crate::replay::{Comparison, Format, Recording, Replay, Revision};
-use pack_file::PackFile;
+use pack_file::WatchedPack;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
 use std::collections::VecDeque;
@@ -38,7 +38,7 @@ pub struct Sandbox {
     lab: LabTab,
     log: LogTab,
     /// `None` for a replay, which holds its pack but knows no file.
-    pack_file: Option<PackFile>,
+    pack_file: Option<WatchedPack>,
     /// What the last reload did, and the fight that it left.
     reloaded: Option<(Comparison, Revision)>,
     autosave: Autosave,
@@ -126,11 +126,11 @@ impl Sandbox {
         self.playtest.fight().scene()
     }
 
-    pub fn scopes(&self) -> &'static [Scope] {
+    pub fn scopes(&self) -> &'static [KeyScope] {
         match self.tab {
-            Tab::Fight => &[Scope::Play, Scope::Time, Scope::WhatIf, Scope::Sandbox],
-            Tab::Lab => &[Scope::Lab, Scope::Sandbox],
-            Tab::Log => &[Scope::Log, Scope::Sandbox],
+            Tab::Fight => &[KeyScope::Play, KeyScope::Time, KeyScope::WhatIf, KeyScope::Sandbox],
+            Tab::Lab => &[KeyScope::Lab, KeyScope::Sandbox],
+            Tab::Log => &[KeyScope::Log, KeyScope::Sandbox],
         }
     }
 
@@ -245,8 +245,10 @@ impl Sandbox {
             self.tab,
         );
         match self.tab {
-            Tab::Fight => View { tab: &self.fight, playtest: &self.playtest, odds: &self.odds }
-                .draw(canvas, body),
+            Tab::Fight => {
+                FightView { tab: &self.fight, playtest: &self.playtest, odds: &self.odds }
+                    .draw(canvas, body)
+            }
             Tab::Lab => self.lab.draw(canvas, body),
             Tab::Log => self.log.draw(canvas, body),
         }

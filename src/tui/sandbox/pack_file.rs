@@ -13,7 +13,7 @@ use crate::tui::keymap::{Command, key};
 use crate::tui::overlay::Overlay;
 use crate::tui::reply::{Effect, Reply};
 
-pub struct PackFile {
+pub struct WatchedPack {
     lineage: Lineage,
     /// Its origin by a path that holds from any folder, and when the working folder is made anew.
     place: Origin,
@@ -23,7 +23,7 @@ pub struct PackFile {
     _watch: Option<FileWatch>,
 }
 
-impl PackFile {
+impl WatchedPack {
     pub fn portable_lineage(&self) -> Lineage {
         Lineage { origin: self.place.clone(), ..self.lineage.clone() }
     }
@@ -42,7 +42,7 @@ impl Sandbox {
         let failure =
             watch.as_ref().err().map(|error| format!("Cannot watch {label} for changes: {error}"));
         let (text, _watch) = (place.text().ok(), watch.unwrap_or_default());
-        self.pack_file = Some(PackFile { lineage, place, text, error: None, _watch });
+        self.pack_file = Some(WatchedPack { lineage, place, text, error: None, _watch });
         failure.and_then(Reply::error)
     }
 
@@ -149,10 +149,10 @@ impl Sandbox {
     pub(super) fn open_pack(&mut self) -> Option<Reply> {
         let pack = &self.playtest.setup().pack;
         let (stem, text) = match &self.pack_file {
-            Some(PackFile { place: Origin::File(path), .. }) => {
+            Some(WatchedPack { place: Origin::File(path), .. }) => {
                 return Some(Reply::Do(Effect::Edit(path.clone())));
             }
-            Some(PackFile { place: Origin::BuiltIn(name), text: Some(text), .. }) => {
+            Some(WatchedPack { place: Origin::BuiltIn(name), text: Some(text), .. }) => {
                 (file_stem(name), text.clone())
             }
             _ => (file_stem(&pack.name().to_lowercase()), pack.to_yaml()),

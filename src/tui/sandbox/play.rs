@@ -8,7 +8,7 @@ use crate::narrate::Importance;
 use crate::playtest::{Autosave, Example, Playtest};
 use crate::replay::{PlayError, Setup};
 use crate::text::percent;
-use crate::tui::fight::{FightTab, Intent};
+use crate::tui::fight::{Confirmed, FightTab};
 use crate::tui::keymap::{Command, Tab, key};
 use crate::tui::overlay::{Editor, Overlay, Question};
 use crate::tui::reply::Reply;
@@ -143,16 +143,16 @@ impl Sandbox {
             (playtest.cursor(), playtest.fight().scene().tick(), self.fight.subject());
         match command {
             Command::Confirm => match self.fight.confirm() {
-                Intent::Act(action) => return self.advance(move |own| own.take_turn(action)),
-                Intent::Refuse(refusal) => return reported(Err(refusal.into())),
-                Intent::Rewind(position) => {
+                Confirmed::Act(action) => return self.advance(move |own| own.take_turn(action)),
+                Confirmed::Refuse(refusal) => return reported(Err(refusal.into())),
+                Confirmed::Rewind(position) => {
                     playtest.seek(position);
                     return Reply::info(format!(
                         "Just before that turn. Act to take over, or press {} to return",
                         key(Command::Last)
                     ));
                 }
-                Intent::Nothing => {}
+                Confirmed::Nothing => {}
             },
             Command::LetAi => return self.advance(|own| own.take_turn(None)),
             Command::Step => return self.advance(Playtest::step),
