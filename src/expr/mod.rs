@@ -21,6 +21,7 @@ pub use eval::Trouble;
 pub use fault::Fault;
 pub use fraction::Extremes;
 pub use names::{Complaint, Problem};
+pub use node::Label;
 pub use overrides::{CustomTerm, FormulaKind, Override};
 pub use parse::compile;
 pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};

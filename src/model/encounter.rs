@@ -2,8 +2,8 @@
 
 use super::tags::Traits;
 use super::{
-    Controls, ExtraId, Fighter, Group, Map, Player, Policy, Presence, ResourceId, Rules, SideId,
-    States, Stats, Who, ZoneId,
+    Arrival, Controls, ExtraId, Fighter, Group, HolderId, Map, Objective, Player, Policy, Presence,
+    ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
 };
 use std::sync::Arc;
 
@@ -20,6 +20,9 @@ pub struct Sheet {
     pub resources: Vec<(ResourceId, i32)>,
     /// Its own values of extra stats. The others have the pack's defaults.
     pub extra: Vec<(ExtraId, i32)>,
+    pub holder: Option<HolderId>,
+    /// The statuses that it starts with.
+    pub statuses: Vec<StatusId>,
     /// How it plays when nobody controls it.
     pub policy: Policy,
 }
@@ -44,6 +47,10 @@ pub struct Combatant {
     pub start: Fighter,
     pub start_resources: Vec<(ResourceId, i32)>,
     pub start_extra: Vec<(ExtraId, i32)>,
+    pub start_statuses: Vec<StatusId>,
+    pub holder: Option<HolderId>,
+    /// Whether it waits for a `summon`.
+    pub is_summoned: bool,
     pub policy: Policy,
 }
 
@@ -74,6 +81,10 @@ pub struct Encounter {
     pub(crate) party: SideId,
     /// Who stands in for the user, unless a command says otherwise.
     pub played_by: Player,
+    /// If there are any, they replace "nobody but the party is left".
+    pub(crate) victory: Vec<Objective>,
+    pub(crate) defeat: Vec<Objective>,
+    pub(crate) arrivals: Vec<Arrival>,
 }
 
 impl Encounter {
@@ -145,11 +156,15 @@ impl Encounter {
                 idle_turns: 0,
                 grief: 0,
                 traits,
+                hooks: Default::default(),
                 identity: identity(&sheet.entity, copy),
             },
             start_resources: sheet.resources.clone(),
             start_extra: sheet.extra.clone(),
             policy: sheet.policy,
+            start_statuses: sheet.statuses.clone(),
+            holder: sheet.holder,
+            is_summoned: false,
         };
         combatant.retag(sheet.tags.clone(), &self.rules);
         if traits.player {

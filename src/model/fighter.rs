@@ -71,6 +71,8 @@ pub enum Presence {
     Escaped,
     /// Taken out by an edit.
     Removed,
+    /// It has yet to arrive or to be summoned.
+    Waiting,
 }
 
 /// How a combatant's zone stands for it. The scene keeps this true, to spare the rules a scan.
@@ -115,6 +117,8 @@ pub struct Fighter {
     /// Morale lost to defeats in this tick, toward the cap.
     pub(crate) grief: i32,
     pub(crate) traits: Traits,
+    /// Those of all its holders together.
+    pub(crate) hooks: super::Hooks,
     /// What the dice know it by: its entity id and copy number.
     pub(crate) identity: u64,
 }
@@ -123,6 +127,10 @@ impl Fighter {
     /// Whether it has this state.
     pub fn is(&self, state: State) -> bool {
         self.states.has(state)
+    }
+
+    pub(crate) fn has(&self, hook: super::Hook) -> bool {
+        self.hooks.contains(hook)
     }
 
     /// Whether it is still in the fight.

@@ -22,15 +22,13 @@ macro_rules! index {
             }
         }
 
-        impl From<$width> for $name {
-            fn from(index: $width) -> Self {
-                Self(index)
+        impl super::set::Member for $name {
+            fn position(self) -> usize {
+                self.index()
             }
-        }
 
-        impl From<$name> for $width {
-            fn from(id: $name) -> Self {
-                id.0
+            fn from_position(position: usize) -> Self {
+                Self::at(position)
             }
         }
     };
@@ -54,6 +52,25 @@ index!(
 index!(
     /// One of a pack's extra stats.
     ExtraId(u8)
+);
+
+index!(
+    /// One of a pack's abilities.
+    AbilityId(u16)
+);
+index!(
+    /// One of a pack's statuses.
+    StatusId(u16)
+);
+index!(
+    /// One of a pack's triggers.
+    TriggerId(u32)
+);
+index!(HolderId(u32));
+index!(SummonId(u32));
+index!(
+    /// A list of tags that a deed or an ability carries.
+    TagsId(u32)
 );
 
 /// A set of combatants. It iterates in the order that the encounter lists them.

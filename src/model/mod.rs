@@ -2,12 +2,17 @@
 
 mod action;
 mod constants;
+pub mod content;
+mod effect;
 mod encounter;
 mod fighter;
+mod hooks;
 mod ids;
 pub mod limits;
+mod moment;
 mod numbers;
 mod player;
+mod reserve;
 mod resource;
 mod rules;
 mod scene;
@@ -19,14 +24,24 @@ mod zone;
 pub use crate::expr::{FormulaKind, Override};
 pub use action::{Action, Intent, Verb};
 pub use constants::{Constant, Constants, UpsideDown};
+pub use content::{
+    Ability, Aim, AnyStat, Arrival, Choice, Content, Due, Forbids, Holder, Modifier, Objective,
+    Others, Status, Tactic,
+};
+pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
 pub use fighter::{Company, Fighter, Presence, Stat, Stats};
-pub use ids::{ExtraId, Group, ResourceId, SideId, TagId, Who, ZoneId};
+pub use hooks::{Hook, Hooks};
+pub use ids::{
+    AbilityId, ExtraId, Group, HolderId, ResourceId, SideId, StatusId, SummonId, TagId, TagsId,
+    TriggerId, Who, ZoneId,
+};
+pub use moment::Moment;
 pub use numbers::Number;
 pub use player::{Controls, Player, Policy};
 pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};
 pub use rules::Rules;
-pub use scene::Scene;
+pub use scene::{Held, Kit, Scene, Shared, Used};
 pub use set::Set;
 pub use state::{State, States};
 pub use zone::{Map, Zone, ZoneTag};

@@ -2,7 +2,8 @@
 
 use super::tags::Bias;
 use super::{
-    Constants, FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger, TriggerRule,
+    Constants, Content, FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger,
+    TriggerRule,
 };
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub struct Rules {
     pub params: IndexMap<String, i32>,
     /// Each with its default; an `ExtraId` is a position here.
     pub extra_stats: IndexMap<String, i32>,
+    pub content: Arc<Content>,
     pub engagement: bool,
     pub narration: bool,
     pub flee_thresholds: IndexMap<String, i32>,

@@ -1,20 +1,32 @@
-//! A set of combatants, sides or zones, of which there are at most 256.
+//! A set of things that have small positions, such as combatants, sides or zones.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::marker::PhantomData;
 
-const WORD: u8 = u64::BITS as u8;
+const WORD: usize = u64::BITS as usize;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Set<T>([u64; 4], PhantomData<T>);
-
-fn word_and_bit(member: impl Into<u8>) -> (usize, u64) {
-    let index = member.into();
-    (usize::from(index / WORD), 1 << (index % WORD))
+pub trait Member: Copy {
+    fn position(self) -> usize;
+    fn from_position(position: usize) -> Self;
 }
 
-impl<T: Copy + From<u8> + Into<u8>> Set<T> {
-    pub const EMPTY: Self = Self([0; 4], PhantomData);
+/// Each word holds 64 positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Set<T, const WORDS: usize = 4>([u64; WORDS], PhantomData<T>);
+
+impl<T: Member, const WORDS: usize> Default for Set<T, WORDS> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+fn word_and_bit(member: impl Member) -> (usize, u64) {
+    let index = member.position();
+    (index / WORD, 1 << (index % WORD))
+}
+
+impl<T: Member, const WORDS: usize> Set<T, WORDS> {
+    pub const EMPTY: Self = Self([0; WORDS], PhantomData);
 
     pub fn of(member: T) -> Self {
         [member].into_iter().collect()
@@ -45,7 +57,7 @@ impl<T: Copy + From<u8> + Into<u8>> Set<T> {
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == [0; 4]
+        self.0 == [0; WORDS]
     }
 
     pub fn count(self) -> i32 {
@@ -63,7 +75,9 @@ impl<T: Copy + From<u8> + Into<u8>> Set<T> {
     pub fn joined(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]), PhantomData)
     }
+}
 
+impl<T: Member> Set<T> {
     /// From the lowest index up.
     pub fn iter(self) -> impl Iterator<Item = T> + Clone {
         let (mut words, mut first) = (self.0, 0);
@@ -75,14 +89,14 @@ impl<T: Copy + From<u8> + Into<u8>> Set<T> {
                 }
                 (words, first) = ([second, third, fourth, 0], first + WORD);
             }
-            let lowest = words[0].trailing_zeros() as u8;
+            let lowest = words[0].trailing_zeros() as usize;
             words[0] &= words[0] - 1;
-            Some(T::from(first + lowest))
+            Some(T::from_position(first + lowest))
         })
     }
 }
 
-impl<T: Copy + From<u8> + Into<u8>> FromIterator<T> for Set<T> {
+impl<T: Member, const WORDS: usize> FromIterator<T> for Set<T, WORDS> {
     fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
         let mut set = Self::EMPTY;
         members.into_iter().for_each(|member| set.insert(member));
@@ -90,13 +104,13 @@ impl<T: Copy + From<u8> + Into<u8>> FromIterator<T> for Set<T> {
     }
 }
 
-impl<T: Copy + From<u8> + Into<u8> + Serialize> Serialize for Set<T> {
+impl<T: Member + Serialize> Serialize for Set<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
     }
 }
 
-impl<'de, T: Copy + From<u8> + Into<u8> + Deserialize<'de>> Deserialize<'de> for Set<T> {
+impl<'de, T: Member + Deserialize<'de>> Deserialize<'de> for Set<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Vec::deserialize(deserializer).map(Self::from_iter)
     }

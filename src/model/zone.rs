@@ -1,6 +1,6 @@
 //! Zones and the ways between them.
 
-use super::ZoneId;
+use super::{HolderId, ZoneId};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 use strum::{Display, EnumString, VariantArray};
@@ -22,6 +22,9 @@ pub struct Zone {
     pub name: String,
     pub chokepoint: bool,
     pub ambush_entry: bool,
+    /// The tags that only labels ask about, in lower case.
+    pub other_tags: Vec<String>,
+    pub holder: Option<HolderId>,
     /// In the order that the encounter lists its zones.
     pub neighbors: Vec<ZoneId>,
 }

@@ -96,6 +96,8 @@ fn inherit(entity: &EntityFile, parent: Option<Inherited>, rules: &Rules) -> Inh
             extra: Vec::new(),
             resources: Vec::new(),
             policy: Default::default(),
+            holder: None,
+            statuses: Vec::new(),
         },
         named: false,
         sided: false,

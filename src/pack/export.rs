@@ -25,6 +25,8 @@ impl Pack {
                 resources: scene.holdings(who).collect(),
                 extra: Vec::new(),
                 policy: combatant.policy,
+                holder: None,
+                statuses: Vec::new(),
             };
             entities.insert(combatant.id.clone(), entity(&sheet, rules));
             let line = LineFile {

@@ -94,6 +94,8 @@ pub fn map(encounter: &EncounterFile) -> Map {
             chokepoint: has(ZoneTag::Chokepoint),
             ambush_entry: has(ZoneTag::AmbushEntry),
             neighbors,
+            other_tags: Vec::new(),
+            holder: None,
         }
     });
     Map::new(zones.collect())
@@ -129,6 +131,9 @@ impl Plan<'_> {
             map: map(file),
             sides: Vec::new(),
             cast: Vec::new(),
+            victory: Vec::new(),
+            defeat: Vec::new(),
+            arrivals: Vec::new(),
             player: None,
             party: SideId::default(),
             played_by: self.played_by,

@@ -14,6 +14,7 @@ use strum::VariantArray;
 pub fn resolve(file: &PackFile, problems: &mut Problems) -> Rules {
     let modules = file.modules.clone().unwrap_or_default();
     let mut rules = Rules {
+        content: Default::default(),
         pack_name: file.name.clone().unwrap_or_default(),
         constants: constants::resolve(&file.rules),
         params: file.params.clone(),

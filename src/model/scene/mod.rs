@@ -1,43 +1,18 @@
 //! Who stands where and in what shape, with the running totals that spare the rules a scan.
 
+mod held;
+mod shared;
+
+pub use held::{Held, Kit, Used};
+pub use shared::Shared;
+
 use super::{
     Company, Constants, Encounter, ExtraId, Fighter, Group, Pool, ResourceId, Rules, Set, SideId,
     State, TagId, Who, Zone, ZoneId,
 };
 use educe::Educe;
-use std::ops::{Deref, Index, IndexMut};
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
-
-/// A scene's encounter. It takes no part in comparing scenes.
-#[derive(Debug)]
-pub(crate) struct Shared(pub Arc<Encounter>);
-
-impl Clone for Shared {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-
-    /// Threads that restore fight after fight would otherwise contend for the count.
-    fn clone_from(&mut self, other: &Self) {
-        if !Arc::ptr_eq(&self.0, &other.0) {
-            *self = other.clone();
-        }
-    }
-}
-
-impl PartialEq for Shared {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Deref for Shared {
-    type Target = Encounter;
-
-    fn deref(&self) -> &Encounter {
-        &self.0
-    }
-}
 
 /// The whole fight at one moment, as formulas see it. Index it with a [`Who`] for a [`Fighter`].
 ///
@@ -46,7 +21,7 @@ impl Deref for Shared {
 #[derive(Debug, PartialEq, Educe)]
 #[educe(Clone)]
 pub struct Scene {
-    pub(crate) encounter: Shared,
+    pub(crate) encounter: Shared<Encounter>,
     pub(crate) tick: u32,
     pub(crate) fighters: Vec<Fighter>,
     /// The sides that have lost someone in this tick.
@@ -59,6 +34,10 @@ pub struct Scene {
     resources: Vec<Option<i32>>,
     /// A row of every extra stat for each combatant.
     extra: Vec<i32>,
+    /// One for each combatant, or none at all in a pack without holders.
+    kits: Vec<Kit>,
+    /// Whether the turn order is to be settled anew when the next tick starts.
+    pub(crate) order_is_stale: bool,
     /// Those in the fight, by zone and by side.
     crowds: Vec<Group>,
     sides: Vec<Group>,
@@ -75,6 +54,8 @@ impl Scene {
             forced: None,
             resources: Vec::new(),
             extra: Vec::new(),
+            kits: Vec::new(),
+            order_is_stale: false,
             crowds: Vec::new(),
             sides: Vec::new(),
         };
@@ -253,6 +234,7 @@ impl Scene {
             for &(stat, value) in &encounter[who].start_extra {
                 self.set_extra_stat(who, stat, value);
             }
+            self.equip(who);
         }
         self.recount();
     }

@@ -1,0 +1,237 @@
+//! A pack's abilities, statuses and triggers, and the holders that give them to combatants.
+
+use super::{
+    AbilityId, Effect, ExtraId, Goal, HolderId, Hooks, Moment, Pick, Pool, Reach, Stat, StatusId,
+    Summon, SummonId, TagId, TagsId, TriggerId, Verb,
+};
+use crate::expr::Expr;
+use enum_map::{Enum, EnumMap};
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+/// Everything here refers to everything else by its position.
+#[derive(Clone, Debug, Default)]
+pub struct Content {
+    pub abilities: Vec<Ability>,
+    pub statuses: Vec<Status>,
+    pub triggers: Vec<Trigger>,
+    pub summons: Vec<Summon>,
+    pub holders: Vec<Holder>,
+    pub everyone: Option<HolderId>,
+    /// The lists of tags that deeds and abilities carry. The first two are `TagsId::NONE` and
+    /// `TagsId::ATTACK`.
+    pub tag_lists: Vec<Vec<TagId>>,
+    /// Those of all holders together. `indexed` sets it.
+    pub hooks: Hooks,
+}
+
+impl TagsId {
+    pub const NONE: Self = Self::at(0);
+    /// Those of the plain action.
+    pub const ATTACK: Self = Self::at(1);
+}
+
+impl Content {
+    pub fn tags(&self, list: TagsId) -> &[TagId] {
+        self.tag_lists.get(list.index()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn ability_named(&self, id: &str) -> Option<AbilityId> {
+        self.abilities.iter().position(|ability| ability.id == id).map(AbilityId::at)
+    }
+
+    pub fn status_named(&self, id: &str) -> Option<StatusId> {
+        self.statuses.iter().position(|status| status.id == id).map(StatusId::at)
+    }
+}
+
+macro_rules! listed {
+    ($($id:ty => $list:ident: $item:ty),*) => {$(
+        impl std::ops::Index<$id> for Content {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.index()]
+            }
+        }
+    )*};
+}
+
+listed!(
+    AbilityId => abilities: Ability,
+    StatusId => statuses: Status,
+    TriggerId => triggers: Trigger,
+    SummonId => summons: Summon,
+    HolderId => holders: Holder
+);
+
+#[derive(Clone, Debug)]
+pub struct Ability {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub tags: TagsId,
+    pub aim: Aim,
+    /// Whether the actor is among the targets too, as in `[self, ally]`.
+    pub with_self: bool,
+    pub reach: Reach,
+    pub condition: Option<Expr>,
+    pub cost: Vec<(Pool, Expr)>,
+    pub cooldown: Option<Expr>,
+    pub uses: Option<u32>,
+    pub free: bool,
+    pub effects: Vec<Effect>,
+    /// Replaces the AI's estimate, for each target.
+    pub worth: Option<Expr>,
+}
+
+/// Whom an ability is used on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Aim {
+    #[strum(to_string = "self")]
+    Own,
+    Ally,
+    Enemy,
+    Fallen,
+    Allies,
+    Enemies,
+}
+
+impl Aim {
+    /// Whether it takes all in a zone, and not one.
+    pub fn is_group(self) -> bool {
+        matches!(self, Self::Allies | Self::Enemies)
+    }
+
+    /// Whether using it counts as attacking.
+    pub fn is_hostile(self) -> bool {
+        matches!(self, Self::Enemy | Self::Enemies)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Status {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    /// Its tags and its id, as `resist` knows them.
+    pub tags: TagsId,
+    /// In the bearer's turns. Without one it lasts the fight.
+    pub duration: Option<u32>,
+    pub lasts_while: Option<Expr>,
+    pub max_stacks: i32,
+    /// For each stack.
+    pub stats: Vec<(AnyStat, i32)>,
+    pub absorbs: bool,
+    pub holder: HolderId,
+    /// Replaces the AI's estimate of what it is worth to its bearer.
+    pub worth: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnyStat {
+    Plain(Stat),
+    Extra(ExtraId),
+}
+
+/// A formula that a holder can add a term to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, Display, VariantArray)]
+#[strum(serialize_all = "camelCase")]
+pub enum Modifier {
+    HitChance,
+    Evasion,
+    DamageDealt,
+    DamageTaken,
+    HealingTaken,
+    InterceptChance,
+    DisengageChance,
+    RepositionChance,
+    FleeThreshold,
+}
+
+/// What the pack's `everyone`, an entity, a zone or a status gives to those who bear it.
+#[derive(Clone, Debug, Default)]
+pub struct Holder {
+    /// What its terms are called.
+    pub name: String,
+    pub modifiers: EnumMap<Modifier, Option<Expr>>,
+    pub resist: Vec<(TagId, i32)>,
+    pub forbids: Forbids,
+    pub threat: i32,
+    pub covered: bool,
+    pub abilities: Vec<AbilityId>,
+    pub tactics: Vec<Tactic>,
+    pub triggers: Vec<TriggerId>,
+    /// `Content::indexed` sets it.
+    pub hooks: Hooks,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Forbids {
+    pub all: bool,
+    pub intercept: bool,
+    pub verbs: Vec<Verb>,
+    /// Those named by id, and those with a named tag.
+    pub abilities: Vec<AbilityId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    /// Unique in the pack. One that was given none is called after its holder.
+    pub id: String,
+    pub holder: HolderId,
+    pub when: Moment,
+    /// Whose events it hears, if not its bearer's.
+    pub of: Option<Others>,
+    pub reach: Reach,
+    pub condition: Option<Expr>,
+    pub limit: Option<u32>,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Others {
+    Allies,
+    Enemies,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tactic {
+    pub choice: Choice,
+    pub condition: Option<Expr>,
+    pub chance: Option<Expr>,
+    pub pick: Option<Pick>,
+    pub toward: Option<Goal>,
+}
+
+/// A kind of action: a plain one, or an ability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Plain(Verb),
+    Ability(AbilityId),
+}
+
+/// A way to win or to lose an encounter.
+#[derive(Clone, Debug)]
+pub struct Objective {
+    pub words: String,
+    pub condition: Expr,
+}
+
+/// A line of combatants who are not there at the start.
+#[derive(Clone, Debug)]
+pub struct Arrival {
+    pub due: Due,
+    pub members: super::Group,
+}
+
+#[derive(Clone, Debug)]
+pub enum Due {
+    Tick(u32),
+    When(Expr),
+}

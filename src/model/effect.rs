@@ -1,0 +1,129 @@
+//! Effects: the things that abilities, triggers and rests do to someone.
+
+use super::{Pool, State, StatusId, SummonId, TagId, TagsId};
+use crate::expr::{Expr, Label};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+#[derive(Clone, Debug, Default)]
+pub struct Effect {
+    pub deed: Option<Deed>,
+    /// Empty for the default: the ability's targets, a trigger's bearer, or whom the effect before
+    /// `then` or `else` fell on.
+    pub to: Vec<Recipient>,
+    pub reach: Reach,
+    pub pick: Option<Pick>,
+    pub condition: Option<Expr>,
+    pub chance: Option<Expr>,
+    pub times: Option<Expr>,
+    pub then: Vec<Effect>,
+    pub otherwise: Vec<Effect>,
+    /// Its own tags and those of its ability or status, and `attack` if it is one.
+    pub tags: TagsId,
+    /// The same and `passive`, for when its damage is that.
+    pub passive_tags: TagsId,
+}
+
+#[derive(Clone, Debug)]
+pub enum Deed {
+    Attack {
+        damage: Option<Expr>,
+        hit_bonus: Option<Expr>,
+    },
+    Damage(Expr),
+    Heal(Expr),
+    Revive(Expr),
+    Add(Vec<(Pool, Expr)>),
+    Apply {
+        what: Applied,
+        stacks: Option<Expr>,
+        duration: Option<Expr>,
+    },
+    /// Every status that the written id or tag names, or a combat state.
+    Remove {
+        statuses: Vec<StatusId>,
+        state: Option<State>,
+        stacks: Option<Expr>,
+    },
+    Move(Destination),
+    Summon(SummonId),
+    Leave,
+    /// With `{self}` and `{target}`.
+    Say(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applied {
+    Status(StatusId),
+    /// A combat state, and its name as a tag for `resist`.
+    State(State, TagId),
+}
+
+#[derive(Clone, Debug)]
+pub enum Destination {
+    Here,
+    There,
+    Exit,
+    Toward(Goal),
+}
+
+/// What `toward` names: a zone, or someone in one.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub text: String,
+    pub label: Label,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Recipient {
+    #[serde(rename = "self")]
+    #[strum(to_string = "self")]
+    Own,
+    Other,
+    Source,
+    Allies,
+    Enemies,
+    Fallen,
+}
+
+/// Which zones count. Only an effect can reach `there`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Reach {
+    #[default]
+    Here,
+    There,
+    Adjacent,
+    Anywhere,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pick {
+    Random,
+    Lowest(Expr),
+    Highest(Expr),
+}
+
+/// What one `summon` effect brings.
+#[derive(Clone, Debug)]
+pub struct Summon {
+    pub entity: String,
+    pub limit: u32,
+}
+
+impl Effect {
+    /// Calls `each` with these effects and all that follow from them.
+    pub fn visit<'a>(effects: &'a [Self], each: &mut impl FnMut(&'a Self)) {
+        for effect in effects {
+            each(effect);
+            Self::visit(&effect.then, each);
+            Self::visit(&effect.otherwise, each);
+        }
+    }
+}

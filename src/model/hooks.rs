@@ -1,0 +1,82 @@
+//! Which parts of the rules a holder has a say in. A part that nobody hooks into costs one test.
+
+use super::set::Member;
+use super::{Content, Forbids, Holder, Modifier, Moment, Set};
+use enum_map::Enum;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
+pub enum Hook {
+    Modifies(Modifier),
+    /// It has a trigger for its bearer's own event.
+    FiresOn(Moment),
+    /// It has a trigger for the events of others.
+    Hears(Moment),
+    Resists,
+    Absorbs,
+    Forbids,
+    Threat,
+    Covered,
+    Abilities,
+    Tactics,
+    Status,
+    /// It is a status with a `while`.
+    LastsWhile,
+}
+
+pub type Hooks = Set<Hook, 1>;
+
+impl Member for Hook {
+    fn position(self) -> usize {
+        const { assert!(size_of::<<Self as Enum>::Array<u8>>() <= 64) };
+        self.into_usize()
+    }
+
+    fn from_position(position: usize) -> Self {
+        Self::from_usize(position)
+    }
+}
+
+impl Content {
+    /// Works out the hooks, once everything has been added.
+    pub fn indexed(mut self) -> Self {
+        for index in 0..self.holders.len() {
+            self.holders[index].hooks = self.hooks_of(&self.holders[index]);
+        }
+        for status in &self.statuses {
+            let own = [
+                (Hook::Status, true),
+                (Hook::Absorbs, status.absorbs),
+                (Hook::LastsWhile, status.lasts_while.is_some()),
+            ];
+            let hooks = &mut self.holders[status.holder.index()].hooks;
+            own.into_iter().filter(|&(_, has)| has).for_each(|(hook, _)| hooks.insert(hook));
+        }
+        self.hooks = self.holders.iter().fold(Hooks::EMPTY, |all, holder| all.joined(holder.hooks));
+        self
+    }
+
+    fn hooks_of(&self, holder: &Holder) -> Hooks {
+        let modifiers = holder
+            .modifiers
+            .iter()
+            .map(|(formula, term)| (Hook::Modifies(formula), term.is_some()));
+        let triggers = holder.triggers.iter().map(|&trigger| match self[trigger].of {
+            Some(_) => (Hook::Hears(self[trigger].when), true),
+            None => (Hook::FiresOn(self[trigger].when), true),
+        });
+        let others = [
+            (Hook::Resists, !holder.resist.is_empty()),
+            (Hook::Forbids, holder.forbids != Forbids::default()),
+            (Hook::Threat, holder.threat != 0),
+            (Hook::Covered, holder.covered),
+            (Hook::Abilities, !holder.abilities.is_empty()),
+            (Hook::Tactics, !holder.tactics.is_empty()),
+        ];
+        modifiers
+            .chain(triggers)
+            .chain(others)
+            .filter(|&(_, has)| has)
+            .map(|(hook, _)| hook)
+            .collect()
+    }
+}
