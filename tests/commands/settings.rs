@@ -264,7 +264,7 @@ fn params_extra_stats_and_rules_are_set_as_the_file_would_set_them() {
         assert!(desk.json(&format!("sim p.yaml {RUNS} --set {set}")) == edited, "{set}");
     }
     let damage = "explain p.yaml --formula damage --actor ogre --target hero --set hero.armor+=2";
-    assert_eq!(desk.json(damage)["value"], 12 / 2 - (1 + 2));
+    assert_eq!(desk.json(damage)["terms"][0]["value"], 12 / 2 - (1 + 2));
     desk.run("sweep p.yaml --runs 5", 0).says("params.edge").says("hero.armor");
     desk.run("sim p.yaml --set params.edge=0", 1).says("damage");
     // One point less is a division by zero, which leaves the other figures standing.
