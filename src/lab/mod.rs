@@ -28,5 +28,5 @@ pub use sweep::{SweepRow, cliffs};
 pub use tally::{CombatantTally, Tally};
 pub use trial::{Flip, Trial};
 pub use tune::{Reach, Tuning};
-pub use variation::{Variation, Variation as Range};
+pub use variation::Variation;
 pub use worth::{Direction, Worth};

@@ -104,8 +104,10 @@ impl Batch {
             finished: BTreeMap::new(),
             faults: BTreeMap::new(),
         });
-        let next_chunk =
-            || lock(&ledger).take_chunk(threads).filter(|_| !self.control.is_stopped());
+        let next_chunk = || {
+            self.control.stop.check().ok()?;
+            lock(&ledger).take_chunk(threads)
+        };
         let work = || {
             let mut workspace = workspace();
             while let Some(chunk) = next_chunk() {

@@ -8,7 +8,7 @@ use crate::engine::{Event, EventKind, Mechanic, Outcome, RollKind, Sink};
 use crate::model::{Encounter, Scene, Verb};
 use enum_map::{Enum, EnumMap};
 use std::sync::Arc;
-use strum::VariantArray;
+use strum::{EnumCount, VariantArray};
 
 /// Mean morale is kept for this many ticks, which bounds a tally's size.
 const MORALE_TICKS: usize = 200;
@@ -84,8 +84,8 @@ pub struct Tally {
     pub outcomes: EnumMap<Outcome, Occurrence>,
     pub mechanics: EnumMap<Mechanic, Occurrence>,
     /// How often each mechanic fired.
-    pub firings: [u64; <Mechanic as strum::EnumCount>::COUNT],
-    pub events: [u64; <EventKind as strum::EnumCount>::COUNT],
+    firings: EnumMap<Mechanic, u64>,
+    pub events: [u64; EventKind::COUNT],
     /// How many fights ended in each tick.
     pub lengths: Vec<u64>,
     pub combatants: Vec<CombatantTally>,
@@ -104,7 +104,7 @@ impl Tally {
             outcomes: Default::default(),
             mechanics: Default::default(),
             firings: Default::default(),
-            events: Default::default(),
+            events: [0; EventKind::COUNT],
             lengths: vec![0; ticks + 1],
             combatants: vec![combatant; encounter.cast.len()],
             fired: Default::default(),
@@ -128,7 +128,7 @@ impl Tally {
     }
 
     pub fn firings(&self, mechanic: Mechanic) -> u64 {
-        self.firings[mechanic as usize]
+        self.firings[mechanic]
     }
 
     /// The fights at whose end a combatant is still there, has escaped and has fallen.
@@ -183,7 +183,7 @@ impl Tally {
             other.outcomes.values().chain(other.mechanics.values()),
         );
         own.zip(others).for_each(|(own, &other)| own.add(other));
-        add_each(&mut self.firings, &other.firings);
+        add_by_key(&mut self.firings, &other.firings);
         add_each(&mut self.events, &other.events);
         add_each(&mut self.lengths, &other.lengths);
         self.combatants.iter_mut().zip(&other.combatants).for_each(|(own, other)| own.add(other));
@@ -216,7 +216,7 @@ impl Tally {
         self.events[event.kind() as usize] += 1;
         for &mechanic in Mechanic::VARIANTS {
             if mechanic.fires_in(event) {
-                self.firings[mechanic as usize] += 1;
+                self.firings[mechanic] += 1;
                 self.fired[mechanic] = true;
             }
         }
