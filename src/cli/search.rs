@@ -5,7 +5,7 @@ use super::json::about;
 use super::output::{Printout, table};
 use super::{Status, load, note, progress, shell};
 use crate::engine::{EventKind, Watch};
-use crate::lab::Sought;
+use crate::lab::Criteria;
 use crate::model::Policy;
 use crate::text::{count, printable};
 use anyhow::{Error, Result};
@@ -29,13 +29,13 @@ pub fn find(args: &Find) -> Result<Status> {
     let batch = args.batch.batch(&control, &setup.encounter, SEARCHED_RUNS);
     let watches =
         args.events.iter().map(|query| Watch::new(query, &setup.encounter).map_err(Error::msg));
-    let sought = Sought {
+    let criteria = Criteria {
         outcome: args.outcome,
         watches: watches.collect::<Result<_>>()?,
         limit: args.limit as usize,
     };
 
-    let (seeds, searched) = progress::show(&control, || batch.find(&setup.encounter, &sought))?;
+    let (seeds, searched) = progress::show(&control, || batch.find(&setup.encounter, &criteria))?;
 
     let summary = format!("{} in {}", count(seeds.len() as u64, "seed"), count(searched, "fight"));
     match seeds.first() {

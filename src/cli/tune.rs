@@ -4,7 +4,7 @@ use super::args::Tune;
 use super::json::{Percent, about};
 use super::output::{Printout, bar, table, title};
 use super::{Status, progress};
-use crate::lab::{Rate, Reach, Tuning};
+use crate::lab::{Closeness, Rate, Tuning};
 use crate::text::percent;
 use anyhow::Result;
 use serde::Serialize;
@@ -19,7 +19,7 @@ struct TuneJson<'a> {
     value: Option<i32>,
     target: f64,
     reached: bool,
-    reach: Option<Reach>,
+    reach: Option<Closeness>,
     victory: Option<Percent>,
     confirmed: Option<Percent>,
     curve: &'a [CurveRow],
@@ -57,7 +57,7 @@ pub fn tune(args: &Tune) -> Result<Status> {
         path: args.vary.heading(),
         value,
         target: args.victory,
-        reached: reach == Some(Reach::OnTarget),
+        reached: reach == Some(Closeness::OnTarget),
         reach,
         victory: Percent::of(searched),
         confirmed: Percent::of(confirmed),
@@ -88,11 +88,11 @@ fn conclusion(args: &Tune, tuning: &Tuning) -> String {
     let [least, most] =
         [shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)].map(|share| percent(share, 0));
     let verdict = match tuning.reach {
-        Reach::OnTarget => format!("That is on the target of {target}%."),
-        Reach::BetweenSteps => format!(
+        Closeness::OnTarget => format!("That is on the target of {target}%."),
+        Closeness::BetweenSteps => format!(
             "The target of {target}% is out of reach: it falls between two values. Vary a finer one too, such as maxHp."
         ),
-        Reach::OutOfReach => format!(
+        Closeness::OutOfReach => format!(
             "The target of {target}% is out of reach: this range gives from {least} to {most}."
         ),
     };

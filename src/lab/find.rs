@@ -40,7 +40,7 @@ impl Sink for Sightings<'_> {
     }
 }
 
-pub struct Sought {
+pub struct Criteria {
     pub outcome: Option<Outcome>,
     pub watches: Vec<Watch>,
     pub limit: usize,
@@ -51,21 +51,21 @@ impl Batch {
     pub fn find(
         &self,
         encounter: &Arc<Encounter>,
-        sought: &Sought,
+        criteria: &Criteria,
     ) -> Result<(Vec<u64>, u64), LabError> {
         let (seeds, mut found, mut searched) = (self.seeds()?, Vec::new(), 0);
         self.control.plan(self.runs);
         while searched < self.runs && !self.control.is_stopped() {
             let start = seeds.start + searched;
             let round = start..seeds.end.min(start + searched.clamp(64, LARGEST_ROUND));
-            let workspace = || (self.arena(encounter), Sightings::new(&sought.watches));
+            let workspace = || (self.arena(encounter), Sightings::new(&criteria.watches));
             let (played, Finds(more)) = self.spread(
                 round,
                 workspace,
                 Finds::default,
                 |(arena, sightings), found, seed| {
                     let outcome = sightings.play(arena, seed)?.outcome;
-                    let matches = sought.outcome.is_none_or(|wanted| wanted == outcome)
+                    let matches = criteria.outcome.is_none_or(|wanted| wanted == outcome)
                         && !sightings.seen.contains(&false);
                     found.0.extend(matches.then_some(seed));
                     Ok(())
@@ -73,8 +73,8 @@ impl Batch {
             )?;
             found.extend(more);
             searched += played;
-            if let Some(&last) = found.get(sought.limit - 1) {
-                found.truncate(sought.limit);
+            if let Some(&last) = found.get(criteria.limit - 1) {
+                found.truncate(criteria.limit);
                 return Ok((found, last + 1 - seeds.start));
             }
         }

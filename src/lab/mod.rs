@@ -20,13 +20,13 @@ mod worth;
 
 pub use batch::{Batch, Control, LabError, all_cores};
 pub use expect::Expectation;
-pub use find::Sought;
+pub use find::Criteria;
 pub use odds::{MenuOdds, odds_from};
 pub use players::{quick_policies, steered};
 pub use stats::{Paired, Rate};
 pub use sweep::{SweepRow, cliffs};
 pub use tally::{CombatantTally, Tally};
 pub use trial::{Flip, Trial};
-pub use tune::{Reach, Tuning};
+pub use tune::{Closeness, Tuning};
 pub use variation::Variation;
 pub use worth::{Direction, Worth};

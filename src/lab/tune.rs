@@ -30,7 +30,7 @@ type Curve = BTreeMap<i32, Rate>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Reach {
+pub enum Closeness {
     OnTarget,
     /// Some values are above the target and some below, but none is on it.
     BetweenSteps,
@@ -43,7 +43,7 @@ pub struct Tuning {
     pub searched: Rate,
     /// On the seeds that follow those of the search.
     pub confirmed: Rate,
-    pub reach: Reach,
+    pub reach: Closeness,
     /// Every value tried, in order.
     pub curve: Curve,
 }
@@ -146,15 +146,15 @@ impl Tuner<'_> {
         (rate.points() - self.target).abs()
     }
 
-    fn reach(&self, best: Rate, curve: &Curve) -> Reach {
+    fn reach(&self, best: Rate, curve: &Curve) -> Closeness {
         let points = || curve.values().map(|rate| rate.points());
         if self.miss(best) <= best.margin() + TOLERANCE {
-            Reach::OnTarget
+            Closeness::OnTarget
         } else if points().any(|rate| rate < self.target) && points().any(|rate| rate > self.target)
         {
-            Reach::BetweenSteps
+            Closeness::BetweenSteps
         } else {
-            Reach::OutOfReach
+            Closeness::OutOfReach
         }
     }
 
