@@ -1,7 +1,7 @@
 //! An expression's value at one moment of a fight.
 
 use super::eval::{self, World};
-use super::node::{Among, Input, Meaning, Node, Question};
+use super::node::{Among, Input, Node, Question};
 use super::{Dice, Expr, Given, Subject, Trouble};
 use crate::model::{Pool, Presence, Scene, TagId, Who};
 use enum_map::{EnumMap, enum_map};
@@ -23,18 +23,6 @@ impl<'a> Context<'a> {
         let who = enum_map! { Subject::Target => target, _ => own };
         Self { scene, who, given: EnumMap::default(), tags: &[] }
     }
-
-    fn means(&self, who: Who, meaning: &Meaning) -> bool {
-        let (scene, encounter) = (self.scene, self.scene.encounter());
-        match meaning {
-            Meaning::State(state) => scene[who].is(*state),
-            Meaning::Tag(tag) => scene.answers(who, *tag),
-            Meaning::Id(id) => encounter[who].entity == *id || encounter[who].id == *id,
-            Meaning::Side(side) => *encounter.sides[scene[who].side.index()] == **side,
-            Meaning::Zone(id) => scene.zone(scene[who].zone).id == *id,
-            Meaning::ZoneTag(tag) => scene.zone(scene[who].zone).tags().any(|own| own == *tag),
-        }
-    }
 }
 
 impl World for Context<'_> {
@@ -54,21 +42,20 @@ impl World for Context<'_> {
             Input::Allies(of) => scene.ally_count(who[of]),
             Input::Enemies(of) => scene.enemy_count(who[of]),
             Input::HasState(of, state) => scene[who[of]].is(state).into(),
+            Input::Stacks(of, status) => scene.stacks(who[of], status),
             Input::HasTag(of, tag) => scene.answers(who[of], tag).into(),
         }
     }
 
     fn answer(&self, Question { among, labels }: &Question) -> i32 {
         let scene = self.scene;
-        let matches = |&who: &Who| {
-            labels.iter().all(|label| label.iter().any(|meaning| self.means(who, meaning)))
-        };
+        let matches = |&who: &Who| labels.iter().all(|label| label.matches(scene, who));
         let those = |presence| {
             let everyone = scene.encounter().everyone();
             everyone.filter(|&who| scene[who].presence == presence).filter(matches).count()
         };
         let count = match *among {
-            Among::Only(of) => matches(&self.who[of]).into(),
+            Among::Only(of) => return labels[0].amount(scene, self.who[of]),
             Among::Allies(of) => scene.allies(self.who[of]).filter(matches).count(),
             Among::Enemies(of) => scene.enemies(self.who[of]).filter(matches).count(),
             Among::Fighting => those(Presence::Fighting),

@@ -13,6 +13,12 @@ pub struct Fault(Box<Account>);
 #[error("{0}")]
 struct Account(String);
 
+impl Fault {
+    pub(crate) fn new(text: String) -> Self {
+        Self(Account(text).into())
+    }
+}
+
 impl Context<'_> {
     #[cold]
     pub fn fault(
@@ -34,6 +40,6 @@ impl Context<'_> {
             let detail = Some(expr.detail(self)).filter(|detail| !detail.is_empty());
             text = format!("{text}: `{name}` is {}", detail.as_ref().unwrap_or(&expr.source));
         }
-        Fault(Account(text).into())
+        Fault::new(text)
     }
 }

@@ -4,7 +4,7 @@
 //! expression is tried on made-up combatants, from the weakest to the strongest of the pack.
 
 use super::eval::{self, World, floor, is_true};
-use super::node::{Input, Question};
+use super::node::{Input, Node, Question};
 use super::{Dice, Expr};
 use crate::model::{Rules, Sheet, Stat, limits};
 use std::fmt::Debug;
@@ -16,19 +16,19 @@ const TRIALS: u32 = 24;
 const HIGHEST_SHARE: f64 = 3.0;
 
 /// The highest values that a pack's combatants have.
-pub struct Extremes<'a> {
-    rules: &'a Rules,
+pub struct Extremes {
+    caps: Vec<i32>,
     stat: i32,
     hp: i32,
 }
 
 struct Trial<'a> {
-    extremes: &'a Extremes<'a>,
+    extremes: &'a Extremes,
     number: u32,
 }
 
-impl<'a> Extremes<'a> {
-    pub fn of(rules: &'a Rules) -> Self {
+impl Extremes {
+    pub fn of(rules: &Rules) -> Self {
         let highest = |value: fn(&Sheet) -> Option<i32>| {
             rules.sheets.values().filter_map(value).fold(10, i32::max)
         };
@@ -36,7 +36,11 @@ impl<'a> Extremes<'a> {
             let stats = Stat::VARIANTS.iter().map(|&stat| sheet.stats[stat]);
             stats.chain(sheet.extra.iter().map(|&(_, value)| value)).max()
         });
-        Self { rules, stat, hp: highest(|sheet| Some(sheet.max_hp)) }
+        Self {
+            caps: rules.resources.iter().map(|resource| resource.cap).collect(),
+            stat,
+            hp: highest(|sheet| Some(sheet.max_hp)),
+        }
     }
 
     /// Whether these terms add up to a share of 1, and not to a number of percent.
@@ -54,12 +58,15 @@ impl<'a> Extremes<'a> {
     }
 
     fn sums(&self, terms: &[&Expr]) -> Vec<f64> {
+        // Sums of whole numbers have no fraction to lose.
+        let trials =
+            if terms.iter().all(|term| matches!(term.node, Node::Whole(_))) { 0 } else { TRIALS };
         let sum = |number| {
             let trial = Trial { extremes: self, number };
             let values = terms.iter().map(|term| eval::value(&term.node, &trial, Dice::average));
             values.sum::<Result<f64, _>>().ok()
         };
-        (0..TRIALS).filter_map(sum).collect()
+        (0..trials).filter_map(sum).collect()
     }
 }
 
@@ -75,14 +82,14 @@ impl Trial<'_> {
 
 impl World for Trial<'_> {
     fn read(&self, input: Input) -> i32 {
-        let Extremes { rules, stat, hp } = *self.extremes;
+        let Extremes { ref caps, stat, hp } = *self.extremes;
         let most = match input {
             Input::MaxHp(_) => return hp,
             Input::Hp(_) | Input::Given(_) => hp,
             Input::Tick | Input::Morale(_) => *limits::MORALE.end(),
             Input::Stat(..) | Input::ExtraStat(..) => stat,
-            Input::Resource(_, resource) => rules.resources[resource.index()].cap,
-            Input::Allies(_) | Input::Enemies(_) => 8,
+            Input::Resource(_, resource) => caps[resource.index()],
+            Input::Allies(_) | Input::Enemies(_) | Input::Stacks(..) => 8,
             Input::Tagged(_) | Input::HasState(..) | Input::HasTag(..) => 1,
         };
         self.up_to(most, &input)

@@ -7,6 +7,7 @@ mod context;
 mod eval;
 mod fault;
 mod fraction;
+mod label;
 mod names;
 mod node;
 mod overrides;
@@ -20,8 +21,8 @@ pub use context::Context;
 pub use eval::Trouble;
 pub use fault::Fault;
 pub use fraction::Extremes;
-pub use names::{Complaint, Problem};
-pub use node::Label;
+pub use label::Label;
+pub use names::{Compiled, Complaint, Problem, label};
 pub use overrides::{CustomTerm, FormulaKind, Override};
 pub use parse::compile;
 pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
@@ -37,6 +38,7 @@ pub struct Expr {
     node: Node,
     /// What it reads, as it is written there.
     readings: Vec<(String, Node)>,
+    has_dice: bool,
 }
 
 /// `2d6`.
@@ -54,6 +56,28 @@ impl Dice {
 }
 
 impl Expr {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Its value, if that is known at load.
+    pub fn constant(&self) -> Option<f64> {
+        if let Node::Number(number) = self.node { Some(number) } else { None }
+    }
+
+    /// Its value, if it is the same whatever the params are too.
+    pub fn literal(&self) -> Option<f64> {
+        self.constant().filter(|_| self.readings.is_empty())
+    }
+
+    pub fn reads(&self, given: Given) -> bool {
+        self.readings.iter().any(|(_, node)| node.input() == Some(Input::Given(given)))
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.has_dice
+    }
+
     /// The resources that it reads.
     pub fn pools(&self) -> impl Iterator<Item = Pool> {
         self.readings.iter().filter_map(|(_, node)| match node.input()? {

@@ -1,6 +1,7 @@
 //! Looks up the names in an expression, and keeps what there is to say about it.
 
-use super::node::{Input, Label, Meaning, Node};
+use super::label::{Label, Meaning};
+use super::node::{Input, Node};
 use super::{Expr, Given, Labels, Scope, Subject, scope};
 use crate::model::Rules;
 use crate::text;
@@ -35,7 +36,9 @@ pub struct Compiled {
     pub complaints: Vec<Complaint>,
     /// Where it has labels that can only be tags.
     pub tags: Vec<Range<usize>>,
-    /// Whether it has a label that is an id, a side, a zone or a zone's tag.
+    /// Where it has tags that `tagged` asks about.
+    pub deed_tags: Vec<Range<usize>>,
+    /// Whether it has a label that is something other than a tag or a state.
     pub has_wide_label: bool,
 }
 
@@ -48,6 +51,7 @@ pub struct Reader<'a> {
     pub labels: &'a Labels,
     pub readings: Vec<(String, Node)>,
     pub depth: usize,
+    pub has_dice: bool,
     pub compiled: Compiled,
 }
 
@@ -90,7 +94,11 @@ impl Reader<'_> {
         let found = subjects.iter().find(|(name, _)| *name == word.text);
         found.map(|&(_, subject)| subject).unwrap_or_else(|| {
             let known = subjects.iter().map(|&(name, _)| name);
-            self.complain(Problem::Invalid, word, "name", |_| text::suggest(word.text, known));
+            self.complain(Problem::Invalid, word, "name", |_| match word.text {
+                _ if subjects.is_empty() => "it is about nobody in particular here; write a count, such as `count(\"enemy\")`".into(),
+                "target" if known.clone().any(|name| name == "other") => "no target is known here; write `other` or `self`".into(),
+                _ => text::suggest(word.text, known),
+            });
             Subject::Own
         })
     }
@@ -149,23 +157,48 @@ impl Reader<'_> {
     }
 
     pub fn label(&mut self, word: &Word) -> Label {
+        self.compiled.label(word, self.scope.tags_first, self.rules, self.labels)
+    }
+}
+
+/// A label that stands alone, and what there is to say about it.
+pub fn label(text: &str, rules: &mut Rules, labels: &Labels) -> (Label, Compiled) {
+    let mut compiled = Compiled::default();
+    (compiled.label(&Word { text, span: 0..text.len() }, false, rules, labels), compiled)
+}
+
+impl Compiled {
+    fn label(
+        &mut self,
+        word: &Word,
+        tags_first: bool,
+        rules: &mut Rules,
+        labels: &Labels,
+    ) -> Label {
         if let Ok(state) = word.text.parse() {
-            return vec![Meaning::State(state)];
+            return Label(vec![Meaning::State(state)]);
         }
-        let (labels, lowered) = (self.labels, word.text.to_lowercase());
-        let zone_tag = word.text.parse().ok().filter(|_| labels.zone_tags.contains(&lowered));
-        let meanings = [
-            Some(Meaning::Tag(self.rules.ask_about(word.text))),
-            labels.is_id(word.text).then(|| Meaning::Id(word.text.into())),
-            labels.zones.contains(word.text).then(|| Meaning::Zone(word.text.into())),
-            labels.sides.contains(&lowered).then_some(Meaning::Side(lowered)),
-            zone_tag.map(Meaning::ZoneTag),
+        let (text, lowered) = (word.text, word.text.to_lowercase());
+        let is_worn = labels.tags.contains(&lowered);
+        let zone_tag = || text.parse().map_or(Meaning::ZoneTag(lowered.clone()), Meaning::Terrain);
+        let others = [
+            labels.is_id(text, rules).then(|| Meaning::Id(text.into())),
+            labels.zones.contains(text).then(|| Meaning::Zone(text.into())),
+            labels.sides.contains(&lowered).then(|| Meaning::Side(lowered.clone())),
+            labels.zone_tags.contains(&lowered).then(zone_tag),
         ];
-        let label: Label = meanings.into_iter().flatten().collect();
-        match label.len() {
-            1 => self.compiled.tags.push(word.span.clone()),
-            _ => self.compiled.has_wide_label = true,
+        let statuses =
+            labels.statuses.get(&lowered).into_iter().flatten().copied().map(Meaning::Status);
+        let others = statuses.chain(others.into_iter().flatten());
+        let mut meanings: Vec<_> = others.filter(|_| !(is_worn && tags_first)).collect();
+        if meanings.is_empty() {
+            self.tags.push(word.span.clone());
+        } else {
+            self.has_wide_label = true;
         }
-        label
+        if meanings.is_empty() || is_worn {
+            meanings.insert(0, Meaning::Tag(rules.ask_about(text)));
+        }
+        Label(meanings)
     }
 }

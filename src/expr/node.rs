@@ -1,8 +1,9 @@
 //! The compiled form. Its constructors fold whatever is known at load.
 
 use super::eval::{self, is_true};
-use super::{Dice, Given, Subject};
-use crate::model::{ExtraId, ResourceId, Stat, State, TagId, ZoneTag};
+use super::label::Meaning;
+use super::{Dice, Given, Label, Subject};
+use crate::model::{ExtraId, ResourceId, Stat, State, StatusId, TagId};
 
 /// The largest number in a [`Whole`]. It keeps their sums exact, and far from overflow.
 const LARGEST_FACTOR: i64 = 1_000_000;
@@ -43,6 +44,7 @@ pub enum Input {
     Enemies(Subject),
     HasState(Subject, State),
     HasTag(Subject, TagId),
+    Stacks(Subject, StatusId),
 }
 
 /// How many of some combatants match every label.
@@ -60,19 +62,6 @@ pub enum Among {
     Fighting,
     Fallen,
     Escaped,
-}
-
-/// All that a label can mean in its pack. To match one meaning is enough.
-pub type Label = Vec<Meaning>;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Meaning {
-    State(State),
-    Tag(TagId),
-    Id(String),
-    Side(String),
-    Zone(String),
-    ZoneTag(ZoneTag),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,11 +99,14 @@ impl From<Input> for Node {
 
 impl From<Question> for Node {
     fn from(question: Question) -> Self {
-        match (question.among, question.labels.first().map(Vec::as_slice)) {
+        match (question.among, question.labels.first().map(|label| &label.0[..])) {
             (Among::Only(who), Some(&[Meaning::State(state)])) => {
                 Input::HasState(who, state).into()
             }
             (Among::Only(who), Some(&[Meaning::Tag(tag)])) => Input::HasTag(who, tag).into(),
+            (Among::Only(who), Some(&[Meaning::Status(status)])) => {
+                Input::Stacks(who, status).into()
+            }
             (Among::Allies(who), None) => Input::Allies(who).into(),
             (Among::Enemies(who), None) => Input::Enemies(who).into(),
             _ => Self::Ask(question.into()),
@@ -175,7 +167,7 @@ impl Node {
 
     /// Whether it reads something that is either true or false.
     pub fn is_truth(&self) -> bool {
-        matches!(self, Self::Ask(question) if matches!(question.among, Among::Only(_)))
+        matches!(self, Self::Ask(question) if matches!(question.among, Among::Only(_)) && !question.labels[0].is_status())
             || matches!(
                 self.input(),
                 Some(Input::HasState(..) | Input::HasTag(..) | Input::Tagged(_))

@@ -26,13 +26,18 @@ type Text<'a> = Stateful<&'a str, Reader<'a>>;
 /// Compiles an expression. The tags that it asks about are added to the rules.
 pub fn compile(source: &str, scope: Scope, rules: &mut Rules, labels: &Labels) -> Compiled {
     let (readings, compiled) = Default::default();
-    let state = Reader { source, scope, rules, labels, readings, depth: 0, compiled };
+    let state =
+        Reader { source, scope, rules, labels, readings, depth: 0, has_dice: false, compiled };
     let mut text = Stateful { input: source, state };
     let node = operation(&mut text, 0).and_then(|node| end(&mut text).map(|()| node));
-    let Reader { readings, mut compiled, .. } = text.state;
+    let Reader { readings, has_dice, mut compiled, .. } = text.state;
     let is_sound = compiled.complaints.is_empty();
-    compiled.expr =
-        node.ok().filter(|_| is_sound).map(|node| Expr { source: source.into(), node, readings });
+    compiled.expr = node.ok().filter(|_| is_sound).map(|node| Expr {
+        source: source.into(),
+        node,
+        readings,
+        has_dice,
+    });
     if let Some(mut slip) = slips::find(source) {
         // A slip such as `75%` is also the better account of the syntax error that it causes.
         if compiled.complaints.pop_if(|last| last.problem == Problem::Invalid).is_some() {
@@ -191,6 +196,7 @@ fn dice(text: &mut Text, start: usize, count: &str, sides: &str) -> Parsed<Node>
             &format!("write their average, `{}`", dice.average()),
         );
     }
+    text.state.has_dice = true;
     Ok(Node::Dice(dice))
 }
 
@@ -237,6 +243,7 @@ fn question(text: &mut Text, name: &Word) -> Parsed<Option<Node>> {
         "tagged" if text.state.scope.tagged => {
             let tag = quoted(text)?;
             expect(text, ')')?;
+            text.state.compiled.deed_tags.push(tag.span);
             return Ok(Some(Input::Tagged(text.state.rules.ask_about(tag.text)).into()));
         }
         _ => return Ok(None),

@@ -1,9 +1,9 @@
 //! What the names in an expression can stand for.
 
 use super::node::{Input, Node};
-use crate::model::{ExtraId, Pool, Rules};
+use crate::model::{ExtraId, Pool, Rules, StatusId};
 use enum_map::Enum;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use strum::{EnumString, IntoStaticStr};
 
 /// A combatant whom an expression can be about.
@@ -36,12 +36,19 @@ pub struct Scope<'a> {
     pub dice: bool,
     /// Whether there is an attack, damage, healing or ability for `tagged` to ask about.
     pub tagged: bool,
+    /// Whether a label that is some entity's tag means that alone.
+    pub tags_first: bool,
 }
 
-/// The labels of a pack other than its tags and the states.
+/// What labels can name in a pack, beside the states.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
-    pub entities: IndexSet<String>,
+    /// In lower case.
+    pub tags: IndexSet<String>,
+    /// By id or by tag, in lower case.
+    pub statuses: IndexMap<String, Vec<StatusId>>,
+    /// Whether the ids of the rules' entities are labels.
+    pub has_ids: bool,
     /// In lower case.
     pub sides: IndexSet<String>,
     pub zones: IndexSet<String>,
@@ -51,9 +58,10 @@ pub struct Labels {
 
 impl Labels {
     /// Whether it is the id of an entity, or of a numbered copy of one.
-    pub(super) fn is_id(&self, label: &str) -> bool {
+    pub(super) fn is_id(&self, label: &str, rules: &Rules) -> bool {
         let copied = label.rsplit_once('-').filter(|(_, copy)| copy.parse::<u32>().is_ok());
-        self.entities.contains(label) || copied.is_some_and(|(id, _)| self.entities.contains(id))
+        let is_entity = |id: &str| self.has_ids && rules.sheets.contains_key(id);
+        is_entity(label) || copied.is_some_and(|(id, _)| is_entity(id))
     }
 }
 

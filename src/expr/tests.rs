@@ -28,6 +28,7 @@ const EFFECT: Scope = Scope {
     given: &[Given::Amount, Given::Stacks],
     dice: true,
     tagged: true,
+    tags_first: false,
 };
 
 static FIGHT: LazyLock<Fight> =

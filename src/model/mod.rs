@@ -39,6 +39,7 @@ pub use ids::{
 pub use moment::Moment;
 pub use numbers::Number;
 pub use player::{Controls, Player, Policy};
+pub use reserve::Overfull;
 pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};
 pub use rules::Rules;
 pub use scene::{Held, Kit, Scene, Shared, Used};

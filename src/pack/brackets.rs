@@ -64,6 +64,10 @@ impl Brackets {
                             (padding, word) = ((at + 1).min(MOST_PADDING) as u32, at);
                         }
                         found.unclosed.push(offset + at);
+                        nodes += usize::from(
+                            b"[{".contains(&byte)
+                                && !line[at + 1..].trim_start().starts_with([']', '}']),
+                        );
                         (quote, is_ready) = (Some(byte).filter(|byte| b"\"'".contains(byte)), true);
                     }
                     b']' | b'}' if is_inside => {

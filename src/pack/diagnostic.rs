@@ -1,6 +1,5 @@
 //! Problems with their place in the file, shown in the manner of rustc.
 
-use super::document::Document;
 use super::place::Place;
 use super::problem::{Problem, Problems};
 use crate::text::printable;
@@ -49,6 +48,13 @@ struct Location {
     marked: Range<usize>,
 }
 
+impl Diagnostic {
+    /// The file that it is about and the line in it, counted from 1.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.location.as_ref().map(|at| (at.file.as_str(), at.line))
+    }
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
@@ -81,13 +87,6 @@ impl PackError {
         Self(vec![unlocated(Severity::Error, message.as_ref(), help.as_ref())])
     }
 
-    /// The error for a text that cannot be read as a tree at all.
-    pub(super) fn at_offset(document: Document, offset: usize, message: &str, help: &str) -> Self {
-        let mut problems = Problems::default();
-        problems.error(Place::at_offset(document, offset), message, help);
-        Self(problems.into_diagnostics())
-    }
-
     /// The first error and its remedy, on one line.
     pub(crate) fn brief(&self) -> String {
         self.0.first().map(|first| format!("{}: {}", first.message, first.help)).unwrap_or_default()
@@ -106,6 +105,21 @@ fn unlocated(severity: Severity, message: &str, help: &str) -> Diagnostic {
     const LONGEST: usize = 1_000;
     let tidy = |text: &str| printable(&text[..text.floor_char_boundary(LONGEST)]);
     Diagnostic { severity, message: tidy(message), help: tidy(help), location: None }
+}
+
+impl From<Problems> for PackError {
+    fn from(problems: Problems) -> Self {
+        Self(problems.into_diagnostics())
+    }
+}
+
+impl Place {
+    pub fn file_and_line(&self) -> Option<(String, usize)> {
+        let (severity, message, help) = (Severity::Error, String::new(), String::new());
+        diagnose(&Problem { severity, place: self.clone(), message, help })
+            .location
+            .map(|at| (at.file, at.line))
+    }
 }
 
 impl Problems {
@@ -128,6 +142,7 @@ impl Problems {
 }
 
 fn diagnose(Problem { severity, place, message, help }: &Problem) -> Diagnostic {
+    let place = place.settled();
     let Some(document) = &place.document else { return unlocated(*severity, message, help) };
     let node = place.find(document).node;
     let Some(text) = &document.text else {

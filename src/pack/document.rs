@@ -170,7 +170,7 @@ impl Document {
     /// A file whose tree is yet to be read.
     pub fn unread(name: &str, text: &str) -> Self {
         // Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
-        let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+        let text = text.replace('\u{feff}', "").replace('\u{a0}', " ");
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Self { name: printable(name), text: Some(text), tree: Tree::default() }
     }
@@ -179,10 +179,6 @@ impl Document {
         let mut tree = Tree::default();
         tree.add_json(json);
         Self { name: printable(name), text: None, tree }
-    }
-
-    pub fn stem(&self) -> String {
-        std::path::Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     /// The bytes of a scalar, without its anchor or quotes. Text with escapes or on several

@@ -8,7 +8,7 @@ use super::problem::Problems;
 use super::{expect, lint};
 use crate::model::{Rules, Sheet, limits};
 use indexmap::{IndexMap, IndexSet};
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 /// A pack, and which facts about its entities could be read.
 struct Checker<'a> {
@@ -26,11 +26,11 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     let knows_max_hp = inherits_whole(file, rules, |entity| at!(entity.max_hp));
     let is_clean = problems.errors() == 0;
     let mut checker = Checker { file, rules, problems, knows_ids, knows_max_hp };
-    let mut seen = HashSet::new();
+    let mut seen = HashMap::new();
     for encounter in &file.encounters {
-        if !seen.insert(&encounter.id) {
+        if let Some(first) = seen.insert(&encounter.id, encounter) {
             let message = format!("duplicate encounter id `{}`", encounter.id);
-            checker.problems.error(at!(encounter.id), message, "give each encounter its own id");
+            checker.problems.twice(at!(encounter.id), &at!(first.id), message);
         }
         let errors_before = checker.problems.errors();
         let zones = checker.zones(encounter);
@@ -47,7 +47,7 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
             }
         }
         let ids = || (knows_cast && zones.is_some()).then(|| ids(encounter, rules));
-        expect::check(encounter, ids, checker.problems);
+        expect::check(&encounter.expect, at!(encounter.expect), ids, checker.problems);
     }
 }
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
         check_stats(&line.stats, at!(line.stats), self.file, self.rules, self.problems);
         check_side(line.side.as_deref(), at!(line.side), self.problems);
         let Some(sheet) = sheet(line, self.rules) else {
-            if self.knows_ids {
+            if self.knows_ids && !line.entity.is_empty() {
                 let known = self.rules.sheets.keys().map(String::as_str);
                 self.problems.unknown(at!(line.entity), "entity", &line.entity, known);
             }

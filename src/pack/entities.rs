@@ -26,11 +26,12 @@ pub fn sheets(file: &PackFile, rules: &Rules, problems: &mut Problems) -> IndexM
     let knows_ids = file.every_entity(|entity| at!(entity.id));
     for (index, entity) in file.entities.iter().enumerate() {
         check(entity, file, rules, problems);
-        if *positions.entry(entity.id.as_str()).or_insert(index) != index {
-            problems.error(
+        let first = *positions.entry(entity.id.as_str()).or_insert(index);
+        if let Some(first) = file.entities[..index].get(first) {
+            problems.twice(
                 at!(entity.id),
+                &at!(first.id),
                 format!("duplicate entity id `{}`", entity.id),
-                "give each entity its own id",
             );
         }
     }
@@ -53,6 +54,24 @@ pub fn sheets(file: &PackFile, rules: &Rules, problems: &mut Problems) -> IndexM
         .iter()
         .filter_map(|(&id, &index)| Some((id.into(), resolved[index].take()?.sheet)))
         .collect()
+}
+
+/// The entities, each after the one that it extends. Those in a loop are left out.
+pub fn parents_first(file: &PackFile) -> Vec<&EntityFile> {
+    let ids: IndexSet<_> = file.entities.iter().map(|entity| entity.id.as_str()).collect();
+    let mut heirs: IndexMap<_, Vec<_>> = IndexMap::new();
+    for entity in &file.entities {
+        heirs
+            .entry(entity.extends.as_deref().filter(|parent| ids.contains(parent)))
+            .or_default()
+            .push(entity);
+    }
+    let (mut order, mut done) = (heirs.swap_remove(&None).unwrap_or_default(), 0);
+    while let Some(&entity) = order.get(done) {
+        order.extend(heirs.swap_remove(&Some(entity.id.as_str())).unwrap_or_default());
+        done += 1;
+    }
+    order
 }
 
 fn parent(
@@ -132,7 +151,7 @@ fn inherit(entity: &EntityFile, parent: Option<Inherited>, rules: &Rules) -> Inh
 }
 
 /// "iron-shield" becomes "Iron shield".
-fn name_from(id: &str) -> String {
+pub fn name_from(id: &str) -> String {
     let mut letters = id.chars().map(|c| if c == '-' || c == '_' { ' ' } else { c });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,8 +1,7 @@
 //! An encounter's `expect`: what its keys measure, and which ranges make sense.
 
 use super::form::{Bounds, Definitions, Form, Reader, Table, any_case};
-use super::format::EncounterFile;
-use super::place::{Cursor, at};
+use super::place::{Cursor, Place};
 use super::problem::Problems;
 use crate::engine::{Happening, Outcome, Query};
 use crate::model::limits;
@@ -73,13 +72,14 @@ impl Form for Expectations {
 
 /// `ids` gives all that an expectation can be about, if that is known.
 pub fn check(
-    encounter: &EncounterFile,
+    ranges: &IndexMap<String, [f64; 2]>,
+    at: Place,
     ids: impl FnOnce() -> Option<IndexSet<String>>,
     problems: &mut Problems,
 ) {
     let ids = LazyCell::new(ids);
-    for (key, &[low, high]) in &encounter.expect {
-        let at = at!(encounter.expect).entry(key);
+    for (key, &[low, high]) in ranges {
+        let at = at.entry(key);
         let Ok(measure) = key.parse() else {
             problems.unknown(
                 at.key(),

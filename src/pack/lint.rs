@@ -5,7 +5,7 @@ use super::format::{EncounterFile, PackFile, ZoneFile};
 use super::place::{Place, at};
 use super::problem::Problems;
 use crate::expr::{Labels, Override};
-use crate::model::{Map, Rules, Sheet, State, ZoneTag, tags};
+use crate::model::{Deed, Effect, Map, Rules, Sheet, State, ZoneTag, tags};
 use crate::text;
 use indexmap::IndexSet;
 use std::collections::HashMap;
@@ -107,7 +107,7 @@ pub fn tags(file: &PackFile, rules: &Rules, worn: &WornTags, problems: &mut Prob
 
 /// The tags that entities have.
 pub struct WornTags {
-    tags: IndexSet<String>,
+    pub tags: IndexSet<String>,
     is_complete: bool,
 }
 
@@ -119,9 +119,21 @@ impl WornTags {
     }
 
     /// Warns of a label in an expression that is nothing else, and not a tag either.
-    pub fn check_label(&self, label: &str, at: Place, labels: &Labels, problems: &mut Problems) {
+    pub fn check_label(
+        &self,
+        label: &str,
+        at: Place,
+        labels: &Labels,
+        rules: &Rules,
+        problems: &mut Problems,
+    ) {
         let states = State::VARIANTS.iter().map(|state| -> &str { state.into() });
-        let names = labels.entities.iter().chain(&labels.sides).chain(&labels.zones);
+        let names = labels
+            .statuses
+            .keys()
+            .chain(&labels.sides)
+            .chain(&labels.zones)
+            .chain(rules.sheets.keys());
         self.check(label, at, "label", states.chain(names.map(String::as_str)), problems);
     }
 
@@ -192,8 +204,23 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         .chain(rules.spends.iter().map(|spend| spend.pool));
     let caps = file.resource_profile.iter().flat_map(|profile| profile.caps.keys());
     let capped = caps.filter_map(|name| rules.pool_named(name));
+    let mut priced: Vec<_> = rules
+        .content
+        .abilities
+        .iter()
+        .flat_map(|ability| &ability.cost)
+        .map(|cost| cost.0)
+        .collect();
+    let abilities = rules.content.abilities.iter().map(|ability| &ability.effects);
+    for effects in abilities.chain(rules.content.triggers.iter().map(|trigger| &trigger.effects)) {
+        Effect::visit(effects, &mut |effect| {
+            if let Some(Deed::Add(added)) = &effect.deed {
+                priced.extend(added.iter().map(|added| added.0));
+            }
+        });
+    }
     let used: IndexSet<&str> =
-        ruled.chain(read).chain(capped).map(|pool| rules.pool_name(pool)).collect();
+        ruled.chain(read).chain(capped).chain(priced).map(|pool| rules.pool_name(pool)).collect();
     let mut earlier = IndexSet::new();
     for entity in &file.entities {
         for name in entity.resources.keys().filter(|name| rules.pool_named(name).is_some()) {

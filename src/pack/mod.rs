@@ -1,7 +1,9 @@
 //! Packs: from YAML to encounters, with located diagnostics.
 
 mod brackets;
+mod campaigns;
 mod changes;
+mod compile;
 mod constants;
 mod diagnostic;
 mod document;
@@ -11,10 +13,11 @@ mod expect;
 mod export;
 mod form;
 mod format;
-mod formulas;
+mod include;
 mod lint;
 mod load;
 mod origin;
+mod parties;
 mod place;
 mod plan;
 mod problem;
@@ -22,11 +25,14 @@ mod resources;
 mod rules;
 mod schema;
 mod setting;
+mod spreadsheet;
 mod syntax;
 mod yaml;
 
+pub use campaigns::{Campaign, Stage};
 pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use expect::Measure;
+pub use format::Carried;
 pub use origin::{BUILT_IN, Origin, STARTER};
 pub use schema::schema;
 pub use setting::*;
@@ -42,8 +48,9 @@ use std::sync::Arc;
 pub struct Pack {
     file: Arc<PackFile>,
     rules: Rules,
-    /// `None` if no expression has a label other than a tag or a state.
-    labels: Option<Arc<Labels>>,
+    labels: Arc<Labels>,
+    scripts: Arc<compile::Scripts>,
+    included: Arc<[std::path::PathBuf]>,
     warnings: Vec<Diagnostic>,
     settings: Vec<Setting>,
 }
@@ -68,6 +75,11 @@ impl Pack {
     /// Its name for people.
     pub fn name(&self) -> &str {
         &self.rules.pack_name
+    }
+
+    /// The files that it includes, directly or through others.
+    pub fn files(&self) -> &[std::path::PathBuf] {
+        &self.included
     }
 
     /// What is legal in it but probably not meant.

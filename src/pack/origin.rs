@@ -1,6 +1,8 @@
 //! Where a pack comes from: a file, or the binary itself.
 
 use super::document::Document;
+use super::place::Place;
+use super::problem::Problems;
 use super::{Pack, PackError};
 use crate::model::limits;
 use crate::text;
@@ -60,23 +62,15 @@ impl Origin {
                     .ok_or_else(|| self.unreadable(&io::ErrorKind::NotFound.into()));
             }
         };
-        let mut bytes = Vec::new();
-        let read = File::open(path)
-            .and_then(|file| file.take(limits::PACK_BYTES as u64 + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| self.unreadable(&error))? > limits::PACK_BYTES {
+        let bytes = read(path, limits::PACK_BYTES).map_err(|error| self.unreadable(&error))?;
+        if bytes.len() > limits::PACK_BYTES {
             return Err(PackError::plain(
                 format!("{} is too large", self.label()),
-                "the limit is 4 MiB; split the pack",
+                "the limit is 4 MiB for all the files of a pack",
             ));
         }
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-        if is_damaged {
-            let document = Document::unread(&self.label(), &text);
-            let at = document.text.as_ref().and_then(|text| text.find(char::REPLACEMENT_CHARACTER));
-            let (message, help) = ("the file is not UTF-8 text", "save it with the encoding UTF-8");
-            return Err(PackError::at_offset(document, at.unwrap_or(0), message, help));
-        }
-        Ok(text.into_owned())
+        let mut problems = Problems::default();
+        decode(&self.label(), &bytes, &mut problems).ok_or_else(|| problems.into())
     }
 
     fn unreadable(&self, error: &io::Error) -> PackError {
@@ -90,4 +84,22 @@ impl Origin {
         };
         PackError::plain(format!("cannot read {}: {error}", self.label()), help)
     }
+}
+
+/// A file's bytes, but only one more than `most`.
+pub(super) fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn decode(name: &str, bytes: &[u8], problems: &mut Problems) -> Option<String> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let document = Document::unread(name, &text);
+        let at = document.text.as_ref().and_then(|text| text.find(char::REPLACEMENT_CHARACTER));
+        let at = Place::at_offset(&document.into(), at.unwrap_or(0));
+        problems.error(at, "the file is not UTF-8 text", "save it with the encoding UTF-8");
+    }
+    (!is_damaged).then(|| text.into_owned())
 }

@@ -56,6 +56,9 @@ pub struct Site {
     pub fields: Box<[(&'static str, Cursor, Health)]>,
     /// Whether it was no map at all, so that nothing is known of any field.
     pub is_lost: bool,
+    pub has_stray_key: bool,
+    /// The same record in the files that were joined ahead of this one.
+    pub earlier: Box<[Site]>,
 }
 
 impl fmt::Debug for Site {
@@ -72,10 +75,37 @@ impl Site {
 
     /// A field that is not written has the place of its record.
     pub fn field(&self, name: &str) -> Place {
-        match self.fields.iter().find(|(own, ..)| *own == name) {
-            Some(&(_, cursor, health)) => Place { cursor, health, ..self.place() },
-            None => self.place(),
-        }
+        let written = self.earlier.iter().chain([self]).filter_map(|site| {
+            let lost = site.is_lost.then(|| site.place());
+            let found = site.fields.iter().find(|(own, ..)| *own == name);
+            found.map(|&(_, cursor, health)| Place { cursor, health, ..site.place() }).or(lost)
+        });
+        let joined = written.reduce(|mut first, later| {
+            first.health =
+                if first.is_whole() && later.is_whole() { Health::Whole } else { Health::Partial };
+            first.elsewhere.push(later);
+            first
+        });
+        joined.unwrap_or_else(|| self.place())
+    }
+
+    /// The names of the fields that are written.
+    pub fn written(&self) -> impl Iterator<Item = &'static str> {
+        self.earlier.iter().chain([self]).flat_map(|site| &site.fields).map(|field| field.0)
+    }
+
+    /// Whether all that is written in it could be read.
+    pub fn is_whole(&self) -> bool {
+        !self.is_lost
+            && !self.has_stray_key
+            && self.fields.iter().all(|field| field.2 == Health::Whole)
+    }
+
+    /// Takes in the same record from a later file.
+    pub fn join(&mut self, later: Self) {
+        let mut first = std::mem::replace(self, later);
+        let earlier = std::mem::take(&mut first.earlier);
+        self.earlier = earlier.into_iter().chain([first]).collect();
     }
 }
 
@@ -104,6 +134,8 @@ pub struct Place {
     steps: Vec<Step>,
     focus: Focus,
     pub health: Health,
+    /// The same field in later files, where an entry of it may be.
+    elsewhere: Vec<Place>,
 }
 
 impl Place {
@@ -111,8 +143,8 @@ impl Place {
         Self { document: Some(document.clone()), cursor, ..Self::default() }
     }
 
-    pub fn at_offset(document: Document, offset: usize) -> Self {
-        Self { document: Some(document.into()), focus: Focus::Offset(offset), ..Self::default() }
+    pub fn at_offset(document: &Arc<Document>, offset: usize) -> Self {
+        Self { document: Some(document.clone()), focus: Focus::Offset(offset), ..Self::default() }
     }
 
     /// The value under a key of this map.
@@ -148,6 +180,23 @@ impl Place {
     /// Whether a person wrote it in a file, where it can be mended.
     pub fn is_in_file(&self) -> bool {
         self.document.as_ref().is_some_and(|document| document.text.is_some())
+    }
+
+    /// This place in the first of the joined files that has the entry.
+    pub fn settled(&self) -> Self {
+        let moved = |file: &Self| Self {
+            document: file.document.clone(),
+            cursor: file.cursor,
+            ..self.clone()
+        };
+        let has_entry = |place: &Self| {
+            place
+                .document
+                .as_ref()
+                .is_some_and(|document| place.find(document).node != place.cursor.node)
+        };
+        let mut places = [self].into_iter().chain(&self.elsewhere).map(moved);
+        places.find(has_entry).unwrap_or_else(|| self.clone())
     }
 
     /// The node, or the nearest one around it.

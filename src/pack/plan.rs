@@ -1,19 +1,26 @@
 //! Builds the encounter that is to be fought, from a pack that has passed its checks.
 
+use super::compile::Scripts;
 use super::entities::merge_stats;
 use super::format::{EncounterFile, LineFile};
 use super::{Pack, PackError};
-use crate::model::{Encounter, Map, Player, Rules, Sheet, SideId, Zone, ZoneId, ZoneTag};
+use crate::model::{
+    Due, Encounter, Map, Overfull, Player, Rules, Sheet, SideId, Zone, ZoneId, ZoneTag,
+};
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
 
 const DEFAULT_TICK_LIMIT: u32 = 100;
+pub const FEWER_SUMMONS: &str = "lower a `limit` of a `summon`, or a `count`";
 const PARTY: &str = "party";
 
 /// An encounter with every default, `extends` and line resolved, but its copies not yet made.
 /// This is what settings change.
 pub struct Plan<'a> {
     file: &'a EncounterFile,
+    /// The position of `file` among the pack's encounters.
+    index: usize,
+    pub scripts: Arc<Scripts>,
     played_by: Player,
     pub rules: Rules,
     pub lines: Vec<PlannedLine<'a>>,
@@ -22,6 +29,7 @@ pub struct Plan<'a> {
 pub struct PlannedLine<'a> {
     pub file: &'a LineFile,
     pub sheet: Sheet,
+    due: Option<Due>,
     pub copies: u32,
     /// `None` if it starts unhurt.
     pub hp: Option<i32>,
@@ -39,27 +47,42 @@ impl PlannedLine<'_> {
 impl Pack {
     /// The encounter with this id or, given none, the only one.
     pub fn encounter(&self, id: Option<&str>) -> Result<Encounter, PackError> {
-        Ok(self.plan(id)?.build())
+        let plan = self.plan(id)?;
+        plan.build().map_err(|overfull| {
+            PackError::plain(format!("in `{}`, {overfull}", plan.file.id), FEWER_SUMMONS)
+        })
     }
 
     pub(super) fn plan(&self, id: Option<&str>) -> Result<Plan<'_>, PackError> {
         let file = self.choose(id)?;
-        let lines = file.combatants.iter().filter_map(|line| {
-            let sheet = sheet(line, &self.rules)?;
-            Some(PlannedLine {
-                file: line,
-                sheet,
-                copies: line.copies(),
-                hp: line.hp,
-                needs_max_hp: false,
-            })
-        });
-        let mut plan = Plan {
-            file,
-            played_by: self.file.played_by(file),
-            rules: self.rules_as_set()?,
-            lines: lines.collect(),
+        let index = self.file.encounters.element_offset(file).unwrap_or_default();
+        let mut rules = self.rules_as_set()?;
+        let scripts = if rules.params == self.rules.params {
+            self.scripts.clone()
+        } else {
+            self.recompile(&mut rules)
         };
+        let lines = file.combatants.iter().zip(&scripts.encounters[index].lines).filter_map(
+            |(line, script)| {
+                let mut sheet = sheet(line, &self.rules)?;
+                sheet.holder = script.holder.or(sheet.holder);
+                sheet.statuses = IndexSet::<_>::from_iter(
+                    sheet.statuses.iter().chain(&script.statuses).copied(),
+                )
+                .into_iter()
+                .collect();
+                Some(PlannedLine {
+                    file: line,
+                    sheet,
+                    due: script.due.clone(),
+                    copies: line.copies(),
+                    hp: line.hp,
+                    needs_max_hp: false,
+                })
+            },
+        );
+        let (lines, played_by) = (lines.collect(), self.file.played_by(file.player.as_ref()));
+        let mut plan = Plan { file, index, scripts, played_by, rules, lines };
         self.apply_settings(&mut plan)?;
         Ok(plan)
     }
@@ -94,11 +117,24 @@ pub fn map(encounter: &EncounterFile) -> Map {
             chokepoint: has(ZoneTag::Chokepoint),
             ambush_entry: has(ZoneTag::AmbushEntry),
             neighbors,
-            other_tags: Vec::new(),
+            other_tags: zone
+                .tags
+                .iter()
+                .filter(|tag| tag.parse::<ZoneTag>().is_err())
+                .map(|tag| tag.to_lowercase())
+                .collect(),
             holder: None,
         }
     });
     Map::new(zones.collect())
+}
+
+/// The player's side, or else the one named `party`, or else the first line's. Lines without
+/// copies count too, so no setting changes it.
+pub fn party_side<'a>(mut sheets: impl Iterator<Item = &'a Sheet> + Clone) -> Arc<str> {
+    let player = sheets.clone().find(|sheet| sheet.is_player());
+    let leader = player.or(sheets.clone().find(|sheet| &*sheet.side == PARTY)).or(sheets.next());
+    leader.map_or(PARTY.into(), |sheet| sheet.side.clone())
 }
 
 impl Plan<'_> {
@@ -111,17 +147,8 @@ impl Plan<'_> {
         copies
     }
 
-    /// The player's side, or else the one named `party`, or else the first line's. Lines without
-    /// copies count too, so no setting changes it.
-    fn party(&self) -> Arc<str> {
-        let sheets = || self.lines.iter().map(|line| &line.sheet);
-        let named = || sheets().find(|sheet| &*sheet.side == PARTY);
-        let leader = sheets().find(|sheet| sheet.is_player()).or_else(named).or(sheets().next());
-        leader.map_or(PARTY.into(), |sheet| sheet.side.clone())
-    }
-
-    fn build(&self) -> Encounter {
-        let file = self.file;
+    pub(super) fn build(&self) -> Result<Encounter, Overfull> {
+        let (file, script) = (self.file, &self.scripts.encounters[self.index]);
         let mut encounter = Encounter {
             id: file.id.clone(),
             name: file.name.clone().unwrap_or_else(|| file.id.clone()),
@@ -131,18 +158,22 @@ impl Plan<'_> {
             map: map(file),
             sides: Vec::new(),
             cast: Vec::new(),
-            victory: Vec::new(),
-            defeat: Vec::new(),
+            victory: script.victory.clone(),
+            defeat: script.defeat.clone(),
             arrivals: Vec::new(),
             player: None,
             party: SideId::default(),
             played_by: self.played_by,
         };
+        for (zone, &holder) in encounter.map.zones.iter_mut().zip(&script.zones) {
+            zone.holder = holder;
+        }
         let (totals, engagement) = (self.copies(), self.rules.engagement);
         let mut enlisted: IndexMap<&str, u32> = IndexMap::new();
         for line in &self.lines {
             let entity = line.sheet.entity.as_str();
             let Some(zone) = encounter.map.find(&line.file.zone) else { continue };
+            let first = encounter.cast.len();
             for _ in 0..line.copies {
                 let copy = enlisted.entry(entity).or_default();
                 *copy += 1;
@@ -159,10 +190,15 @@ impl Plan<'_> {
                     combatant.start.states.set(state, true);
                 }
             }
+            if let Some(due) = line.due.clone().filter(|_| line.copies > 0) {
+                encounter.delay(encounter.everyone().skip(first).collect(), due);
+            }
         }
         let mut sides: IndexSet<_> = encounter.sides.drain(..).collect();
-        encounter.party = SideId::at(sides.insert_full(self.party()).0);
+        encounter.party =
+            SideId::at(sides.insert_full(party_side(self.lines.iter().map(|line| &line.sheet))).0);
         encounter.sides.extend(sides);
-        encounter
+        encounter.reserve_summons()?;
+        Ok(encounter)
     }
 }

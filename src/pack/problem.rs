@@ -39,6 +39,16 @@ impl Problems {
         }
     }
 
+    /// Something that is defined twice. The remedy says where the first is.
+    pub fn twice(&mut self, place: Place, first: &Place, message: String) {
+        self.add(Severity::Error, place, message, || match first.file_and_line() {
+            Some((file, line)) => {
+                format!("the first is at {file}:{line}; rename or remove one of the two")
+            }
+            None => "rename or remove one of the two".into(),
+        });
+    }
+
     pub fn unknown<'a>(
         &mut self,
         place: Place,

@@ -103,7 +103,7 @@ pub fn add_rules(file: &PackFile, rules: &mut Rules, problems: &mut Problems) {
     }
 }
 
-fn unknown(name: &str, at: Place, rules: &Rules, problems: &mut Problems) {
+pub fn unknown(name: &str, at: Place, rules: &Rules, problems: &mut Problems) {
     if is_taken(name, rules) || name.eq_ignore_ascii_case("hp") {
         let help = "a rule cannot change HP or a stat; write `morale`, or a resource of your own, such as `grit`";
         return problems.error(at, format!("`{name}` is not a resource"), help);

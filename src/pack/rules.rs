@@ -10,7 +10,7 @@ use crate::model::{Intent, Rules, Stats, limits};
 use indexmap::{IndexMap, IndexSet};
 use strum::VariantArray;
 
-/// All but the formulas.
+/// All but what holds expressions.
 pub fn resolve(file: &PackFile, problems: &mut Problems) -> Rules {
     let modules = file.modules.clone().unwrap_or_default();
     let mut rules = Rules {
@@ -139,16 +139,24 @@ fn check_flavor(file: &PackFile, problems: &mut Problems) {
             );
         }
         for (index, line) in lines.iter().enumerate() {
-            let mut start = 0;
-            for piece in line.split_inclusive('}') {
-                let placeholder =
-                    piece.rfind('{').filter(|_| piece.ends_with('}')).map(|open| &piece[open..]);
-                start += piece.len();
-                if let Some(wrong) = placeholder.filter(|&placeholder| placeholder != "{name}") {
-                    let place = at.item(index).inside(start - wrong.len()..start);
-                    problems.unknown(place, "placeholder", wrong, ["{name}"]);
-                }
-            }
+            check_placeholders(line, &["{name}"], at.item(index), problems);
+        }
+    }
+}
+
+pub fn check_placeholders(line: &str, known: &[&str], at: Place, problems: &mut Problems) {
+    let mut start = 0;
+    for piece in line.split_inclusive('}') {
+        let placeholder =
+            piece.rfind('{').filter(|_| piece.ends_with('}')).map(|open| &piece[open..]);
+        start += piece.len();
+        if let Some(wrong) = placeholder.filter(|placeholder| !known.contains(placeholder)) {
+            problems.unknown(
+                at.inside(start - wrong.len()..start),
+                "placeholder",
+                wrong,
+                known.iter().copied(),
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::form::{Definitions, Form, Nested};
 use super::format::PackFile;
-use crate::model::{FormulaKind, Intent, ZoneTag, tags};
+use crate::model::{FormulaKind, Intent, Modifier, ZoneTag, tags};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 use strum::VariantArray;
@@ -38,6 +38,16 @@ pub fn stats() -> Vec<(String, String)> {
 pub fn intents() -> Vec<(String, String)> {
     let describe = |intent| (format!("{intent}"), format!("Added to the score of {intent}."));
     Intent::VARIANTS.iter().map(describe).collect()
+}
+
+pub fn modifiers() -> Vec<(String, String)> {
+    let describe = |modifier: &Modifier| match modifier {
+        Modifier::Evasion => {
+            (modifier.to_string(), "Taken off the chance to hit its bearer.".into())
+        }
+        _ => (modifier.to_string(), format!("Added to its bearer's {modifier}.")),
+    };
+    Modifier::VARIANTS.iter().map(describe).collect()
 }
 
 pub fn formulas() -> Vec<(String, String)> {

@@ -4,7 +4,7 @@ use crate::{Desk, clean_example, edited, items};
 
 /// Text of the example pack, what is typed instead with `‸` where the report should point, and
 /// words that the report should hold.
-type Slip = (&'static str, &'static str, &'static str);
+pub type Slip = (&'static str, &'static str, &'static str);
 
 const UNKNOWN_NAMES: &[Slip] = &[
     ("maxHp: 26", "‸maxhp: 26", "did you mean `maxHp`?"),
@@ -167,7 +167,7 @@ const WARNINGS: &[Slip] = &[
 ];
 
 #[track_caller]
-fn assert_one_report(marked: &str, severity: &str, words: &str) {
+pub fn assert_one_report(marked: &str, severity: &str, words: &str) {
     let before = marked.split_once('‸').unwrap().0;
     let line = before.split('\n').count();
     let column = before.rsplit('\n').next().unwrap().chars().count() + 1;

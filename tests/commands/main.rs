@@ -2,8 +2,10 @@
 
 mod authoring;
 mod built_in;
+mod content;
 mod diagnostics;
 mod explain;
+mod files;
 mod forms;
 mod lab;
 mod limits;

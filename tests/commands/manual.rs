@@ -88,7 +88,7 @@ fn the_packs_in_the_manual_are_clean_and_every_key_is_named() {
     assert_eq!(desk.run("test recipe.yaml --runs 1000", 0).err, "");
     let mut all = Vec::new();
     keys(&shieldwall::pack::schema(), &mut all);
-    let text = text + &page("rules") + &page("replays");
+    let text = text + &page("rules") + &page("replays") + &page("content");
     all.iter().for_each(|key| assert!(text.contains(key), "{key}"));
 }
 

@@ -27,7 +27,6 @@ impl<F> List<F> {
     }
 
     /// Lets a single item stand for a list of one.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no key of a pack takes this form yet"))]
     pub fn or_one(self) -> Self {
         Self { takes_one: true, ..self }
     }

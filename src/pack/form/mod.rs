@@ -12,7 +12,7 @@ mod tests;
 
 pub use collection::{Either, List, OneOrMap, Table};
 pub(crate) use record::record;
-pub use record::{Field, Keys, Nested, Record, Required, Unset};
+pub use record::{Field, Keys, Nested, Record, Required, Unset, describe, fill};
 pub use scalar::{Bounds, Flag, Prose, Suggested, Text, Whole, Word, any_case};
 
 use super::document::{Document, Node, NodeId, Tree};

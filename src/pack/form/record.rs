@@ -15,12 +15,14 @@ const FREE_KEY_PREFIX: &str = "x-";
 /// Declares a struct that is read from a map. Each field has a doc comment, which editors show,
 /// and after its type the [`Form`] that reads it. Its key is its name in camel case.
 ///
+/// A last line `..field: Other` adds the keys of another record, which is there if any is written.
 /// `advice` lists keys that belong somewhere else, each with the remedy.
 macro_rules! record {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
             $($(#[doc = $doc:literal])+ pub $field:ident: $type:ty = $form:expr,)+
+            $(..$part:ident: $other:ty)?
         }
         $(advice { $($misplaced:pat => $advice:expr,)+ })?
     ) => {
@@ -33,6 +35,7 @@ macro_rules! record {
                 #[serde(skip_serializing_if = "crate::pack::form::Unset::is_unset")]
                 pub $field: $type,
             )+
+            $(#[serde(flatten)] pub $part: Option<Box<$other>>,)?
             #[serde(skip)]
             pub at: $crate::pack::place::Site,
         }
@@ -63,6 +66,22 @@ macro_rules! record {
                     &mut self.at
                 }
 
+                $(
+                    fn other_keys() -> Vec<&'static str> {
+                        <$other>::keys()
+                    }
+
+                    fn fill_other(&mut self, at: Cursor, entries: &[$crate::pack::form::Entry], reader: &mut Reader) {
+                        let keys = <$other>::fields();
+                        let is_written = entries.iter().any(|entry| keys.iter().any(|field| field.key == entry.name));
+                        self.$part = is_written.then(|| Box::new($crate::pack::form::fill(at, entries, reader)));
+                    }
+
+                    fn describe_other(definitions: &mut Definitions) -> Vec<(&'static str, serde_json::Value)> {
+                        $crate::pack::form::describe::<$other>(definitions)
+                    }
+                )?
+
                 $(fn advice(key: &str) -> Option<&'static str> {
                     match key {
                         $($misplaced => Some($advice),)+
@@ -82,6 +101,20 @@ pub trait Record: Default + 'static {
 
     fn site(&mut self) -> &mut Site;
 
+    fn keys() -> Vec<&'static str> {
+        Self::fields().iter().map(|field| field.key.as_str()).chain(Self::other_keys()).collect()
+    }
+
+    fn other_keys() -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    fn fill_other(&mut self, _: Cursor, _: &[Entry], _: &mut Reader) {}
+
+    fn describe_other(_: &mut Definitions) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
     fn advice(_key: &str) -> Option<&'static str> {
         None
     }
@@ -91,7 +124,7 @@ pub type Keys<R> = Vec<Field<R>>;
 
 pub struct Field<R> {
     name: &'static str,
-    key: String,
+    pub key: String,
     description: &'static str,
     is_required: bool,
     may_be_blank: bool,
@@ -143,14 +176,15 @@ impl<R: Record> Form for Nested<R> {
     const MAY_BE_BLANK: bool = true;
 
     fn read(&self, at: Cursor, reader: &mut Reader) -> Option<R> {
-        let (mut record, fields) = (R::default(), R::fields());
-        let was_partial = reader.is_partial;
-        let entries = reader.entries(at, &fields[0].key);
-        let is_lost = entries.is_none();
-        let mut entries = entries.unwrap_or_default();
+        let keys = R::keys();
+        let Some(mut entries) = reader.entries(at, keys[0]) else {
+            let mut record = R::default();
+            *record.site() = Site { is_lost: true, ..reader.site(at) };
+            return Some(record);
+        };
+        let errors = reader.problems.errors();
         let is_top = at.key.is_none();
         entries.retain(|entry| !(is_top && entry.name.starts_with(FREE_KEY_PREFIX)));
-        let keys: Vec<_> = fields.iter().map(|field| field.key.as_str()).collect();
         let entries = reader.known_entries(entries, "key", &keys, |key| {
             let is_own = is_top && text::closest(key, keys.iter().copied()).is_none();
             R::advice(key).map(|advice| advice.replace("{key}", key)).or_else(|| {
@@ -160,34 +194,19 @@ impl<R: Record> Form for Nested<R> {
                 ))
             })
         });
-        let mut sites = Vec::with_capacity(entries.len());
-        for field in fields.iter().filter(|_| !is_lost) {
-            match entries.iter().find(|entry| entry.name == field.key) {
-                Some(entry) => {
-                    sites.push((field.name, entry.at, field.fill(&mut record, entry, reader)))
-                }
-                None if field.is_required => {
-                    let help = format!("add `{}:`. {}", field.key, field.description);
-                    reader.refuse::<()>(at, &format!("needs `{}`", field.key), help);
-                    sites.push((field.name, at, Health::Lost));
-                }
-                None => {}
-            }
-        }
-        reader.is_partial = was_partial;
-        let document = Some(reader.document.clone());
-        *record.site() = Site { document, cursor: at, fields: sites.into(), is_lost };
+        let has_stray_key = reader.problems.errors() > errors;
+        let mut record: R = fill(at, &entries, reader);
+        record.site().has_stray_key = has_stray_key;
         Some(record)
     }
 
     fn schema(&self, definitions: &mut Definitions) -> Value {
-        if definitions.open.contains(&R::NAME) {
+        if definitions.open.contains(&R::NAME) || definitions.named.contains_key(R::NAME) {
             definitions.named.entry(R::NAME).or_insert(Value::Null);
             return json!({ "allOf": [{ "$ref": format!("#/definitions/{}", R::NAME) }] });
         }
         definitions.open.push(R::NAME);
-        let properties: Value =
-            R::fields().iter().map(|field| field.describe(definitions)).collect();
+        let properties: Value = describe::<R>(definitions).into_iter().collect();
         definitions.open.pop();
         let required = R::fields().iter().filter(|field| field.is_required);
         let required: Value = required.map(|field| field.key.as_str()).collect();
@@ -205,6 +224,34 @@ impl<R: Record> Form for Nested<R> {
         }
         schema
     }
+}
+
+/// A record with those of the entries that are its own.
+pub fn fill<R: Record>(at: Cursor, entries: &[Entry], reader: &mut Reader) -> R {
+    let (mut record, mut sites, was_partial) = (R::default(), Vec::new(), reader.is_partial);
+    for field in R::fields() {
+        match entries.iter().find(|entry| entry.name == field.key) {
+            Some(entry) => {
+                sites.push((field.name, entry.at, field.fill(&mut record, entry, reader)))
+            }
+            None if field.is_required => {
+                let help = format!("add `{}:`. {}", field.key, field.description);
+                reader.refuse::<()>(at, &format!("needs `{}`", field.key), help);
+                sites.push((field.name, at, Health::Lost));
+            }
+            None => {}
+        }
+    }
+    record.fill_other(at, entries, reader);
+    reader.is_partial = was_partial;
+    *record.site() = Site { fields: sites.as_slice().into(), ..reader.site(at) };
+    record
+}
+
+/// Each key of a record, with its schema.
+pub fn describe<R: Record>(definitions: &mut Definitions) -> Vec<(&'static str, Value)> {
+    let own: Vec<_> = R::fields().iter().map(|field| field.describe(definitions)).collect();
+    own.into_iter().chain(R::describe_other(definitions)).collect()
 }
 
 impl<R> Field<R> {
@@ -237,6 +284,10 @@ impl<R> Field<R> {
 }
 
 impl Reader<'_> {
+    fn site(&self, cursor: Cursor) -> Site {
+        Site { document: Some(self.document.clone()), cursor, ..Site::default() }
+    }
+
     /// Reports the keys that are not known. One that is a slip for a known key is read as that.
     pub(super) fn known_entries(
         &mut self,
@@ -291,7 +342,11 @@ pub trait Unset {
     }
 }
 
-impl Unset for String {}
+impl Unset for String {
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+}
 
 impl Unset for i32 {}
 

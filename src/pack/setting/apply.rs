@@ -28,9 +28,6 @@ impl Pack {
                 self.refusal(&clamp.to_string(), "keep the low end at or below the high end")
             );
         }
-        if rules.params != self.rules.params {
-            self.recompile(&mut rules);
-        }
         Ok(rules)
     }
 

@@ -1,6 +1,10 @@
 //! The pack file as it is written. After each field's type comes the form that reads it, and its
 //! doc comment is its description in the schema.
 
+mod content;
+
+pub use content::*;
+
 use super::constants::Numbers;
 use super::expect::Expectations;
 use super::form::{
@@ -14,6 +18,9 @@ use crate::model::{Controls, Player, Policy, State, Trigger, Verb};
 use indexmap::IndexMap;
 use strum::VariantArray;
 
+const MOST_STATUSES: usize = 5_000;
+const MOST_ABILITIES: usize = 10_000;
+const MOST_STAGES: usize = 1_000;
 /// Every copy of an entity looks through its tags.
 const MOST_TAGS: usize = 256;
 const TAG: Suggested = Suggested(schema::tags);
@@ -35,6 +42,8 @@ record! {
         pub name: Option<String> = Text,
         /// What the pack is about.
         pub description: Option<String> = Prose,
+        /// Other files, YAML or CSV, that are read ahead of this one. They are sought beside it.
+        pub include: Vec<String> = few(Text).or_one(),
         /// Who plays in batches and at the keyboard, unless an encounter says otherwise.
         pub player: Option<PlayerFile> = Nested::<PlayerFile>::RECORD,
         /// Numbers of the rules and of the AI. `shieldwall rules` lists them.
@@ -58,11 +67,20 @@ record! {
         /// Overrides of the built-in formulas: one expression, or named terms that add up.
         pub formulas: IndexMap<String, FormulaFile> =
             Table::of(OneOrMap(Text, Table::of(Text))).only("formula", schema::formulas),
+        /// Modifiers, abilities, tactics and triggers that every combatant has.
+        pub everyone: Option<HolderFile> = Nested::<HolderFile>::RECORD,
+        /// What someone can have for a while.
+        pub statuses: Vec<StatusFile> = List::of(Nested::<StatusFile>::RECORD).length(0..=MOST_STATUSES),
+        /// Effects that are chosen as an action.
+        pub abilities: Vec<AbilityFile> = List::of(Nested::<AbilityFile>::RECORD).length(0..=MOST_ABILITIES),
         /// Everyone who can take part in an encounter.
-        pub entities: Vec<EntityFile> =
-            Required(List::of(Nested::<EntityFile>::RECORD).length(1..=usize::MAX)),
+        pub entities: Vec<EntityFile> = List::of(Nested::<EntityFile>::RECORD),
+        /// Lists of entities that one line of `combatants` can stand for.
+        pub parties: Vec<PartyFile> = List::of(Nested::<PartyFile>::RECORD),
         /// The fights.
         pub encounters: Vec<EncounterFile> = List::of(Nested::<EncounterFile>::RECORD),
+        /// Fights and rests in a row.
+        pub campaigns: Vec<CampaignFile> = List::of(Nested::<CampaignFile>::RECORD),
     }
 }
 
@@ -111,16 +129,16 @@ record! {
         /// The most of each resource that anyone can hold. The default is 100.
         pub caps: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
         /// What adds to a resource.
-        pub gains: Vec<TriggerFile> = List::of(Nested::<TriggerFile>::RECORD),
+        pub gains: Vec<ResourceRuleFile> = List::of(Nested::<ResourceRuleFile>::RECORD),
         /// What takes from a resource.
-        pub drains: Vec<TriggerFile> = List::of(Nested::<TriggerFile>::RECORD),
+        pub drains: Vec<ResourceRuleFile> = List::of(Nested::<ResourceRuleFile>::RECORD),
         /// What a resource buys. It is paid whenever the actor takes the action and can afford it.
         pub spends: Vec<SpendFile> = List::of(Nested::<SpendFile>::RECORD),
     }
 }
 
 record! {
-    pub struct TriggerFile {
+    pub struct ResourceRuleFile {
         /// When the rule fires.
         pub trigger: Option<Trigger> = Required(Word("trigger", &TRIGGERS)),
         /// A resource that some entity has, or `morale`.
@@ -193,6 +211,9 @@ record! {
         pub resources: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
         /// How it is played when the player does not control it. The default is `ai`.
         pub policy: Option<Policy> = POLICY,
+        /// The statuses that it starts with.
+        pub statuses: Option<Vec<String>> = few(Text).or_one(),
+        ..holder: HolderFile
     }
     advice {
         "role" | "companion" => "write it as a tag, without a space: `tags: [{key}:…]`",
@@ -221,6 +242,10 @@ record! {
         /// Who takes part. Allies roll to intercept in this order.
         pub combatants: Vec<LineFile> =
             Required(List::of(Nested::<LineFile>::RECORD).length(1..=limits::COMBATANTS)),
+        /// Ways to win, each in words with its condition. They replace having nobody left to fight.
+        pub victory: IndexMap<String, String> = Table::of(Text),
+        /// More ways to lose, each in words with its condition.
+        pub defeat: IndexMap<String, String> = Table::of(Text),
         /// Ranges for `shieldwall test`, as `[low, high]`: the percentage of fights with an outcome,
         /// a mechanic or an event, or for `ticks` the mean length.
         pub expect: IndexMap<String, [f64; 2]> = Expectations,
@@ -237,13 +262,16 @@ record! {
         pub tags: Vec<String> = List::of(Suggested(schema::zone_tags)),
         /// The zones that it links to. A link goes both ways.
         pub neighbors: Vec<String> = List::of(Text),
+        ..holder: HolderFile
     }
 }
 
 record! {
     pub struct LineFile {
         /// The id of an entity.
-        pub entity: String = Required(Text),
+        pub entity: String = Text,
+        /// The id of a party, instead of an entity.
+        pub party: Option<String> = Text,
         /// The id of the zone where it starts.
         pub zone: String = Required(Text),
         /// How many copies take part. They are numbered: `wolf-1`, `wolf-2`.
@@ -262,11 +290,56 @@ record! {
         pub stats: IndexMap<String, i32> = Table::of(Whole(STAT)).offering(schema::stats),
         /// The states that it starts with.
         pub states: Vec<State> = List::of(Word("state", &State::SETTABLE)),
+        /// Statuses that it starts with, beside the entity's.
+        pub statuses: Vec<String> = few(Text).or_one(),
+        /// Replaces the entity's `tactics`.
+        pub tactics: Option<Vec<TacticFile>> = few(Nested::<TacticFile>::RECORD),
+        /// The tick in which it comes, or a condition on which it does.
+        pub arrives: Option<String> = Text,
     }
     advice {
         "vigor" | "instinct" | "will" => UNDER_STATS,
-        "policy" | "tags" | "resources" =>
+        "policy" | "tags" | "resources" | "abilities" | "triggers" | "modifiers" =>
             "set it on the entity, or on a new one that `extends` it",
+    }
+}
+
+/// Something that a party keeps from one fight of a campaign to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Carried {
+    Hp,
+    Resources,
+    Morale,
+    Statuses,
+}
+
+record! {
+    pub struct CampaignFile {
+        /// What commands call it.
+        pub id: String = Required(Text),
+        /// Its name for people.
+        pub name: Option<String> = Text,
+        /// What the picker says about it.
+        pub description: Option<String> = Prose,
+        /// Who plays it. What this leaves out comes from the pack's `player`.
+        pub player: Option<PlayerFile> = Nested::<PlayerFile>::RECORD,
+        /// Its fights and rests, in order.
+        pub stages: Vec<StageFile> = Required(List::of(Nested::<StageFile>::RECORD).length(1..=MOST_STAGES)),
+        /// What the party keeps between fights. The default is `[hp, resources]`.
+        pub carry: Option<Vec<Carried>> = few(Word("thing to carry", Carried::VARIANTS)).or_one(),
+        /// Ranges for `shieldwall test`, as `[low, high]`.
+        pub expect: IndexMap<String, [f64; 2]> = Expectations,
+    }
+}
+
+record! {
+    pub struct StageFile {
+        /// The id of an encounter.
+        pub fight: Option<String> = Text,
+        /// Effects that fall on each member of the party.
+        pub rest: Option<Vec<EffectFile>> = effects(),
     }
 }
 
@@ -277,9 +350,9 @@ impl LineFile {
 }
 
 impl PackFile {
-    /// Who plays an encounter: as it says, else as the pack does, else the default.
-    pub fn played_by(&self, encounter: &EncounterFile) -> Player {
-        let written = || encounter.player.iter().chain(&self.player);
+    /// Who plays an encounter or a campaign: as it says, else as the pack does, else the default.
+    pub fn played_by(&self, own: Option<&PlayerFile>) -> Player {
+        let written = || own.into_iter().chain(&self.player);
         Player {
             controls: written().find_map(|player| player.controls).unwrap_or_default(),
             policy: written().find_map(|player| player.policy).unwrap_or_default(),

@@ -1,0 +1,140 @@
+//! Campaigns: fights and rests in a row, with what the party carries from one to the next.
+
+use super::format::{CampaignFile, Carried, EncounterFile, PackFile};
+use super::place::at;
+use super::plan::sheet;
+use super::problem::Problems;
+use super::{Listing, Measure, Pack, PackError, encounters, expect};
+use crate::model::{Effect, Player, Rules};
+use crate::text;
+use indexmap::{IndexMap, IndexSet};
+
+/// A campaign that has passed every check.
+#[derive(Clone, Debug)]
+pub struct Campaign {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub played_by: Player,
+    pub carry: Vec<Carried>,
+    pub stages: Vec<Stage>,
+    /// The key as written, what it measures, and the bounds.
+    pub expect: Vec<(String, Measure, [f64; 2])>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Stage {
+    /// The id of an encounter.
+    Fight(String),
+    Rest(Vec<Effect>),
+}
+
+impl Pack {
+    /// Its campaigns, in the order written.
+    pub fn campaigns(&self) -> impl Iterator<Item = Listing<'_>> + Clone {
+        self.file.campaigns.iter().map(|campaign| Listing {
+            id: &campaign.id,
+            name: campaign.name.as_ref().unwrap_or(&campaign.id),
+            description: campaign.description.as_deref().unwrap_or_default(),
+        })
+    }
+
+    /// The campaign with this id. Its rests read the params as the settings leave them.
+    #[doc(hidden)]
+    pub fn campaign(&self, id: &str) -> Result<Campaign, PackError> {
+        let ids = self.campaigns().map(|listing| listing.id);
+        let Some((index, listing)) = self.campaigns().enumerate().find(|(_, own)| own.id == id)
+        else {
+            return Err(PackError::plain(
+                format!("{} has no campaign `{id}`", self.name()),
+                text::suggest(id, ids),
+            ));
+        };
+        let file = &self.file.campaigns[index];
+        let scripts =
+            self.plan(file.stages.iter().find_map(|stage| stage.fight.as_deref()))?.scripts;
+        let stages = file.stages.iter().zip(&scripts.rests[index]).map(|(stage, rest)| {
+            stage.fight.clone().map_or_else(|| Stage::Rest(rest.clone()), Stage::Fight)
+        });
+        let expect = file
+            .expect
+            .iter()
+            .filter_map(|(key, &range)| Some((key.clone(), key.parse().ok()?, range)));
+        Ok(Campaign {
+            id: id.into(),
+            name: listing.name.into(),
+            description: listing.description.into(),
+            played_by: self.file.played_by(file.player.as_ref()),
+            carry: file.carry.clone().unwrap_or(vec![Carried::Hp, Carried::Resources]),
+            stages: stages.collect(),
+            expect: expect.collect(),
+        })
+    }
+}
+
+pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
+    let is_clean = problems.errors() == 0;
+    let encounters: IndexMap<_, _> =
+        file.encounters.iter().map(|own| (own.id.as_str(), own)).collect();
+    let knows_ids =
+        at!(file.encounters).is_whole() && file.encounters.iter().all(|own| at!(own.id).is_whole());
+    let mut seen = IndexMap::<_, &CampaignFile>::new();
+    for campaign in &file.campaigns {
+        let namesake = encounters.get(&*campaign.id).map(|own| at!(own.id));
+        if let Some(first) = seen.insert(&campaign.id, campaign).map(|own| at!(own.id)).or(namesake)
+        {
+            let message = format!("another campaign or an encounter has the id `{}`", campaign.id);
+            problems.twice(at!(campaign.id), &first, message);
+        }
+        let (mut fights, mut before) = (Vec::new(), IndexSet::new());
+        for stage in campaign.stages.iter().filter(|stage| stage.at.is_whole()) {
+            let (Some(id), None) = (&stage.fight, &stage.rest) else {
+                if stage.fight.is_some() == stage.rest.is_some() {
+                    let help = "write `- fight: ENCOUNTER` or `- rest: [effects]`";
+                    problems.error(stage.at.place(), "a stage is either a fight or a rest", help);
+                }
+                continue;
+            };
+            let Some(&encounter) = encounters.get(id.as_str()) else {
+                if knows_ids {
+                    problems.unknown(at!(stage.fight), "encounter", id, encounters.keys().copied());
+                }
+                continue;
+            };
+            let party = party(encounter, rules);
+            if is_clean && !fights.is_empty() && party.is_disjoint(&before) {
+                let help =
+                    "the party is matched by id: use the same entities and counts, or one `party`";
+                problems.warn(
+                    at!(stage.fight),
+                    format!("nobody carries anything into `{id}`"),
+                    help,
+                );
+            }
+            before.extend(party);
+            fights.push(encounter);
+        }
+        if campaign.stages.iter().all(|stage| stage.fight.is_none() && stage.rest.is_some()) {
+            problems.error(
+                at!(campaign.stages),
+                "this campaign has no fight",
+                "add `- fight: ENCOUNTER`",
+            );
+        }
+        let is_known = problems.errors() == 0;
+        let ids = || {
+            is_known.then(|| fights.iter().flat_map(|own| encounters::ids(own, rules)).collect())
+        };
+        expect::check(&campaign.expect, at!(campaign.expect), ids, problems);
+    }
+}
+
+/// The entities of an encounter's party, and whether each is numbered: together, their ids.
+fn party<'a>(encounter: &'a EncounterFile, rules: &Rules) -> IndexSet<(&'a str, bool)> {
+    let sheets: Vec<_> =
+        encounter.combatants.iter().filter_map(|line| Some((line, sheet(line, rules)?))).collect();
+    let side = super::plan::party_side(sheets.iter().map(|(_, sheet)| sheet));
+    let copies = encounters::copies(encounter);
+    let members = sheets.iter().filter(|(_, sheet)| sheet.side == side);
+    members.map(|(line, _)| (line.entity.as_str(), copies[line.entity.as_str()] > 1)).collect()
+}

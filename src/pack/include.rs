@@ -1,0 +1,211 @@
+//! Packs in several files: reads what `include` names, and joins it all into one.
+
+use super::document::Document;
+use super::format::{HolderFile, PackFile};
+use super::place::{Place, at};
+use super::problem::Problems;
+use super::{load, origin, spreadsheet};
+use crate::model::limits;
+use indexmap::{IndexMap, IndexSet};
+use std::path::{Path, PathBuf};
+
+const MOST_FILES: usize = 256;
+
+enum Part {
+    Pack(Box<PackFile>),
+    /// It is read last, as its columns depend on the stats that the others declare.
+    Sheet(Document),
+}
+
+struct Gatherer<'a> {
+    /// Each file by its real path, and as it was named.
+    files: IndexMap<PathBuf, PathBuf>,
+    open: IndexSet<PathBuf>,
+    bytes: usize,
+    parts: Vec<Part>,
+    is_complete: bool,
+    problems: &'a mut Problems,
+}
+
+/// The whole pack and the other files that it is made of, or `None` if one cannot be read.
+pub fn gather(
+    mut root: PackFile,
+    path: &Path,
+    bytes: usize,
+    problems: &mut Problems,
+) -> Option<(PackFile, Vec<PathBuf>)> {
+    if root.include.is_empty() {
+        return at!(root.include).is_whole().then_some((root, Vec::new()));
+    }
+    let open = path.canonicalize().into_iter().collect();
+    let mut gatherer = Gatherer {
+        files: IndexMap::new(),
+        open,
+        bytes,
+        parts: Vec::new(),
+        is_complete: true,
+        problems,
+    };
+    let (name, description) = (root.name.take(), root.description.take());
+    gatherer.add(root, path);
+    let Gatherer { files, parts, mut is_complete, .. } = gatherer;
+    let packs = parts
+        .iter()
+        .filter_map(|part| if let Part::Pack(pack) = part { Some(&**pack) } else { None });
+    let columns = spreadsheet::Columns::of(packs);
+    let mut whole = PackFile { name, description, ..PackFile::default() };
+    for part in parts {
+        let part = match part {
+            Part::Pack(pack) => Some(*pack),
+            Part::Sheet(document) => spreadsheet::parse(document, &columns, problems)
+                .and_then(|sheet| load::read(sheet, problems)),
+        };
+        is_complete &= part.map(|part| join(&mut whole, part, problems)).is_some();
+    }
+    is_complete.then(|| (whole, files.into_values().collect()))
+}
+
+impl Gatherer<'_> {
+    /// Adds what a file includes, and then the file.
+    fn add(&mut self, file: PackFile, path: &Path) {
+        self.is_complete &= at!(file.include).is_whole();
+        for (index, name) in file.include.iter().enumerate() {
+            // A pack that is written on Windows has to load elsewhere too.
+            let path = path.parent().unwrap_or(path).join(name.replace('\\', "/"));
+            if let Err((message, help)) = self.include(&path) {
+                self.problems.error(at!(file.include).item(index), message, help);
+                self.is_complete = false;
+            }
+        }
+        self.parts.push(Part::Pack(file.into()));
+    }
+
+    fn include(&mut self, path: &Path) -> Result<(), (String, String)> {
+        let name = path.to_string_lossy();
+        let unreadable = |error| {
+            (format!("cannot read {name}: {error}"), "name a file, relative to this one".into())
+        };
+        let real = path.canonicalize().map_err(unreadable)?;
+        if !real.is_file() {
+            return Err((format!("{name} is not a file"), "name a YAML or CSV file".into()));
+        } else if self.open.contains(&real) {
+            return Err((
+                format!("`include` goes in a loop, back to {name}"),
+                "remove one `include` from the loop".into(),
+            ));
+        } else if self.files.insert(real.clone(), path.into()).is_some() {
+            return Ok(());
+        } else if self.files.len() >= MOST_FILES {
+            return Err(("too many files".into(), format!("the limit is {MOST_FILES} in a pack")));
+        }
+        let bytes = origin::read(path, limits::PACK_BYTES.saturating_sub(self.bytes))
+            .map_err(unreadable)?;
+        self.bytes += bytes.len();
+        if self.bytes > limits::PACK_BYTES {
+            return Err((
+                format!("with {name}, the pack is too large"),
+                "the limit is 4 MiB for all its files together".into(),
+            ));
+        }
+        let is_sheet = path.extension().is_some_and(|ending| {
+            ["csv", "tsv"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+        });
+        let document =
+            origin::decode(&name, &bytes, self.problems).map(|text| Document::unread(&name, &text));
+        match document {
+            Some(document) if is_sheet => self.parts.push(Part::Sheet(document)),
+            document => match document
+                .and_then(|own| load::parse(own, self.problems))
+                .and_then(|own| load::read(own, self.problems))
+            {
+                Some(file) => {
+                    self.open.insert(real);
+                    self.add(file, path);
+                    self.open.pop();
+                }
+                None => self.is_complete = false,
+            },
+        }
+        Ok(())
+    }
+}
+
+/// How a field takes in the same field of a later file.
+struct Joint<'a> {
+    first: Place,
+    second: Place,
+    problems: &'a mut Problems,
+}
+
+impl Joint<'_> {
+    fn list<T>(self, first: &mut Vec<T>, mut second: Vec<T>) {
+        first.append(&mut second);
+    }
+
+    fn optional_list<T>(self, first: &mut Option<Vec<T>>, second: Option<Vec<T>>) {
+        second.into_iter().for_each(|second| first.get_or_insert_default().extend(second));
+    }
+
+    fn table<T>(self, first: &mut IndexMap<String, T>, second: IndexMap<String, T>) {
+        for (key, value) in second {
+            if first.insert(key.clone(), value).is_some() {
+                let message = format!("`{key}` is defined twice");
+                self.problems.twice(
+                    self.second.entry(&key).key(),
+                    &self.first.entry(&key).key(),
+                    message,
+                );
+            }
+        }
+    }
+
+    fn single<T>(self, first: &mut Option<T>, second: Option<T>) {
+        if second.and_then(|second| first.replace(second)).is_some() {
+            self.problems.twice(
+                self.second.key(),
+                &self.first.key(),
+                "this is defined twice".into(),
+            );
+        }
+    }
+}
+
+/// Joins the fields of two records, each in the way named before it.
+macro_rules! join {
+    ($first:ident, $second:ident, $problems:ident; $($way:ident: $($field:ident),+);+) => {{
+        $($(
+            let (first, second) = (at!($first.$field), at!($second.$field));
+            Joint { first, second, problems: $problems }.$way(&mut $first.$field, $second.$field);
+        )+)+
+        $first.at.join($second.at);
+    }};
+}
+
+fn join(whole: &mut PackFile, part: PackFile, problems: &mut Problems) {
+    if let Some(second) = part.player {
+        let first = whole.player.get_or_insert_default();
+        join!(first, second, problems; single: controls, policy);
+    }
+    if let Some(second) = part.stat_mapping {
+        let first = whole.stat_mapping.get_or_insert_default();
+        join!(first, second, problems; single: attack, precision, resolve);
+    }
+    if let Some(second) = part.modules {
+        let first = whole.modules.get_or_insert_default();
+        join!(first, second, problems; single: engagement, narration);
+    }
+    if let Some(second) = part.resource_profile {
+        let first = whole.resource_profile.get_or_insert_default();
+        join!(first, second, problems; table: caps; list: gains, drains, spends);
+    }
+    if let Some(second) = part.everyone {
+        let first: &mut HolderFile = whole.everyone.get_or_insert_default();
+        join!(first, second, problems;
+            table: modifiers, resist;
+            single: threat, covered;
+            optional_list: forbids, abilities, tactics, triggers);
+    }
+    join!(whole, part, problems;
+        table: rules, params, extra_stats, morale_flee_thresholds, pack_flavor, formulas;
+        list: pack_biases, statuses, abilities, entities, parties, encounters, campaigns);
+}

@@ -1,0 +1,79 @@
+//! Writes each line that names a party out as a line for each member.
+
+use super::format::{LineFile, PackFile};
+use super::place::at;
+use super::problem::Problems;
+use crate::model::limits;
+use indexmap::{IndexMap, IndexSet};
+
+/// The lines keep their `party`, so that it is known whom they stand for.
+pub fn write_out(file: &mut PackFile, problems: &mut Problems) {
+    let (mut parties, knows_entities) =
+        (IndexMap::new(), file.every_entity(|entity| at!(entity.id)));
+    let ids = file.entities.iter().map(|entity| entity.id.as_str());
+    let entities: IndexSet<_> = ids.filter(|_| !file.parties.is_empty()).collect();
+    for party in &file.parties {
+        if let Some(first) = parties.insert(party.id.as_str(), party) {
+            problems.twice(
+                at!(party.id),
+                &at!(first.id),
+                format!("duplicate party id `{}`", party.id),
+            );
+        }
+        for (index, member) in party.members.iter().enumerate() {
+            if knows_entities && !entities.contains(member.as_str()) {
+                problems.unknown(
+                    at!(party.members).item(index),
+                    "entity",
+                    member,
+                    entities.iter().copied(),
+                );
+            }
+        }
+    }
+    let knows_parties =
+        at!(file.parties).is_whole() && file.parties.iter().all(|party| at!(party.id).is_whole());
+    for encounter in &mut file.encounters {
+        let mut lines = Vec::with_capacity(encounter.combatants.len());
+        for line in std::mem::take(&mut encounter.combatants) {
+            let party =
+                line.party.as_deref().filter(|_| line.entity.is_empty() && line.at.is_whole());
+            match party.map(|id| (id, parties.get(id))) {
+                Some((_, Some(party)))
+                    if !party.members.is_empty() && lines.len() <= limits::COMBATANTS =>
+                {
+                    // A line without an entity has had its error.
+                    let known = |member: &String| {
+                        entities.contains(member.as_str()).then(|| member.clone())
+                    };
+                    let member = |member| LineFile {
+                        entity: known(member).unwrap_or_default(),
+                        ..line.clone()
+                    };
+                    lines.extend(party.members.iter().map(member));
+                    continue;
+                }
+                Some((id, None)) if knows_parties => {
+                    problems.unknown(at!(line.party), "party", id, parties.keys().copied())
+                }
+                None if line.entity.is_empty() && line.party.is_none() && line.at.is_whole() => {
+                    problems.error(
+                        line.at.place(),
+                        "an item of `combatants` needs `entity`",
+                        "add `entity:` or `party:`",
+                    );
+                }
+                None if line.party.is_some() && !line.entity.is_empty() => {
+                    problems.misread(
+                        at!(line.party).key(),
+                        "a line has both `entity` and `party`",
+                        "give each its own line",
+                    );
+                }
+                _ => {}
+            }
+            lines.push(line);
+        }
+        encounter.combatants = lines;
+    }
+}

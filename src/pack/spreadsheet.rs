@@ -1,0 +1,246 @@
+//! A CSV file as a table of entities. It becomes the tree that the same entities would have in
+//! YAML, so it goes through the same checks, and they point at its cells.
+
+use super::document::{Document, Mark, NodeId, Tree};
+use super::format::PackFile;
+use super::place::Place;
+use super::problem::Problems;
+use crate::text;
+use csv::{ReaderBuilder, StringRecord};
+use indexmap::IndexMap;
+use std::sync::Arc;
+
+const PLAIN: [&str; 9] =
+    ["id", "name", "extends", "side", "maxHp", "morale", "policy", "threat", "covered"];
+const LISTS: [&str; 4] = ["tags", "abilities", "statuses", "forbids"];
+const STATS: &str = "stats";
+const RESOURCES: &str = "resources";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Plain,
+    List,
+    /// It is a key of this field.
+    Under(&'static str),
+}
+
+/// The headings that a pack gives a meaning, by their plain spelling, each with its true one.
+pub struct Columns(IndexMap<String, (String, Kind)>);
+
+/// `Max HP` and `max_hp` are `maxhp`.
+fn plain(heading: &str) -> String {
+    heading
+        .chars()
+        .filter(|c| !c.is_whitespace() && !"_-".contains(*c))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+impl Columns {
+    pub fn of<'a>(files: impl Iterator<Item = &'a PackFile>) -> Self {
+        let (mut stats, mut resources) = (Vec::new(), Vec::new());
+        for file in files {
+            let renamed =
+                file.stat_mapping.iter().flat_map(|to| [&to.attack, &to.precision, &to.resolve]);
+            stats.extend(renamed.flatten().chain(file.extra_stats.keys()).map(String::as_str));
+            resources.extend(file.entities.iter().flat_map(|entity| entity.resources.keys()));
+            if let Some(profile) = &file.resource_profile {
+                let changed =
+                    profile.gains.iter().chain(&profile.drains).map(|rule| &rule.resource);
+                resources.extend(
+                    profile
+                        .caps
+                        .keys()
+                        .chain(changed)
+                        .chain(profile.spends.iter().map(|spend| &spend.resource)),
+                );
+            }
+            resources.extend(file.abilities.iter().flat_map(|ability| ability.cost.keys()));
+        }
+        // Where two have the same spelling, the later counts.
+        let all = (resources.into_iter().map(|name| (name.as_str(), Kind::Under(RESOURCES))))
+            .chain(
+                ["vigor", "instinct", "will"]
+                    .into_iter()
+                    .chain(stats)
+                    .map(|name| (name, Kind::Under(STATS))),
+            )
+            .chain(LISTS.map(|name| (name, Kind::List)))
+            .chain(PLAIN.map(|name| (name, Kind::Plain)));
+        Self(all.map(|(name, kind)| (plain(name), (name.into(), kind))).collect())
+    }
+
+    /// What a column is, or nothing if it is the designer's own; or what is wrong, and the remedy.
+    fn meaning<'c>(
+        &self,
+        heading: &str,
+        mut cells: impl Iterator<Item = &'c str>,
+    ) -> Result<Option<(String, Kind)>, (String, String)> {
+        let names = self.0.values().map(|(name, _)| name.as_str());
+        let own = "a column of your own has a heading that starts with `x-`";
+        if let Some(known) = self.0.get(&plain(heading)) {
+            Ok(Some(known.clone()))
+        } else if heading.to_lowercase().starts_with("x-") {
+            Ok(None)
+        } else if heading.is_empty() {
+            let help = "give it one, or put a cell that holds a comma in quotes";
+            if cells.next().is_none() {
+                Ok(None)
+            } else {
+                Err(("a column with values has no heading".into(), help.into()))
+            }
+        } else if let Some(likely) =
+            text::closest(heading, names.clone()).or((plain(heading) == "hp").then_some("maxHp"))
+        {
+            Err((
+                format!("unknown column `{heading}`"),
+                format!(
+                    "did you mean `{likely}`? A resource by this name needs a cap under `resourceProfile`"
+                ),
+            ))
+        } else if cells.all(|cell| cell.starts_with(|c: char| c.is_ascii_digit())) {
+            Ok(Some((heading.to_lowercase(), Kind::Under(RESOURCES))))
+        } else {
+            Err((
+                format!("unknown column `{heading}`"),
+                format!("{}; {own}", text::suggest(heading, names)),
+            ))
+        }
+    }
+}
+
+/// A cell's text, and where it starts.
+type Cell<'a> = (&'a str, Mark);
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    builder.from_reader(text.as_bytes()).into_records().flatten()
+}
+
+/// The rows from the header on. The header is the first row with a cell `id`, and the delimiter
+/// is the one that gives it the most cells.
+fn rows(text: &str) -> Option<Vec<StringRecord>> {
+    let is_header = |record: &StringRecord| record.iter().any(|cell| plain(cell) == "id");
+    let width = |delimiter| Some((records(text, delimiter).find(is_header)?.len(), delimiter));
+    let (_, delimiter) =
+        b"\t;,".iter().copied().filter_map(width).max_by_key(|&(cells, _)| cells)?;
+    let rows = records(text, delimiter).skip_while(|record| !is_header(record));
+    Some(rows.filter(|record| record.iter().any(|cell| !cell.trim().is_empty())).collect())
+}
+
+fn cells<'a>(record: &'a StringRecord, text: &str) -> Vec<Cell<'a>> {
+    let position = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as u32));
+    let mut rest = &text[position.0..];
+    let mut mark = Mark { line: position.1 - 1, column: 0 };
+    let cell = |cell: &'a str| {
+        let cell = cell.trim();
+        let first = cell.split('"').next().unwrap_or_default();
+        let mut pass = |bytes: usize| {
+            for letter in rest[..bytes].chars() {
+                mark = if letter == '\n' {
+                    Mark { line: mark.line + 1, column: 0 }
+                } else {
+                    Mark { column: mark.column + 1, ..mark }
+                };
+            }
+            rest = &rest[bytes..];
+            (mark, rest)
+        };
+        let skipped = pass(0).1.find(first);
+        let start = pass(skipped.unwrap_or(0)).0;
+        pass(skipped.map_or(0, |_| first.len()));
+        (cell, start)
+    };
+    record.iter().map(cell).collect()
+}
+
+pub fn parse(document: Document, columns: &Columns, problems: &mut Problems) -> Option<Document> {
+    let text = document.text.as_deref().unwrap_or_default();
+    let unread = || Arc::new(Document::unread(&document.name, text));
+    let Some(records) = rows(text) else {
+        let help = "name the columns in a row, with `id` among them, and save it as CSV";
+        problems.error(
+            Place::at_offset(&unread(), 0),
+            "this sheet has no header with a column `id`",
+            help,
+        );
+        return None;
+    };
+    let rows: Vec<_> = records.iter().map(|record| cells(record, text)).collect();
+    let (header, rows) = rows.split_first()?;
+    let (mut meanings, mut faults) = (Vec::new(), Vec::new());
+    for column in 0..rows.iter().map(Vec::len).fold(header.len(), usize::max).min(MOST_COLUMNS + 1)
+    {
+        let filled =
+            rows.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.0.is_empty());
+        let heading = header.get(column).filter(|cell| !cell.0.is_empty()).copied();
+        let (heading, mark) =
+            heading.unwrap_or(("", filled.clone().next().map(|cell| cell.1).unwrap_or_default()));
+        match columns.meaning(heading, filled.map(|cell| cell.0)) {
+            _ if column == MOST_COLUMNS => faults
+                .push((mark, ("too many columns".into(), format!("the limit is {MOST_COLUMNS}")))),
+            Ok(Some(meaning)) if meanings.iter().any(|(_, other)| *other == meaning) => {
+                faults.push((
+                    mark,
+                    (format!("there are two columns `{heading}`"), "keep one of the two".into()),
+                ));
+            }
+            Ok(meaning) => meanings.extend(meaning.map(|meaning| (column, meaning))),
+            Err(fault) => faults.push((mark, fault)),
+        }
+    }
+    if !faults.is_empty() {
+        let unread = unread();
+        for (mark, (message, help)) in faults {
+            problems.error(Place::at_offset(&unread, mark.offset(text)), message, help);
+        }
+        return None;
+    }
+    let mut tree = Tree::default();
+    let [root, list] = [header[0].1; 2].map(|mark| tree.add(mark));
+    let key = scalar(&mut tree, ("entities", header[0].1));
+    let entities: Vec<_> =
+        rows.iter().filter_map(|row| entity(&mut tree, row, &meanings)).collect();
+    tree.set_list(list, &entities);
+    tree.set_map(root, &[[key, list]]);
+    Some(Document { tree, ..document })
+}
+
+const MOST_COLUMNS: usize = 1_024;
+
+fn scalar(tree: &mut Tree, (text, mark): Cell) -> NodeId {
+    let id = tree.add(mark);
+    tree.set_scalar(id, text);
+    id
+}
+
+/// An empty cell sets nothing. A key is marked at its cell, so that a problem shows its row.
+fn entity(tree: &mut Tree, row: &[Cell], columns: &[(usize, (String, Kind))]) -> Option<NodeId> {
+    let (mut fields, mut tables) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
+    for (column, (name, kind)) in columns {
+        let Some(&(text, mark)) = row.get(*column).filter(|cell| !cell.0.is_empty()) else {
+            continue;
+        };
+        let (key, value) = (scalar(tree, (name, mark)), scalar(tree, (text, mark)));
+        match kind {
+            Kind::Plain => fields.push([key, value]),
+            Kind::Under(field) => tables.entry(*field).or_default().push([key, value]),
+            Kind::List => {
+                let words = text.split([' ', ',', ';', '\n']).filter(|word| !word.is_empty());
+                let items: Vec<_> = words.map(|word| scalar(tree, (word, mark))).collect();
+                tree.set_list(value, &items);
+                fields.push([key, value]);
+            }
+        }
+    }
+    for (field, entries) in tables {
+        let mark = tree.mark(entries[0][0]);
+        let (key, table) = (scalar(tree, (field, mark)), tree.add(mark));
+        tree.set_map(table, &entries);
+        fields.push([key, table]);
+    }
+    let id = tree.add(tree.mark(fields.first()?[0]));
+    tree.set_map(id, &fields);
+    Some(id)
+}
