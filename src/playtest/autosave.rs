@@ -1,48 +1,28 @@
 //! Keeps every line of play on disk, each in a file of its own.
-//!
-//! A file is only ever added to. It is removed only when another one holds all of it.
 
-use crate::replay::{Format, Header, Lineage, Recording, Revision, Writer};
-use crate::text::file_stem;
-use std::collections::VecDeque;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use super::journal::{Journal, LineOfPlay, SavedFile};
+use crate::replay::{Lineage, Recording, Revision};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
-/// Steps are saved without their events when there are more than this many to save at once,
-const MOST_STEPS_IN_FULL: usize = 2_000;
-/// or when the file is this long already.
-const MOST_BYTES_IN_FULL: u64 = 16 << 20;
+/// A save of more steps than this is done on a thread, so that the next key does not wait for it.
+const MOST_STEPS_AT_ONCE: usize = 50_000;
 
 pub struct Autosave {
     folder: PathBuf,
-    /// The file of the line that was saved last, and what it holds.
-    file: Option<(SavedFile, Revision)>,
+    /// Empty while `writer` has it.
+    journal: Journal,
+    writer: Option<JoinHandle<(Journal, io::Result<()>)>>,
     /// The fight when it was last seen, and whether it is saved or waiting to be.
     seen: Option<(Recording, bool)>,
-    /// What could not be saved yet, the oldest first.
-    waiting: VecDeque<LineOfPlay>,
     /// A revision under a new pack that plays just as the one seen did.
     same_play: Option<Revision>,
 }
 
-struct LineOfPlay {
-    recording: Recording,
-    lineage: Option<Lineage>,
-    branch: Option<String>,
-    /// A revision under an older pack whose file this line makes needless.
-    replaces: Option<Revision>,
-}
-
-/// An autosave as it was last read or written. Another length means that someone else wrote to it.
-pub struct SavedFile {
-    path: PathBuf,
-    length: u64,
-}
-
 impl Autosave {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, file: None, seen: None, waiting: VecDeque::new(), same_play: None }
+        Self { folder, journal: Journal::default(), writer: None, seen: None, same_play: None }
     }
 
     pub fn folder(&self) -> &Path {
@@ -57,7 +37,7 @@ impl Autosave {
     /// Starts from a fight that is on disk. Given its autosave, further steps are added to that.
     pub fn start_saved(&mut self, recording: &Recording, file: Option<SavedFile>) {
         self.seen = Some((recording.clone(), true));
-        self.file = file.map(|file| (file, recording.revision()));
+        self.journal.file = file.map(|file| (file, recording.revision()));
     }
 
     /// Says that a reload changed nothing in the fight, so that one file will do for both.
@@ -67,18 +47,71 @@ impl Autosave {
 
     /// Whether any line of play is waiting for a save that works.
     pub fn is_behind(&self) -> bool {
-        !self.waiting.is_empty()
+        !self.journal.waiting.is_empty()
+    }
+
+    /// Whether all is on disk, so that it may be dropped.
+    pub fn is_done(&self) -> bool {
+        self.writer.is_none() && !self.is_behind()
     }
 
     /// Stops waiting to save what the user has saved elsewhere.
     pub fn saved_elsewhere(&mut self, recording: &Recording) {
-        self.waiting.retain(|line| !recording.holds(line.recording.revision()));
+        self.journal.waiting.retain(|line| !recording.holds(line.recording.revision()));
     }
 
     /// Saves the fight if it has changed. What cannot be saved is held, and tried again next time.
     pub fn save(&mut self, recording: &Recording, lineage: Option<&Lineage>) -> io::Result<()> {
-        if self.seen.as_ref().is_some_and(|(seen, _)| seen.revision() == recording.revision()) {
+        let earlier = if self.writer.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait()
+        } else {
+            Ok(())
+        };
+        let lines = self.unsaved_lines(recording, lineage);
+        if lines.is_empty() {
+            return earlier;
+        }
+        let is_long =
+            |line: &LineOfPlay| self.journal.steps_to_write(&line.recording) > MOST_STEPS_AT_ONCE;
+        if self.writer.is_none() && !lines.iter().any(is_long) {
+            lines.into_iter().for_each(|line| self.journal.add(line));
+            return self.retry();
+        }
+        // Each writer takes the journal over from the one before.
+        let (before, own, folder) =
+            (self.writer.take(), std::mem::take(&mut self.journal), self.folder.clone());
+        self.writer = Some(thread::spawn(move || {
+            let mut journal =
+                before.and_then(|writer| writer.join().ok()).map_or(own, |(journal, _)| journal);
+            lines.into_iter().for_each(|line| journal.add(line));
+            let result = journal.flush(&folder);
+            (journal, result)
+        }));
+        earlier
+    }
+
+    /// Saves all that is waiting, however long that takes.
+    pub fn retry(&mut self) -> io::Result<()> {
+        _ = self.wait();
+        self.journal.flush(&self.folder)
+    }
+
+    fn wait(&mut self) -> io::Result<()> {
+        let Some(Ok((journal, result))) = self.writer.take().map(JoinHandle::join) else {
             return Ok(());
+        };
+        self.journal = journal;
+        result
+    }
+
+    /// The fight if it has changed and, before it, any unsaved line that it has parted from.
+    fn unsaved_lines(
+        &mut self,
+        recording: &Recording,
+        lineage: Option<&Lineage>,
+    ) -> Vec<LineOfPlay> {
+        if self.seen.as_ref().is_some_and(|(seen, _)| seen.revision() == recording.revision()) {
+            return Vec::new();
         }
         let line = |recording| LineOfPlay {
             recording,
@@ -86,34 +119,18 @@ impl Autosave {
             branch: None,
             replaces: None,
         };
-        let mut new = line(recording.clone());
+        let (mut left, mut new) = (None, line(recording.clone()));
         match self.seen.replace((recording.clone(), true)) {
             Some((old, _)) if self.same_play == Some(recording.revision()) => {
-                new.replaces = Some(old.revision());
+                new.replaces = Some(old.revision())
             }
             Some((old, is_saved)) if !recording.holds(old.revision()) => {
                 new.branch = Some(parting_words(&old, recording));
-                self.waiting.extend((!is_saved && old.end() > 0).then(|| line(old)));
+                left = (!is_saved && old.end() > 0).then(|| line(old));
             }
             _ => {}
         }
-        if let Some(earlier) =
-            self.waiting.pop_back_if(|earlier| recording.holds(earlier.recording.revision()))
-        {
-            new = LineOfPlay { recording: new.recording, ..earlier };
-        }
-        self.waiting.push_back(new);
-        self.retry()
-    }
-
-    /// Saves all that is waiting.
-    pub fn retry(&mut self) -> io::Result<()> {
-        while let Some(line) = self.waiting.front() {
-            let saved = write(line, self.file.as_ref(), &self.folder)?;
-            self.file = Some((saved, line.recording.revision()));
-            self.waiting.pop_front();
-        }
-        Ok(())
+        left.into_iter().chain([new]).collect()
     }
 }
 
@@ -124,77 +141,4 @@ fn parting_words(old: &Recording, new: &Recording) -> String {
     let step = new.step(position);
     let told = step.entries.iter().find_map(|entry| entry.description.as_deref());
     format!("from tick {}: {}", step.tick, told.unwrap_or("another choice"))
-}
-
-/// Adds to the last file if the line goes on from it, and otherwise starts another.
-fn write(
-    line: &LineOfPlay,
-    last: Option<&(SavedFile, Revision)>,
-    folder: &Path,
-) -> io::Result<SavedFile> {
-    let recording = &line.recording;
-    if let Some((saved, held)) = last.filter(|&&(_, held)| recording.extends(held))
-        && let Some(mut file) = saved.open_unchanged()
-    {
-        let bytes = steps(recording, held.end, saved.length)?;
-        file.write_all(&bytes).inspect_err(|_| _ = file.set_len(saved.length))?;
-        return Ok(SavedFile {
-            path: saved.path.clone(),
-            length: saved.length + bytes.len() as u64,
-        });
-    }
-    let new = create(line, folder)?;
-    if let Some((saved, held)) = last
-        && (recording.holds(*held) || line.replaces == Some(*held))
-        && let Some(_locked) = saved.open_unchanged()
-    {
-        // If it stays, it is only one branch too many.
-        _ = fs::remove_file(&saved.path);
-    }
-    Ok(new)
-}
-
-fn create(line: &LineOfPlay, folder: &Path) -> io::Result<SavedFile> {
-    let (recording, mut bytes) = (&line.recording, Vec::new());
-    let header =
-        Header { lineage: line.lineage.clone(), branch: line.branch.clone(), ..recording.header() };
-    Writer::new(&mut bytes, Format::Jsonl).start(&recording.setup, &header)?;
-    bytes.extend(steps(recording, 0, 0)?);
-
-    fs::create_dir_all(folder)?;
-    // The picker takes files whose names differ only after the last dash for one fight's branches.
-    let prefix =
-        format!("{}-{}-", recording.setup.file_stem(), file_stem(recording.setup.pack.name()));
-    let mut draft =
-        tempfile::Builder::new().prefix(&prefix).suffix(".jsonl").tempfile_in(folder)?;
-    draft.as_file_mut().write_all(&bytes)?;
-    Ok(SavedFile { path: draft.keep()?.1, length: bytes.len() as u64 })
-}
-
-/// The lines for the steps from a position on, in a file that is so long.
-fn steps(recording: &Recording, from: usize, length: u64) -> io::Result<Vec<u8>> {
-    let (positions, mut bytes) = (from..recording.end(), Vec::new());
-    let mut writer = Writer::new(&mut bytes, Format::Jsonl);
-    if positions.len() > MOST_STEPS_IN_FULL || length > MOST_BYTES_IN_FULL {
-        writer.abridged(recording, positions)?;
-    } else {
-        writer.steps(recording, positions)?;
-    }
-    Ok(bytes)
-}
-
-impl SavedFile {
-    /// The file as it is now. Ask before reading it, so that a later change shows.
-    pub fn at(path: PathBuf) -> io::Result<Self> {
-        Ok(Self { length: path.metadata()?.len(), path })
-    }
-
-    /// Opens and locks it, unless another sandbox has written to it or is doing so.
-    fn open_unchanged(&self) -> Option<File> {
-        let file = File::options().read(true).append(true).open(&self.path).ok()?;
-        // Where there are no locks, the length alone must do.
-        let is_busy = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-        let is_unchanged = self.path.metadata().is_ok_and(|now| now.len() == self.length);
-        (!is_busy && is_unchanged).then_some(file)
-    }
 }

@@ -3,12 +3,14 @@
 mod autosave;
 mod example;
 pub mod files;
+mod journal;
 mod navigate;
 mod reload;
 pub mod shelf;
 
-pub use autosave::{Autosave, SavedFile};
+pub use autosave::Autosave;
 pub use example::{Example, Moment};
+pub use journal::SavedFile;
 pub use reload::Reloaded;
 
 use crate::ai::{Player, Stop};

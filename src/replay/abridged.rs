@@ -26,7 +26,7 @@ impl Abridged {
     pub fn of(run: &[Choice], encounter: &Encounter) -> Self {
         let (mut distinct, mut order) = (Vec::new(), Vec::new());
         for act in run.iter().filter_map(|choice| choice.act) {
-            order.push(distinct.iter().position(|&known| known == act).unwrap_or_else(|| {
+            order.push(distinct.iter().rposition(|&known| known == act).unwrap_or_else(|| {
                 distinct.push(act);
                 distinct.len() - 1
             }));

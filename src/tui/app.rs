@@ -6,7 +6,7 @@ use super::keymap::{self, Command};
 use super::message::Task;
 use super::overlay::{DialogNext, Overlay, Question};
 use super::picker::Picker;
-use super::reply::{Effect, Opener, Opening, Places, Reply, Sought};
+use super::reply::{Effect, Opener, Opening, Places, Reply, SearchText};
 use super::sandbox::Sandbox;
 use super::{Launch, Message, theme};
 use crate::playtest::Autosave;
@@ -321,7 +321,7 @@ impl App {
     }
 
     fn search(&mut self) -> Option<Reply> {
-        let sought = Sought::new(&self.search);
+        let sought = SearchText::new(&self.search);
         match &mut self.picker {
             Some(picker) => sought.unless_found(picker.search(|text| sought.is_in(text))),
             None => self.sandbox.as_mut()?.search(sought),

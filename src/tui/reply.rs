@@ -71,9 +71,9 @@ impl Reply {
 
 /// The text of a search, in any letter case.
 #[derive(Clone)]
-pub struct Sought(String);
+pub struct SearchText(String);
 
-impl Sought {
+impl SearchText {
     pub fn new(text: &str) -> Self {
         Self(text.to_lowercase())
     }

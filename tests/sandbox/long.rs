@@ -3,10 +3,11 @@
 use super::Seat;
 use shieldwall::Pack;
 use shieldwall::ai::Player;
+use shieldwall::playtest::Autosave;
 use shieldwall::replay::{Format, Input, Reader, Recording, Setup, Step, Writer};
 use shieldwall::tui::Opening;
 
-/// 9,000 steps, which is past every size at which a recording is held or saved in another way.
+/// 9,000 steps, so that checkpoints are thinned out and an autosave is abridged.
 const LONG: &str = "
 entities:
   - { id: hero, tags: [player, zombie], maxHp: 1000000 }
@@ -44,6 +45,26 @@ fn any_moment_is_as_it_was_played() {
         assert_eq!(cut.fight_at(8_500), recording.fight_at(8_500));
         recording = cut;
     }
+}
+
+#[test]
+fn lines_that_are_saved_in_the_background_are_all_saved() {
+    let yaml = LONG.replace("count: 2", "count: 19");
+    let mut recording =
+        Recording::new(Setup::new(Pack::from_yaml(&yaml, "long.yaml").unwrap(), None, 1).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let mut autosave = Autosave::new(folder.path().into());
+    for (position, ticks) in [(0, 2_700), (54_000, 2_800), (52_000, 2_650), (53_000, 2_651)] {
+        recording.truncate(position);
+        recording.play_until(Player::AI, |fight| fight.scene().tick() > ticks).unwrap();
+        autosave.save(&recording, None).unwrap();
+    }
+    autosave.retry().unwrap();
+    let files = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    let mut lengths: Vec<_> =
+        files.map(|file| Reader::open(&file).unwrap().load().recording.end()).collect();
+    lengths.sort_unstable();
+    assert_eq!(lengths, [20 * 2_651, 20 * 2_800]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub use view::FightView;
 
 use super::canvas::Click;
 use super::keymap::{Command, moved};
-use super::reply::Sought;
+use super::reply::SearchText;
 use crate::engine::{Event, Refusal};
 use crate::model::{Action, Verb, Who};
 use crate::narrate::{MenuItem, menu};
@@ -252,7 +252,7 @@ impl FightTab {
     }
 
     /// With the Zones panel in the lead, selects the next match and returns whether there is one.
-    pub fn search_zones(&mut self, playtest: &Playtest, sought: &Sought) -> Option<bool> {
+    pub fn search_zones(&mut self, playtest: &Playtest, sought: &SearchText) -> Option<bool> {
         let scene = Some(playtest.fight().scene()).filter(|_| self.panel == Panel::Zones)?;
         let mut listed = zones::listed(scene);
         let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);

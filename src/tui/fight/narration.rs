@@ -8,7 +8,7 @@ use crate::playtest::Playtest;
 use crate::replay::{Recording, Step};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
 use crate::tui::cells::{paragraph, pointer, right, wrap};
-use crate::tui::reply::Sought;
+use crate::tui::reply::SearchText;
 use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN, STRONG};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -64,7 +64,12 @@ pub fn moved(playtest: &Playtest, line: LineId, rows: isize) -> LineId {
 }
 
 /// The nearest match going back, and around through what is yet to come.
-pub fn search(recording: &Recording, from: LineId, sought: &Sought, stop: &Stop) -> Option<LineId> {
+pub fn search(
+    recording: &Recording,
+    from: LineId,
+    sought: &SearchText,
+    stop: &Stop,
+) -> Option<LineId> {
     let last_match = |end: usize, before: LineId| {
         (0..end).step_by(SEARCH_STRIDE).rev().take_while(|_| !stop.is_set()).find_map(|first| {
             let steps = (first..end).zip(recording.playback(first)).take(SEARCH_STRIDE);

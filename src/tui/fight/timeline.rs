@@ -15,12 +15,11 @@ impl FightView<'_> {
     pub(super) fn draw_timeline(&self, canvas: &mut Canvas, area: Rect) {
         let (playtest, fight, scene) = (self.playtest, self.playtest.fight(), self.scene());
         let policy = playtest.player().policy.to_string();
-        let [turn, strip, odds] = Layout::horizontal([
-            Length((area.width * 2 / 5).min(60)),
-            Fill(1),
-            Length(20 + policy.len() as u16),
-        ])
-        .areas(area);
+        let steps = format!(" step {0} of {0} ", playtest.recording().end());
+        let figures = steps.len().max(20 + policy.len()) as u16;
+        let [turn, strip, odds] =
+            Layout::horizontal([Length((area.width * 2 / 5).min(60)), Fill(1), Length(figures)])
+                .areas(area);
         let tick = format!(" tick {}  ", scene.tick());
         let room = usize::from(turn.width) - tick.len() - 1;
         let mut upcoming = fight.upcoming().map(|who| scene.name(who));

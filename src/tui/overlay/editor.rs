@@ -17,7 +17,7 @@ pub struct Editor {
     pub selected: usize,
 }
 
-enum Control {
+enum Adjuster {
     Number(i32, Box<dyn Fn(i32) -> Edit>),
     /// Makes one edit, such as turning a state on or off.
     Button(Edit),
@@ -26,20 +26,20 @@ enum Control {
     Add,
 }
 
-struct Field {
+struct EditorRow {
     /// The heading that it opens, if any.
     group: Option<String>,
     label: String,
     value: String,
-    control: Control,
+    control: Adjuster,
 }
 
-fn field(label: impl ToString, value: impl ToString, control: Control) -> Field {
-    Field { group: None, label: label.to_string(), value: value.to_string(), control }
+fn field(label: impl ToString, value: impl ToString, control: Adjuster) -> EditorRow {
+    EditorRow { group: None, label: label.to_string(), value: value.to_string(), control }
 }
 
-fn switch(label: impl ToString, is_on: bool, toggle: Edit) -> Field {
-    field(label, if is_on { "[x]" } else { "[ ]" }, Control::Button(toggle))
+fn switch(label: impl ToString, is_on: bool, toggle: Edit) -> EditorRow {
+    field(label, if is_on { "[x]" } else { "[ ]" }, Adjuster::Button(toggle))
 }
 
 impl Editor {
@@ -51,19 +51,24 @@ impl Editor {
         Edit::Change { who: self.who, change }
     }
 
-    fn number(&self, label: &str, value: i32, change: impl Fn(i32) -> Change + 'static) -> Field {
+    fn number(
+        &self,
+        label: &str,
+        value: i32,
+        change: impl Fn(i32) -> Change + 'static,
+    ) -> EditorRow {
         let who = self.who;
         field(
             label,
             value,
-            Control::Number(
+            Adjuster::Number(
                 value,
                 Box::new(move |value| Edit::Change { who, change: change(value) }),
             ),
         )
     }
 
-    fn fields(&self, scene: &Scene) -> Vec<Field> {
+    fn fields(&self, scene: &Scene) -> Vec<EditorRow> {
         let (fighter, rules) = (&scene[self.who], scene.rules());
         let mut fields = vec![
             self.number("HP", fighter.hp, |value| Change::Hp { value }),
@@ -89,17 +94,17 @@ impl Editor {
                 self.change(Change::State { state, on: !fighter.is(state) }),
             ));
         }
-        fields.push(field("tags", scene.encounter()[self.who].tags.join(", "), Control::Tags));
-        fields.push(field("zone", &scene.zone(fighter.zone).name, Control::Zone));
+        fields.push(field("tags", scene.encounter()[self.who].tags.join(", "), Adjuster::Tags));
+        fields.push(field("zone", &scene.zone(fighter.zone).name, Adjuster::Zone));
         fields.push(field(
             "remove from the fight",
             "",
-            Control::Button(self.change(Change::Remove)),
+            Adjuster::Button(self.change(Change::Remove)),
         ));
 
-        fields.push(Field {
+        fields.push(EditorRow {
             group: Some("The fight".into()),
-            ..field("add a combatant", "…", Control::Add)
+            ..field("add a combatant", "…", Adjuster::Add)
         });
         for (label, success) in [("next roll succeeds", true), ("next roll fails", false)] {
             let is_on = scene.forced == Some(success);
@@ -109,7 +114,7 @@ impl Editor {
             for (number, &tag) in ZoneTag::VARIANTS.iter().enumerate() {
                 let is_on = scene.zone(zone).has(tag);
                 let group = (number == 0).then(|| format!("Zone {}", scene.zone(zone).name));
-                fields.push(Field {
+                fields.push(EditorRow {
                     group,
                     ..switch(tag, is_on, Edit::ZoneTag { zone, tag, on: !is_on })
                 });
@@ -122,7 +127,7 @@ impl Editor {
         let mut fields = self.fields(scene);
         self.selected =
             moved(self.selected.min(fields.len() - 1), command.rows().unwrap_or(0), fields.len());
-        let Field { label, value, control, .. } = fields.swap_remove(self.selected);
+        let EditorRow { label, value, control, .. } = fields.swap_remove(self.selected);
         let (name, here) = (scene.name(self.who), scene[self.who].zone);
         let edit = |edit| DialogNext::Answer(Answer::Edit(edit));
         match (command, control) {
@@ -137,16 +142,16 @@ impl Editor {
                     all[moved(row, if command == Command::NextPanel { 1 } else { -1 }, all.len())];
                 DialogNext::Stay
             }
-            (Command::Left, Control::Number(value, set)) => edit(set(value - 1)),
-            (Command::Right, Control::Number(value, set)) => edit(set(value + 1)),
-            (Command::Confirm, Control::Number(_, set)) => DialogNext::Ask(
+            (Command::Left, Adjuster::Number(value, set)) => edit(set(value - 1)),
+            (Command::Right, Adjuster::Number(value, set)) => edit(set(value + 1)),
+            (Command::Confirm, Adjuster::Number(_, set)) => DialogNext::Ask(
                 Question::Number(set).ask(format!("{name}: {label}, now {value}"), ""),
             ),
-            (Command::Confirm, Control::Button(press)) => edit(press),
-            (Command::Confirm, Control::Tags) => DialogNext::Ask(
+            (Command::Confirm, Adjuster::Button(press)) => edit(press),
+            (Command::Confirm, Adjuster::Tags) => DialogNext::Ask(
                 Question::Tags(self.who).ask(format!("{name}: tags, with commas"), &value),
             ),
-            (Command::Confirm, Control::Zone) => {
+            (Command::Confirm, Adjuster::Zone) => {
                 let zones = scene.encounter().map.ids().filter(|&zone| zone != here);
                 let options = zones.map(|zone| {
                     (scene.zone(zone).name.clone(), self.change(Change::Zone { zone }))
@@ -155,7 +160,7 @@ impl Editor {
                     Question::OneOf(options.collect()).ask(format!("Place {name} in"), ""),
                 )
             }
-            (Command::Confirm, Control::Add) => {
+            (Command::Confirm, Adjuster::Add) => {
                 let sheets = scene.rules().sheets.values().filter(|sheet| !sheet.is_player());
                 let options = sheets.map(|sheet| {
                     (
@@ -177,7 +182,8 @@ impl Editor {
         let panel = canvas.drawn.dock.unwrap_or(area.centered_horizontally(Constraint::Length(44)));
         canvas.dialog(panel, &format!("Edit {}", scene.name(self.who)));
         let (room, mut rows, mut anchor) = (usize::from(panel.width) - 5, Vec::new(), 0);
-        for (index, Field { group, label, value, .. }) in self.fields(scene).into_iter().enumerate()
+        for (index, EditorRow { group, label, value, .. }) in
+            self.fields(scene).into_iter().enumerate()
         {
             rows.extend(group.map(|group| (Line::styled(format!(" {group}"), HEADING), None)));
             let style = if index == self.selected { STRONG } else { PLAIN };

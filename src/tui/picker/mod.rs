@@ -21,7 +21,7 @@ enum Item {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Column {
+enum Pane {
     Items,
     /// A pack's encounters, or a fight's branches.
     Encounters,
@@ -36,7 +36,7 @@ pub struct Picker {
     /// Those of the selected fight, the newest first.
     branches: Vec<Shelved>,
     encounter: usize,
-    focus: Column,
+    focus: Pane,
     seed: Option<u64>,
     /// Whether the last key asked to delete the selection.
     is_deleting: bool,
@@ -78,14 +78,14 @@ impl Picker {
                 .chain(unfinished)
                 .map(|item| ("Recent fights", item)),
         );
-        Self { places: Some(places.clone()), ..Self::of(items, Column::Items, None) }
+        Self { places: Some(places.clone()), ..Self::of(items, Pane::Items, None) }
     }
 
     pub fn of_one(lineage: Lineage, seed: Option<u64>) -> Self {
-        Self::of(vec![("Pack", Item::Pack(lineage))], Column::Encounters, seed)
+        Self::of(vec![("Pack", Item::Pack(lineage))], Pane::Encounters, seed)
     }
 
-    fn of(items: Vec<(&'static str, Item)>, focus: Column, seed: Option<u64>) -> Self {
+    fn of(items: Vec<(&'static str, Item)>, focus: Pane, seed: Option<u64>) -> Self {
         let mut picker = Self {
             items,
             selected: 0,
@@ -113,7 +113,7 @@ impl Picker {
     /// Reads the selected pack again.
     pub fn refresh(&mut self) {
         self.select(self.selected);
-        self.focus = Column::Items;
+        self.focus = Pane::Items;
     }
 
     fn encounters(&self) -> usize {
@@ -124,22 +124,22 @@ impl Picker {
         use Command::*;
         let was_deleting = std::mem::take(&mut self.is_deleting);
         match (self.focus, command, command.rows()) {
-            (Column::Items, _, Some(rows)) => {
+            (Pane::Items, _, Some(rows)) => {
                 self.select(moved(self.selected, rows, self.items.len()))
             }
-            (Column::Encounters, _, Some(rows)) => {
+            (Pane::Encounters, _, Some(rows)) => {
                 self.encounter = moved(self.encounter, rows, self.encounters())
             }
-            (Column::Items, Right | NextPanel | PreviousPanel, _) if self.encounters() > 0 => {
-                self.focus = Column::Encounters
+            (Pane::Items, Right | NextPanel | PreviousPanel, _) if self.encounters() > 0 => {
+                self.focus = Pane::Encounters
             }
-            (Column::Items, Confirm, _) if self.pack.is_some() && self.encounters() > 1 => {
-                self.focus = Column::Encounters
+            (Pane::Items, Confirm, _) if self.pack.is_some() && self.encounters() > 1 => {
+                self.focus = Pane::Encounters
             }
-            (Column::Encounters, Left | Back | NextPanel | PreviousPanel, _) => {
-                self.focus = Column::Items
+            (Pane::Encounters, Left | Back | NextPanel | PreviousPanel, _) => {
+                self.focus = Pane::Items
             }
-            (Column::Items, Back, _) => return Some(Reply::Leave),
+            (Pane::Items, Back, _) => return Some(Reply::Leave),
             (_, OpenPack, _) => {
                 return match &self.items[self.selected].1 {
                     Item::Pack(Lineage { origin: Origin::File(path), .. }) => {
@@ -159,7 +159,7 @@ impl Picker {
 
     /// The branch that Enter opens.
     fn branch(&self) -> Option<&Shelved> {
-        self.branches.get(if self.focus == Column::Items { 0 } else { self.encounter })
+        self.branches.get(if self.focus == Pane::Items { 0 } else { self.encounter })
     }
 
     fn opener(&self) -> Opener {
@@ -189,8 +189,8 @@ impl Picker {
     /// Deletes the selected branch or, in the first column, the whole fight. It asks first.
     fn delete(&mut self, is_sure: bool) -> Option<Reply> {
         let doomed = match self.focus {
-            Column::Items => &self.branches[..],
-            Column::Encounters => self.branch().map(std::slice::from_ref).unwrap_or_default(),
+            Pane::Items => &self.branches[..],
+            Pane::Encounters => self.branch().map(std::slice::from_ref).unwrap_or_default(),
         };
         let Some(first) = doomed.first() else {
             return Reply::info("Only autosaves can be deleted here");
@@ -233,10 +233,10 @@ impl Picker {
         let before = (self.focus, self.selected, self.encounter);
         match click {
             Click::Row(0, row) if row < self.items.len() => {
-                self.focus = Column::Items;
+                self.focus = Pane::Items;
                 self.select(row);
             }
-            Click::Row(_, row) => (self.focus, self.encounter) = (Column::Encounters, row),
+            Click::Row(_, row) => (self.focus, self.encounter) = (Pane::Encounters, row),
             _ => return false,
         }
         before == (self.focus, self.selected, self.encounter)
@@ -260,7 +260,7 @@ impl Picker {
         let found = (1..=self.items.len())
             .map(|ahead| (self.selected + ahead) % self.items.len())
             .find(matches);
-        (self.focus, self.is_deleting) = (Column::Items, false);
+        (self.focus, self.is_deleting) = (Pane::Items, false);
         found.map(|index| self.select(index)).is_some()
     }
 }

@@ -1,6 +1,6 @@
 //! Draws the picker.
 
-use super::{Column, Item, Picker};
+use super::{Item, Pane, Picker};
 use crate::model::{Encounter, Stat};
 use crate::pack::Pack;
 use crate::playtest::shelf::{SavedFight, Shelved};
@@ -50,7 +50,7 @@ impl Picker {
             (_, Some(Ok(pack))) => {
                 canvas.borders(
                     [items, encounters, preview],
-                    Some(if self.focus == Column::Items { items } else { encounters }),
+                    Some(if self.focus == Pane::Items { items } else { encounters }),
                 );
                 self.draw_encounters(canvas, encounters, pack, intro);
                 let chosen = pack
@@ -60,7 +60,7 @@ impl Picker {
                 chosen.into_iter().for_each(|encounter| draw_preview(canvas, preview, encounter));
             }
             _ if let Some(branch) = self.branch() => {
-                let focused = if self.focus == Column::Items { items } else { encounters };
+                let focused = if self.focus == Pane::Items { items } else { encounters };
                 canvas.borders([items, encounters, preview], Some(focused));
                 self.draw_branches(canvas, encounters);
                 canvas.title(preview, &branch.encounter, false);
@@ -90,19 +90,19 @@ impl Picker {
         }
         self.draw_items(canvas, items);
         let verb = match self.items[self.selected].1 {
-            Item::Pack(_) if self.focus == Column::Items && self.encounters() > 1 => "choose",
+            Item::Pack(_) if self.focus == Pane::Items && self.encounters() > 1 => "choose",
             Item::Pack(_) => "play",
             _ if self.branch().is_some_and(|branch| branch.outcome.is_none()) => "resume",
             Item::Autosaved(_) | Item::Replay(_) => "open",
         };
-        let back = if self.focus == Column::Encounters {
+        let back = if self.focus == Pane::Encounters {
             Some(if self.branches.is_empty() { "packs" } else { "fights" })
         } else {
             has_fight.then_some("back to the fight")
         };
         let hints =
             [(Command::Down, "select"), (Command::Confirm, verb), (Command::Search, "search")];
-        let has_branches = self.focus == Column::Items && self.branches.len() > 1;
+        let has_branches = self.focus == Pane::Items && self.branches.len() > 1;
         let branches = has_branches.then_some((Command::Right, "branches"));
         let delete = self.branch().map(|_| (Command::Delete, "delete"));
         hints
@@ -114,7 +114,7 @@ impl Picker {
     }
 
     fn draw_items(&self, canvas: &mut Canvas, panel: Rect) {
-        canvas.title(panel, "Open", self.focus == Column::Items);
+        canvas.title(panel, "Open", self.focus == Pane::Items);
         let (width, mut rows, mut anchor) =
             (usize::from(inside(panel).width) - 3, Vec::<ListRow>::new(), 0);
         for (index, (heading, item)) in self.items.iter().enumerate() {
@@ -146,7 +146,7 @@ impl Picker {
     }
 
     fn draw_branches(&self, canvas: &mut Canvas, panel: Rect) {
-        let is_focused = self.focus == Column::Encounters;
+        let is_focused = self.focus == Pane::Encounters;
         canvas.title(panel, "Branches", is_focused);
         let width = usize::from(inside(panel).width) - 3;
         let rows = self.branches.iter().enumerate().map(|(row, branch)| {
@@ -177,7 +177,7 @@ impl Picker {
         pack: &Pack,
         intro: Vec<Line<'static>>,
     ) {
-        canvas.title(panel, pack.name(), self.focus == Column::Encounters);
+        canvas.title(panel, pack.name(), self.focus == Pane::Encounters);
         let [about, list] =
             Layout::vertical([Constraint::Length(intro.len() as u16), Constraint::Fill(1)])
                 .areas(padded(panel));
@@ -200,7 +200,7 @@ impl Picker {
                 );
                 (
                     Line::from(vec![
-                        pointer(is_selected && self.focus == Column::Encounters),
+                        pointer(is_selected && self.focus == Pane::Encounters),
                         " ".into(),
                         name,
                         id,

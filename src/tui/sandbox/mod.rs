@@ -15,7 +15,7 @@ use super::lab::{LabNews, LabTab};
 use super::log_tab::LogTab;
 use super::message::Task;
 use super::overlay::{Answer, Overlay};
-use super::reply::{Opening, Places, Reply, Sought};
+use super::reply::{Opening, Places, Reply, SearchText};
 use super::theme::{ALERT, LOUD};
 use crate::model::Scene;
 use crate::playtest::{Autosave, Playtest};
@@ -212,7 +212,7 @@ impl Sandbox {
     }
 
     /// Finds the next combatant by name in the Zones panel, and elsewhere a line of narration.
-    pub fn search(&mut self, sought: Sought) -> Option<Reply> {
+    pub fn search(&mut self, sought: SearchText) -> Option<Reply> {
         self.tab = Tab::Fight;
         if let Some(is_found) = self.fight.search_zones(&self.playtest, &sought) {
             return sought.unless_found(is_found);

@@ -31,9 +31,9 @@ impl Sandbox {
         !self.is_unsaved()
     }
 
-    /// Holds on to the autosave of a fight that is being left, if it is behind.
+    /// Holds on to the autosave of a fight that is being left, unless all of it is on disk.
     pub(super) fn retire(&mut self, autosave: Autosave) {
-        self.unsaved.extend(Some(autosave).filter(Autosave::is_behind));
+        self.unsaved.extend(Some(autosave).filter(|autosave| !autosave.is_done()));
     }
 
     /// Returns the autosaves that are behind, and what to say of a file that was not finished.
@@ -50,7 +50,7 @@ impl Sandbox {
         let had_failed = self.autosave.is_behind();
         let lineage = self.pack_file.as_ref().map(|file| file.portable_lineage());
         let Err(error) = self.autosave.save(self.playtest.recording(), lineage.as_ref()) else {
-            if had_failed && !self.autosave.is_behind() {
+            if had_failed && self.autosave.is_done() {
                 self.save_the_rest();
             }
             return None;
