@@ -37,7 +37,7 @@ fn every_event_has_its_fields() {
 fn a_log_holds_together() {
     let events = Desk::new().events("example.yaml --seed 3");
     assert!(
-        events[0]["type"] == "fight.start" && events[0]["format"] == 1 && events[0]["seed"] == 3
+        events[0]["type"] == "fight.start" && events[0]["format"] == 2 && events[0]["seed"] == 3
     );
     let order: HashSet<_> =
         items(&events[0]["order"]).iter().filter_map(|id| id.as_str()).collect();
