@@ -38,6 +38,11 @@ pub fn write_out(file: &mut PackFile, problems: &mut Problems) {
         for line in std::mem::take(&mut encounter.combatants) {
             let party =
                 line.party.as_deref().filter(|_| line.entity.is_empty() && line.at.is_whole());
+            // A pack that the program saves has its parties written out already.
+            let is_written_out = || {
+                let party = line.party.as_deref().and_then(|id| parties.get(id));
+                party.is_some_and(|party| party.members.contains(&line.entity))
+            };
             match party.map(|id| (id, parties.get(id))) {
                 Some((_, Some(party)))
                     if !party.members.is_empty() && lines.len() <= limits::COMBATANTS =>
@@ -63,7 +68,7 @@ pub fn write_out(file: &mut PackFile, problems: &mut Problems) {
                         "add `entity:` or `party:`",
                     );
                 }
-                None if line.party.is_some() && !line.entity.is_empty() => {
+                None if line.party.is_some() && !line.entity.is_empty() && !is_written_out() => {
                     problems.misread(
                         at!(line.party).key(),
                         "a line has both `entity` and `party`",

@@ -94,4 +94,6 @@ fn a_replay_holds_the_content() {
         .write("p.yaml", BARROW)
         .out("run p.yaml crypt --seed 1 --set params.venom=2 --format jsonl");
     desk.write("r.jsonl", log).run("replay r.jsonl --verify", 0);
+    let saved = desk.events("p.yaml crypt --seed 1")[0]["pack"].to_string();
+    assert_eq!(desk.write("saved.yaml", saved).run("check saved.yaml", 0).err, "");
 }

@@ -93,7 +93,7 @@ fn an_extra_stat_comes_from_the_line_or_the_entity_or_the_default() {
 fn a_label_that_is_an_id_means_the_same_in_the_replay() {
     let desk = Desk::new();
     desk.write("p.yaml", format!("formulas:\n  damage: 1 + 9 * has(target, 'ogre')\n{DUEL}"));
-    assert!(desk.events("p.yaml --seed 1").iter().any(|event| event["hpLost"] == 10));
+    assert!(desk.events("p.yaml --seed 1").iter().any(|event| event["terms"][0]["value"] == 10));
     desk.write("r.jsonl", desk.out("run p.yaml --seed 1 --format jsonl"))
         .run("replay r.jsonl --verify", 0);
 }

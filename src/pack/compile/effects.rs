@@ -125,8 +125,11 @@ impl Compiler<'_> {
             _ => Crowd::Unknown,
         };
         if self.review.is_some() && file.at.is_whole() {
+            let errors = self.problems.errors();
             self.check_keys(file, situation);
-            self.check_recipients(file, crowd, situation);
+            if self.problems.errors() == errors {
+                self.check_recipients(file, crowd, situation);
+            }
         }
         let given = situation.given();
         let scope = |name| Scope {
