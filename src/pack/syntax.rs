@@ -80,7 +80,7 @@ impl Slip {
             (quote, Self::OpenQuote)
         } else if has_placeholder {
             (at, Self::Placeholder)
-        } else if let Some(open) = unclosed.last().filter(|&open| open < start) {
+        } else if let Some(open) = unclosed.max().filter(|&open| open < start) {
             (open, Self::OpenBracket)
         } else if says("',' or") {
             (at, Self::NoComma)
