@@ -26,7 +26,7 @@ pub fn play(args: &Play) -> Result<Status> {
         origin: Origin::new(&target.pack),
         settings: target.settings.set.clone(),
         controls: args.player.controls,
-        policy: args.player.policies.last().copied(),
+        policy: args.player.policies.first().copied(),
     };
     let pack = lineage.origin.load()?;
     if target.encounter.is_none() && args.at.is_none() && pack.encounters().count() > 1 {

@@ -16,6 +16,9 @@ const CHECKPOINTS: usize = 48;
 /// Events are made for this many steps at a time, and the first checkpoints are as far apart.
 const PAGE: usize = 64;
 const STEPS_REMEMBERED: usize = 32 * PAGE;
+/// Where checkpoints are further apart than this, a few more are kept near the latest seeks.
+const WAYPOINT_SPACING: usize = 1024;
+const WAYPOINTS: usize = 8;
 
 /// A *position* is a number of steps: 0 is the start, and `end()` is the latest moment.
 ///
@@ -37,6 +40,8 @@ pub struct Recording {
     claims: usize,
     /// The steps that were looked at lately, by the stamp of the moment after each.
     remembered: Arc<Mutex<HashMap<u64, Arc<Step>>>>,
+    /// The fight shortly before those, by its stamp.
+    waypoints: Arc<Mutex<HashMap<Option<u64>, Fight>>>,
     latest: Fight,
 }
 
@@ -61,6 +66,7 @@ impl Recording {
             stretches: vec![(0, fresh_stamps())],
             claims: 0,
             remembered: Arc::default(),
+            waypoints: Arc::default(),
             latest,
         }
     }
@@ -154,6 +160,23 @@ impl Recording {
     }
 
     pub fn playback(&self, position: usize) -> Playback<'_> {
+        let waypoint = position - position % WAYPOINT_SPACING;
+        if waypoint.is_multiple_of(self.spacing) || self.spacing < WAYPOINT_SPACING {
+            return self.playback_by_checkpoint(position);
+        }
+        let waypoints = || self.waypoints.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = waypoints().get(&self.stamp(waypoint)).cloned();
+        let fight = known.unwrap_or_else(|| self.playback_by_checkpoint(waypoint).fight);
+        if waypoints().len() > WAYPOINTS {
+            waypoints().clear();
+        }
+        waypoints().insert(self.stamp(waypoint), fight.clone());
+        let mut playback = Playback::new(self, waypoint, fight);
+        playback.skip_to(position);
+        playback
+    }
+
+    fn playback_by_checkpoint(&self, position: usize) -> Playback<'_> {
         let checkpoint = position / self.spacing;
         let fight = Fight::clone(&self.checkpoints[checkpoint]);
         let mut playback = Playback::new(self, checkpoint * self.spacing, fight);

@@ -131,7 +131,7 @@ fn a_fights_branches_are_listed_together_and_can_be_opened_and_deleted() {
     let mut seat = seat.reopened();
     seat.shows("2× duel #1 tick 3").shows("from tick 2: Hero braces");
     seat.press("Right Down Enter").shows("tick 4 Hero to act");
-    assert_eq!(lengths(seat.press("Esc Right x").shows("x again deletes 1 autosave")), [4, 6]);
+    assert_eq!(lengths(seat.press("Esc Right x").shows("x again to delete 1 autosave")), [4, 6]);
     assert_eq!(lengths(seat.press("Up Down x")), [4, 6]);
     assert_eq!(lengths(seat.press("x").shows("Deleted")), [6]);
     assert!(seat.press("Left x x").autosaves().is_empty() && !seat.has("Resume"));

@@ -60,6 +60,11 @@ fn lines_that_are_saved_in_the_background_are_all_saved() {
         autosave.save(&recording, None).unwrap();
     }
     autosave.retry().unwrap();
+    let mut from_start = recording.playback(0);
+    for position in [1_030, 50_175, 50_176, 52_300] {
+        from_start.skip_to(position);
+        assert_eq!(recording.fight_at(position), from_start.fight);
+    }
     let files = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
     let mut lengths: Vec<_> =
         files.map(|file| Reader::open(&file).unwrap().load().recording.end()).collect();

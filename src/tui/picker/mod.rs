@@ -203,7 +203,7 @@ impl Picker {
         );
         if !is_sure {
             self.is_deleting = true;
-            return Reply::error(format!("{} again deletes {what}", key(Command::Delete)));
+            return Reply::error(format!("Press {} again to delete {what}", key(Command::Delete)));
         }
         let result = doomed.iter().try_for_each(|branch| std::fs::remove_file(&branch.path));
         self.list_again();

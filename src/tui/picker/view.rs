@@ -152,8 +152,10 @@ impl Picker {
         let rows = self.branches.iter().enumerate().map(|(row, branch)| {
             let is_selected = is_focused && row == self.encounter;
             let style = if is_selected { STRONG } else { PLAIN };
-            let (facts, date) =
-                (format!(" #{} {:9} ", branch.seed, branch.ending()), short_date(branch, width));
+            let (facts, date) = (
+                format!(" #{} {:9} ", branch.seed, branch.ending()),
+                if width > 48 { short_date(branch, width) } else { String::new() },
+            );
             let parting = left(
                 branch.branch.as_deref().unwrap_or_default(),
                 width.saturating_sub(facts.len() + date.len()),
