@@ -53,6 +53,8 @@
 #[doc(hidden)]
 pub mod ai;
 #[doc(hidden)]
+pub mod campaign;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod engine;

@@ -1,7 +1,7 @@
 //! Ranks the AI's scored intents.
 
-use crate::formula::{Sum, Terms};
-use crate::model::{Action, Intent, Scene};
+use crate::formula::{Recorder, Sum, Terms};
+use crate::model::{Action, Intent, Number, Scene, Who};
 
 /// Of equal scores the least goes first: the earlier intent, then the target with less HP, then
 /// the one earlier in turn order. An intent without a target comes after those with one.
@@ -66,5 +66,30 @@ impl Ballot<()> for Best<'_> {
 
     fn is_open_to(&self, score: i32) -> bool {
         score >= self.score
+    }
+}
+
+/// Passes on the intents that a test allows, and favours attacks that an objective asks for.
+pub struct Only<'a, B, F> {
+    pub scene: &'a Scene,
+    pub actor: Who,
+    pub ballot: B,
+    pub allows: F,
+}
+
+impl<R: Recorder, B: Ballot<R>, F: Fn(Action) -> bool> Ballot<R> for Only<'_, B, F> {
+    #[inline(always)]
+    fn offer(&mut self, intent: Intent, action: Action, mut score: Sum<R>) {
+        if let Action::Attack { target } = action {
+            let is_quarry = super::travel::is_quarry(self.scene, self.actor, target);
+            score.add_if(is_quarry, "objective", self.scene.constants()[Number::AiObjective]);
+        }
+        if self.is_open_to(score.value) && (self.allows)(action) {
+            self.ballot.offer(intent, action, score);
+        }
+    }
+
+    fn is_open_to(&self, score: i32) -> bool {
+        self.ballot.is_open_to(score)
     }
 }

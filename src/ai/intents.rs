@@ -1,10 +1,11 @@
 //! Scores each intent of a combatant that faces an enemy.
 
 use super::ballot::Ballot;
+use crate::formula::places::best_exit;
 use crate::formula::{Recorder, StateTerms, Sum, factor, intercept, percent_of};
 use crate::model::Number::{self, *};
 use crate::model::State::*;
-use crate::model::{Action, Constants, Fighter, Intent, Scene, Who, ZoneId, tags};
+use crate::model::{Action, Constants, Fighter, Intent, Scene, Who, tags};
 
 #[inline(always)]
 pub fn weigh<R: Recorder>(scene: &Scene, actor: Who, ballot: &mut impl Ballot<R>) {
@@ -214,7 +215,7 @@ impl Mind<'_> {
     #[inline(always)]
     fn strike<R: Recorder>(&self, intent: Intent, base: Number) -> Sum<R> {
         let mut score = self.start(intent, base);
-        let (idle, each) = (self.me.idle_turns, self.numbers[AiImpatience]);
+        let (idle, each) = (self.me.memory.idle_turns, self.numbers[AiImpatience]);
         score.add_nonzero("impatience", idle * each, || {
             format!("{idle} × {each} for turns without attacking")
         });
@@ -251,21 +252,4 @@ impl<R: Recorder> Sum<R> {
             format!("{cover} × {}, at most {most}", factor(weight))
         });
     }
-}
-
-pub fn exit_quality<R: Recorder>(scene: &Scene, actor: Who, exit: ZoneId) -> Sum<R> {
-    let (there, own, numbers) =
-        (scene.occupants(exit), scene.members(scene[actor].side), scene.constants());
-    let mut quality = Sum::default();
-    quality.add_if(!scene.is_chokepoint(exit), "no chokepoint", numbers[AiExitOpen]);
-    quality.add_if(!there.within(own).is_empty(), "allies there", numbers[AiExitAllies]);
-    quality.add_if(there.outside(own).is_empty(), "no enemies there", numbers[AiExitSafe]);
-    quality
-}
-
-/// The first exit of the highest quality.
-pub fn best_exit(scene: &Scene, actor: Who) -> Option<(ZoneId, i32)> {
-    let exits = scene.zone(scene[actor].zone).neighbors.iter();
-    let rated = exits.map(|&exit| (exit, exit_quality::<()>(scene, actor, exit).value));
-    rated.min_by_key(|&(_, quality)| -quality)
 }

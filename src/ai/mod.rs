@@ -1,60 +1,118 @@
-//! Chooses actions: the built-in AI, and the stand-ins for a human player.
+//! Chooses actions: the rules' AI, and the stand-ins for a human player.
 
+mod account;
 mod ballot;
+mod expert;
 mod intents;
 mod policy;
 pub mod rollout;
+mod skilled;
 mod stop;
+mod tactics;
 mod travel;
+mod weighing;
+mod worth;
 
 pub use crate::model::{Player, Policy};
+pub use account::{Account, TacticResult, TriedTactic, Weighed};
 pub use ballot::Candidate;
-pub use intents::exit_quality;
+pub use policy::explain;
 pub use stop::{Halt, Stop};
 pub use travel::Habit;
 
-use crate::engine::{By, Dice, Fight, Outcome, Sink};
-use crate::model::{Action, Scene, Who};
-use ballot::Best;
+use crate::engine::{By, Dice, Fight, Outcome, Sink, legality};
+use crate::formula::{Fault, Recorder};
+use crate::model::{Action, Hook, Scene, State, Verb, Who};
+use account::Notes;
+use ballot::{Ballot, Best, Only};
+use policy::Foresight;
+use weighing::Scales;
 
 /// A replay names the AI that made it. Raise this whenever the AI can choose otherwise.
 pub const VERSION: u32 = 2;
 
-/// What the AI does with this combatant's turn.
+/// What the rules' AI does with this combatant's turn.
 #[inline(always)]
-pub fn choose(scene: &Scene, actor: Who) -> Action {
-    match travel::habit(scene, actor) {
-        Some((_, action)) => action,
-        None => best(scene, actor),
-    }
+pub fn choose(scene: &Scene, actor: Who) -> Result<Action, Fault> {
+    choose_noting(scene, actor, &mut ())
 }
 
+/// Tactics come first, then any ability that is worth more than an attack, then habit or scores.
+#[inline(always)]
+fn choose_noting(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
+    if let Some(action) = tactics::choose(scene, actor, notes)? {
+        return Ok(action);
+    }
+    if scene[actor].has(Hook::Abilities) && !scene[actor].is(State::Fleeing) {
+        return with_abilities(scene, actor, notes);
+    }
+    usual(scene, actor, notes)
+}
+
+/// What it would do if it had no abilities.
+#[inline(always)]
+fn usual(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
+    if let Some((habit, action)) = travel::habit(scene, actor)? {
+        let action = travel::allowed(scene, actor, action);
+        notes.habit(habit, action);
+        return Ok(action);
+    }
+    notes.scored(|| {
+        let mut candidates = score(scene, actor, Vec::new());
+        ballot::rank(scene, &mut candidates);
+        candidates
+    });
+    Ok(best(scene, actor))
+}
+
+fn with_abilities(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
+    if let Some(action) = Scales::new(scene, actor, notes).free_use()? {
+        return Ok(action);
+    }
+    let usual = usual(scene, actor, notes)?;
+    let mut scales = Scales::new(scene, actor, notes);
+    match usual.verb() {
+        // Its nerve is going, and no ability would keep it.
+        Verb::Disengage => return Ok(usual),
+        _ if scene.has_enemy(actor) => scales.attacks()?,
+        _ => scales.routine(usual),
+    }
+    scales.abilities(false)?;
+    Ok(if scales.best.ability().is_some() { scales.best } else { usual })
+}
+
+/// The action of the best intent.
 #[inline(never)]
 fn best(scene: &Scene, actor: Who) -> Action {
-    let mut best = Best::new(scene);
-    intents::weigh(scene, actor, &mut best);
-    best.action
+    score(scene, actor, Best::new(scene)).action
 }
 
-/// Why the AI does what it does.
-pub enum Reasoning {
-    /// With no enemy, or in flight, nothing is scored.
-    Habit(Habit, Action),
-    /// Best first.
-    Scored(Vec<Candidate>),
-}
-
-pub fn reason(scene: &Scene, actor: Who) -> Reasoning {
-    if let Some((habit, action)) = travel::habit(scene, actor) {
-        return Reasoning::Habit(habit, action);
+/// Offers a ballot every intent that is allowed.
+#[inline(always)]
+fn score<R: Recorder, B: Ballot<R>>(scene: &Scene, actor: Who, mut ballot: B) -> B {
+    if !scene.is_plain
+        && (scene[actor].has(Hook::Forbids)
+            || scene.enemies(actor).any(|enemy| scene[enemy].has(Hook::Threat))
+            || scene.encounter.has_objectives())
+    {
+        return score_within_limits(scene, actor, ballot);
     }
-    let mut candidates = Vec::<Candidate>::new();
-    intents::weigh(scene, actor, &mut candidates);
-    ballot::rank(scene, &mut candidates);
-    Reasoning::Scored(candidates)
+    intents::weigh(scene, actor, &mut ballot);
+    ballot
 }
 
-/// Plays to the end: those whom `player` controls by its policy, everyone else by the AI.
+fn score_within_limits<R: Recorder, B: Ballot<R>>(scene: &Scene, actor: Who, ballot: B) -> B {
+    let targets = legality::most_threatening(scene, scene.foes(actor));
+    let allows = |action: Action| {
+        scene.forbidder(actor, action.choice()).is_none()
+            && action.target().is_none_or(|target| targets.contains(target))
+    };
+    let mut ballot = Only { scene, actor, ballot, allows };
+    intents::weigh(scene, actor, &mut ballot);
+    ballot.ballot
+}
+
+/// Plays to the end: those whom `player` controls by its policy, everyone else as the pack has it.
 pub fn play_out(
     fight: &mut Fight,
     player: Player,
@@ -62,29 +120,44 @@ pub fn play_out(
     sink: &mut impl Sink,
     stop: &Stop,
 ) -> Result<Outcome, Halt> {
+    play_on(fight, player, Foresight::Allowed, dice, sink, stop)
+}
+
+fn play_on(
+    fight: &mut Fight,
+    player: Player,
+    foresight: Foresight,
+    dice: &mut impl Dice,
+    sink: &mut impl Sink,
+    stop: &Stop,
+) -> Result<Outcome, Halt> {
+    fight.open(dice, sink)?;
     loop {
-        if let Some(outcome) = fight.outcome {
-            return Ok(outcome);
-        }
+        let actor = match fight.standing() {
+            Ok(actor) => actor,
+            Err(outcome) => return Ok(outcome),
+        };
         stop.check()?;
-        let (action, by) = decide(fight, player, stop)?;
+        let (action, by) = policy::decide(fight, actor, player, foresight, stop)?;
         fight.resolve(action, by, dice, sink)?;
     }
 }
 
-/// The next action of a fight that is not over. A policy stands in for the user.
-#[inline(always)]
+/// The next action of a fight that is not over.
 pub fn decide(fight: &Fight, player: Player, stop: &Stop) -> Result<(Action, By), Halt> {
-    let actor = fight.order[fight.turn];
-    if player.policy != Policy::Ai && fight.scene.encounter.is_controlled(actor, player.controls) {
-        return Ok((policy::choose(fight, actor, player, stop)?, By::User));
-    }
-    Ok((choose(&fight.scene, actor), By::Ai))
+    policy::decide(fight, fight.actor().ok_or(Halt::Stopped)?, player, Foresight::Allowed, stop)
 }
 
 impl Fight {
     /// What the AI would do with this turn, until the fight is over.
     pub fn suggestion(&self) -> Option<Action> {
-        self.actor().map(|actor| choose(&self.scene, actor))
+        self.suggestion_of(Player::AI)
+    }
+
+    /// The same for a stand-in, without any looking ahead. If the choice faults it is to wait.
+    pub(crate) fn suggestion_of(&self, player: Player) -> Option<Action> {
+        let decided =
+            policy::decide(self, self.actor()?, player, Foresight::Spent, &Stop::default());
+        Some(decided.map_or(Action::Wait, |(action, _)| action))
     }
 }

@@ -1,80 +1,98 @@
-//! Ways to play the hero, from careless to careful.
+//! Who decides a turn, and how: from careless to careful.
 
-use super::rollout::Rollouts;
-use super::{Halt, Stop};
-use crate::engine::{Fight, mix};
-use crate::model::{Action, Player, Policy, Verb, Who};
-use std::cmp::Reverse;
-use strum::VariantArray;
+use super::{Account, Halt, Stop, expert, skilled};
+use crate::engine::{By, Fight, legality, mix};
+use crate::formula::Fault;
+use crate::model::{Action, Choice, Player, Policy, Scene, Verb, Who};
 
-/// The rollouts that the expert gives each action in its first round. Later rounds double it.
-const ROLLOUTS_PER_ROUND: u64 = 16;
-/// The most actions of one kind that the expert tries: those on the weakest targets.
-const TARGETS_TRIED: usize = 6;
-
-pub fn choose(fight: &Fight, actor: Who, player: Player, stop: &Stop) -> Result<Action, Halt> {
-    let scene = &fight.scene;
-    let whim = mix(mix(!fight.seed, 0), scene.tick.into());
-    let pick = |choices: usize| ((u128::from(whim) * choices as u128) >> 64) as usize;
-    let action = match player.policy {
-        Policy::Ai => None,
-        Policy::Reckless => {
-            let target = scene.enemies(actor).nth(pick(scene.enemy_count(actor) as usize));
-            target
-                .filter(|_| fight.allows(Verb::Attack).is_ok())
-                .map(|target| Action::Attack { target })
-        }
-        Policy::Random => {
-            let actions = fight.legal_actions();
-            Some(actions[pick(actions.len())])
-        }
-        Policy::Expert => Some(look_ahead(fight, super::choose(scene, actor), whim, player, stop)?),
-    };
-    Ok(action.unwrap_or_else(|| super::choose(scene, actor)))
+/// Whether an expert may look ahead. In another expert's rollouts it plays as `skilled`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Foresight {
+    Allowed,
+    Spent,
 }
 
-/// Successive halving: each round tries the remaining actions further and drops the worse half.
-/// The AI's own choice wins ties, so that a decided fight is played out sensibly.
-fn look_ahead(
+impl Player {
+    /// The policy that plays a combatant. One that is not the entity's own stands in for the user.
+    #[inline(always)]
+    pub(crate) fn of(self, scene: &Scene, who: Who) -> (Policy, By) {
+        match self.policy {
+            policy if policy != Policy::Ai && scene.encounter.is_controlled(who, self.controls) => {
+                (policy, By::User)
+            }
+            _ => (scene.encounter[who].policy, By::Ai),
+        }
+    }
+
+    /// Whether the same person plays both.
+    fn is_team(self, scene: &Scene, actor: Who, other: Who) -> bool {
+        let is_users = |who| self.of(scene, who).1 == By::User;
+        is_users(actor) && is_users(other)
+    }
+}
+
+#[inline(always)]
+pub fn decide(
     fight: &Fight,
-    usual: Action,
-    series: u64,
+    actor: Who,
     player: Player,
+    foresight: Foresight,
     stop: &Stop,
-) -> Result<Action, Halt> {
-    let others = shortlist(fight).filter(|&action| action != usual);
-    let mut tried: Vec<_> = [usual].into_iter().chain(others).map(|action| (action, 0)).collect();
-    let mut rollouts = Rollouts::new(fight, series, stop);
-    // An action is worth what can be made of it, and sometimes sheer aggression makes more.
-    let mut lead = 0;
-    for number in 0..4 * ROLLOUTS_PER_ROUND {
-        lead += i32::from(rollouts.wins(None, player.with(Policy::Reckless), !number)?)
-            - i32::from(rollouts.wins(None, Player::AI, !number)?);
+) -> Result<(Action, By), Halt> {
+    let scene = fight.scene();
+    let (policy, by) = player.of(scene, actor);
+    let team = |other| player.is_team(scene, actor, other);
+    let action = match policy {
+        Policy::Ai => super::choose(scene, actor)?,
+        Policy::Reckless => reckless(scene, actor)?,
+        Policy::Random => random(scene, actor),
+        Policy::Skilled | Policy::Expert => skilled::choose(scene, actor, team, &mut ())?,
+    };
+    if policy == Policy::Expert && foresight == Foresight::Allowed {
+        return Ok((expert::choose(fight, actor, action, player, stop)?, by));
     }
-    let then = if lead > 0 { Policy::Reckless } else { Policy::Ai };
-    let mut numbers = 0..ROLLOUTS_PER_ROUND;
-    while tried.len() > 1 {
-        for (action, wins) in &mut tried {
-            for number in numbers.clone() {
-                *wins += u32::from(rollouts.wins(Some(*action), player.with(then), number)?);
-            }
-        }
-        tried.sort_by_key(|&(action, wins)| (Reverse(wins), action != usual));
-        tried.truncate(tried.len().div_ceil(2));
-        numbers = numbers.end..2 * numbers.end + ROLLOUTS_PER_ROUND;
-    }
-    Ok(tried[0].0)
+    Ok((action, by))
 }
 
-fn shortlist(fight: &Fight) -> impl Iterator<Item = Action> {
-    Verb::VARIANTS.iter().flat_map(|&verb| {
-        let mut actions = fight.options(verb);
-        actions.sort_by_key(|action| match *action {
-            Action::Attack { target } | Action::Reposition { target: Some(target) } => {
-                fight.scene[target].hp
-            }
-            _ => 0,
-        });
-        actions.into_iter().take(TARGETS_TRIED)
-    })
+/// What the AI or `skilled` would do with a combatant's turn, and why. An expert starts from that
+/// of `skilled`, and the careless have no reasons.
+pub fn explain(scene: &Scene, actor: Who, player: Player) -> Result<(Action, Account), Fault> {
+    let mut account = Account::default();
+    let action = match player.of(scene, actor).0 {
+        Policy::Ai => super::choose_noting(scene, actor, &mut account)?,
+        Policy::Reckless => reckless(scene, actor)?,
+        Policy::Random => random(scene, actor),
+        Policy::Skilled | Policy::Expert => skilled::choose(
+            scene,
+            actor,
+            |other| player.is_team(scene, actor, other),
+            &mut account,
+        )?,
+    };
+    Ok((action, account))
+}
+
+/// One of so many choices, by luck that is keyed like a roll.
+fn any_of(scene: &Scene, actor: Who, choices: usize) -> usize {
+    let luck = mix(
+        mix(mix(!scene.seed, scene.has_used_free.into()), scene.tick.into()),
+        scene[actor].identity,
+    );
+    ((u128::from(luck) * choices as u128) >> 64) as usize
+}
+
+fn reckless(scene: &Scene, actor: Who) -> Result<Action, Fault> {
+    let enemies = legality::most_threatening(scene, scene.foes(actor));
+    let target = enemies.iter().nth(any_of(scene, actor, enemies.count() as usize));
+    let target =
+        target.filter(|_| legality::allows(scene, actor, Choice::Plain(Verb::Attack)).is_ok());
+    target.map_or_else(|| super::choose(scene, actor), |target| Ok(Action::Attack { target }))
+}
+
+fn random(scene: &Scene, actor: Who) -> Action {
+    let choices = legality::choices(scene, actor);
+    let actions: Vec<_> = choices
+        .flat_map(|choice| legality::options(scene, actor, choice).unwrap_or_default())
+        .collect();
+    actions[any_of(scene, actor, actions.len())]
 }

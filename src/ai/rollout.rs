@@ -1,33 +1,53 @@
 //! Plays a fight on from where it stands, with dice that are not the fight's own.
 
-use super::{Halt, Player, Stop, play_out};
+use super::policy::Foresight;
+use super::{Halt, Player, Stop, play_on};
 use crate::engine::{By, Fight, Outcome, mix};
 use crate::model::Action;
 
 /// Set in every rollout's seed, which puts it far above the seed of any real fight.
 const NOT_A_REAL_SEED: u64 = 1 << 63;
 
+pub fn seed(series: u64, number: u64) -> u64 {
+    mix(mix(series, NOT_A_REAL_SEED), number) | NOT_A_REAL_SEED
+}
+
 pub struct Rollouts<'a> {
     from: &'a Fight,
-    scratch: Fight,
+    latest: Fight,
     series: u64,
+    foresight: Foresight,
     stop: &'a Stop,
 }
 
 impl<'a> Rollouts<'a> {
     /// Rollouts of one series and number meet the same luck, whatever their first action.
     pub fn new(from: &'a Fight, series: u64, stop: &'a Stop) -> Self {
-        Self { from, scratch: from.clone(), series: mix(series, NOT_A_REAL_SEED), stop }
+        Self { from, latest: from.clone(), series, foresight: Foresight::Allowed, stop }
     }
 
-    /// Whether the party wins if the actor takes `first`, and `then` plays after it.
-    pub fn wins(&mut self, first: Option<Action>, then: Player, number: u64) -> Result<bool, Halt> {
-        self.scratch.clone_from(self.from);
-        self.scratch.seed = mix(self.series, number) | NOT_A_REAL_SEED;
-        let mut dice = self.scratch.dice();
+    /// Those of an expert.
+    pub(super) fn ahead(from: &'a Fight, series: u64, stop: &'a Stop) -> Self {
+        Self { foresight: Foresight::Spent, ..Self::new(from, series, stop) }
+    }
+
+    /// How the fight ends if the actor takes `first`, and `then` plays after it.
+    pub fn outcome(
+        &mut self,
+        first: Option<Action>,
+        then: Player,
+        number: u64,
+    ) -> Result<Outcome, Halt> {
+        self.latest.clone_from(self.from);
+        self.latest.scene.seed = seed(self.series, number);
+        let mut dice = self.latest.dice();
         if let Some(action) = first {
-            self.scratch.resolve(action, By::User, &mut dice, &mut ())?;
+            self.latest.resolve(action, By::User, &mut dice, &mut ())?;
         }
-        Ok(play_out(&mut self.scratch, then, &mut dice, &mut (), self.stop)? == Outcome::Victory)
+        play_on(&mut self.latest, then, self.foresight, &mut dice, &mut (), self.stop)
+    }
+
+    pub fn wins(&mut self, first: Option<Action>, then: Player, number: u64) -> Result<bool, Halt> {
+        Ok(self.outcome(first, then, number)? == Outcome::Victory)
     }
 }

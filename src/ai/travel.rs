@@ -1,8 +1,9 @@
 //! What the AI does without weighing anything: with no enemy at hand, or in flight.
 
-use super::intents::best_exit;
-use crate::formula::morale;
-use crate::model::{Action, Scene, State, Who, ZoneId};
+use super::worth::Judge;
+use crate::formula::places::{best_exit, step_toward};
+use crate::formula::{Fault, morale};
+use crate::model::{Action, Group, Hook, Scene, State, Who, ZoneId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Habit {
@@ -16,52 +17,85 @@ pub enum Habit {
     FollowsPlayer,
     Hunts,
     FindsNoWay,
+    // The rest are those of `skilled`.
+    Joins,
+    KeepsOut,
+    AwaitsEnemy,
+    AwaitsAllies,
+    LetsAnotherLead,
 }
 
 #[inline(always)]
-pub fn habit(scene: &Scene, actor: Who) -> Option<(Habit, Action)> {
+pub fn habit(scene: &Scene, actor: Who) -> Result<Option<(Habit, Action)>, Fault> {
     if !scene.has_enemy(actor) {
-        return Some(unopposed(scene, actor));
+        return unopposed(scene, actor).map(Some);
     }
-    scene[actor].is(State::Fleeing).then(|| match best_exit(scene, actor) {
+    Ok(scene[actor].is(State::Fleeing).then(|| match best_exit(scene, actor) {
         Some((to, _)) => (Habit::Flees, Action::Disengage { to }),
         None => (Habit::Cornered, Action::Wait),
-    })
+    }))
 }
 
-fn unopposed(scene: &Scene, actor: Who) -> (Habit, Action) {
+/// The action, or waiting if it is forbidden.
+#[inline]
+pub fn allowed(scene: &Scene, actor: Who, action: Action) -> Action {
+    if scene[actor].has(Hook::Forbids) && scene.forbidder(actor, action.choice()).is_some() {
+        Action::Wait
+    } else {
+        action
+    }
+}
+
+fn unopposed(scene: &Scene, actor: Who) -> Result<(Habit, Action), Fault> {
     let me = &scene[actor];
     if me.is(State::Fleeing) {
-        return if me.is(State::Isolated) {
+        return Ok(if me.is(State::Isolated) {
             (Habit::EscapesAlone, Action::Escape)
-        } else if morale::is_broken(scene, actor) {
+        } else if morale::is_broken(scene, actor)? {
             (Habit::EscapesBroken, Action::Escape)
         } else {
             (Habit::Rallies, Action::Wait)
-        };
+        });
     }
     if scene.encounter[actor].hold {
-        return (Habit::Holds, Action::Guard);
+        return Ok((Habit::Holds, Action::Guard));
     }
     let player =
         scene.encounter.player.filter(|&player| player != actor).map(|player| &scene[player]);
     if let Some(player) = player.filter(|player| player.side == me.side && player.is_fighting()) {
         if player.zone == me.zone {
-            return (Habit::StaysWithPlayer, Action::Guard);
+            return Ok((Habit::StaysWithPlayer, Action::Guard));
         }
-        if let Some(step) = step_toward(scene, me.zone, |zone| zone == player.zone) {
-            return (Habit::FollowsPlayer, step);
+        if let Some(to) = step_toward(scene, me.zone, |zone| zone == player.zone) {
+            return Ok((Habit::FollowsPlayer, Action::Move { to }));
         }
     }
-    let stands_against =
-        |other: Who| scene[other].side != me.side && !scene[other].is(State::Fleeing);
-    match step_toward(scene, me.zone, |zone| scene.occupants(zone).iter().any(stands_against)) {
-        Some(step) => (Habit::Hunts, step),
-        None => (Habit::FindsNoWay, Action::Guard),
-    }
+    Ok(hunt(scene, actor)
+        .map_or((Habit::FindsNoWay, Action::Guard), |to| (Habit::Hunts, Action::Move { to })))
 }
 
-fn step_toward(scene: &Scene, from: ZoneId, is_goal: impl Fn(ZoneId) -> bool) -> Option<Action> {
-    let route = scene.encounter.map.routes(from).iter().find(|route| is_goal(route.to))?;
-    Some(Action::Move { to: route.first_step })
+/// Those of other sides in a zone who are not FLEEING.
+pub fn standing_foes(scene: &Scene, actor: Who, zone: ZoneId) -> Group {
+    let foes = scene.occupants(zone).outside(scene.members(scene[actor].side));
+    foes.iter().filter(|&foe| !scene[foe].is(State::Fleeing)).collect()
+}
+
+/// Whether an objective asks the actor's side for this one's defeat.
+#[inline]
+pub fn is_quarry(scene: &Scene, actor: Who, target: Who) -> bool {
+    let party = scene.encounter.party;
+    scene.encounter.has_objectives()
+        && (scene[actor].side == party || scene[target].side == party)
+        && Judge::new(scene, actor).profile(target).is_quarry
+}
+
+/// A step toward the nearest enemy whom an objective asks for, or else toward the nearest of all.
+pub fn hunt(scene: &Scene, actor: Who) -> Option<ZoneId> {
+    let toward = |is_meant: &dyn Fn(Who) -> bool| {
+        step_toward(scene, scene[actor].zone, |zone| {
+            standing_foes(scene, actor, zone).iter().any(is_meant)
+        })
+    };
+    let quarry = || toward(&|foe| is_quarry(scene, actor, foe));
+    scene.encounter.has_objectives().then(quarry).flatten().or_else(|| toward(&|_| true))
 }

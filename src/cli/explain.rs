@@ -3,9 +3,10 @@
 use super::args::Explain;
 use super::output::Printout;
 use super::{Status, load};
-use crate::ai::{self, Reasoning};
+use crate::ai::{self, Player};
 use crate::engine::Fight;
-use crate::formula::{Sum, attack, defense, intercept, morale, movement};
+use crate::formula::attack::Strike;
+use crate::formula::{Sum, attack, average, defense, intercept, morale, movement, places};
 use crate::model::{Encounter, Scene, Verb, Who};
 use crate::narrate::{Page, inspect, label};
 use crate::text;
@@ -114,13 +115,18 @@ fn breakdown(
     };
     let (sum, name, unit) = match kind {
         Explained::Hit => (
-            attack::hit(&fight.prepared(actor, Verb::Attack), actor, opponent()?)?,
+            attack::hit(&fight.prepared(actor, Verb::Attack)?, Strike::plain(actor, opponent()?))?,
             "hit chance",
             "%",
         ),
         Explained::Damage => (
-            attack::blow(&fight.prepared(actor, Verb::Attack), actor, opponent()?, opponent()?)?
-                .damage,
+            attack::blow(
+                &fight.prepared(actor, Verb::Attack)?,
+                Strike::plain(actor, opponent()?),
+                opponent()?,
+                &mut average,
+            )?
+            .damage,
             "damage",
             "",
         ),
@@ -130,18 +136,18 @@ fn breakdown(
         }
         Explained::Stabilize => (defense::stabilize(scene, actor), "stabilize chance", "%"),
         Explained::Disengage => (
-            movement::disengage(&fight.prepared(actor, Verb::Disengage), actor)?,
+            movement::disengage(&fight.prepared(actor, Verb::Disengage)?, actor)?,
             "disengage chance",
             "%",
         ),
         Explained::Reposition => (
-            movement::reposition(&fight.prepared(actor, Verb::Reposition), actor, target)?,
+            movement::reposition(&fight.prepared(actor, Verb::Reposition)?, actor, target)?,
             "reposition chance",
             "%",
         ),
-        Explained::Flee => (morale::flee_threshold(scene, actor), "flee threshold", ""),
+        Explained::Flee => (morale::flee_threshold(scene, actor)?, "flee threshold", ""),
         Explained::Intercept => return interception(scene, actor, target),
-        Explained::Ai => return Ok(decision(scene, actor)),
+        Explained::Ai => return decision(scene, actor),
     };
     let against =
         target.map(|target| format!(" against {}", scene.name(target))).unwrap_or_default();
@@ -174,11 +180,8 @@ fn interception(scene: &Scene, ally: Who, target: Option<Who>) -> Result<(Sum, P
     Ok((intercept::chance(scene, ally, target)?, inspect::interception(scene, ally, target), more))
 }
 
-fn decision(scene: &Scene, actor: Who) -> (Sum, Page, Particulars) {
-    let candidates = match ai::reason(scene, actor) {
-        Reasoning::Scored(candidates) => candidates,
-        Reasoning::Habit(..) => Vec::new(),
-    };
+fn decision(scene: &Scene, actor: Who) -> Result<(Sum, Page, Particulars)> {
+    let (action, ai::Account { scored: candidates, .. }) = ai::explain(scene, actor, Player::AI)?;
     let intents = candidates.iter().map(|candidate| IntentJson {
         intent: candidate.intent.to_string(),
         action: label(scene, candidate.action),
@@ -186,13 +189,13 @@ fn decision(scene: &Scene, actor: Who) -> (Sum, Page, Particulars) {
     });
     let exits = scene.zone(scene[actor].zone).neighbors.iter().map(|&exit| ExitJson {
         zone_id: scene.zone(exit).id.clone(),
-        quality: ai::exit_quality(scene, actor, exit),
+        quality: places::exit_quality(scene, actor, exit),
     });
-    let action = label(scene, ai::choose(scene, actor));
+    let action = label(scene, action);
     let more = Particulars::Decision { action, intents: intents.collect(), exits: exits.collect() };
-    (
+    Ok((
         candidates.first().map(|best| best.score.clone()).unwrap_or_default(),
         inspect::decision(scene, actor),
         more,
-    )
+    ))
 }

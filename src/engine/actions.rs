@@ -1,45 +1,61 @@
-//! The eight actions. Attack has a file of its own.
+//! The plain actions. Attack and abilities have files of their own.
 
 use super::turn::Turn;
 use super::{Dice, Event, RollKind, Sink, Source};
+use crate::formula::attack::Strike;
 use crate::formula::{Fault, movement};
 use crate::model::State::*;
-use crate::model::{Action, Number, Presence, Verb, Who, ZoneId};
+use crate::model::{Action, Number, Verb, Who, ZoneId};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
+    /// Resolves an action and all that it sets off. Returns whether the turn goes on.
     #[inline(always)]
-    pub fn perform(&mut self, action: Action) -> Result<(), Fault> {
+    pub fn perform(&mut self, action: Action) -> Result<bool, Fault> {
         let actor = self.actor;
-        let idle = action.verb() != Verb::Attack && self.scene.has_enemy(actor);
-        self.prepare(action.verb());
+        let mut is_idle = self.scene.has_enemy(actor);
+        self.prepare(action.verb())?;
         match action {
-            Action::Attack { target } => self.attack(target)?,
+            Action::Attack { target } => {
+                is_idle = false;
+                self.attack(Strike::plain(actor, target))?;
+            }
+            Action::Use { ability, at } => {
+                self.use_ability(ability, at)?;
+                if self.content[ability].free {
+                    return Ok(true);
+                }
+                is_idle &= !self.content[ability].aim.is_hostile();
+            }
             Action::Guard => self.guard(),
             Action::Brace => {
                 self.guard();
-                self.scene[actor].braced_turns =
+                self.scene.memory(actor).braced_turns =
                     self.scene.constants()[Number::DurationBraced] as u16 + 1;
             }
             Action::Reposition { target } => self.reposition(target)?,
             Action::Disengage { to } => self.disengage(to)?,
             Action::Move { to } => self.enter(actor, to),
-            Action::Escape => self.escape(),
+            Action::Escape => self.escape(actor),
             Action::Wait => {}
         }
         self.scene.paid.clear();
-        let fighter = &mut self.scene[actor];
-        fighter.idle_turns = if idle { fighter.idle_turns + 1 } else { 0 };
-        fighter.braced_turns = fighter.braced_turns.saturating_sub(1);
-        Ok(())
+        let memory = self.scene.memory(actor);
+        memory.idle_turns = if is_idle { memory.idle_turns + 1 } else { 0 };
+        memory.waited =
+            if !is_idle && action == Action::Guard { memory.waited.saturating_add(1) } else { 0 };
+        memory.braced_turns = memory.braced_turns.saturating_sub(1);
+        self.run_triggers(0)?;
+        Ok(false)
     }
 
-    /// What comes before an action's roll.
+    /// What comes before a plain action's roll.
     #[inline(always)]
-    pub fn prepare(&mut self, verb: Verb) {
+    pub fn prepare(&mut self, verb: Verb) -> Result<(), Fault> {
         if matches!(verb, Verb::Attack | Verb::Reposition | Verb::Disengage) {
             self.lose(self.actor, Guarded, Source::Action);
-            self.pay_spends(verb);
+            self.pay_spends(verb)?;
         }
+        Ok(())
     }
 
     fn guard(&mut self) {
@@ -59,7 +75,6 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             self.give(target, Exposed, Source::Outflanked);
             self.lose(target, Guarded, Source::Outflanked);
             self.lose(target, Protected, Source::Outflanked);
-            self.scene[target].outflanked = true;
         } else {
             self.lose(actor, Exposed, Source::Action);
             self.lose(actor, OffBalance, Source::Action);
@@ -79,9 +94,8 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         Ok(())
     }
 
-    fn escape(&mut self) {
-        let who = self.actor;
-        self.leave(who, Presence::Escaped);
+    pub fn escape(&mut self, who: Who) {
+        self.someone_left = true;
         self.emit(Event::Escaped { who });
         self.reevaluate(self.scene[who].zone);
     }

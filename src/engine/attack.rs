@@ -2,85 +2,87 @@
 
 use super::turn::Turn;
 use super::{Dice, Event, RollKind, Sink, Source};
-use crate::formula::attack::{self, Blow};
-use crate::formula::morale::Cause;
-use crate::formula::{Fault, Sum, defense, intercept};
+use crate::formula::attack::{self, Strike};
+use crate::formula::morale::Stir;
+use crate::formula::{Fault, defense, intercept};
 use crate::model::State::*;
-use crate::model::{Number, Trigger, Who};
+use crate::model::{Moment, Number, Who};
+
+/// Who took a blow, and the HP that it cost.
+pub type Landed = Option<(Who, i32)>;
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     #[inline(always)]
-    pub fn attack(&mut self, target: Who) -> Result<(), Fault> {
-        let attacker = self.actor;
-        let chance = attack::hit(self.scene, attacker, target)?;
+    pub fn attack(&mut self, strike: Strike) -> Result<Landed, Fault> {
+        let Strike { attacker, target, tags, .. } = strike;
+        let chance = attack::hit(self.scene, strike)?;
         if !self.roll(RollKind::Hit, attacker, Some(target), chance) {
             self.emit(Event::Miss { attacker, target });
+            self.cue_both([(Moment::AttackMiss, attacker), (Moment::Missed, target)], 0, tags);
             self.lose(target, Exposed, Source::Attack);
-            self.shift_morale(attacker, Cause::Miss);
-            self.flee_check(attacker);
-            return Ok(());
+            self.shift_morale(attacker, Stir::Miss);
+            self.flee_check(attacker)?;
+            return Ok(None);
         }
         self.emit(Event::Hit { attacker, target });
 
-        let victim = self.interceptor(target)?.unwrap_or(target);
-        let intercepted = victim != target;
-        let Blow { damage: Sum { value: damage, terms }, absorbed } =
-            attack::blow(self.scene, attacker, target, victim)?;
+        let victim = self.interceptor(strike)?.unwrap_or(target);
+        let blow = {
+            let (scene, mut roll) = self.with_dice();
+            attack::blow(scene, strike, victim, &mut roll)?
+        };
         let before = &self.scene[victim];
         let (hp_before, guarded, was_engaged) = (before.hp, before.is(Guarded), before.is(Engaged));
-        let hp = (hp_before - damage).max(0);
-        let hp_lost = hp_before - hp;
-        self.scene.set_hp(victim, hp);
-        self.emit(Event::Damage {
-            victim,
-            attacker,
-            damage,
-            hp_lost,
-            hp,
-            absorbed,
-            intercepted,
-            terms,
-        });
+        let is_melee = strike.deed.is_none() || before.zone == self.scene[attacker].zone;
+        let lost = self.wound(victim, attacker, blow, victim != target);
+        self.cue_both([(Moment::AttackHit, attacker), (Moment::Struck, victim)], lost, tags);
         self.lose(target, Exposed, Source::Attack);
-        self.engage(attacker, Source::Attack);
-        self.trigger(attacker, Trigger::AttackHit);
-        if hp == 0 {
-            self.defeat(victim, was_engaged, intercepted);
-            return Ok(());
+        if is_melee {
+            self.engage(attacker, Source::Attack);
+        }
+        self.follow_resource_rules(attacker, Moment::AttackHit)?;
+        if lost == hp_before {
+            self.defeat(victim, attacker, tags, was_engaged, victim != target)?;
+            return Ok(Some((victim, lost)));
         }
 
         self.lose(victim, Exposed, Source::Attack);
         self.lose(victim, Guarded, Source::Attack);
-        self.engage(victim, Source::Attack);
-        self.trigger(victim, Trigger::TakeDamage);
-        if guarded {
-            self.clash(victim);
+        if is_melee {
+            self.engage(victim, Source::Attack);
         }
-        self.shift_morale(victim, Cause::Damage { damage, hp_before });
-        self.flee_check(victim);
-        Ok(())
+        self.survive(victim, attacker, lost, tags)?;
+        if guarded {
+            self.clash(strike, victim, is_melee)?;
+        }
+        self.shake(victim, lost, hp_before)?;
+        Ok(Some((victim, lost)))
     }
 
     /// The first of the target's eligible allies to pass its roll.
     #[inline(always)]
-    fn interceptor(&mut self, target: Who) -> Result<Option<Who>, Fault> {
+    fn interceptor(&mut self, strike: Strike) -> Result<Option<Who>, Fault> {
+        let Strike { attacker, target, tags, .. } = strike;
         if !intercept::is_screened(&self.scene[target]) {
             return Ok(None);
         }
-        for ally in self.scene.squadmates(target).iter() {
+        for ally in self.scene.squadmates(target).without(attacker).iter() {
             if intercept::eligibility(self.scene, ally, target).is_err() {
                 continue;
             }
-            let chance = intercept::chance(self.scene, ally, target)?;
+            let chance = intercept::chance_against(self.scene, ally, target, tags)?;
             if self.roll(RollKind::Intercept, ally, Some(target), chance) {
+                let heroic =
+                    self.scene[ally].is_under(self.scene.constants()[Number::InterceptionHeroicHp]);
+                let screening = self.scene[target].is(Backline);
                 self.emit(Event::Intercepted {
                     interceptor: ally,
                     target,
-                    attacker: self.actor,
-                    heroic: self.scene[ally]
-                        .is_under(self.scene.constants()[Number::InterceptionHeroicHp]),
-                    screening: self.scene[target].is(Backline),
+                    attacker,
+                    heroic,
+                    screening,
                 });
+                self.cue(Moment::Intercept, ally, target, 0, tags);
                 return Ok(Some(ally));
             }
         }
@@ -88,18 +90,29 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
     }
 
     /// What follows a blow that a guard absorbed.
-    fn clash(&mut self, defender: Who) {
-        let attacker = self.actor;
-        self.shift_morale(defender, Cause::GuardAbsorb);
-        self.trigger(defender, Trigger::GuardAbsorb);
+    fn clash(
+        &mut self,
+        Strike { attacker, tags, .. }: Strike,
+        defender: Who,
+        is_melee: bool,
+    ) -> Result<(), Fault> {
+        self.shift_morale(defender, Stir::GuardAbsorb);
+        self.cue(Moment::GuardAbsorb, defender, attacker, 0, tags);
+        self.follow_resource_rules(defender, Moment::GuardAbsorb)?;
+        if !is_melee {
+            return Ok(());
+        }
         let counter = defense::counter(self.scene, defender);
-        if self.roll(RollKind::Counter, defender, Some(attacker), counter) {
+        if !self.scene.is_helpless(defender)
+            && self.roll(RollKind::Counter, defender, Some(attacker), counter)
+        {
             self.stagger(attacker, Source::Counter);
         }
         let force = defense::breakthrough(self.scene, attacker, defender);
         if force.value > 0 && self.roll(RollKind::Breakthrough, attacker, Some(defender), force) {
             self.stagger(defender, Source::Breakthrough);
         }
+        Ok(())
     }
 
     fn stagger(&mut self, who: Who, source: Source) {

@@ -2,22 +2,33 @@
 
 use super::turn::Turn;
 use super::{Dice, Event, Sink};
-use crate::formula::morale::Cause;
-use crate::model::{Number, Presence, State, Trigger, Who};
+use crate::formula::Fault;
+use crate::formula::morale::Stir;
+use crate::model::{Moment, Number, State, TagsId, Who};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
-    pub fn defeat(&mut self, fallen: Who, was_engaged: bool, was_interceptor: bool) {
-        let (killer, zone, side) = (self.actor, self.scene[fallen].zone, self.scene[fallen].side);
-        self.leave(fallen, Presence::Defeated);
-        self.emit(Event::Defeated { who: fallen, by: killer, zone, was_interceptor });
+    pub fn defeat(
+        &mut self,
+        fallen: Who,
+        dealer: Who,
+        tags: TagsId,
+        was_engaged: bool,
+        was_interceptor: bool,
+    ) -> Result<(), Fault> {
+        let (zone, side) = (self.scene[fallen].zone, self.scene[fallen].side);
+        let killer = Some(dealer)
+            .filter(|&dealer| self.scene[dealer].is_fighting() && self.scene[dealer].side != side);
+        self.someone_left = true;
+        self.emit(Event::Defeated { who: fallen, by: dealer, zone, was_interceptor });
+        self.cue(Moment::Fall, fallen, dealer, 0, tags);
 
         for witness in self.scene.occupants(zone).iter() {
             if self.scene[witness].side == side {
-                self.mourn(witness);
-            } else if witness == killer {
-                self.shift_morale(witness, Cause::KilledEnemy);
+                self.mourn(witness)?;
+            } else if Some(witness) == killer {
+                self.shift_morale(witness, Stir::KilledEnemy);
             } else {
-                self.shift_morale(witness, Cause::EnemyDefeated);
+                self.shift_morale(witness, Stir::EnemyDefeated);
             }
         }
 
@@ -26,23 +37,25 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             self.test_front_line(fallen);
         }
 
-        self.scene.fallen.insert(side);
-
-        self.trigger(killer, Trigger::DefeatEnemy);
-        for ally in self.scene.squadmates(fallen).iter() {
-            self.trigger(ally, Trigger::AllyDefeated);
+        if let Some(killer) = killer {
+            self.cue(Moment::DefeatEnemy, killer, fallen, 0, tags);
+            self.follow_resource_rules(killer, Moment::DefeatEnemy)?;
         }
+        for ally in self.scene.squadmates(fallen).iter() {
+            self.cue(Moment::AllyDefeated, ally, fallen, 0, tags);
+            self.follow_resource_rules(ally, Moment::AllyDefeated)?;
+        }
+        Ok(())
     }
 
-    fn mourn(&mut self, who: Who) {
-        self.shift_morale(who, Cause::AllyDefeated);
-        if self.scene.ally_count(who) == 0
-            && self.scene[who].morale <= self.scene.constants()[Number::MoraleRoutAt]
-        {
+    fn mourn(&mut self, who: Who) -> Result<(), Fault> {
+        self.shift_morale(who, Stir::AllyDefeated);
+        let own = &self.scene[who];
+        if own.company.allies == 0 && own.morale <= self.scene.constants()[Number::MoraleRoutAt] {
             self.emit(Event::Rout { who });
-            self.shift_morale(who, Cause::Rout);
+            self.shift_morale(who, Stir::Rout);
         }
-        self.flee_check(who);
+        self.flee_check(who)
     }
 
     fn test_front_line(&mut self, fallen: Who) {

@@ -9,6 +9,7 @@ use strum::Display;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 // The numbers are part of each roll's key: changing one changes every fight.
 pub enum RollKind {
     Hit = 1,
@@ -18,6 +19,7 @@ pub enum RollKind {
     Stabilize = 5,
     Disengage = 6,
     Reposition = 7,
+    Effect = 8,
 }
 
 /// A request for one roll. Combatants are given by identity, never by position.
@@ -27,12 +29,20 @@ pub struct Throw {
     pub tick: u32,
     pub turn_of: u64,
     pub roller: u64,
+    /// Which of the turn's effect rolls and dice it is, from 1. A plain action's rolls have 0.
+    pub ordinal: u32,
+    pub sides: u32,
     pub chance: i32,
 }
 
 pub trait Dice {
-    /// A d100.
+    /// A d100 against a chance.
     fn roll(&mut self, throw: Throw) -> i32;
+
+    /// One die of an expression or of a random pick.
+    fn face(&mut self, throw: Throw) -> i32 {
+        self.roll(throw)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,10 +64,11 @@ impl KeyedDice {
 impl Dice for KeyedDice {
     #[inline(always)]
     fn roll(&mut self, throw: Throw) -> i32 {
-        let moment = u64::from(throw.tick) << 8 | throw.kind as u64;
+        let moment =
+            u64::from(throw.ordinal) << 32 | u64::from(throw.tick) << 8 | throw.kind as u64;
         // The rotation keeps a combatant's two parts from cancelling when it rolls on its own turn.
         let bits = mix(mix(self.key ^ moment, throw.turn_of), throw.roller.rotate_left(32));
-        ((u128::from(bits) * 100) >> 64) as i32 + 1
+        ((u128::from(bits) * u128::from(throw.sides)) >> 64) as i32 + 1
     }
 }
 

@@ -2,10 +2,13 @@
 
 use super::turn::Turn;
 use super::{Dice, Event, Fight, Sink, Source};
-use crate::model::{Presence, ResourceId, Scene, Stat, State, Who, ZoneId, ZoneTag, limits, tags};
+use crate::formula::Fault;
+use crate::model::{
+    AbilityId, ExtraId, Hook, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Who,
+    ZoneId, ZoneTag, limits, tags,
+};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "edit", rename_all = "camelCase")]
@@ -49,6 +52,30 @@ pub enum Change {
         stat: Stat,
         value: i32,
     },
+    ExtraStat {
+        #[serde(rename = "extraStat")]
+        stat: ExtraId,
+        value: i32,
+    },
+    /// With 0 stacks it is removed, and without `turns` it lasts the fight.
+    Status {
+        #[serde(rename = "statusId")]
+        status: StatusId,
+        stacks: i32,
+        turns: Option<u32>,
+    },
+    /// The turns of its own, the present one included, on which it cannot use an ability.
+    Cooldown {
+        #[serde(rename = "abilityId")]
+        ability: AbilityId,
+        turns: u32,
+    },
+    /// How often it has used an ability.
+    Uses {
+        #[serde(rename = "abilityId")]
+        ability: AbilityId,
+        times: u32,
+    },
     Resource {
         resource: ResourceId,
         value: i32,
@@ -83,28 +110,45 @@ pub enum EditError {
     UnknownEntity(String),
     #[error("a fight holds at most {} combatants", limits::COMBATANTS)]
     Full,
+    #[error("it does not have that ability")]
+    NotItsAbility,
+    #[error(transparent)]
+    Fault(#[from] Fault),
 }
 
 impl Fight {
-    /// Applies an edit. It takes no turn, and on an error changes nothing.
+    /// Applies an edit. It takes no turn. A refused one changes nothing.
     pub(crate) fn edit(&mut self, edit: &Edit, sink: &mut impl Sink) -> Result<(), EditError> {
-        let actor = self.actor().ok_or(EditError::Over)?;
-        check(&self.scene, edit)?;
-        let mut dice = self.dice();
-        let mut turn = Turn::new(&mut self.scene, actor, &mut dice, sink);
-        turn.emit(Event::Edit { actor, edit: edit.clone() });
-        turn.apply(edit);
+        let (actor, dice) = (self.actor().ok_or(EditError::Over)?, &mut self.dice());
+        self.make_edit(edit, sink)?;
+        // Before anything has happened in a tick, a new order can hold at once.
+        let starts_turns = [Hook::FiresOn, Hook::Hears]
+            .iter()
+            .any(|hook| self.content.hooks.contains(hook(Moment::TurnStart)));
+        let has_acted = self.order[..self.turn].iter().any(|&who| self.scene[who].is_fighting());
+        if !(has_acted || starts_turns || self.scene.has_used_free) {
+            self.settle_order(sink);
+            self.turn =
+                self.order.iter().position(|&who| self.scene[who].is_fighting()).unwrap_or(0);
+        }
+        if !self.test(dice, sink)?
+            && (self.order[self.turn] != actor || !self.scene[actor].is_fighting())
+        {
+            self.find_actor(dice, sink)?;
+        }
+        Ok(())
+    }
 
-        self.order.extend(self.scene.encounter.everyone().skip(self.order.len()));
-        self.order_is_stale = true;
-        // Before anyone has acted in a tick, a new order can hold at once.
-        if self.order[..self.turn].iter().all(|&who| !self.scene[who].is_fighting()) {
-            self.sort_order();
-            self.turn = 0;
-        }
-        if !self.decide(sink) && !self.scene[self.order[self.turn]].is_fighting() {
-            self.pass_turn(sink);
-        }
+    pub(super) fn make_edit(&mut self, edit: &Edit, sink: &mut impl Sink) -> Result<(), EditError> {
+        check(&self.scene, edit)?;
+        let (actor, known) = (self.actor().unwrap_or_default(), self.scene.encounter.cast.len());
+        let mut dice = self.dice();
+        let mut turn = self.turn_of(actor, &mut dice, sink);
+        turn.emit(Event::Edit { actor, edit: edit.clone() });
+        turn.make(edit);
+        // One who is added acts in this tick already, after everyone else.
+        self.order.extend(self.scene.fighting().iter().filter(|who| who.index() >= known));
+        self.scene.order_is_stale = true;
         Ok(())
     }
 }
@@ -117,7 +161,7 @@ fn check(scene: &Scene, edit: &Edit) -> Result<(), EditError> {
             return match scene.rules().sheets.get(entity) {
                 None => Err(EditError::UnknownEntity(entity.clone())),
                 Some(sheet) if sheet.is_player() => Err(EditError::Player),
-                Some(_) if scene.fighters.len() >= limits::COMBATANTS => Err(EditError::Full),
+                Some(_) if scene.encounter.cast.len() >= limits::COMBATANTS => Err(EditError::Full),
                 Some(_) => Ok(()),
             };
         }
@@ -136,7 +180,19 @@ fn check(scene: &Scene, edit: &Edit) -> Result<(), EditError> {
         Change::Hp { value } => within(value, 1..=fighter.max_hp),
         Change::MaxHp { value } => within(value, limits::HP),
         Change::Morale { value } => within(value, limits::MORALE),
-        Change::Stat { value, .. } => within(value, limits::STAT),
+        Change::Status { status, stacks, turns } => {
+            within(turns.map_or(1, |turns| turns.try_into().unwrap_or(0)), limits::TICKS)?;
+            within(stacks, 0..=scene.content()[status].max_stacks)
+        }
+        Change::Cooldown { ability, .. } | Change::Uses { ability, .. }
+            if scene.abilities(who).all(|own| own != ability) =>
+        {
+            Err(EditError::NotItsAbility)
+        }
+        Change::Cooldown { turns: count, .. } | Change::Uses { times: count, .. } => {
+            within(count.try_into().unwrap_or(-1), 0..=*limits::TICKS.end())
+        }
+        Change::Stat { value, .. } | Change::ExtraStat { value, .. } => within(value, limits::STAT),
         Change::Resource { resource, value } => {
             within(value, 0..=scene.rules().resources[resource.index()].cap)
         }
@@ -149,29 +205,30 @@ fn check(scene: &Scene, edit: &Edit) -> Result<(), EditError> {
 }
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
-    fn apply(&mut self, edit: &Edit) {
+    fn make(&mut self, edit: &Edit) {
         match *edit {
             Edit::Change { who, ref change } => self.alter(who, change),
             Edit::ZoneTag { zone, tag, on } => {
-                Arc::make_mut(&mut self.scene.encounter.0).map.zones[zone.index()].set(tag, on);
+                self.scene.revise(|encounter| encounter.map.zones[zone.index()].set(tag, on));
                 if tag == ZoneTag::Chokepoint {
-                    self.scene.recount();
                     self.reevaluate(zone);
                 }
             }
             Edit::Add { ref entity, zone } => {
-                let encounter = Arc::make_mut(&mut self.scene.encounter.0);
-                let mut sheet = encounter.rules.sheets[entity].clone();
-                let copies = encounter.cast.iter().filter(|combatant| combatant.entity == *entity);
-                let latest = copies.max_by_key(|combatant| combatant.copy);
-                // An encounter's line may have put the entity on another side than its own.
-                sheet.side = latest
-                    .map_or(sheet.side, |copy| encounter.sides[copy.start.side.index()].clone());
-                let first_free = latest.map_or(1, |copy| copy.copy + 1);
-                let number = (first_free..)
-                    .find(|copy| encounter.find(&format!("{entity}-{copy}")).is_none());
-                encounter.enlist(&sheet, zone, number);
-                self.scene.admit_newcomers();
+                self.scene.revise(|encounter| {
+                    let mut sheet = encounter.rules.sheets[entity].clone();
+                    let copies = encounter
+                        .cast
+                        .iter()
+                        .filter(|own| own.entity == *entity && !own.is_summoned);
+                    // An encounter's line may have put the entity on another side than its own.
+                    if let Some(latest) = copies.max_by_key(|own| own.copy) {
+                        sheet.side = encounter.sides[latest.start.side.index()].clone();
+                    }
+                    encounter.enlist(&sheet, zone, Some(encounter.next_copy(entity)));
+                    // Past the limit, its summons fail.
+                    _ = encounter.reserve_summons();
+                });
                 self.reevaluate(zone);
             }
             Edit::Force { success } => self.scene.forced = success,
@@ -180,39 +237,76 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
 
     fn alter(&mut self, who: Who, change: &Change) {
         let zone = self.scene[who].zone;
-        let fighter = &mut self.scene[who];
         match *change {
-            Change::Hp { value } => fighter.hp = value,
+            Change::Hp { value } => self.scene.set_hp(who, value),
             Change::MaxHp { value } => {
-                fighter.hp =
-                    if fighter.hp == fighter.max_hp { value } else { fighter.hp.min(value) };
-                fighter.max_hp = value;
+                self.scene.revise(|encounter| {
+                    let start = &mut encounter.cast[who.index()].start;
+                    (start.max_hp, start.hp) = (value, start.hp.min(value));
+                });
+                self.scene.update(who, |own| {
+                    own.hp = if own.hp == own.max_hp { value } else { own.hp.min(value) };
+                    own.max_hp = value;
+                });
             }
-            Change::Morale { value } => fighter.morale = value,
-            Change::Stat { stat, value } => fighter.stats[stat] = value,
+            Change::Morale { value } => self.scene.set_morale(who, value),
+            Change::Stat { stat, value } => {
+                self.scene
+                    .revise(|encounter| encounter.cast[who.index()].start.stats[stat] = value);
+                self.scene.restat(who);
+            }
+            Change::ExtraStat { stat, value } => {
+                self.scene.revise(|encounter| {
+                    let own = &mut encounter.cast[who.index()].start_extra;
+                    own.retain(|&(other, _)| other != stat);
+                    own.push((stat, value));
+                });
+                self.scene.restat(who);
+            }
             Change::Resource { resource, value } => {
                 _ = self.scene.set_resource(who, resource, value)
             }
             Change::Tags { ref tags } => {
-                let encounter = Arc::make_mut(&mut self.scene.encounter.0);
-                let traits = encounter.cast[who.index()]
-                    .retag(tags.iter().map(|tag| tag.to_lowercase()).collect(), &encounter.rules);
+                self.scene.revise(|encounter| {
+                    let own = &mut encounter.cast[who.index()];
+                    own.start.traits = own.retag(
+                        tags.iter().map(|tag| tag.to_lowercase()).collect(),
+                        &encounter.rules,
+                    );
+                });
+                let traits = self.scene.encounter[who].start.traits;
                 self.scene.update(who, |fighter| fighter.traits = traits);
             }
             Change::State { state, on: true } if state.is_combat() => {
-                self.give(who, state, Source::Edit);
+                self.give(who, state, Source::Edit)
             }
             Change::State { state, on } => self.set(who, state, on, Source::Edit),
+            Change::Status { status, stacks: 0, .. } => {
+                _ = self.remove_status(who, status, i32::MAX)
+            }
+            Change::Status { status, stacks, turns } => {
+                let source = self.scene.status(who, status).map_or(who, |held| held.source);
+                let holder = self.content[status].holder;
+                self.scene.revise(|encounter| _ = encounter.reserve_summons_with(Some(holder)));
+                self.emit(Event::StatusApplied { who, status, stacks, turns, source });
+                // It is there before the actor has chosen, so the actor's turn counts.
+                self.scene.kit_mut(who).let_turn_count(|held| held.status == Some(status));
+            }
+            Change::Cooldown { ability, turns } => {
+                self.scene.kit_mut(who).use_of_mut(ability).cooldown = turns
+            }
+            Change::Uses { ability, times } => {
+                self.scene.kit_mut(who).use_of_mut(ability).times = times
+            }
             Change::Zone { zone: to } => {
-                self.scene.update(who, |fighter| fighter.zone = to);
+                self.scene.place(who, to);
                 self.arrive(who, zone);
             }
             Change::Remove => {
-                self.leave(who, Presence::Removed);
+                self.scene.update(who, |fighter| fighter.presence = Presence::Removed);
                 self.reevaluate(zone);
             }
         }
-        self.scene.recount();
         for occupant in self.scene.occupants(zone).iter() {
             self.refresh(occupant);
         }

@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use super::{Dice, Event, Sink, Source};
 use crate::model::State::*;
-use crate::model::{Presence, Who, ZoneId};
+use crate::model::{Moment, Who, ZoneId};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     #[inline(always)]
@@ -16,10 +16,10 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
 
     pub fn enter(&mut self, who: Who, to: ZoneId) {
         let from = self.scene[who].zone;
-        self.scene.update(who, |mover| mover.zone = to);
         self.emit(Event::Moved { who, from, to });
         self.lose(who, Guarded, Source::Action);
         self.arrive(who, from);
+        self.cue_own(Moment::EnterZone, who);
         let trapped = self.scene.zone(to).ambush_entry && self.scene.rules().engagement;
         if trapped && self.scene.has_enemy(who) {
             self.emit(Event::Ambush { who, zone: to });
@@ -37,15 +37,9 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         self.reevaluate(to);
     }
 
-    /// Takes a combatant out of the fight. Its zone is still to be re-evaluated.
-    pub fn leave(&mut self, who: Who, presence: Presence) {
-        self.scene.update(who, |fighter| fighter.presence = presence);
-        self.someone_left = true;
-    }
-
     pub fn reevaluate(&mut self, zone: ZoneId) {
         for who in self.scene.occupants(zone).iter() {
-            self.scene[who].outflanked = false;
+            self.scene.memory(who).outflanked = false;
             if !self.scene.has_enemy(who) && !self.scene.is_in_chokepoint(who) {
                 self.lose(who, Engaged, Source::Position);
             }
@@ -63,7 +57,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let fighter = &scene[who];
         let mut states = fighter.states;
         states.set(Engaged, states.has(Engaged) || scene.is_in_chokepoint(who));
-        states.set(Protected, fighter.company.bodyguards > 0 && !fighter.outflanked);
+        states.set(Protected, fighter.company.bodyguards > 0 && !fighter.memory.outflanked);
         states.set(Backline, fighter.traits.ranged && !states.has(Engaged));
         states.set(Isolated, fighter.company.allies == 0);
         if states != fighter.states {

@@ -1,8 +1,10 @@
 //! Everything that can happen in a fight. The serde names are those of the replay format.
 
-use super::{Edit, RollKind};
+use super::{Edit, Remark, RollKind};
 use crate::formula::{Recorder, Terms};
-use crate::model::{Action, Group, ResourceId, Scene, State, Trigger, Who, ZoneId};
+use crate::model::{
+    Action, Group, Moment, ObjectiveId, ResourceId, Scene, State, StatusId, TriggerId, Who, ZoneId,
+};
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{
@@ -16,6 +18,8 @@ pub trait Sink {
 
     /// `scene` already shows the event's effect.
     fn emit(&mut self, scene: &Scene, event: Event<Self::Terms>);
+
+    fn remark(&mut self, _: impl FnOnce() -> Remark) {}
 }
 
 impl Sink for () {
@@ -72,6 +76,7 @@ pub enum By {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum MoraleReason {
     Miss,
     Damage,
@@ -81,11 +86,13 @@ pub enum MoraleReason {
     AllyDefeated,
     Rout,
     Resource,
+    Effect,
 }
 
 /// Why a state came or went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Source {
     /// The combatant's own action.
     Action,
@@ -100,6 +107,7 @@ pub enum Source {
     /// Who stands in the zone, or its tags.
     Position,
     Expired,
+    Effect,
     Edit,
 }
 
@@ -110,6 +118,7 @@ pub enum Source {
     name(EventKind),
     derive(Display, Enum, EnumCount, IntoStaticStr, VariantArray)
 )]
+#[non_exhaustive]
 pub enum Event<R = Terms> {
     /// A combatant takes its turn.
     #[serde(rename = "action")]
@@ -292,7 +301,120 @@ pub enum Event<R = Terms> {
         delta: i32,
         amount: i32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        trigger: Option<Trigger>,
+        trigger: Option<Moment>,
+    },
+    /// Dice are rolled for an expression, or for a random pick.
+    #[serde(rename = "dice")]
+    #[strum_discriminants(strum(to_string = "dice"))]
+    Dice {
+        #[serde(rename = "actorId")]
+        roller: Who,
+        count: u32,
+        sides: u32,
+        total: i32,
+    },
+    /// A combatant is healed.
+    #[serde(rename = "combat.healed")]
+    #[strum_discriminants(strum(to_string = "combat.healed"))]
+    Healed {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "healerId")]
+        healer: Who,
+        /// Without any overhealing.
+        amount: i32,
+        hp: i32,
+        terms: R,
+    },
+    /// One who had fallen returns.
+    #[serde(rename = "combat.entity.revived")]
+    #[strum_discriminants(strum(to_string = "combat.entity.revived"))]
+    Revived {
+        #[serde(rename = "entityId")]
+        who: Who,
+        amount: i32,
+        hp: i32,
+    },
+    /// A status is given, or given again.
+    #[serde(rename = "combat.status.applied")]
+    #[strum_discriminants(strum(to_string = "combat.status.applied"))]
+    StatusApplied {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "statusId")]
+        status: StatusId,
+        /// All that it now has.
+        stacks: i32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turns: Option<u32>,
+        #[serde(rename = "sourceId")]
+        source: Who,
+    },
+    /// A status fails to take hold of one who resists it.
+    #[serde(rename = "combat.status.resisted")]
+    #[strum_discriminants(strum(to_string = "combat.status.resisted"))]
+    StatusResisted {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "statusId")]
+        status: StatusId,
+        stacks: i32,
+    },
+    /// A status loses stacks.
+    #[serde(rename = "combat.status.removed")]
+    #[strum_discriminants(strum(to_string = "combat.status.removed"))]
+    StatusRemoved {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "statusId")]
+        status: StatusId,
+        /// Those that are left. At 0 it is gone.
+        stacks: i32,
+        removed: i32,
+    },
+    /// A trigger fires for its bearer.
+    #[serde(rename = "combat.trigger.fired")]
+    #[strum_discriminants(strum(to_string = "combat.trigger.fired"))]
+    TriggerFired {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "triggerId")]
+        trigger: TriggerId,
+        when: Moment,
+    },
+    /// A combatant joins the fight, as its line says or by a summons.
+    #[serde(rename = "combat.entity.arrived")]
+    #[strum_discriminants(strum(to_string = "combat.entity.arrived"))]
+    Arrived {
+        #[serde(rename = "entityId")]
+        who: Who,
+        #[serde(rename = "zoneId")]
+        zone: ZoneId,
+        #[serde(rename = "summonerId", default, skip_serializing_if = "Option::is_none")]
+        summoner: Option<Who>,
+    },
+    /// An effect adds a line of narration.
+    #[serde(rename = "combat.said")]
+    #[strum_discriminants(strum(to_string = "combat.said"))]
+    Said {
+        #[serde(rename = "entityId")]
+        who: Who,
+        text: String,
+    },
+    /// The turn order is settled anew, and differs. It includes the fallen.
+    #[serde(rename = "tick.order")]
+    #[strum_discriminants(strum(to_string = "tick.order"))]
+    TickOrder { order: Vec<Who> },
+    /// A stage of a campaign starts. A rest has no encounter and no order.
+    #[serde(rename = "stage.start")]
+    #[strum_discriminants(strum(to_string = "stage.start"))]
+    StageStart {
+        /// Counted from 1.
+        stage: usize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        encounter: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order: Option<Vec<Who>>,
     },
     /// The designer changes the fight, before the turn of `actor`.
     #[serde(rename = "edit")]
@@ -310,7 +432,11 @@ pub enum Event<R = Terms> {
     /// The fight is decided.
     #[serde(rename = "fight.end")]
     #[strum_discriminants(strum(to_string = "fight.end"))]
-    FightEnd { outcome: Outcome },
+    FightEnd {
+        outcome: Outcome,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        objective: Option<ObjectiveId>,
+    },
 }
 
 impl<R> Event<R> {
@@ -341,6 +467,15 @@ impl<R> Event<R> {
             | Self::MoraleShift { who, .. }
             | Self::Flee { who, .. }
             | Self::Rout { who }
+            | Self::Dice { roller: who, .. }
+            | Self::Healed { who, .. }
+            | Self::Revived { who, .. }
+            | Self::StatusApplied { who, .. }
+            | Self::StatusResisted { who, .. }
+            | Self::StatusRemoved { who, .. }
+            | Self::TriggerFired { who, .. }
+            | Self::Arrived { who, .. }
+            | Self::Said { who, .. }
             | Self::Ambush { who, .. }
             | Self::StateGained { who, .. }
             | Self::StateLost { who, .. }
@@ -349,7 +484,11 @@ impl<R> Event<R> {
             | Self::Resource { who, .. }
             | Self::Edit { edit: Edit::Change { who, .. }, .. } => Some(who),
             Self::Collapse { exposed, .. } => exposed.iter().next(),
-            Self::Edit { .. } | Self::TickEnd | Self::FightEnd { .. } => None,
+            Self::Edit { .. }
+            | Self::StageStart { .. }
+            | Self::TickOrder { .. }
+            | Self::TickEnd
+            | Self::FightEnd { .. } => None,
         }
     }
 }

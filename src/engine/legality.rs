@@ -1,12 +1,17 @@
 //! Which actions the actor may take, and why not the others.
 
 use super::Fight;
-use crate::formula::Fault;
-use crate::model::{Action, State, Verb};
+use crate::expr::Expr;
+use crate::formula::{Fault, Frame, average, places};
+use crate::model::{
+    AbilityId, Action, Aim, At, Choice, Group, Hook, Recipient, Scene, Set, State, Verb, Who,
+    ZoneId,
+};
 use strum::VariantArray;
 
 /// Why an action is not allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Refusal {
     #[error("the fight is over")]
     Over,
@@ -20,19 +25,38 @@ pub enum Refusal {
     EnemiesHere,
     #[error("the target is not an enemy in this zone")]
     NotAnEnemy,
+    #[error("another enemy has a higher threat")]
+    LesserThreat,
     #[error("this zone has no exit")]
     NoExit,
     #[error("that zone is not a neighbour")]
     NotANeighbor,
+    #[error("it is forbidden")]
+    Forbidden,
+    #[error("it does not have that ability")]
+    NotItsAbility,
+    #[error("it is cooling down for {}", crate::text::count((*.0).into(), "turn"))]
+    Cooldown(u32),
+    #[error("it has no uses left")]
+    UsedUp,
+    #[error("this turn has had its free use")]
+    FreeUsed,
+    #[error("it costs too much")]
+    Unaffordable,
+    #[error("it has no target")]
+    NoTarget,
+    #[error("it cannot be aimed there")]
+    WrongTarget,
 }
 
 /// Why an action was not played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ActError {
     /// The rules do not allow it.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    /// An override failed.
+    /// An expression had no value, or effects ran away.
     #[error(transparent)]
     Fault(#[from] Fault),
 }
@@ -41,62 +65,169 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(refusal) }
 }
 
-impl Fight {
-    /// Whether the actor may take some action of this kind.
-    pub(crate) fn allows(&self, verb: Verb) -> Result<(), Refusal> {
-        let actor = self.actor().ok_or(Refusal::Over)?;
-        let fleeing = self.scene[actor].is(State::Fleeing);
-        let has_enemy = self.scene.has_enemy(actor);
-        let steady = require(!fleeing, Refusal::Fleeing);
-        let opposed = require(has_enemy, Refusal::NoEnemy);
-        let free = require(!has_enemy, Refusal::EnemiesHere);
-        let exit =
-            require(!self.scene.zone(self.scene[actor].zone).neighbors.is_empty(), Refusal::NoExit);
-        match verb {
-            Verb::Attack | Verb::Reposition => steady.and(opposed),
-            Verb::Guard | Verb::Brace => steady,
-            Verb::Disengage => opposed.and(exit),
-            Verb::Move => free.and(exit),
-            Verb::Escape => require(fleeing, Refusal::NotFleeing).and(free),
-            Verb::Wait => Ok(()),
+/// Whether a combatant, on its turn, could take some action of this kind, given a target.
+pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> {
+    require(scene.forbidder(actor, choice).is_none(), Refusal::Forbidden)?;
+    let fleeing = scene[actor].is(State::Fleeing);
+    let steady = require(!fleeing, Refusal::Fleeing);
+    let opposed = || require(scene.has_enemy(actor), Refusal::NoEnemy);
+    let free = || require(!scene.has_enemy(actor), Refusal::EnemiesHere);
+    let exit = || require(!scene.zone(scene[actor].zone).neighbors.is_empty(), Refusal::NoExit);
+    match choice {
+        Choice::Ability(ability) => steady.and_then(|()| is_ready(scene, actor, ability)),
+        Choice::Plain(Verb::Attack | Verb::Reposition) => steady.and(opposed()),
+        Choice::Plain(Verb::Guard | Verb::Brace) => steady,
+        Choice::Plain(Verb::Disengage) => opposed().and(exit()),
+        Choice::Plain(Verb::Move) => free().and(exit()),
+        Choice::Plain(Verb::Escape) => require(fleeing, Refusal::NotFleeing).and(free()),
+        Choice::Plain(Verb::Wait) => Ok(()),
+        Choice::Plain(Verb::Use) => Err(Refusal::NotItsAbility),
+    }
+}
+
+/// An ability whose cost faults is allowed, so that using it reports the fault.
+fn is_ready(scene: &Scene, actor: Who, id: AbilityId) -> Result<(), Refusal> {
+    let (ability, used) = (&scene.content()[id], scene.kit(actor).use_of(id));
+    require(ability.uses.is_none_or(|most| used.times < most), Refusal::UsedUp)?;
+    require(!(ability.free && scene.has_used_free), Refusal::FreeUsed)?;
+    require(used.cooldown == 0, Refusal::Cooldown(used.cooldown))?;
+    let is_affordable = |(pool, cost): &(_, Expr)| {
+        price(scene, actor, id, cost)
+            .map_or(true, |price| scene.pool(actor, *pool).unwrap_or(0) >= price)
+    };
+    require(ability.cost.iter().all(is_affordable), Refusal::Unaffordable)
+}
+
+/// One part of an ability's cost.
+pub fn price(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Result<i32, Fault> {
+    let frame = Frame::ability(scene, actor, ability, At::One(actor));
+    Ok(frame.whole(scene, "cost", cost, actor, &mut average)?.max(0))
+}
+
+/// Of these enemies, those whom an action may single out: the ones of the highest threat.
+#[inline]
+pub fn most_threatening(scene: &Scene, enemies: Group) -> Group {
+    if !enemies.iter().any(|enemy| scene[enemy].has(Hook::Threat)) {
+        return enemies;
+    }
+    let highest = enemies.iter().map(|enemy| scene.threat(enemy)).max();
+    enemies.iter().filter(|&enemy| Some(scene.threat(enemy)) == highest).collect()
+}
+
+/// Everyone at whom an ability can be aimed, in any zone that it reaches.
+pub fn candidates(scene: &Scene, actor: Who, id: AbilityId) -> Result<Group, Fault> {
+    let ability = &scene.content()[id];
+    let recipient = match ability.aim {
+        Aim::Own => Recipient::Own,
+        Aim::Ally | Aim::Allies => Recipient::Allies,
+        Aim::Enemy | Aim::Enemies => Recipient::Enemies,
+        Aim::Fallen => Recipient::Fallen,
+    };
+    let mut group = places::recipients(scene, &Frame::of(actor), recipient, ability.reach);
+    if ability.with_self {
+        group.insert(actor);
+    }
+    if let Some(condition) = &ability.condition {
+        let at =
+            |who| if ability.aim.is_group() { At::Zone(scene[who].zone) } else { At::One(who) };
+        group = group.try_filter(|who| {
+            Frame::ability(scene, actor, id, at(who)).holds(scene, "if", condition, who)
+        })?;
+    }
+    if ability.aim == Aim::Enemy {
+        group =
+            most_threatening(scene, group.without(actor)).joined(group.within(Group::of(actor)));
+    }
+    Ok(group)
+}
+
+/// Whom an ability falls on when it is aimed so.
+pub fn targets(scene: &Scene, actor: Who, ability: AbilityId, at: At) -> Result<Group, Fault> {
+    match at {
+        At::One(_) if scene.content()[ability].condition.is_none() => {
+            Ok(at.among(scene, Group::ALL))
         }
+        _ => Ok(at.among(scene, candidates(scene, actor, ability)?)),
+    }
+}
+
+/// Each way to aim an ability at its candidates.
+pub fn aims(
+    scene: &Scene,
+    ability: AbilityId,
+    candidates: Group,
+) -> impl Iterator<Item = At> + use<> {
+    let (ones, zones) = match scene.content()[ability].aim.is_group() {
+        true => (Group::EMPTY, candidates.iter().map(|who| scene[who].zone).collect()),
+        false => (candidates, Set::<ZoneId>::EMPTY),
+    };
+    ones.iter().map(At::One).chain(zones.iter().map(At::Zone))
+}
+
+/// The actions of one kind that a combatant may take on its turn, or why there are none.
+pub fn options(scene: &Scene, actor: Who, choice: Choice) -> Result<Vec<Action>, Refusal> {
+    allows(scene, actor, choice)?;
+    let enemies = most_threatening(scene, scene.foes(actor)).iter();
+    let exits = scene.zone(scene[actor].zone).neighbors.iter();
+    let actions: Vec<_> = match choice {
+        Choice::Ability(ability) => {
+            // If its `if` faults, it is offered all the same, so that using it reports the fault.
+            let candidates = candidates(scene, actor, ability).unwrap_or(Group::of(actor));
+            aims(scene, ability, candidates).map(|at| Action::Use { ability, at }).collect()
+        }
+        Choice::Plain(Verb::Attack) => enemies.map(|target| Action::Attack { target }).collect(),
+        Choice::Plain(Verb::Guard) => vec![Action::Guard],
+        Choice::Plain(Verb::Brace) => vec![Action::Brace],
+        Choice::Plain(Verb::Reposition) => {
+            enemies.map(Some).chain([None]).map(|target| Action::Reposition { target }).collect()
+        }
+        Choice::Plain(Verb::Disengage) => exits.map(|&to| Action::Disengage { to }).collect(),
+        Choice::Plain(Verb::Move) => exits.map(|&to| Action::Move { to }).collect(),
+        Choice::Plain(Verb::Escape) => vec![Action::Escape],
+        Choice::Plain(Verb::Wait) => vec![Action::Wait],
+        Choice::Plain(Verb::Use) => Vec::new(),
+    };
+    require(!actions.is_empty(), Refusal::NoTarget).map(|()| actions)
+}
+
+/// The kinds of action that a combatant has: attack, its abilities, and then the other plain ones.
+pub fn choices(scene: &Scene, actor: Who) -> impl Iterator<Item = Choice> {
+    let others = Verb::VARIANTS.iter().filter(|verb| !matches!(verb, Verb::Attack | Verb::Use));
+    let abilities = scene.abilities(actor).map(Choice::Ability);
+    [Choice::Plain(Verb::Attack)]
+        .into_iter()
+        .chain(abilities)
+        .chain(others.copied().map(Choice::Plain))
+}
+
+impl Fight {
+    /// The actions of one kind that the actor may take, or why there are none.
+    pub(crate) fn options(&self, choice: Choice) -> Result<Vec<Action>, Refusal> {
+        let actor = self.actor().ok_or(Refusal::Over)?;
+        require(choices(&self.scene, actor).any(|own| own == choice), Refusal::NotItsAbility)?;
+        options(&self.scene, actor, choice)
+    }
+
+    /// The kinds of action that the actor has, whether it may take them now or not.
+    pub(crate) fn choices(&self) -> impl Iterator<Item = Choice> {
+        self.actor().into_iter().flat_map(|actor| choices(&self.scene, actor))
     }
 
     /// Whether the actor may take this action.
     pub fn check(&self, action: Action) -> Result<(), Refusal> {
-        self.allows(action.verb())?;
+        let is_foe =
+            |target| self.actor().is_some_and(|actor| self.scene.foes(actor).contains(target));
         let refusal = match action {
             Action::Disengage { .. } | Action::Move { .. } => Refusal::NotANeighbor,
+            Action::Use { .. } => Refusal::WrongTarget,
+            _ if action.target().is_some_and(is_foe) => Refusal::LesserThreat,
             _ => Refusal::NotAnEnemy,
         };
-        require(self.options(action.verb()).contains(&action), refusal)
+        require(self.options(action.choice())?.contains(&action), refusal)
     }
 
     /// Every action that the actor may take.
     pub fn legal_actions(&self) -> Vec<Action> {
-        Verb::VARIANTS.iter().flat_map(|&verb| self.options(verb)).collect()
-    }
-
-    /// The actions of one kind that the actor may take.
-    pub(crate) fn options(&self, verb: Verb) -> Vec<Action> {
-        let Some(actor) = self.actor().filter(|_| self.allows(verb).is_ok()) else {
-            return Vec::new();
-        };
-        let enemies = self.scene.enemies(actor);
-        let exits = self.scene.zone(self.scene[actor].zone).neighbors.iter();
-        match verb {
-            Verb::Attack => enemies.map(|target| Action::Attack { target }).collect(),
-            Verb::Guard => vec![Action::Guard],
-            Verb::Brace => vec![Action::Brace],
-            Verb::Reposition => enemies
-                .map(Some)
-                .chain([None])
-                .map(|target| Action::Reposition { target })
-                .collect(),
-            Verb::Disengage => exits.map(|&to| Action::Disengage { to }).collect(),
-            Verb::Move => exits.map(|&to| Action::Move { to }).collect(),
-            Verb::Escape => vec![Action::Escape],
-            Verb::Wait => vec![Action::Wait],
-        }
+        self.choices().flat_map(|choice| self.options(choice).unwrap_or_default()).collect()
     }
 }

@@ -1,19 +1,28 @@
 //! Resolves actions and edits. It is generic over its dice and its event sink, so that play,
 //! previews and batches all run the same code.
 
+mod abilities;
 mod actions;
+mod apply;
 mod attack;
+mod damage;
+mod deeds;
 mod defeat;
 mod dice;
 mod edit;
+mod effects;
+mod ending;
 mod engagement;
 mod event;
 mod fight;
 pub mod forecast;
 mod happening;
-mod legality;
+pub mod legality;
 mod morale;
+mod remark;
 mod resources;
+mod statuses;
+mod triggers;
 mod turn;
 
 pub use dice::{Dice, KeyedDice, RollKind, Throw, mix};
@@ -22,3 +31,5 @@ pub use event::{By, Event, EventKind, MoraleReason, Outcome, Sink, Source};
 pub use fight::Fight;
 pub use happening::{Happening, Mechanic, Query, Watch};
 pub use legality::{ActError, Refusal};
+pub use remark::{Remark, Unfired};
+pub use turn::throw;

@@ -2,49 +2,53 @@
 
 use super::turn::Turn;
 use super::{Dice, Event, MoraleReason, Sink, Source};
-use crate::formula::Sum;
-use crate::formula::morale::{self, Cause, Shift};
-use crate::model::{Number, State, Who};
+use crate::formula::morale::{self, Shift, Stir};
+use crate::formula::{Fault, Sum};
+use crate::model::{Moment, Number, State, Who};
 
 impl<D: Dice, S: Sink> Turn<'_, D, S> {
     #[inline(always)]
-    pub fn shift_morale(&mut self, who: Who, cause: Cause) {
-        let Shift { delta: Sum { value: delta, terms }, grief } =
-            morale::shift(self.scene, who, cause);
-        let fighter = &mut self.scene[who];
-        fighter.grief += grief;
-        fighter.morale += delta;
-        let morale = fighter.morale;
+    pub fn shift_morale(&mut self, who: Who, stir: Stir) {
+        let Shift { delta: Sum { value: delta, terms }, toward_cap } =
+            morale::shift(self.scene, who, stir);
+        if toward_cap > 0 {
+            self.scene.memory(who).lost_to_defeats += toward_cap;
+        }
+        let morale = self.scene[who].morale + delta;
         if delta != 0 {
-            self.emit(Event::MoraleShift { who, delta, reason: reason(cause), morale, terms });
+            self.emit(Event::MoraleShift { who, delta, reason: reason(stir), morale, terms });
         }
     }
 
     #[inline(always)]
-    pub fn flee_check(&mut self, who: Who) {
-        if morale::is_broken(self.scene, who) && !self.scene[who].is(State::Fleeing) {
-            self.flee(who);
+    pub fn flee_check(&mut self, who: Who) -> Result<(), Fault> {
+        if morale::is_broken(self.scene, who)? && !self.scene[who].is(State::Fleeing) {
+            self.flee(who)?;
         }
+        Ok(())
     }
 
-    fn flee(&mut self, who: Who) {
-        let Sum { value: threshold, terms } = morale::flee_threshold(self.scene, who);
+    fn flee(&mut self, who: Who) -> Result<(), Fault> {
+        let Sum { value: threshold, terms } = morale::flee_threshold(self.scene, who)?;
         self.emit(Event::Flee { who, morale: self.scene[who].morale, threshold, terms });
         let duration = self.scene.constants()[Number::DurationBroken].unsigned_abs();
         self.give_for(who, State::Fleeing, duration, Source::MoraleCollapse);
+        self.cue_own(Moment::Flee, who);
+        Ok(())
     }
 }
 
 #[inline(always)]
-fn reason(cause: Cause) -> MoraleReason {
-    match cause {
-        Cause::Miss => MoraleReason::Miss,
-        Cause::Damage { .. } => MoraleReason::Damage,
-        Cause::GuardAbsorb => MoraleReason::GuardAbsorb,
-        Cause::KilledEnemy => MoraleReason::KilledEnemy,
-        Cause::EnemyDefeated => MoraleReason::EnemyDefeated,
-        Cause::AllyDefeated => MoraleReason::AllyDefeated,
-        Cause::Rout => MoraleReason::Rout,
-        Cause::Resource { .. } => MoraleReason::Resource,
+fn reason(stir: Stir) -> MoraleReason {
+    match stir {
+        Stir::Miss => MoraleReason::Miss,
+        Stir::Damage { .. } => MoraleReason::Damage,
+        Stir::GuardAbsorb => MoraleReason::GuardAbsorb,
+        Stir::KilledEnemy => MoraleReason::KilledEnemy,
+        Stir::EnemyDefeated => MoraleReason::EnemyDefeated,
+        Stir::AllyDefeated => MoraleReason::AllyDefeated,
+        Stir::Effect { .. } => MoraleReason::Effect,
+        Stir::Rout => MoraleReason::Rout,
+        Stir::Resource { .. } => MoraleReason::Resource,
     }
 }

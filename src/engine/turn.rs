@@ -1,25 +1,29 @@
 //! What every rule needs while an action resolves: the scene, the dice and the sink.
 
+use super::triggers::Pending;
 use super::{Dice, Event, RollKind, Sink, Source, Throw};
+use crate::expr;
 use crate::formula::Sum;
-use crate::model::{Scene, State, Who};
+use crate::model::{Content, Scene, State, Who};
 
 pub struct Turn<'a, D, S> {
     pub scene: &'a mut Scene,
+    /// The scene's own, borrowed apart so that effects can be read while the scene changes.
+    pub content: &'a Content,
+    pub pending: &'a mut Pending,
+    /// Whose turn it is.
     pub actor: Who,
     pub dice: &'a mut D,
     pub sink: &'a mut S,
-    /// Whether anyone left the fight, which is the only way to decide it early.
+    /// Whether anyone left the fight. Under the plain rules nothing else decides it early.
     pub someone_left: bool,
 }
 
-impl<'a, D: Dice, S: Sink> Turn<'a, D, S> {
-    pub fn new(scene: &'a mut Scene, actor: Who, dice: &'a mut D, sink: &'a mut S) -> Self {
-        Self { scene, actor, dice, sink, someone_left: false }
-    }
-
+impl<D: Dice, S: Sink> Turn<'_, D, S> {
+    /// Makes something happen.
     #[inline(always)]
     pub fn emit(&mut self, event: Event<S::Terms>) {
+        self.scene.apply(&event);
         self.sink.emit(self.scene, event);
     }
 
@@ -32,21 +36,40 @@ impl<'a, D: Dice, S: Sink> Turn<'a, D, S> {
         chance: Sum<S::Terms>,
     ) -> bool {
         let Sum { value: chance, terms } = chance;
-        let forced = self.scene.forced.take();
+        // The rolls of a plain action differ by kind and roller. Those of effects need not.
+        let ordinal = if kind == RollKind::Effect || self.scene.cause.is_some() {
+            self.pending.next_throw()
+        } else {
+            0
+        };
+        let forced = self.scene.forced;
         let roll = match forced {
             Some(true) => 1,
             Some(false) => 100,
             None => self.dice.roll(Throw {
-                kind,
-                tick: self.scene.tick,
-                turn_of: self.scene[self.actor].identity,
-                roller: self.scene[roller].identity,
+                ordinal,
                 chance,
+                ..throw(self.scene, kind, self.actor, roller)
             }),
         };
         let (success, forced) = (forced.unwrap_or(roll <= chance), forced.is_some());
         self.emit(Event::Roll { kind, roller, target, chance, roll, success, forced, terms });
         success
+    }
+
+    /// The scene, and what rolls the dice of an expression that is worked out in it.
+    #[inline(always)]
+    pub fn with_dice(&mut self) -> (&Scene, impl FnMut(Who, expr::Dice) -> f64) {
+        let Self { scene, pending, actor, dice, sink, .. } = self;
+        let scene = &**scene;
+        (scene, move |roller, expr::Dice { count, sides }| {
+            let die = Throw { sides, ..throw(scene, RollKind::Effect, *actor, roller) };
+            let faces =
+                (0..count).map(|_| dice.face(Throw { ordinal: pending.next_throw(), ..die }));
+            let total = faces.fold(0, i32::saturating_add);
+            sink.emit(scene, Event::Dice { roller, count, sides, total });
+            total.into()
+        })
     }
 
     /// Gives a combat state for as long as the rules have it last.
@@ -58,9 +81,7 @@ impl<'a, D: Dice, S: Sink> Turn<'a, D, S> {
     /// Gives a combat state until the end of the tick `duration` after this one.
     #[inline(always)]
     pub fn give_for(&mut self, who: Who, state: State, duration: u32, source: Source) {
-        let end = self.scene.tick + duration;
-        let until = Some(self.scene[who].extend(state, end));
-        self.scene.set_state(who, state, true);
+        let until = Some(self.scene[who].end_with(state, self.scene.tick + duration));
         self.emit(Event::StateGained { who, state, source, until });
     }
 
@@ -72,14 +93,16 @@ impl<'a, D: Dice, S: Sink> Turn<'a, D, S> {
     /// Sets an engagement state, or ends any state.
     #[inline(always)]
     pub fn set(&mut self, who: Who, state: State, on: bool, source: Source) {
-        if self.scene[who].is(state) == on {
-            return;
+        match (self.scene[who].is(state), on) {
+            (false, true) => self.emit(Event::StateGained { who, state, source, until: None }),
+            (true, false) => self.emit(Event::StateLost { who, state, source }),
+            _ => {}
         }
-        self.scene.set_state(who, state, on);
-        self.emit(if on {
-            Event::StateGained { who, state, source, until: None }
-        } else {
-            Event::StateLost { who, state, source }
-        });
     }
+}
+
+#[inline(always)]
+pub fn throw(scene: &Scene, kind: RollKind, turn_of: Who, roller: Who) -> Throw {
+    let (turn_of, roller) = (scene[turn_of].identity, scene[roller].identity);
+    Throw { kind, tick: scene.tick, turn_of, roller, ordinal: 0, sides: 100, chance: 0 }
 }

@@ -18,7 +18,7 @@ mod slips;
 mod tests;
 
 pub use context::Context;
-pub use eval::Trouble;
+pub use eval::{Trouble, is_true};
 pub use fault::Fault;
 pub use fraction::Extremes;
 pub use label::Label;

@@ -1,7 +1,7 @@
 //! Adds the terms of an override to a sum.
 
-use super::{Fault, Recorder, Sum};
-use crate::expr::{Context, Dice, FormulaKind, Override, Trouble};
+use super::{Fault, Recorder, Roller, Sum};
+use crate::expr::{Context, FormulaKind, Override, Trouble};
 use crate::model::{Scene, Who};
 use std::fmt::Display;
 
@@ -10,15 +10,15 @@ use std::fmt::Display;
 pub fn or<R: Recorder>(
     scene: &Scene,
     kind: FormulaKind,
-    actor: Who,
-    target: Who,
+    [actor, target]: [Who; 2],
+    roll: Roller,
     built_in: impl FnOnce() -> Sum<R>,
 ) -> Result<Sum<R>, Fault> {
     let Some(custom) = &scene.rules().overrides[kind as usize] else {
         return Ok(built_in());
     };
     let mut sum = Sum::default();
-    add(&mut sum, custom, &kind, scene, actor, target)?;
+    add(&mut sum, custom, &kind, scene, [actor, target], roll)?;
     Ok(sum)
 }
 
@@ -27,8 +27,8 @@ pub fn add<R: Recorder>(
     custom: &Override,
     formula: &dyn Display,
     scene: &Scene,
-    actor: Who,
-    target: Who,
+    [actor, target]: [Who; 2],
+    roll: Roller,
 ) -> Result<(), Fault> {
     let context = Context::new(scene, actor, target);
     // The sum must stay within the limit as well as each term.
@@ -37,10 +37,9 @@ pub fn add<R: Recorder>(
     match custom {
         Override::Terms(terms) => {
             for term in terms {
-                // No formula allows dice.
                 let value = term
                     .expr
-                    .whole(&context, Dice::average)
+                    .whole(&context, |dice| roll(actor, dice))
                     .and_then(|value| fit(value, sum.value));
                 let value = value.map_err(|trouble| context.fault(formula, trouble, Some(term)))?;
                 sum.add_named(|| term.name.clone().into(), value, || term.expr.detail(&context));

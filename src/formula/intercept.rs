@@ -1,12 +1,12 @@
 //! Who may step in front of a blow, and with what chance.
 
 use super::{
-    Fault, Recorder, StateTerms, Sum, custom, factor, percent_of, spare_will, spare_will_words,
-    stat,
+    Between, Fault, Recorder, StateTerms, Sum, average, custom, factor, percent_of, spare_will,
+    spare_will_words, stat,
 };
 use crate::model::Number::*;
 use crate::model::State::*;
-use crate::model::{Fighter, FormulaKind, Scene, Stat, Who, tags};
+use crate::model::{Fighter, FormulaKind, Hook, Modifier, Scene, Stat, TagsId, Who, tags};
 
 /// Why a combatant does not roll to intercept for a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,37 +25,59 @@ pub enum Ineligible {
     Fleeing,
     #[error("not ENGAGED")]
     NotEngaged,
+    #[error("forbidden to")]
+    Forbidden,
+}
+
+/// Whether its allies step in for it as for the player.
+fn is_covered(target: &Fighter) -> bool {
+    target.traits.player || target.has(Hook::Covered)
 }
 
 /// Whether anyone at all may intercept for this target.
 pub fn is_screened(target: &Fighter) -> bool {
-    target.traits.player || target.is(Backline)
+    is_covered(target) || target.is(Backline)
 }
 
 #[inline]
 pub fn eligibility(scene: &Scene, ally: Who, target: Who) -> Result<(), Ineligible> {
     let unless = |holds: bool, reason| if holds { Ok(()) } else { Err(reason) };
     unless(ally != target, Ineligible::Itself)?;
+    let may = || !scene.is_forbidden_to_intercept(ally);
     let (ally, target) = (&scene[ally], &scene[target]);
     unless(ally.is_fighting(), Ineligible::Gone)?;
     unless(ally.side == target.side, Ineligible::OtherSide)?;
     unless(ally.zone == target.zone, Ineligible::Elsewhere)?;
     unless(is_screened(target), Ineligible::Unscreened)?;
     unless(!ally.is(Fleeing), Ineligible::Fleeing)?;
-    unless(ally.is(Engaged) || target.traits.player, Ineligible::NotEngaged)
+    unless(ally.is(Engaged) || is_covered(target), Ineligible::NotEngaged)?;
+    unless(may(), Ineligible::Forbidden)
+}
+
+/// Against a plain attack.
+pub fn chance<R: Recorder>(scene: &Scene, ally: Who, target: Who) -> Result<Sum<R>, Fault> {
+    chance_against(scene, ally, target, TagsId::ATTACK)
 }
 
 #[inline(always)]
-pub fn chance<R: Recorder>(scene: &Scene, ally: Who, target: Who) -> Result<Sum<R>, Fault> {
+pub fn chance_against<R: Recorder>(
+    scene: &Scene,
+    ally: Who,
+    target: Who,
+    tags: TagsId,
+) -> Result<Sum<R>, Fault> {
     if scene[ally].is(Fleeing) {
         let mut never = Sum::default();
         never.add("FLEEING", 0, || "never intercepts".into());
         return Ok(never);
     }
     let mut chance =
-        custom::or(scene, FormulaKind::InterceptChance, ally, target, || scored(scene, ally))?;
+        custom::or(scene, FormulaKind::InterceptChance, [ally, target], &mut average, || {
+            scored(scene, ally)
+        })?;
     let numbers = scene.constants();
     chance.add_if(scene[target].is(Protected), "target PROTECTED", numbers[InterceptionProtected]);
+    chance.modify(scene, Modifier::InterceptChance, Between(ally, target, tags), &mut average)?;
     chance.clamp(numbers[InterceptionMin], numbers[InterceptionMax]);
     Ok(chance)
 }

@@ -5,13 +5,19 @@
 
 pub mod attack;
 mod custom;
+pub mod deeds;
 pub mod defense;
+mod frame;
+mod holders;
 pub mod intercept;
 pub mod morale;
 pub mod movement;
+pub mod places;
 mod sum;
 
 pub use crate::expr::Fault;
+pub use frame::{Frame, Roller, average};
+pub use holders::Between;
 pub use sum::{Recorder, StateTerms, Sum, Term, Terms, factor, percent_of};
 
 use crate::model::{Constants, Fighter, Number, Scene, Spend, Stat, Who};

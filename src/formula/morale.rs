@@ -1,13 +1,14 @@
 //! Morale shifts, will's mitigation of them, and the threshold of flight.
 
-use super::{Recorder, Sum, factor, spare_will, spare_will_words, stat};
+use super::{Between, Fault, Recorder, Sum, average, factor, spare_will, spare_will_words, stat};
 use crate::model::Number::*;
-use crate::model::{Constants, Scene, Stat, Trigger, Who, limits, tags};
+use crate::model::{Constants, Modifier, Moment, Scene, Stat, TagsId, Who, limits, tags};
 
 const MOST: i64 = limits::FORMULA_VALUE as i64;
 
+/// What shifts morale.
 #[derive(Clone, Copy, Debug)]
-pub enum Cause {
+pub enum Stir {
     Miss,
     Damage {
         damage: i32,
@@ -18,10 +19,14 @@ pub enum Cause {
     EnemyDefeated,
     AllyDefeated,
     Rout,
-    /// With no trigger, a spend.
+    /// An `add` effect.
+    Effect {
+        change: i32,
+    },
+    /// A resource rule or, with no moment, a cost.
     Resource {
         change: i32,
-        trigger: Option<Trigger>,
+        when: Option<Moment>,
     },
 }
 
@@ -29,33 +34,35 @@ pub struct Shift<R> {
     /// The real change.
     pub delta: Sum<R>,
     /// What counts toward the cap, which is more than the loss if morale runs out.
-    pub grief: i32,
+    pub toward_cap: i32,
 }
 
 #[inline(always)]
-pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
+pub fn shift<R: Recorder>(scene: &Scene, who: Who, stir: Stir) -> Shift<R> {
     let numbers = scene.constants();
-    let (raw, mitigated, capped) = match cause {
-        Cause::Miss => (numbers[MoraleMiss], false, false),
-        Cause::Damage { .. } => (numbers[MoraleDamage], true, false),
-        Cause::GuardAbsorb => (numbers[MoraleGuardAbsorb], false, false),
-        Cause::KilledEnemy => (numbers[MoraleKilledEnemy], true, false),
-        Cause::EnemyDefeated => (numbers[MoraleEnemyDefeated], true, false),
-        Cause::AllyDefeated => (numbers[MoraleAllyDefeated], true, true),
-        Cause::Rout => (numbers[MoraleRout], false, true),
-        Cause::Resource { change, trigger } => {
-            let from_defeat = trigger.is_some_and(Trigger::is_defeat);
+    let (raw, mitigated, capped) = match stir {
+        Stir::Miss => (numbers[MoraleMiss], false, false),
+        Stir::Damage { .. } => (numbers[MoraleDamage], true, false),
+        Stir::GuardAbsorb => (numbers[MoraleGuardAbsorb], false, false),
+        Stir::KilledEnemy => (numbers[MoraleKilledEnemy], true, false),
+        Stir::EnemyDefeated => (numbers[MoraleEnemyDefeated], true, false),
+        Stir::AllyDefeated => (numbers[MoraleAllyDefeated], true, true),
+        Stir::Rout => (numbers[MoraleRout], false, true),
+        Stir::Effect { change } => (change, false, false),
+        Stir::Resource { change, when } => {
+            let from_defeat = matches!(when, Some(Moment::DefeatEnemy | Moment::AllyDefeated));
             (change, from_defeat, from_defeat)
         }
     };
     let fighter = &scene[who];
     let mut delta = Sum::<R>::default();
-    delta.add("raw", raw, || match cause {
-        Cause::Resource { trigger: Some(trigger), .. } => format!("the pack's rule for {trigger}"),
-        Cause::Resource { trigger: None, .. } => "spent".into(),
+    delta.add("raw", raw, || match stir {
+        Stir::Resource { when: Some(when), .. } => format!("the pack's rule for {when}"),
+        Stir::Resource { when: None, .. } => "spent".into(),
+        Stir::Effect { .. } => scene.cause.map_or("", |cause| cause.name(scene.content())).into(),
         _ => String::new(),
     });
-    if let Cause::Damage { damage, hp_before } = cause {
+    if let Stir::Damage { damage, hp_before } = stir {
         delta.add("wound", -(numbers[MoraleWound] * damage / hp_before), || {
             format!("{} × {damage} / {hp_before} HP", numbers[MoraleWound])
         });
@@ -66,18 +73,18 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: Cause) -> Shift<R> {
             format!("{}: × {}", stat(scene, who, Stat::Will), factor(percent_felt(will, numbers)))
         });
     }
-    let mut grief = 0;
+    let mut toward_cap = 0;
     if capped {
         let cap = numbers[MoraleDefeatCap];
-        delta.add("capped", (fighter.grief - cap - delta.value).max(0), || {
-            format!("{} of {cap} lost before, this tick", fighter.grief)
+        delta.add("capped", (fighter.memory.lost_to_defeats - cap - delta.value).max(0), || {
+            format!("{} of {cap} lost before, this tick", fighter.memory.lost_to_defeats)
         });
-        grief = (-delta.value).max(0);
+        toward_cap = (-delta.value).max(0);
     }
     let after =
         (fighter.morale + delta.value).clamp(*limits::MORALE.start(), *limits::MORALE.end());
     delta.adjust("clamp", after - fighter.morale, || format!("morale stops at {after}"));
-    Shift { delta, grief }
+    Shift { delta, toward_cap }
 }
 
 /// Will's share of a shift, with halves rounded up.
@@ -105,18 +112,24 @@ impl<R: Recorder> Sum<R> {
 
 /// The morale below which a combatant breaks.
 #[inline(always)]
-pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Sum<R> {
+pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Result<Sum<R>, Fault> {
     let mut threshold = Sum::default();
     threshold.add("base", scene[who].traits.flee_threshold, || {
         let tag = tags::flee_threshold(&scene.encounter[who].tags, scene.rules());
         tag.map_or("default".into(), |(tag, _)| format!("tag {tag}"))
     });
     threshold.resolve(scene, who);
+    threshold.modify(
+        scene,
+        Modifier::FleeThreshold,
+        Between(who, who, TagsId::NONE),
+        &mut average,
+    )?;
     threshold.at_least(0);
-    threshold
+    Ok(threshold)
 }
 
 #[inline(always)]
-pub fn is_broken(scene: &Scene, who: Who) -> bool {
-    scene[who].morale < flee_threshold::<()>(scene, who).value
+pub fn is_broken(scene: &Scene, who: Who) -> Result<bool, Fault> {
+    Ok(scene[who].morale < flee_threshold::<()>(scene, who)?.value)
 }

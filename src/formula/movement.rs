@@ -1,9 +1,9 @@
 //! The chances to disengage and to reposition.
 
-use super::{Fault, Recorder, StateTerms, Sum, custom};
+use super::{Between, Fault, Recorder, StateTerms, Sum, average, custom};
 use crate::model::Number::*;
 use crate::model::State::*;
-use crate::model::{FormulaKind, Scene, Stat, Who};
+use crate::model::{FormulaKind, Modifier, Scene, Stat, TagsId, Who};
 
 pub fn disengage<R: Recorder>(scene: &Scene, actor: Who) -> Result<Sum<R>, Fault> {
     const OWN: StateTerms = StateTerms::own(&[
@@ -13,15 +13,22 @@ pub fn disengage<R: Recorder>(scene: &Scene, actor: Who) -> Result<Sum<R>, Fault
     ]);
 
     let numbers = scene.constants();
-    let mut chance = custom::or(scene, FormulaKind::DisengageChance, actor, actor, || {
-        let mut chance = Sum::base(numbers[DisengageBase]);
-        chance.stat("speed", scene, actor, Stat::Instinct, numbers[DisengagePerInstinct]);
-        chance.stat("resolve", scene, actor, Stat::Will, numbers[DisengagePerWill]);
-        chance
-    })?;
+    let mut chance =
+        custom::or(scene, FormulaKind::DisengageChance, [actor; 2], &mut average, || {
+            let mut chance = Sum::base(numbers[DisengageBase]);
+            chance.stat("speed", scene, actor, Stat::Instinct, numbers[DisengagePerInstinct]);
+            chance.stat("resolve", scene, actor, Stat::Will, numbers[DisengagePerWill]);
+            chance
+        })?;
     chance.states(&OWN, scene[actor].states, numbers);
     chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", numbers[DisengageChokepoint]);
     add_modifiers(&mut chance, scene, actor)?;
+    chance.modify(
+        scene,
+        Modifier::DisengageChance,
+        Between(actor, actor, TagsId::NONE),
+        &mut average,
+    )?;
     chance.clamp(numbers[DisengageMin], numbers[DisengageMax]);
     Ok(chance)
 }
@@ -38,11 +45,12 @@ pub fn reposition<R: Recorder>(
     ]);
 
     let numbers = scene.constants();
-    let mut chance = custom::or(scene, FormulaKind::RepositionChance, actor, actor, || {
-        let mut chance = Sum::base(numbers[RepositionBase]);
-        chance.stat("speed", scene, actor, Stat::Instinct, numbers[RepositionPerInstinct]);
-        chance
-    })?;
+    let mut chance =
+        custom::or(scene, FormulaKind::RepositionChance, [actor; 2], &mut average, || {
+            let mut chance = Sum::base(numbers[RepositionBase]);
+            chance.stat("speed", scene, actor, Stat::Instinct, numbers[RepositionPerInstinct]);
+            chance
+        })?;
     chance.states(&OWN, scene[actor].states, numbers);
     chance.add_if(scene.is_in_chokepoint(actor), "chokepoint", numbers[RepositionChokepoint]);
     let braced = scene.enemies(actor).any(|enemy| scene[enemy].is_braced());
@@ -53,6 +61,8 @@ pub fn reposition<R: Recorder>(
         numbers[RepositionTargetGuarded],
     );
     add_modifiers(&mut chance, scene, actor)?;
+    let between = Between(actor, target.unwrap_or(actor), TagsId::NONE);
+    chance.modify(scene, Modifier::RepositionChance, between, &mut average)?;
     chance.clamp(numbers[RepositionMin], numbers[RepositionMax]);
     Ok(chance)
 }
@@ -60,7 +70,9 @@ pub fn reposition<R: Recorder>(
 fn add_modifiers<R: Recorder>(chance: &mut Sum<R>, scene: &Scene, actor: Who) -> Result<(), Fault> {
     chance.spends(scene, |spend| spend.chance_bonus);
     match &scene.rules().movement_modifier {
-        Some(modifier) => custom::add(chance, modifier, &"movement modifier", scene, actor, actor),
+        Some(modifier) => {
+            custom::add(chance, modifier, &"movement modifier", scene, [actor; 2], &mut average)
+        }
         None => Ok(()),
     }
 }

@@ -21,16 +21,27 @@ pub type Terms = Vec<Term>;
 /// Where the terms of a sum go.
 pub trait Recorder: Default + Clone {
     fn record<I: IntoIterator<Item = Term>>(&mut self, terms: impl FnOnce() -> I);
+
+    /// Makes something else that only people need, or an empty one if there are none to read it.
+    fn keep<T: Default>(make: impl FnOnce() -> T) -> T;
 }
 
 impl Recorder for () {
     #[inline(always)]
     fn record<I>(&mut self, _: impl FnOnce() -> I) {}
+
+    fn keep<T: Default>(_: impl FnOnce() -> T) -> T {
+        T::default()
+    }
 }
 
 impl Recorder for Terms {
     fn record<I: IntoIterator<Item = Term>>(&mut self, terms: impl FnOnce() -> I) {
         self.extend(terms());
+    }
+
+    fn keep<T: Default>(make: impl FnOnce() -> T) -> T {
+        make()
     }
 }
 

@@ -90,7 +90,7 @@ impl Batch {
     }
 
     pub(super) fn arena(&self, encounter: &Arc<Encounter>) -> Arena<'_> {
-        let start = Fight::new(encounter.clone(), 0);
+        let start = Fight::unopened(encounter.clone(), 0);
         Arena { batch: self, fight: start.clone(), start }
     }
 }

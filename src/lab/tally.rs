@@ -247,7 +247,7 @@ impl Tally {
         let fighting = self
             .combatants
             .iter_mut()
-            .zip(scene.fighters.iter())
+            .zip(scene.fighters().iter())
             .filter(|(_, fighter)| fighter.is_fighting());
         for (combatant, fighter) in fighting {
             if let Some([total, fights]) = combatant.morale.get_mut(scene.tick as usize - 1) {

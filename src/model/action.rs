@@ -1,6 +1,6 @@
 //! What a combatant can do on its turn, and what the AI can mean by it.
 
-use super::{Who, ZoneId};
+use super::{AbilityId, Choice, Group, Scene, Who, ZoneId};
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
@@ -13,7 +13,7 @@ use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
     derive(Display, Enum, EnumCount, VariantArray),
     strum(serialize_all = "lowercase")
 )]
-#[repr(u8)]
+#[non_exhaustive]
 pub enum Action {
     /// Strike an enemy.
     Attack {
@@ -43,6 +43,34 @@ pub enum Action {
     Escape,
     /// Do nothing.
     Wait,
+    /// Use an ability.
+    Use {
+        #[serde(rename = "abilityId")]
+        ability: AbilityId,
+        #[serde(flatten)]
+        at: At,
+    },
+}
+
+/// What an ability is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum At {
+    /// One combatant, who may be the actor.
+    #[serde(rename = "targetId")]
+    One(Who),
+    /// All of its targets in a zone.
+    #[serde(rename = "zoneId")]
+    Zone(ZoneId),
+}
+
+impl At {
+    /// Those of a group whom it means.
+    pub(crate) fn among(self, scene: &Scene, group: Group) -> Group {
+        group.within(match self {
+            Self::One(who) => Group::of(who),
+            Self::Zone(zone) => scene.occupants(zone),
+        })
+    }
 }
 
 impl Action {
@@ -51,12 +79,22 @@ impl Action {
         self.into()
     }
 
+    /// The ability that it uses, if any.
+    pub fn ability(self) -> Option<AbilityId> {
+        if let Self::Use { ability, .. } = self { Some(ability) } else { None }
+    }
+
+    pub(crate) fn choice(self) -> Choice {
+        self.ability().map_or(Choice::Plain(self.verb()), Choice::Ability)
+    }
+
     /// The one whom it singles out, if anyone.
     pub fn target(self) -> Option<Who> {
         match self {
-            Self::Attack { target } => Some(target),
+            Self::Attack { target } | Self::Use { at: At::One(target), .. } => Some(target),
             Self::Reposition { target } => target,
-            Self::Guard
+            Self::Use { at: At::Zone(_), .. }
+            | Self::Guard
             | Self::Brace
             | Self::Disengage { .. }
             | Self::Move { .. }

@@ -136,7 +136,7 @@ pub enum AnyStat {
 }
 
 /// A formula that a holder can add a term to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, Display, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, Display, strum::IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "camelCase")]
 pub enum Modifier {
     HitChance,
@@ -207,6 +207,41 @@ pub struct Tactic {
     pub chance: Option<Expr>,
     pub pick: Option<Pick>,
     pub toward: Option<Goal>,
+}
+
+/// The ability, status or trigger that something comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    Ability(AbilityId),
+    Status(StatusId),
+    Trigger(TriggerId),
+}
+
+impl Cause {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Ability(_) => "ability",
+            Self::Status(_) => "status",
+            Self::Trigger(_) => "trigger",
+        }
+    }
+
+    pub fn id(self, content: &Content) -> &str {
+        match self {
+            Self::Ability(ability) => &content[ability].id,
+            Self::Status(status) => &content[status].id,
+            Self::Trigger(trigger) => &content[trigger].id,
+        }
+    }
+
+    /// A trigger goes by the name of its holder.
+    pub fn name(self, content: &Content) -> &str {
+        match self {
+            Self::Ability(ability) => &content[ability].name,
+            Self::Status(status) => &content[status].name,
+            Self::Trigger(trigger) => &content[content[trigger].holder].name,
+        }
+    }
 }
 
 /// A kind of action: a plain one, or an ability.

@@ -1,6 +1,6 @@
 //! Effects: the things that abilities, triggers and rests do to someone.
 
-use super::{Pool, State, StatusId, SummonId, TagId, TagsId};
+use super::{Pool, Presence, State, StatusId, SummonId, TagId, TagsId};
 use crate::expr::{Expr, Label};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -118,6 +118,15 @@ pub struct Summon {
 }
 
 impl Effect {
+    /// Whether it can fall on someone who is in or out of the fight in this way.
+    pub fn takes(&self, presence: Presence) -> bool {
+        match self.deed {
+            Some(Deed::Revive(_)) => presence == Presence::Defeated,
+            None | Some(Deed::Summon(_) | Deed::Say(_)) => true,
+            _ => presence == Presence::Fighting,
+        }
+    }
+
     /// Calls `each` with these effects and all that follow from them.
     pub fn visit<'a>(effects: &'a [Self], each: &mut impl FnMut(&'a Self)) {
         for effect in effects {

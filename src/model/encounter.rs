@@ -55,6 +55,11 @@ pub struct Combatant {
 }
 
 impl Combatant {
+    /// What it starts with of a resource, if it has that.
+    pub fn start_amount(&self, resource: ResourceId) -> Option<i32> {
+        self.start_resources.iter().find(|&&(own, _)| own == resource).map(|&(_, amount)| amount)
+    }
+
     /// Gives it these tags, and returns the traits that follow from them.
     pub fn retag(&mut self, tags: Arc<[String]>, rules: &Rules) -> Traits {
         self.answers = rules.asked_tags.iter().map(|asked| tags.contains(asked)).collect();
@@ -84,6 +89,9 @@ pub struct Encounter {
     /// If there are any, they replace "nobody but the party is left".
     pub(crate) victory: Vec<Objective>,
     pub(crate) defeat: Vec<Objective>,
+    /// Whether the party carries its resources on to another fight.
+    pub(crate) saves_resources: bool,
+    pub(crate) estimates: super::Estimates,
     pub(crate) arrivals: Vec<Arrival>,
 }
 
@@ -100,17 +108,48 @@ impl Encounter {
 
     /// The player or, with none, the first of the party.
     pub fn hero(&self) -> Who {
-        let first = || self.everyone().find(|&who| self[who].start.side == self.party);
+        let first = || {
+            self.everyone()
+                .find(|&who| self[who].start.side == self.party && !self[who].is_summoned)
+        };
         self.player.or_else(first).unwrap_or_default()
     }
 
     /// Whether the keyboard, or a policy in its place, plays this combatant.
     pub(crate) fn is_controlled(&self, who: Who, controls: Controls) -> bool {
-        self[who].start.side == self.party && (controls == Controls::Party || who == self.hero())
+        !self[who].is_summoned
+            && self[who].start.side == self.party
+            && (controls == Controls::Party || who == self.hero())
     }
 
     pub(crate) fn controlled(&self, controls: Controls) -> Group {
         self.everyone().filter(|&who| self.is_controlled(who, controls)).collect()
+    }
+
+    pub(crate) fn has_objectives(&self) -> bool {
+        !self.victory.is_empty() || !self.defeat.is_empty()
+    }
+
+    /// An objective by its position among those for victory and then those for defeat.
+    pub(crate) fn objective(&self, id: super::ObjectiveId) -> Option<&Objective> {
+        self.victory.iter().chain(&self.defeat).nth(id.index())
+    }
+
+    /// Forbids a kind of action to those whom the keyboard would play.
+    pub(crate) fn ban(&mut self, choice: super::Choice, controls: Controls) {
+        let (controlled, mut content) = (self.controlled(controls), (*self.rules.content).clone());
+        for who in controlled.iter() {
+            let own = &mut self.cast[who.index()];
+            let mut holder =
+                own.holder.map_or_else(Default::default, |holder| content[holder].clone());
+            match choice {
+                super::Choice::Plain(verb) => holder.forbids.verbs.push(verb),
+                super::Choice::Ability(ability) => holder.forbids.abilities.push(ability),
+            }
+            own.holder = Some(HolderId::at(content.holders.len()));
+            content.holders.push(holder);
+        }
+        (self.rules.content, self.estimates) = (content.indexed().into(), Default::default());
     }
 
     pub(crate) fn party(&self) -> SideId {
@@ -147,14 +186,11 @@ impl Encounter {
                 zone,
                 side: SideId::at(side),
                 company: Default::default(),
-                place: who.index() as u8,
+                place: Fighter::NO_PLACE,
                 presence: Presence::Fighting,
                 states: States::default(),
                 ends: Default::default(),
-                outflanked: false,
-                braced_turns: 0,
-                idle_turns: 0,
-                grief: 0,
+                memory: Default::default(),
                 traits,
                 hooks: Default::default(),
                 identity: identity(&sheet.entity, copy),

@@ -88,6 +88,20 @@ pub struct Company {
     pub in_chokepoint: bool,
 }
 
+/// What the rules remember of a combatant's latest turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Memory {
+    pub outflanked: bool,
+    /// Ends of its own turns that a brace has still to last.
+    pub braced_turns: u16,
+    /// Its latest turns in a row that had an enemy and no attack.
+    pub idle_turns: i32,
+    /// Its latest turns in a row on which it guarded with no enemy at hand.
+    pub waited: u16,
+    /// Morale lost to defeats in this tick, toward the cap.
+    pub lost_to_defeats: i32,
+}
+
 /// A combatant's present numbers. Its name and tags are in the [`Encounter`](super::Encounter).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fighter {
@@ -103,19 +117,13 @@ pub struct Fighter {
     pub zone: ZoneId,
     pub(crate) side: SideId,
     pub(crate) company: Company,
-    /// Its position in the turn order.
-    pub(crate) place: u8,
+    /// Its position in the turn order as last settled.
+    pub(crate) place: u16,
     pub(crate) presence: Presence,
     pub(crate) states: States,
     /// The last tick of each combat state.
     pub(crate) ends: EnumMap<State, u16>,
-    pub(crate) outflanked: bool,
-    /// Ends of its own turns that a brace has still to last.
-    pub(crate) braced_turns: u16,
-    /// Its latest turns in a row that had an enemy and no attack.
-    pub(crate) idle_turns: i32,
-    /// Morale lost to defeats in this tick, toward the cap.
-    pub(crate) grief: i32,
+    pub(crate) memory: Memory,
     pub(crate) traits: Traits,
     /// Those of all its holders together.
     pub(crate) hooks: super::Hooks,
@@ -124,6 +132,9 @@ pub struct Fighter {
 }
 
 impl Fighter {
+    /// That of a newcomer, which comes after all others.
+    pub(crate) const NO_PLACE: u16 = u16::MAX;
+
     /// Whether it has this state.
     pub fn is(&self, state: State) -> bool {
         self.states.has(state)
@@ -153,15 +164,17 @@ impl Fighter {
         (state.is_combat() && self.is(state)).then(|| self.ends[state].into())
     }
 
-    /// Makes a combat state last until `tick`, or keeps its later end.
-    pub(crate) fn extend(&mut self, state: State, tick: u32) -> u32 {
-        let end = self.last_tick_of(state).map_or(tick, |end| end.max(tick));
-        self.ends[state] = end.try_into().unwrap_or(u16::MAX);
-        self.ends[state].into()
+    /// When a combat state would end if it were given until `tick`: it keeps the later end.
+    pub(crate) fn end_with(&self, state: State, tick: u32) -> u32 {
+        self.last_tick_of(state).map_or(tick, |end| end.max(tick)).min(u16::MAX.into())
+    }
+
+    pub(crate) fn set_end(&mut self, state: State, tick: u32) {
+        self.ends[state] = tick.try_into().unwrap_or(u16::MAX);
     }
 
     pub(crate) fn is_braced(&self) -> bool {
-        self.braced_turns > 0
+        self.memory.braced_turns > 0
     }
 
     /// What it adds to the AI's estimate of its allies' cover.

@@ -66,6 +66,9 @@ index!(
     /// One of a pack's triggers.
     TriggerId(u32)
 );
+index!(
+/// One of an encounter's objectives.
+ObjectiveId(u16));
 index!(HolderId(u32));
 index!(SummonId(u32));
 index!(

@@ -2,9 +2,10 @@
 
 mod action;
 mod constants;
-pub mod content;
+mod content;
 mod effect;
 mod encounter;
+mod estimates;
 mod fighter;
 mod hooks;
 mod ids;
@@ -22,25 +23,26 @@ pub mod tags;
 mod zone;
 
 pub use crate::expr::{FormulaKind, Override};
-pub use action::{Action, Intent, Verb};
+pub use action::{Action, At, Intent, Verb};
 pub use constants::{Constant, Constants, UpsideDown};
 pub use content::{
-    Ability, Aim, AnyStat, Arrival, Choice, Content, Due, Forbids, Holder, Modifier, Objective,
-    Others, Status, Tactic,
+    Ability, Aim, AnyStat, Arrival, Cause, Choice, Content, Due, Forbids, Holder, Modifier,
+    Objective, Others, Status, Tactic, Trigger,
 };
 pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
-pub use fighter::{Company, Fighter, Presence, Stat, Stats};
+pub use estimates::{Estimates, Profile, Profiles, Shift};
+pub use fighter::{Company, Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
 pub use ids::{
-    AbilityId, ExtraId, Group, HolderId, ResourceId, SideId, StatusId, SummonId, TagId, TagsId,
-    TriggerId, Who, ZoneId,
+    AbilityId, ExtraId, Group, HolderId, ObjectiveId, ResourceId, SideId, StatusId, SummonId,
+    TagId, TagsId, TriggerId, Who, ZoneId,
 };
 pub use moment::Moment;
 pub use numbers::Number;
 pub use player::{Controls, Player, Policy};
 pub use reserve::Overfull;
-pub use resource::{Pool, Resource, Spend, Trigger, TriggerRule};
+pub use resource::{Pool, Resource, ResourceRule, Spend};
 pub use rules::Rules;
 pub use scene::{Held, Kit, Scene, Shared, Used};
 pub use set::Set;

@@ -123,6 +123,7 @@ numbers! {
     DurationBraced "duration.braced" 1 TICKS "The turns of its own after this one that a brace lasts",
 
     AiImpatience "ai.impatience" 5 SCALE "To finish, pressure and attack, for each turn in a row without attacking",
+    AiObjective "ai.objective" 15 BONUS "To the same three, if an objective asks for the target's defeat",
     AiBoldMorale "ai.boldMorale" 60 PERCENT "It is bold with morale over this",
     AiWounds "ai.wounds" 20 SCALE "To brace and guard when hurt, times the share of HP lost",
     AiFinishBase "ai.finish.base" 55 BONUS "The score of finishing an enemy",

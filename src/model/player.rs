@@ -57,7 +57,9 @@ pub enum Policy {
     Reckless,
     // Any legal action.
     Random,
-    // Looks ahead by rollouts.
+    // Takes the action of the highest worth, without looking ahead.
+    Skilled,
+    // Looks ahead from `Skilled`, by rollouts.
     Expert,
 }
 

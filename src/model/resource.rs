@@ -1,9 +1,6 @@
 //! A pack's resources, and the rules that fill, drain and spend them.
 
-use super::{ResourceId, TagId, Verb};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumCount};
+use super::{Moment, ResourceId, TagId, Verb};
 
 #[derive(Clone, Debug)]
 pub struct Resource {
@@ -18,28 +15,10 @@ pub enum Pool {
     Resource(ResourceId),
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display, EnumCount,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Trigger {
-    DefeatEnemy,
-    AllyDefeated,
-    AttackHit,
-    TakeDamage,
-    GuardAbsorb,
-}
-
-impl Trigger {
-    pub fn is_defeat(self) -> bool {
-        matches!(self, Self::DefeatEnemy | Self::AllyDefeated)
-    }
-}
-
 /// A gain or, with a negative change, a drain.
 #[derive(Clone, Copy, Debug)]
-pub struct TriggerRule {
+pub struct ResourceRule {
+    pub when: Moment,
     pub pool: Pool,
     pub change: i32,
     pub tag: Option<TagId>,

@@ -2,8 +2,7 @@
 
 use super::tags::Bias;
 use super::{
-    Constants, Content, FormulaKind, Override, Pool, Resource, Sheet, Spend, Stats, Trigger,
-    TriggerRule,
+    Constants, Content, FormulaKind, Override, Pool, Resource, ResourceRule, Sheet, Spend, Stats,
 };
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
@@ -25,7 +24,7 @@ pub struct Rules {
     pub biases: IndexMap<String, Bias>,
     pub defeat_flavor: IndexMap<String, Vec<String>>,
     pub resources: Vec<Resource>,
-    pub triggers: [Vec<TriggerRule>; Trigger::COUNT],
+    pub resource_rules: Vec<ResourceRule>,
     pub spends: Vec<Spend>,
     /// The tags that formulas and resource rules ask about; a `TagId` is a position here.
     pub asked_tags: IndexSet<String>,
@@ -36,6 +35,13 @@ pub struct Rules {
 }
 
 impl Rules {
+    pub fn cap(&self, pool: Pool) -> i32 {
+        match pool {
+            Pool::Morale => *super::limits::MORALE.end(),
+            Pool::Resource(resource) => self.resources[resource.index()].cap,
+        }
+    }
+
     pub fn pool_name(&self, pool: Pool) -> &str {
         match pool {
             Pool::Morale => "morale",

@@ -28,6 +28,8 @@ fn word_and_bit(member: impl Member) -> (usize, u64) {
 impl<T: Member, const WORDS: usize> Set<T, WORDS> {
     pub const EMPTY: Self = Self([0; WORDS], PhantomData);
 
+    pub const ALL: Self = Self([u64::MAX; WORDS], PhantomData);
+
     pub fn of(member: T) -> Self {
         [member].into_iter().collect()
     }
@@ -78,6 +80,12 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
 }
 
 impl<T: Member> Set<T> {
+    pub fn try_filter<E>(self, mut keeps: impl FnMut(T) -> Result<bool, E>) -> Result<Self, E> {
+        self.iter().try_fold(self, |set, member| {
+            Ok(if keeps(member)? { set } else { set.without(member) })
+        })
+    }
+
     /// From the lowest index up.
     pub fn iter(self) -> impl Iterator<Item = T> + Clone {
         let (mut words, mut first) = (self.0, 0);

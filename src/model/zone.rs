@@ -16,7 +16,7 @@ pub enum ZoneTag {
     AmbushEntry,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Zone {
     pub id: String,
     pub name: String,

@@ -2,8 +2,7 @@
 
 use crate::engine::{Event, Fight, Refusal, forecast};
 use crate::formula::{Fault, defense};
-use crate::model::{Action, Scene, Verb};
-use strum::VariantArray;
+use crate::model::{Action, Choice, Scene, Verb};
 
 pub fn label(scene: &Scene, action: Action) -> String {
     match action {
@@ -11,6 +10,10 @@ pub fn label(scene: &Scene, action: Action) -> String {
         Action::Reposition { target: Some(target) } => format!("Outflank {}", scene.name(target)),
         Action::Disengage { to } => format!("Disengage to {}", scene.zone(to).name),
         Action::Move { to } => format!("Move to {}", scene.zone(to).name),
+        Action::Use { ability, at: crate::model::At::One(target) } => {
+            format!("{} {}", scene.content()[ability].name, scene.name(target))
+        }
+        Action::Use { ability, .. } => scene.content()[ability].name.clone(),
         _ => capitalized(action.verb()),
     }
 }
@@ -43,8 +46,9 @@ pub fn menu(fight: &Fight) -> Vec<MenuItem> {
             effect,
         }
     });
-    let refused = Verb::VARIANTS.iter().filter_map(|&verb| {
-        let refusal = fight.allows(verb).err().filter(|&refusal| refusal != Refusal::Over)?;
+    let refused = fight.choices().filter_map(|choice| {
+        let refusal = fight.options(choice).err()?;
+        let verb = if let Choice::Plain(verb) = choice { verb } else { Verb::Use };
         Some(MenuItem {
             verb,
             action: Err(refusal),
@@ -57,7 +61,7 @@ pub fn menu(fight: &Fight) -> Vec<MenuItem> {
 }
 
 fn preview(fight: &Fight, action: Action) -> Result<(Option<i32>, String), Fault> {
-    let events = forecast::success::<()>(fight, action)?;
+    let events = forecast::success::<()>(fight, action, forecast::Faces::Middle)?.events;
     let chance = events.iter().find_map(|event| match *event {
         Event::Roll { chance, .. } => Some(chance),
         _ => None,
@@ -74,7 +78,7 @@ fn preview(fight: &Fight, action: Action) -> Result<(Option<i32>, String), Fault
         Action::Reposition { target: None } => "recovers".into(),
         Action::Disengage { .. } => "flees".into(),
         Action::Escape => "leaves".into(),
-        Action::Move { .. } | Action::Wait => String::new(),
+        Action::Use { .. } | Action::Move { .. } | Action::Wait => String::new(),
     };
     Ok((chance, effect))
 }

@@ -112,7 +112,18 @@ impl Importance {
             Event::Defeated { .. } => course(key(High, Defeat)),
             Event::FightEnd { .. } => course(Self { weight: High, ..detail }),
             Event::Roll { .. } => course(detail),
-            Event::Hit { .. }
+            Event::Healed { .. }
+            | Event::Revived { .. }
+            | Event::StatusApplied { .. }
+            | Event::StatusResisted { .. }
+            | Event::Arrived { .. }
+            | Event::Said { .. }
+            | Event::StageStart { .. } => Self { weight: Normal, ..detail },
+            Event::Dice { .. }
+            | Event::StatusRemoved { .. }
+            | Event::TriggerFired { .. }
+            | Event::TickOrder { .. }
+            | Event::Hit { .. }
             | Event::Miss { .. }
             | Event::Damage { .. }
             | Event::MoraleShift { .. }

@@ -24,6 +24,9 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
         Event::Action { actor, action, .. } => match action {
             Action::Guard => format!("{} guards", name(actor)),
             Action::Brace => format!("{} braces", name(actor)),
+            Action::Use { ability, .. } => {
+                format!("{} uses {}", name(actor), scene.content()[ability].name)
+            }
             Action::Wait => format!("{} waits", name(actor)),
 
             _ => return None,
@@ -95,14 +98,40 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
         }
         Event::Moved { who, to, .. } => format!("{} moves to {}", name(who), scene.zone(to).name),
         Event::Edit { ref edit, .. } => format!("Edit: {}", edited(scene, edit)),
-        Event::FightEnd { outcome } => match outcome {
+        Event::FightEnd { outcome, .. } => match outcome {
             Outcome::Victory => "Victory: only the party is left",
             Outcome::Defeat => "Defeat: the party has lost",
             Outcome::Retreat => "Retreat: the player has escaped",
             Outcome::Stalemate => "Stalemate: the tick limit has passed",
         }
         .into(),
-        Event::Hit { .. } | Event::Miss { .. } | Event::StateLost { .. } | Event::TickEnd => {
+        Event::Dice { count, sides, total, .. } => format!("{count}d{sides} gives {total}"),
+        Event::Healed { who, amount, hp, .. } => {
+            format!("{} heals {amount}, to {hp} HP", name(who))
+        }
+        Event::Revived { who, hp, .. } => format!("{} rises with {hp} HP", name(who)),
+        Event::StatusApplied { who, status, .. } => {
+            format!("{} is {}", name(who), scene.content()[status].name)
+        }
+        Event::StatusResisted { who, status, .. } => {
+            format!("{} resists {}", name(who), scene.content()[status].name)
+        }
+        Event::StatusRemoved { who, status, removed, .. } => {
+            format!("{} loses {removed} of {}", name(who), scene.content()[status].name)
+        }
+        Event::TriggerFired { who, trigger, .. } => {
+            format!("{}: {} fires", name(who), scene.content()[trigger].id)
+        }
+        Event::Arrived { who, zone, .. } => {
+            format!("{} arrives in {}", name(who), scene.zone(zone).name)
+        }
+        Event::Said { ref text, .. } => text.clone(),
+        Event::StageStart { stage, .. } => format!("Stage {stage}: {}", scene.encounter().name),
+        Event::TickOrder { .. }
+        | Event::Hit { .. }
+        | Event::Miss { .. }
+        | Event::StateLost { .. }
+        | Event::TickEnd => {
             return None;
         }
     })
@@ -137,6 +166,7 @@ fn roll(kind: RollKind, roller: &str, target: Option<&str>, success: bool) -> St
         RollKind::Intercept => ("is in time to cover", "fails to cover"),
         RollKind::Counter => ("counters", "fails to counter"),
         RollKind::Breakthrough => ("breaks through the guard of", "fails to break the guard of"),
+        RollKind::Effect => ("affects", "fails to affect"),
         RollKind::Stabilize => ("stands firm", "loses footing"),
         RollKind::Disengage => ("disengages", "fails to disengage"),
         RollKind::Reposition if target.is_some() => ("outflanks", "fails to outflank"),
@@ -154,6 +184,7 @@ pub fn why(reason: MoraleReason) -> &'static str {
         MoraleReason::KilledEnemy => "felled an enemy",
         MoraleReason::EnemyDefeated => "enemy fell",
         MoraleReason::AllyDefeated => "ally fell",
+        MoraleReason::Effect => "effect",
         MoraleReason::Rout => "rout",
         MoraleReason::Resource => "resource rule",
     }
@@ -184,6 +215,18 @@ fn edited(scene: &Scene, edit: &Edit) -> String {
         Change::Stat { stat, value } => format!("{name} has {} {value}", rules.stat_names[stat]),
         Change::Resource { resource, value } => {
             format!("{name} has {} {value}", rules.resources[resource.index()].name)
+        }
+        Change::ExtraStat { stat, value } => {
+            format!("{name} has {} {value}", rules.extra_stats.keys()[stat.index()])
+        }
+        Change::Status { status, stacks, .. } => {
+            format!("{name} has {stacks} of {}", rules.content[status].name)
+        }
+        Change::Cooldown { ability, turns } => {
+            format!("{name} cools {} down for {turns}", rules.content[ability].name)
+        }
+        Change::Uses { ability, times } => {
+            format!("{name} has used {} {times} times", rules.content[ability].name)
         }
         Change::Tags { ref tags } => format!("{name} has the tags [{}]", tags.join(", ")),
         Change::State { state, on } => {

@@ -1,29 +1,30 @@
 //! Campaigns: fights and rests in a row, with what the party carries from one to the next.
 
-use super::format::{CampaignFile, Carried, EncounterFile, PackFile};
+use super::format::{CampaignFile, EncounterFile, PackFile};
 use super::place::at;
 use super::plan::sheet;
 use super::problem::Problems;
 use super::{Listing, Measure, Pack, PackError, encounters, expect};
+use crate::campaign::{Campaign, Carried, Part};
 use crate::model::{Effect, Player, Rules};
 use crate::text;
 use indexmap::{IndexMap, IndexSet};
 
 /// A campaign that has passed every check.
 #[derive(Clone, Debug)]
-pub struct Campaign {
+pub struct CampaignPlan {
     pub id: String,
     pub name: String,
     pub description: String,
     pub played_by: Player,
     pub carry: Vec<Carried>,
-    pub stages: Vec<Stage>,
+    pub stages: Vec<StagePlan>,
     /// The key as written, what it measures, and the bounds.
     pub expect: Vec<(String, Measure, [f64; 2])>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Stage {
+pub enum StagePlan {
     /// The id of an encounter.
     Fight(String),
     Rest(Vec<Effect>),
@@ -39,9 +40,31 @@ impl Pack {
         })
     }
 
+    /// The campaign with this id, or else the encounter as a campaign of one fight. Given no id,
+    /// it is the only encounter.
+    pub fn campaign(&self, id: Option<&str>) -> Result<Campaign, PackError> {
+        let Some(id) = id.filter(|&id| self.campaigns().any(|listing| listing.id == id)) else {
+            return self.encounter(id).map(Campaign::of_one);
+        };
+        let CampaignPlan { id, name, description, played_by, carry, stages, .. } =
+            self.campaign_plan(id)?;
+        let parts = stages.into_iter().map(|stage| match stage {
+            StagePlan::Fight(id) => Ok(Part::Fight(self.encounter(Some(&id))?.into())),
+            StagePlan::Rest(effects) => Ok(Part::Rest(effects)),
+        });
+        let campaign = Campaign::new(
+            [id, name, description],
+            played_by,
+            carry,
+            parts.collect::<Result<_, PackError>>()?,
+        );
+        campaign
+            .ok_or_else(|| PackError::plain("this campaign has no fight", "add one under `stages`"))
+    }
+
     /// The campaign with this id. Its rests read the params as the settings leave them.
     #[doc(hidden)]
-    pub fn campaign(&self, id: &str) -> Result<Campaign, PackError> {
+    pub fn campaign_plan(&self, id: &str) -> Result<CampaignPlan, PackError> {
         let ids = self.campaigns().map(|listing| listing.id);
         let Some((index, listing)) = self.campaigns().enumerate().find(|(_, own)| own.id == id)
         else {
@@ -54,13 +77,13 @@ impl Pack {
         let scripts =
             self.plan(file.stages.iter().find_map(|stage| stage.fight.as_deref()))?.scripts;
         let stages = file.stages.iter().zip(&scripts.rests[index]).map(|(stage, rest)| {
-            stage.fight.clone().map_or_else(|| Stage::Rest(rest.clone()), Stage::Fight)
+            stage.fight.clone().map_or_else(|| StagePlan::Rest(rest.clone()), StagePlan::Fight)
         });
         let expect = file
             .expect
             .iter()
             .filter_map(|(key, &range)| Some((key.clone(), key.parse().ok()?, range)));
-        Ok(Campaign {
+        Ok(CampaignPlan {
             id: id.into(),
             name: listing.name.into(),
             description: listing.description.into(),

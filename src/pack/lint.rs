@@ -197,9 +197,8 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     });
     let read = formulas.flat_map(|term| term.expr.pools());
     let ruled = rules
-        .triggers
+        .resource_rules
         .iter()
-        .flatten()
         .map(|rule| rule.pool)
         .chain(rules.spends.iter().map(|spend| spend.pool));
     let caps = file.resource_profile.iter().flat_map(|profile| profile.caps.keys());

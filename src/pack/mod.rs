@@ -29,10 +29,9 @@ mod spreadsheet;
 mod syntax;
 mod yaml;
 
-pub use campaigns::{Campaign, Stage};
+pub use campaigns::{CampaignPlan, StagePlan};
 pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use expect::Measure;
-pub use format::Carried;
 pub use origin::{BUILT_IN, Origin, STARTER};
 pub use schema::schema;
 pub use setting::*;

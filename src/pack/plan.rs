@@ -161,6 +161,8 @@ impl Plan<'_> {
             victory: script.victory.clone(),
             defeat: script.defeat.clone(),
             arrivals: Vec::new(),
+            saves_resources: false,
+            estimates: Default::default(),
             player: None,
             party: SideId::default(),
             played_by: self.played_by,
@@ -185,7 +187,7 @@ impl Plan<'_> {
                     line.file.states.iter().filter(|state| engagement || state.is_combat())
                 {
                     if state.is_combat() {
-                        combatant.start.extend(state, self.rules.constants.duration(state));
+                        combatant.start.set_end(state, self.rules.constants.duration(state));
                     }
                     combatant.start.states.set(state, true);
                 }

@@ -5,7 +5,7 @@ use super::format::{PackFile, SpendFile};
 use super::place::{Place, at};
 use super::problem::Problems;
 use super::rules::is_taken;
-use crate::model::{Pool, Resource, ResourceId, Rules, Spend, TagId, TriggerRule, Verb, limits};
+use crate::model::{Pool, Resource, ResourceId, ResourceRule, Rules, Spend, TagId, Verb, limits};
 use crate::text;
 use indexmap::IndexSet;
 use std::collections::HashSet;
@@ -79,12 +79,8 @@ pub fn add_rules(file: &PackFile, rules: &mut Rules, problems: &mut Problems) {
         for rule in written {
             let pool = pool(&rule.resource, at!(rule.resource), rules, problems);
             let tag = rule.tag.as_ref().map(|tag| rules.ask_about(tag));
-            let Some(trigger) = rule.trigger else { continue };
-            rules.triggers[trigger as usize].push(TriggerRule {
-                pool,
-                change: sign * rule.amount,
-                tag,
-            });
+            let Some(when) = rule.trigger else { continue };
+            rules.resource_rules.push(ResourceRule { when, pool, change: sign * rule.amount, tag });
         }
     }
     for spend in &profile.spends {

@@ -30,7 +30,7 @@ pub fn resolve(file: &PackFile, problems: &mut Problems) -> Rules {
         stat_names: stat_names(file, problems),
         extra_stats: Default::default(),
         resources: Vec::new(),
-        triggers: Default::default(),
+        resource_rules: Default::default(),
         spends: Vec::new(),
         asked_tags: IndexSet::new(),
         overrides: Default::default(),

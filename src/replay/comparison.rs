@@ -166,7 +166,7 @@ fn gist<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<Gist<'a>> {
         }
         Event::Action { action, .. } => (None, action.verb() as u8),
         Event::Roll { target, success, .. } => (target.map(id), success.into()),
-        Event::FightEnd { outcome } => (None, outcome as u8),
+        Event::FightEnd { outcome, .. } => (None, outcome as u8),
         _ => (None, 0),
     };
     let gist = (event.kind(), [event.subject().map(id), object], variety);

@@ -52,7 +52,7 @@ impl Iterator for Playback<'_> {
     fn next(&mut self) -> Option<Step> {
         let choice = self.recording.choice(self.position)?;
         let (input, mut scribe) =
-            (self.recording.input(self.position)?, Scribe::new(self.fight.seed));
+            (self.recording.input(self.position)?, Scribe::new(self.fight.seed()));
         Some(self.pass(&mut scribe).cloned().unwrap_or(Step {
             tick: choice.tick,
             actor: choice.actor,

@@ -7,7 +7,7 @@ use super::header::FORMAT;
 use super::lines::{Damage, JsonLine, JsonLines};
 use super::{Difference, Header, Input, Lineage, Recording, Setup, Step, codec};
 use crate::ai::{self, Player, Stop};
-use crate::engine::{By, Fight};
+use crate::engine::{By, EventKind, Fight};
 use crate::model::limits;
 use crate::narrate::describe;
 use crate::pack::PackError;
@@ -188,6 +188,7 @@ impl<'a> Reader<'a> {
             Err(error) => vec![json!({ "type": format!("refused ({error})") })],
         };
         if self.format < FORMAT {
+            present.retain(|line| line["type"] != EventKind::TickOrder.to_string());
             present.iter_mut().zip(&recorded).for_each(|(is, was)| drop_later_fields(is, was));
         }
         let is_last = self.ahead.is_none();
@@ -218,7 +219,7 @@ impl<'a> Reader<'a> {
         let step = Step { tick: lead.tick, actor, input, entries, as_recorded: true };
         let mut adopted = self.fight.clone();
         adopt(&mut adopted, &step);
-        if adopted.order.len() < scene.fighters.len() {
+        if adopted.scene().fighters().len() < scene.fighters().len() {
             return Err(damage(0, "this edit cannot be made here".into()));
         }
         Ok(self.accept(step, adopted))

@@ -58,7 +58,11 @@ impl Setup {
 
     /// The ids in the order of their first turns.
     pub fn order(&self) -> Vec<String> {
-        self.fight().order.iter().map(|&who| self.encounter[who].id.clone()).collect()
+        Fight::unopened(self.encounter.clone(), self.seed)
+            .order()
+            .iter()
+            .map(|&who| self.encounter[who].id.clone())
+            .collect()
     }
 
     /// The name of the side whose victory is counted.

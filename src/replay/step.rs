@@ -96,7 +96,7 @@ impl Step {
     /// Plays an input. On an error the fight is as it was.
     pub fn play(fight: &mut Fight, input: Input) -> Result<Self, PlayError> {
         let (tick, actor) = (fight.scene().tick(), fight.actor().ok_or(Refusal::Over)?);
-        let (mut next, mut scribe) = (fight.clone(), Scribe::new(fight.seed));
+        let (mut next, mut scribe) = (fight.clone(), Scribe::new(fight.seed()));
         input.apply(&mut next, &mut scribe)?;
         *fight = next;
         Ok(Self { tick, actor, input, entries: scribe.entries, as_recorded: false })

@@ -2,11 +2,11 @@
 
 use super::arbitrary::{config, game};
 use super::harness::{Faces, first_chance, in_fight};
-use crate::ai::{self, Reasoning};
-use crate::engine::forecast::{self, Way};
+use crate::ai;
+use crate::engine::forecast::{self, Forecast};
 use crate::engine::{By, Event, Fight, RollKind};
 use crate::formula::{Sum, Term, defense, intercept, morale};
-use crate::model::Action;
+use crate::model::{Action, Player, Who};
 use crate::narrate::{Page, Row, inspect, menu};
 use crate::replay::Input;
 use proptest::prelude::*;
@@ -19,20 +19,30 @@ fn total(terms: &[Term]) -> i32 {
 fn throw(fight: &Fight, action: Action, faces: &[i32]) -> (Vec<bool>, Way) {
     let mut events = Vec::<Event<()>>::new();
     fight.clone().resolve(action, By::User, &mut Faces(faces.iter()), &mut events).unwrap();
-    let (mut passes, mut way) = (Vec::new(), Way::Certain);
-    for event in events {
-        match event {
-            Event::Roll { success, forced, .. } => {
-                if way == Way::Certain {
-                    way = if success { Way::Succeeds } else { Way::Fails };
-                }
-                passes.extend((!forced).then_some(success));
-            }
-            Event::Intercepted { interceptor, .. } => way = Way::TakenBy(interceptor),
-            _ => {}
-        }
+    let passes = events.iter().filter_map(|event| match *event {
+        Event::Roll { success, forced: false, .. } => Some(success),
+        _ => None,
+    });
+    (passes.collect(), Way::of(&events))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Way {
+    Certain,
+    Succeeds,
+    Fails,
+    TakenBy(Who),
+}
+
+impl Way {
+    fn of(events: &[Event<()>]) -> Self {
+        events.iter().fold(Self::Certain, |way, event| match (way, event) {
+            (Self::Certain, Event::Roll { success: true, .. }) => Self::Succeeds,
+            (Self::Certain, Event::Roll { .. }) => Self::Fails,
+            (_, &Event::Intercepted { interceptor, .. }) => Self::TakenBy(interceptor),
+            _ => way,
+        })
     }
-    (passes, way)
 }
 
 /// Every end of the tree of rolls after `faces`, by trying all 100 faces of each die.
@@ -84,11 +94,10 @@ proptest! {
                 }
             }
             let (scene, actor) = (moment.before.scene(), moment.step.actor);
-            let mut sums: Vec<Sum> = vec![defense::guard(scene, actor), morale::flee_threshold(scene, actor)];
+            let mut sums: Vec<Sum> = vec![defense::guard(scene, actor), morale::flee_threshold(scene, actor).unwrap()];
             sums.extend(scene.allies(actor).map(|ally| intercept::chance(scene, ally, actor).unwrap()));
-            if let Reasoning::Scored(candidates) = ai::reason(scene, actor) {
-                sums.extend(candidates.into_iter().map(|candidate| candidate.score));
-            }
+            let (_, account) = ai::explain(scene, actor, Player::default()).unwrap();
+            sums.extend(account.scored.into_iter().map(|candidate| candidate.score));
             for sum in sums {
                 assert_eq!(total(&sum.terms), sum.value, "{sum:?}");
             }
@@ -122,14 +131,10 @@ proptest! {
         for moment in game.moments() {
             let scene = moment.before.scene();
             for who in in_fight(scene) {
-                let first = match ai::reason(scene, who) {
-                    Reasoning::Habit(_, action) => action,
-                    Reasoning::Scored(ranked) => {
-                        assert!(ranked.is_sorted_by_key(|candidate| -candidate.score.value));
-                        ranked[0].action
-                    }
-                };
-                assert_eq!(first, ai::choose(scene, who));
+                let (choice, account) = ai::explain(scene, who, Player::default()).unwrap();
+                assert!(account.scored.is_sorted_by_key(|candidate| -candidate.score.value));
+                let first = account.habit.map_or_else(|| account.scored[0].action, |habit| habit.1);
+                assert_eq!((first, Ok(choice)), (choice, ai::choose(scene, who)));
             }
         }
     }
@@ -143,12 +148,14 @@ proptest! {
         for moment in game.moments().take(40) {
             let Input::Act(action, _) = moment.step.input else { continue };
             let ends = enumerate(&moment.before, action, &[]);
-            let branches = forecast::branches(&moment.before, action).unwrap();
-            for branch in &branches {
-                let odds: f64 = ends.iter().filter(|end| end.0 == branch.way).map(|end| end.1).sum();
-                assert!((branch.probability - odds).abs() < 1e-9, "{branch:?} against {ends:?}");
+            let branches = Forecast::of(&moment.before, action).unwrap().branches;
+            for (way, _) in &ends {
+                let odds: f64 = ends.iter().filter(|end| end.0 == *way).map(|end| end.1).sum();
+                let alike = branches.iter().filter(|(_, story)| Way::of(&story.events) == *way);
+                let forecast: f64 = alike.map(|branch| branch.0).sum();
+                assert!((forecast - odds).abs() < 1e-9, "{forecast} against {ends:?}");
             }
-            let whole: f64 = branches.iter().map(|branch| branch.probability).sum();
+            let whole: f64 = branches.iter().map(|branch| branch.0).sum();
             assert!((whole - 1.0).abs() < 1e-9);
         }
     }

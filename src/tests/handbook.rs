@@ -1,7 +1,6 @@
 //! The handbook's tables and worked numbers. Where a printed figure is a slip, the formula holds.
 
 use super::harness::{Bout, encounter};
-use crate::ai;
 use crate::formula::{intercept, morale};
 
 fn intercept_chance(bout: &Bout, ally: &str) -> i32 {
@@ -150,7 +149,7 @@ fn flee_thresholds_by_tag_and_will() {
     ] {
         let thresholds = [0, 3, 5, 7].map(|will| {
             let bout = Bout::with(rules, &format!("a ally {tags} will={will}; b"));
-            morale::flee_threshold::<()>(bout.scene(), bout.who("a")).value
+            morale::flee_threshold::<()>(bout.scene(), bout.who("a")).unwrap().value
         });
         assert_eq!(thresholds, by_will, "{tags}");
     }
@@ -231,7 +230,11 @@ fn exit_quality() {
         ("c @gate", "gate", 0),
     ] {
         let bout = Bout::new(&format!("a ally; b; {others}"));
-        let found = ai::exit_quality::<()>(bout.scene(), bout.who("a"), bout.zone(exit));
+        let found = crate::formula::places::exit_quality::<()>(
+            bout.scene(),
+            bout.who("a"),
+            bout.zone(exit),
+        );
         assert_eq!(found.value, quality, "{exit} with {others}");
     }
 }

@@ -1,7 +1,7 @@
 //! Short ways to set up a fight, script its dice and read what happened. Only this file reaches
 //! into the engine's fields.
 
-use crate::ai::{self, Reasoning};
+use crate::ai::{self, Player};
 use crate::engine::{
     By, Change, Dice, Edit, EditError, Event, Fight, KeyedDice, RollKind, Throw, forecast,
 };
@@ -110,10 +110,7 @@ impl Bout {
     /// Turns go in the order listed, which leaves a test free to choose instincts.
     pub fn of(encounter: Encounter) -> Self {
         let mut bout = Self::seeded(encounter, 0);
-        bout.fight.order.sort();
-        for (&who, place) in bout.fight.order.iter().zip(0..) {
-            bout.fight.scene[who].place = place;
-        }
+        bout.fight.adopt_order(&Vec::from_iter(bout.scene().fighting().iter()));
         bout
     }
 
@@ -202,8 +199,10 @@ impl Bout {
 
     /// The chance of the first roll of the actor's action.
     pub fn chance(&self, words: &str) -> i32 {
-        let events = forecast::success::<Terms>(&self.fight, self.action(words)).expect("no fault");
-        first_chance(&events).expect("a roll")
+        let events =
+            forecast::success::<Terms>(&self.fight, self.action(words), forecast::Faces::Middle)
+                .expect("no fault");
+        first_chance(&events.events).expect("a roll")
     }
 
     pub fn states(&self, id: &str) -> String {
@@ -251,16 +250,15 @@ impl Bout {
             Event::StateGained { state, .. } => format!("gains {id} {state}"),
             Event::Resource { delta, .. } => format!("resource {id} {delta:+}"),
             Event::TickEnd => "end of tick".into(),
-            Event::FightEnd { outcome } => format!("end in {outcome}"),
+            Event::FightEnd { outcome, .. } => format!("end in {outcome}"),
             _ => return None,
         })
     }
 
     /// The AI's score for `"finish b"` or `"guard"`, if that intent is offered.
     pub fn score(&self, id: &str, intent: &str) -> Option<i32> {
-        let Reasoning::Scored(candidates) = ai::reason(self.scene(), self.who(id)) else {
-            panic!("{id} scores nothing")
-        };
+        let candidates = ai::explain(self.scene(), self.who(id), Player::AI).unwrap().1.scored;
+        assert!(!candidates.is_empty(), "{id} scores nothing");
         let name = |candidate: &ai::Candidate| match candidate.action {
             Action::Attack { target } | Action::Reposition { target: Some(target) } => {
                 format!("{} {}", candidate.intent, self.id(target))
@@ -271,13 +269,21 @@ impl Bout {
     }
 
     pub fn choice(&self, id: &str) -> Action {
-        ai::choose(self.scene(), self.who(id))
+        ai::choose(self.scene(), self.who(id)).unwrap()
     }
 
     /// The real die for this key.
     pub fn die(&self, seed: u64, tick: u32, turn_of: &str, roller: &str, kind: RollKind) -> i32 {
         let (turn_of, roller) = (self[turn_of].identity, self[roller].identity);
-        KeyedDice::new(seed).roll(Throw { kind, tick, turn_of, roller, chance: 50 })
+        KeyedDice::new(seed).roll(Throw {
+            kind,
+            tick,
+            turn_of,
+            roller,
+            chance: 50,
+            ordinal: 0,
+            sides: 100,
+        })
     }
 }
 
@@ -298,7 +304,9 @@ pub fn first_chance<'a>(events: impl IntoIterator<Item = &'a Event>) -> Option<i
 
 /// The same moment, with other dice to come.
 pub fn reseeded(fight: &Fight, seed: u64) -> Fight {
-    Fight { seed, ..fight.clone() }
+    let mut fight = fight.clone();
+    fight.scene.seed = seed;
+    fight
 }
 
 pub fn in_fight(scene: &Scene) -> Vec<Who> {
@@ -330,7 +338,7 @@ pub fn in_chokepoint(scene: &Scene, who: Who) -> bool {
 }
 
 pub fn is_outflanked(scene: &Scene, who: Who) -> bool {
-    scene[who].outflanked
+    scene[who].memory.outflanked
 }
 
 /// The engine's running totals of a combatant's allies, enemies and cover.

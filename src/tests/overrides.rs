@@ -16,7 +16,9 @@ fn assert_values(cases: &[(&str, i32)]) {
             CAST,
         );
         bout.next_tick();
-        let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("b")).unwrap();
+        let sum =
+            attack::hit::<Terms>(bout.scene(), attack::Strike::plain(bout.who("a"), bout.who("b")))
+                .unwrap();
         assert_eq!(sum.terms[0].value, value, "{expression}");
     }
 }
@@ -111,7 +113,9 @@ fn the_fallen_are_counted_apart() {
     let rules = r#"formulas: { hitChance: '50 + fallen("enemy") * 10 + count("enemy")' }"#;
     let mut bout = Bout::with(rules, "a ally; b hp=1; c");
     bout.play("a attack b", "hit+52");
-    let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("c")).unwrap();
+    let sum =
+        attack::hit::<Terms>(bout.scene(), attack::Strike::plain(bout.who("a"), bout.who("c")))
+            .unwrap();
     assert_eq!(sum.terms[0].value, 61);
 }
 
@@ -119,7 +123,9 @@ fn the_fallen_are_counted_apart() {
 fn a_param_is_folded_and_still_shown() {
     let rules = "params: { aim: 30 }\nformulas: { hitChance: params.aim * 2 + attacker.will }";
     let bout = Bout::with(rules, "a ally; b");
-    let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("b")).unwrap();
+    let sum =
+        attack::hit::<Terms>(bout.scene(), attack::Strike::plain(bout.who("a"), bout.who("b")))
+            .unwrap();
     let detail = "params.aim * 2 + attacker.will, where params.aim = 30, attacker.will = 3";
     assert_eq!((sum.value, &*sum.terms[0].detail), (63, detail));
 }
@@ -147,7 +153,9 @@ fn decimals_work_as_on_paper() {
 fn each_named_term_is_floored_and_shown_by_itself() {
     let rules = "formulas: { hitChance: { base: 40.9, luck: 0.9, doubt: -0.5 } }";
     let bout = Bout::with(rules, "a ally; b");
-    let sum = attack::hit::<Terms>(bout.scene(), bout.who("a"), bout.who("b")).unwrap();
+    let sum =
+        attack::hit::<Terms>(bout.scene(), attack::Strike::plain(bout.who("a"), bout.who("b")))
+            .unwrap();
     let terms: Vec<_> = sum.terms.iter().map(|term| (&*term.name, term.value)).collect();
     assert_eq!((sum.value, terms), (39, vec![("base", 40), ("luck", 0), ("doubt", -1)]));
 }

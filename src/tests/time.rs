@@ -118,7 +118,7 @@ proptest! {
         for position in 0..=replay.recording.end() {
             let [shown, recorded] = [&replay.recording, playtest.recording()].map(|recording| {
                 let fight = recording.fight_at(position);
-                let fighters = fight.scene.fighters.iter().map(|own| (own.hp, own.morale, own.zone, own.presence, own.states));
+                let fighters = fight.scene.fighters().iter().map(|own| (own.hp, own.morale, own.zone, own.presence, own.states));
                 (fight.outcome(), fight.scene().tick(), fighters.collect::<Vec<_>>())
             });
             assert_eq!(shown, recorded, "at step {position}");
@@ -133,7 +133,7 @@ proptest! {
         let exported = setup(&playtest.setup().pack.snapshot(then).unwrap().to_yaml(), 0).fight();
         let now = exported.scene();
         let fighting: Vec<_> = then.encounter().everyone().filter(|&who| then[who].is_fighting()).collect();
-        assert_eq!(now.fighters.len(), fighting.len());
+        assert_eq!(now.fighters().len(), fighting.len());
         for who in fighting {
             let twin = now.encounter().find(&then.encounter()[who].id).unwrap();
             let [was, is] = [(then, who), (now, twin)].map(|(scene, who)| {

@@ -3,7 +3,6 @@
 use crate::diagnostics::{Slip, assert_one_report};
 use crate::{Desk, edited};
 use shieldwall::Pack;
-use shieldwall::pack::Stage;
 
 const BARROW: &str = include_str!("../packs/barrow.yaml");
 
@@ -81,10 +80,8 @@ fn a_dungeon_loads_clean_with_its_party_and_its_reserves() {
     let crypt = pack.encounter(Some("crypt")).unwrap();
     assert_eq!(crypt.everyone().count(), 4 + 3 + 4);
     assert!(crypt.find("archer").is_some() && crypt.find("skeleton-6").is_some());
-    let stages = pack.campaign("barrow").unwrap().stages;
-    assert!(
-        matches!(&stages[2..], [Stage::Fight(id), Stage::Rest(rest), _] if id == "bridge" && rest.len() == 3)
-    );
+    let barrow = pack.campaign(Some("barrow")).unwrap();
+    assert_eq!(barrow.encounters().nth(2).unwrap().id, "bridge");
 }
 
 #[test]

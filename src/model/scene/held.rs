@@ -2,8 +2,8 @@
 
 use super::Scene;
 use crate::model::{
-    AbilityId, AnyStat, Content, ExtraId, Holder, HolderId, Hook, Hooks, Stat, StatusId, TriggerId,
-    Who, limits,
+    AbilityId, AnyStat, Choice, Content, ExtraId, Holder, HolderId, Hook, Hooks, Presence, Stat,
+    StatusId, SummonId, TriggerId, Verb, Who, limits,
 };
 use educe::Educe;
 use strum::VariantArray;
@@ -68,9 +68,9 @@ impl Kit {
         entry(&mut self.fired, trigger)
     }
 
-    /// From here on, the present turn counts for all of its statuses.
-    pub fn begin_turn(&mut self) {
-        self.held.iter_mut().for_each(|held| held.is_fresh = false);
+    /// From here on, its present turn counts for these of its statuses.
+    pub fn let_turn_count(&mut self, is_meant: impl Fn(&Held) -> bool) {
+        self.held.iter_mut().filter(|held| is_meant(held)).for_each(|held| held.is_fresh = false);
     }
 
     /// Counts the present turn off a status, and returns whether that was its last.
@@ -136,6 +136,67 @@ impl Scene {
                 position == 0 || !earlier.clone().any(|list| list.contains(ability))
             })
         })
+    }
+
+    /// The first of a combatant's holders that forbids it this kind of action.
+    #[inline]
+    pub(crate) fn forbidder(&self, who: Who, choice: Choice) -> Option<&Holder> {
+        if !self[who].has(Hook::Forbids) {
+            return None;
+        }
+        self.holders(who, Hook::Forbids).map(|(_, holder)| holder).find(
+            |Holder { forbids, .. }| match choice {
+                Choice::Plain(Verb::Wait) => false,
+                Choice::Plain(verb) => forbids.all || forbids.verbs.contains(&verb),
+                Choice::Ability(ability) => forbids.all || forbids.abilities.contains(&ability),
+            },
+        )
+    }
+
+    /// Whether it is forbidden everything, counters and the attacks of its effects too.
+    pub(crate) fn is_helpless(&self, who: Who) -> bool {
+        self.holders(who, Hook::Forbids).any(|(_, holder)| holder.forbids.all)
+    }
+
+    /// Whether an `attack` effect of its can be made.
+    pub(crate) fn can_strike(&self, who: Who) -> bool {
+        self[who].is_fighting() && !self.is_helpless(who)
+    }
+
+    pub(crate) fn is_forbidden_to_intercept(&self, who: Who) -> bool {
+        self.holders(who, Hook::Forbids)
+            .any(|(_, holder)| holder.forbids.all || holder.forbids.intercept)
+    }
+
+    pub(crate) fn threat(&self, who: Who) -> i32 {
+        self.holders(who, Hook::Threat).map(|(_, holder)| holder.threat).sum()
+    }
+
+    /// Who would come by a `summon` effect, unless it has reached its limit.
+    pub(crate) fn next_summoned(&self, summon: SummonId) -> Option<Who> {
+        let (written, brought) =
+            (&self.content()[summon], self.summons.iter().filter(|&&own| own == summon));
+        let has_more = brought.count() < written.limit as usize;
+        self.encounter
+            .reserves(&written.entity)
+            .find(|&who| has_more && self[who].presence == Presence::Waiting)
+    }
+
+    /// The stacks and turns that a status would have if it were applied now. It keeps the longer time.
+    pub(crate) fn with_more(
+        &self,
+        who: Who,
+        status: StatusId,
+        stacks: i32,
+        turns: Option<u32>,
+    ) -> (i32, Option<u32>) {
+        let (stacks, turns) = self.status(who, status).map_or((stacks, turns), |held| {
+            (
+                held.stacks.saturating_add(stacks),
+                held.turns.zip(turns).map(|(left, new)| left.max(new)),
+            )
+        });
+        (stacks.min(self.content()[status].max_stacks), turns)
     }
 
     /// Gives a status, replacing what there was of it.

@@ -7,11 +7,11 @@ pub use held::{Held, Kit, Used};
 pub use shared::Shared;
 
 use super::{
-    Company, Constants, Encounter, ExtraId, Fighter, Group, Pool, ResourceId, Rules, Set, SideId,
-    State, TagId, Who, Zone, ZoneId,
+    Cause, Company, Constants, Encounter, ExtraId, Fighter, Group, Memory, Pool, ResourceId, Rules,
+    Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
 };
 use educe::Educe;
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 use std::sync::Arc;
 
 /// The whole fight at one moment, as formulas see it. Index it with a [`Who`] for a [`Fighter`].
@@ -22,14 +22,26 @@ use std::sync::Arc;
 #[educe(Clone)]
 pub struct Scene {
     pub(crate) encounter: Shared<Encounter>,
+    /// Whether it has no holders, arrivals or objectives, so that the steps for those can be skipped.
+    pub(crate) is_plain: bool,
+    /// The seed of the rolls to come.
+    pub(crate) seed: u64,
     pub(crate) tick: u32,
-    pub(crate) fighters: Vec<Fighter>,
+    fighters: Vec<Fighter>,
     /// The sides that have lost someone in this tick.
     pub(crate) fallen: Set<SideId>,
     /// The spends, by position, paid for the action being resolved.
     pub(crate) paid: Vec<usize>,
     /// Whether an edit has decided the next roll.
     pub(crate) forced: Option<bool>,
+    /// The ability, status or trigger whose effects are running.
+    pub(crate) cause: Option<Cause>,
+    /// Whether the present turn has had its free use.
+    pub(crate) has_used_free: bool,
+    /// Whether an effect, a lapse or an arrival has come since the last test began.
+    pub(crate) has_changed: bool,
+    /// The effect behind each summons so far.
+    pub(crate) summons: Vec<SummonId>,
     /// A row of every resource for each combatant.
     resources: Vec<Option<i32>>,
     /// A row of every extra stat for each combatant.
@@ -46,6 +58,14 @@ pub struct Scene {
 impl Scene {
     pub(crate) fn new(encounter: Arc<Encounter>) -> Self {
         let mut scene = Self {
+            is_plain: encounter.rules.content.holders.is_empty()
+                && encounter.arrivals.is_empty()
+                && !encounter.has_objectives(),
+            seed: 0,
+            cause: None,
+            has_used_free: false,
+            has_changed: false,
+            summons: Vec::new(),
             fighters: Vec::new(),
             encounter: Shared(encounter),
             tick: 1,
@@ -151,6 +171,16 @@ impl Scene {
         self.sides[side.index()]
     }
 
+    /// Everyone who is in the fight.
+    pub(crate) fn fighting(&self) -> Group {
+        self.sides.iter().copied().fold(Group::EMPTY, Group::joined)
+    }
+
+    /// The whole cast, in the order listed.
+    pub(crate) fn fighters(&self) -> &[Fighter] {
+        &self.fighters
+    }
+
     pub(crate) fn sides_left(&self) -> usize {
         self.sides.iter().filter(|side| !side.is_empty()).count()
     }
@@ -200,18 +230,49 @@ impl Scene {
         amount
     }
 
+    /// `until` is the last tick of a combat state that is given.
     #[inline(always)]
-    pub(crate) fn set_state(&mut self, who: Who, state: State, on: bool) {
+    pub(crate) fn set_state(&mut self, who: Who, state: State, on: bool, until: Option<u32>) {
+        let change = |fighter: &mut Fighter| {
+            fighter.states.set(state, on);
+            until.into_iter().for_each(|tick| fighter.set_end(state, tick));
+        };
         // Of all the states, only FLEEING bears on the others' company.
         if state == State::Fleeing {
-            self.update(who, |fighter| fighter.states.set(state, on));
+            self.update(who, change)
         } else {
-            self.fighters[who.index()].states.set(state, on);
+            change(&mut self.fighters[who.index()])
         }
     }
 
     pub(crate) fn set_hp(&mut self, who: Who, hp: i32) {
-        self.fighters[who.index()].hp = hp;
+        let fighter = &mut self.fighters[who.index()];
+        fighter.hp = hp.min(fighter.max_hp).max(0);
+    }
+
+    pub(crate) fn set_morale(&mut self, who: Who, morale: i32) {
+        self.fighters[who.index()].morale =
+            morale.clamp(*limits::MORALE.start(), *limits::MORALE.end());
+    }
+
+    pub(crate) fn memory(&mut self, who: Who) -> &mut Memory {
+        &mut self.fighters[who.index()].memory
+    }
+
+    /// Tells everyone their place in the turn order, and returns whether any has changed.
+    pub(crate) fn set_places(&mut self, order: &[Who]) -> bool {
+        let places = order.iter().zip(0..);
+        places.fold(false, |differs, (who, place)| {
+            differs | (std::mem::replace(&mut self.fighters[who.index()].place, place) != place)
+        })
+    }
+
+    /// Changes the encounter itself, as only an edit does.
+    pub(crate) fn revise(&mut self, change: impl FnOnce(&mut Encounter)) {
+        let encounter = Arc::make_mut(&mut self.encounter.0);
+        change(encounter);
+        encounter.estimates = Default::default();
+        self.admit_newcomers();
     }
 
     /// Changes anything about a combatant, and keeps everyone's company true.
@@ -222,7 +283,7 @@ impl Scene {
     }
 
     /// Brings in those whom the encounter lists and the scene does not have yet.
-    pub(crate) fn admit_newcomers(&mut self) {
+    fn admit_newcomers(&mut self) {
         let encounter = self.encounter.clone();
         self.resources.resize(encounter.cast.len() * encounter.rules.resources.len(), None);
         for who in encounter.everyone().skip(self.fighters.len()) {
@@ -240,7 +301,7 @@ impl Scene {
     }
 
     /// Works out who stands where afresh, as is needed when the encounter itself has changed.
-    pub(crate) fn recount(&mut self) {
+    fn recount(&mut self) {
         self.crowds = vec![Group::EMPTY; self.encounter.map.zones.len()];
         self.sides = vec![Group::EMPTY; self.encounter.sides.len()];
         self.encounter.everyone().for_each(|who| self.join(who));
@@ -298,11 +359,5 @@ impl Index<Who> for Scene {
 
     fn index(&self, who: Who) -> &Fighter {
         &self.fighters[who.index()]
-    }
-}
-
-impl IndexMut<Who> for Scene {
-    fn index_mut(&mut self, who: Who) -> &mut Fighter {
-        &mut self.fighters[who.index()]
     }
 }

@@ -36,7 +36,7 @@ pub fn combatant<'a>(
     if fighter.is_fighting() {
         add_states(&mut page, scene, who, history.clone());
         page.heading("Flees below");
-        page.sum(&morale::flee_threshold(scene, who), "flee threshold", "");
+        page.sum(&morale::flee_threshold(scene, who).unwrap_or_default(), "flee threshold", "");
         page.heading("Cover, as the AI sees it");
         for ally in scene.allies(who) {
             page.figure(scene.name(ally), format!("{:+}", scene[ally].cover_given()));
@@ -85,7 +85,7 @@ fn add_states<'a>(
         });
         given.unwrap_or("set by the encounter".into())
     };
-    if fighter.states.iter().next().is_some() || fighter.is_braced() || fighter.outflanked {
+    if fighter.states.iter().next().is_some() || fighter.is_braced() || fighter.memory.outflanked {
         page.heading("States");
     }
     for state in fighter.states.iter() {
@@ -111,7 +111,7 @@ fn add_states<'a>(
     if fighter.is_braced() {
         page.text("braced: until the end of its next turn");
     }
-    if fighter.outflanked {
+    if fighter.memory.outflanked {
         page.text("outflanked: not PROTECTED until someone enters or leaves the zone");
     }
 }
@@ -129,6 +129,7 @@ pub fn source_words(source: Source, state: State) -> &'static str {
         Source::MoraleCollapse => "morale collapsed",
         Source::Position => "by who stands in the zone",
         Source::Expired => "its time ran out",
+        Source::Effect => "by an effect",
         Source::Edit => "edited",
     }
 }

@@ -1,16 +1,18 @@
 //! Why the AI takes the turn that it takes.
 
-use crate::ai::{self, Habit, Reasoning};
+use crate::ai::{self, Habit, Player};
 use crate::model::{Scene, Who};
 use crate::narrate::{Page, label};
 
 pub fn decision(scene: &Scene, actor: Who) -> Page {
     let mut page = Page::new(format!("The AI for {}", scene.name(actor)));
-    match ai::reason(scene, actor) {
-        Reasoning::Habit(habit, action) => {
+    match ai::explain(scene, actor, Player::AI).map(|(_, account)| (account.habit, account.scored))
+    {
+        Err(fault) => page.alert(fault),
+        Ok((Some((habit, action)), _)) => {
             page.text(format!("{}: {}.", label(scene, action), why(habit)))
         }
-        Reasoning::Scored(candidates) => {
+        Ok((None, candidates)) => {
             let title = |rank: usize| {
                 let ai::Candidate { intent, action, .. } = candidates[rank];
                 let is_plain = intent.to_string() == action.verb().to_string();
@@ -24,7 +26,8 @@ pub fn decision(scene: &Scene, actor: Who) -> Page {
             for (rank, candidate) in candidates.iter().enumerate() {
                 page.figure(title(rank), candidate.score.value);
             }
-            if candidates[0].score.value == candidates[1].score.value {
+            if matches!(&candidates[..], [first, second, ..] if first.score.value == second.score.value)
+            {
                 page.text("A tie goes to the earlier intent, then to the target with less HP.");
             }
             for (rank, candidate) in candidates.iter().enumerate() {
@@ -35,7 +38,7 @@ pub fn decision(scene: &Scene, actor: Who) -> Page {
     }
     for &exit in scene.zone(scene[actor].zone).neighbors.iter().filter(|_| scene.has_enemy(actor)) {
         page.heading(format!("Exit to {}", scene.zone(exit).name));
-        page.sum(&ai::exit_quality(scene, actor, exit), "quality", "");
+        page.sum(&crate::formula::places::exit_quality(scene, actor, exit), "quality", "");
     }
     page
 }
@@ -51,6 +54,13 @@ fn why(habit: Habit) -> &'static str {
         Habit::StaysWithPlayer => "it has no enemy, and stays with the player",
         Habit::FollowsPlayer => "it has no enemy, and follows the player",
         Habit::Hunts => "it has no enemy, and heads for the nearest one",
+        Habit::Joins => "its friends are fighting, and it goes to join them",
+        Habit::KeepsOut => "its fall would lose the fight, and the others can do without it",
+        Habit::AwaitsEnemy => "the enemy is coming, and it waits for them here",
+        Habit::AwaitsAllies => "it waits for the others, so as not to go in alone",
+        Habit::LetsAnotherLead => {
+            "it lets another go in first, whom more can follow before the enemy acts"
+        }
         Habit::FindsNoWay => "it has no enemy, and no way to one",
     }
 }

@@ -54,7 +54,7 @@ fn curve(
 ) -> Result<Vec<i32>, Fault> {
     let mut scene = scene.clone();
     let chance_at = |point| {
-        vary(&mut scene[ally], point);
+        scene.update(ally, |fighter| vary(fighter, point));
         Ok(intercept::chance::<()>(&scene, ally, target)?.value)
     };
     (0..=STEPS).map(chance_at).collect()

@@ -139,7 +139,7 @@ fn add_choice(page: &mut Page, scene: &Scene, actor: Who, action: Action, by: By
         return;
     }
     page.heading(match by {
-        By::Ai if crate::ai::choose(scene, actor) == action => "Why the AI chose it",
+        By::Ai if crate::ai::choose(scene, actor) == Ok(action) => "Why the AI chose it",
         By::Ai => "As recorded; today's AI would weigh",
         By::User => "Your choice; the AI would have weighed",
     });

@@ -31,8 +31,13 @@ impl Compiler<'_> {
             }
             return;
         }
-        let scope =
-            Scope { name: &key, subjects: kind.subjects(), tags_first: true, ..Scope::default() };
+        let scope = Scope {
+            name: &key,
+            subjects: kind.subjects(),
+            tags_first: true,
+            dice: kind == FormulaKind::Damage,
+            ..Scope::default()
+        };
         let term = |(name, source, at): &(&String, &String, Place)| {
             Some(CustomTerm { name: name.to_string(), expr: self.expression(source, scope, at)? })
         };

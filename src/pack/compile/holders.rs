@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::effects::{Crowd, Situation, WITH_TARGET, WITHOUT_TARGET};
 use crate::expr::{Given, Scope};
-use crate::model::content::Trigger;
+use crate::model::Trigger;
 use crate::model::{
     AbilityId, Choice, Forbids, Holder, HolderId, Modifier, Moment, Tactic, TriggerId, Verb,
 };

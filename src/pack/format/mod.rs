@@ -13,8 +13,9 @@ use super::form::{
 };
 use super::place::{Place, at};
 use super::schema;
+use crate::campaign::Carried;
 use crate::model::limits::{self, BONUS, HP, MORALE, RESOURCE, STAT, TICKS};
-use crate::model::{Controls, Player, Policy, State, Trigger, Verb};
+use crate::model::{Controls, Moment, Player, Policy, State, Verb};
 use indexmap::IndexMap;
 use strum::VariantArray;
 
@@ -25,12 +26,12 @@ const MOST_STAGES: usize = 1_000;
 const MOST_TAGS: usize = 256;
 const TAG: Suggested = Suggested(schema::tags);
 const POLICY: Word<Policy> = Word("policy", Policy::VARIANTS);
-const TRIGGERS: [Trigger; 5] = [
-    Trigger::DefeatEnemy,
-    Trigger::AllyDefeated,
-    Trigger::AttackHit,
-    Trigger::TakeDamage,
-    Trigger::GuardAbsorb,
+const TRIGGERS: [Moment; 5] = [
+    Moment::DefeatEnemy,
+    Moment::AllyDefeated,
+    Moment::AttackHit,
+    Moment::TakeDamage,
+    Moment::GuardAbsorb,
 ];
 
 /// One expression, or named terms.
@@ -140,7 +141,7 @@ record! {
 record! {
     pub struct ResourceRuleFile {
         /// When the rule fires.
-        pub trigger: Option<Trigger> = Required(Word("trigger", &TRIGGERS)),
+        pub trigger: Option<Moment> = Required(Word("trigger", &TRIGGERS)),
         /// A resource that some entity has, or `morale`.
         pub resource: String = Required(Text),
         /// By how much it changes.
@@ -302,17 +303,6 @@ record! {
         "policy" | "tags" | "resources" | "abilities" | "triggers" | "modifiers" =>
             "set it on the entity, or on a new one that `extends` it",
     }
-}
-
-/// Something that a party keeps from one fight of a campaign to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display, VariantArray)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Carried {
-    Hp,
-    Resources,
-    Morale,
-    Statuses,
 }
 
 record! {

@@ -118,7 +118,7 @@ impl FightTab {
             self.menu.iter().position(|item| item.action.ok() == fight.suggestion()).unwrap_or(0);
         self.line = narration::latest(playtest, |_| false);
         self.scroll = 0;
-        if self.subject.index() >= fight.scene().fighters.len() {
+        if self.subject.index() >= fight.scene().fighters().len() {
             self.subject = fight.scene().encounter().hero();
         }
     }
@@ -207,7 +207,7 @@ impl FightTab {
         match self.panel {
             // The summary that takes the menu's place lists the combatants.
             Panel::Actions if self.menu.is_empty() => {
-                self.action = moved(self.action, rows, scene.fighters.len())
+                self.action = moved(self.action, rows, scene.fighters().len())
             }
             Panel::Actions => self.action = moved(self.action, rows, self.menu.len() + 1),
             Panel::Zones => {
@@ -235,7 +235,8 @@ impl FightTab {
                 self.scroll = 0;
                 match self.panel {
                     Panel::Zones => {
-                        self.subject = Who::at(row.min(playtest.fight().scene().fighters.len() - 1))
+                        self.subject =
+                            Who::at(row.min(playtest.fight().scene().fighters().len() - 1))
                     }
                     Panel::Interception => self.ally = row,
                     _ => self.action = row,

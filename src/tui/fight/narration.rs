@@ -169,7 +169,7 @@ impl FightView<'_> {
     /// Keeps a busy tick from pushing the result of the user's own choice out of sight.
     fn pin_own_turn(&self, rows: &mut Vec<ListRow>, height: usize) {
         let steps = self.playtest.recording().choices(0..self.playtest.cursor());
-        let mut this_round = steps.enumerate().rev().take(self.scene().fighters.len());
+        let mut this_round = steps.enumerate().rev().take(self.scene().fighters().len());
         let own =
             this_round.find(|(_, step)| self.playtest.controls(step.actor)).map(|(step, _)| step);
         let is_own =

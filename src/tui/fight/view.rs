@@ -60,7 +60,7 @@ impl FightView<'_> {
             return vec![(self.tab.focus(), area)];
         }
         let actions_wanted = if self.tab.menu.is_empty() {
-            self.scene().fighters.len()
+            self.scene().fighters().len()
         } else {
             self.tab.menu.len() + 1
         };

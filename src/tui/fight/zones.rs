@@ -52,7 +52,7 @@ impl Columns {
             .max()
             .unwrap_or(0);
         let digits = scene
-            .fighters
+            .fighters()
             .iter()
             .map(|fighter| fighter.max_hp.ilog10() as usize + 1)
             .max()
@@ -124,7 +124,7 @@ impl FightView<'_> {
             }
             _ => None,
         };
-        let is_crowded = self.scene().fighters.len() > 12;
+        let is_crowded = self.scene().fighters().len() > 12;
         let in_play = target.filter(|_| is_crowded).or(self.playtest.fight().actor());
         in_play.filter(|_| self.leads(Panel::Actions)).unwrap_or(self.tab.subject)
     }
@@ -171,13 +171,13 @@ impl FightView<'_> {
             right(&format!("{}/{}", fighter.hp, fighter.max_hp), columns.hp, PLAIN),
             " ".into(),
         ]);
-        let threshold = morale::flee_threshold::<()>(scene, who).value;
-        let nerve = if morale::is_broken(scene, who) { BAD } else { ACCENT };
+        let threshold = morale::flee_threshold::<()>(scene, who).unwrap_or_default().value;
+        let nerve = if fighter.morale < threshold { BAD } else { ACCENT };
         let mark = (threshold > 0).then(|| f64::from(threshold.min(99)) / 100.0);
         spans.extend(bar(f64::from(fighter.morale) / 100.0, mark, columns.bar, nerve));
         spans.push(right(
             &fighter.morale.to_string(),
-            if scene.fighters.iter().any(|any| any.morale == 100) { 4 } else { 3 },
+            if scene.fighters().iter().any(|any| any.morale == 100) { 4 } else { 3 },
             PLAIN,
         ));
         for &stat in Stat::VARIANTS.iter().filter(|_| columns.has_stats) {

@@ -1,0 +1,205 @@
+//! A sensible person who does not look ahead: it takes the action of the highest worth.
+
+use super::account::Notes;
+use super::travel::{self, Habit};
+use super::weighing::Scales;
+use super::worth::K;
+use crate::formula::{Fault, places};
+use crate::model::{Action, Group, Hook, Scene, State, Verb, Who, ZoneId};
+
+/// `team` are those whom the same person plays.
+pub fn choose(
+    scene: &Scene,
+    actor: Who,
+    team: impl Fn(Who) -> bool,
+    notes: &mut impl Notes,
+) -> Result<Action, Fault> {
+    if let Some(action) = super::tactics::choose(scene, actor, notes)? {
+        return Ok(action);
+    }
+    let me = &scene[actor];
+    if me.is(State::Fleeing) {
+        return flight(scene, actor, team(actor), notes);
+    }
+    let mut scales = Scales::new(scene, actor, notes);
+    if me.has(Hook::Abilities)
+        && let Some(action) = scales.free_use()?
+    {
+        return Ok(action);
+    }
+    if scene.has_enemy(actor) {
+        scales.attacks()?;
+        defend(&mut scales)?;
+    } else {
+        let (habit, action) = march(&scales, team)?;
+        let action = travel::allowed(scene, actor, action);
+        scales.notes.habit(habit, action);
+        scales.routine(action);
+    }
+    if me.has(Hook::Abilities) {
+        scales.abilities(false)?;
+    }
+    Ok(scales.best)
+}
+
+/// The user's own never leave the fight for good: they wait until they have rallied.
+fn flight(
+    scene: &Scene,
+    actor: Who,
+    is_users: bool,
+    notes: &mut impl Notes,
+) -> Result<Action, Fault> {
+    let (habit, action) = match travel::habit(scene, actor)? {
+        Some((_, Action::Escape)) if is_users => (Habit::Rallies, Action::Wait),
+        Some((Habit::Flees, _)) if is_users && K[13] > 1.5 && !scene[actor].traits.player => {
+            (Habit::Cornered, Action::Wait)
+        }
+        habit => habit.unwrap_or((Habit::Cornered, Action::Wait)),
+    };
+    let action = travel::allowed(scene, actor, action);
+    notes.habit(habit, action);
+    Ok(action)
+}
+
+/// Weighs what could be better than an attack, where there is reason to think that it might be.
+#[inline]
+fn defend(scales: &mut Scales<impl Notes>) -> Result<(), Fault> {
+    let (scene, actor) = (scales.scene, scales.actor);
+    let is_feeble = scales.worth < 0.5;
+    let is_prize = scales.judge.profile(actor).prize > 0.0;
+    let is_endangered = (is_prize || K[14] > 1.5) && scales.judge.is_in_danger(actor);
+    let ward = scene.encounter.player.filter(|&player| {
+        scene.squadmates(actor).without(actor).contains(player) && scales.judge.is_in_danger(player)
+    });
+
+    if let Some(target) = scales
+        .best
+        .target()
+        .filter(|&target| is_feeble || scene[target].is(State::Guarded) || K[15] > 1.5)
+        && scales.may(Verb::Reposition)
+    {
+        let worth = scales.judge.outflank(target, scales.notes)?;
+        scales.offer(Action::Reposition { target: Some(target) }, worth);
+    }
+    if is_endangered || ward.is_some() || is_feeble {
+        // A brace is a guard and more.
+        let action =
+            [Action::Brace, Action::Guard].into_iter().find(|action| scales.may(action.verb()));
+        if let Some(action) = action {
+            let worth = scales.judge.guard(ward, scales.notes)?;
+            scales.offer(action, worth);
+        }
+    }
+    let is_safe =
+        |exit: &ZoneId| scene.occupants(*exit).outside(scene.members(scene[actor].side)).is_empty();
+    if is_endangered
+        && is_prize
+        && scales.may(Verb::Disengage)
+        && let Some(to) = places::best_exit(scene, actor).map(|(exit, _)| exit).filter(is_safe)
+    {
+        let worth = scales.judge.disengage(scales.notes)?;
+        scales.offer(Action::Disengage { to }, worth);
+    }
+    Ok(())
+}
+
+/// With no enemy at hand: joins the others' fight, or else goes to the next one with them.
+fn march(
+    scales: &Scales<impl Notes>,
+    team: impl Fn(Who) -> bool,
+) -> Result<(Habit, Action), Fault> {
+    let (scene, actor) = (scales.scene, scales.actor);
+    let (me, friends) = (&scene[actor], scene.members(scene[actor].side).without(actor));
+    let enemies_in = |zone| travel::standing_foes(scene, actor, zone);
+    if scene.encounter[actor].hold && !team(actor) {
+        return Ok((Habit::Holds, Action::Guard));
+    }
+
+    let is_contested =
+        |zone| !scene.occupants(zone).within(friends).is_empty() && !enemies_in(zone).is_empty();
+    if let Some(to) = places::step_toward(scene, me.zone, is_contested) {
+        let is_prize = scales.judge.profile(actor).prize > 0.0;
+        let is_too_hurt = is_prize
+            && is_contested(to)
+            && enemies_in(to)
+                .iter()
+                .any(|enemy| me.hp as f32 <= K[6] * scales.judge.profile(enemy).blow + 1.0)
+            && scales.judge.keeping_out(enemies_in(to))? > 0.0;
+        return Ok(if is_too_hurt {
+            (Habit::KeepsOut, Action::Guard)
+        } else {
+            (Habit::Joins, Action::Move { to })
+        });
+    }
+    let Some(to) = travel::hunt(scene, actor) else {
+        return Ok((Habit::FindsNoWay, Action::Guard));
+    };
+    let enemies = enemies_in(to);
+    if enemies.is_empty() {
+        return Ok((Habit::Hunts, Action::Move { to }));
+    }
+
+    // The next step leads into a fight.
+    let is_walking = |who: Who, to| {
+        !scene.has_enemy(who) && super::choose(scene, who) == Ok(Action::Move { to })
+    };
+    if enemies.iter().all(|enemy| is_walking(enemy, me.zone)) {
+        return Ok((Habit::AwaitsEnemy, Action::Guard));
+    }
+    let is_coming = |ally: Who| match team(ally) {
+        _ if scene[ally].zone == me.zone
+            || scene.has_enemy(ally)
+            || scene.forbidder(ally, Action::Move { to }.choice()).is_some() =>
+        {
+            false
+        }
+        true => {
+            places::step_toward(scene, scene[ally].zone, |zone| zone == me.zone).is_some()
+                && !is_beside_enemy(scene, ally)
+        }
+        false => matches!(travel::habit(scene, ally), Ok(Some((Habit::FollowsPlayer, _)))),
+    };
+    if friends.iter().any(|ally| is_coming(ally) && !scene.encounter[ally].hold)
+        && me.memory.waited < 3
+    {
+        return Ok((Habit::AwaitsAllies, Action::Guard));
+    }
+    let is_first = || {
+        leader(
+            scene,
+            scene
+                .squadmates(actor)
+                .iter()
+                .filter(|&who| team(who) && !scene[who].is(State::Fleeing))
+                .collect(),
+            enemies,
+        )
+        .is_none_or(|leader| leader == actor)
+    };
+    Ok(if me.memory.waited > 0 || is_first() {
+        (Habit::Hunts, Action::Move { to })
+    } else {
+        (Habit::LetsAnotherLead, Action::Guard)
+    })
+}
+
+fn is_beside_enemy(scene: &Scene, who: Who) -> bool {
+    scene
+        .zone(scene[who].zone)
+        .neighbors
+        .iter()
+        .any(|&zone| !travel::standing_foes(scene, who, zone).is_empty())
+}
+
+/// Who should go in first, so that the most others can follow before an enemy acts.
+fn leader(scene: &Scene, team: Group, enemies: Group) -> Option<Who> {
+    let places = scene.fighters().len() as i32 + 1;
+    let wait = |from: Who, other: Who| {
+        (i32::from(scene[other].place) - i32::from(scene[from].place)).rem_euclid(places)
+    };
+    let followers = |first: Who| {
+        let until_enemy = enemies.iter().map(|enemy| wait(first, enemy)).min().unwrap_or(places);
+        team.iter().filter(|&ally| wait(first, ally) < until_enemy).count()
+    };
+    team.iter().max_by_key(|&first| (followers(first), scene[first].hp))
+}

@@ -1,0 +1,114 @@
+//! Keeps the action of the highest worth. The AI's use of abilities and `skilled` both go through it.
+
+use super::account::Notes;
+use super::worth::Judge;
+use crate::engine::legality;
+use crate::formula::Fault;
+use crate::model::{AbilityId, Action, Choice, Hook, Scene, Verb, Who};
+
+/// An ability must be worth this much more than what else could be done, in HP.
+const MARGIN: f32 = 0.05;
+
+pub struct Scales<'a, N> {
+    pub scene: &'a Scene,
+    pub actor: Who,
+    pub judge: Judge<'a>,
+    pub notes: &'a mut N,
+    pub best: Action,
+    pub worth: f32,
+}
+
+impl<'a, N: Notes> Scales<'a, N> {
+    pub fn new(scene: &'a Scene, actor: Who, notes: &'a mut N) -> Self {
+        Self {
+            scene,
+            actor,
+            judge: Judge::new(scene, actor),
+            notes,
+            best: Action::Wait,
+            worth: f32::MIN,
+        }
+    }
+
+    /// Of equals, the first stays.
+    #[inline]
+    pub fn offer(&mut self, action: Action, worth: f32) {
+        self.notes.weighed(action, worth);
+        if worth > self.worth {
+            (self.best, self.worth) = (action, worth);
+        }
+    }
+
+    pub fn may(&self, verb: Verb) -> bool {
+        legality::allows(self.scene, self.actor, Choice::Plain(verb)).is_ok()
+    }
+
+    /// Weighs each plain attack.
+    #[inline]
+    pub fn attacks(&mut self) -> Result<(), Fault> {
+        if self.may(Verb::Attack) {
+            for target in legality::most_threatening(self.scene, self.scene.foes(self.actor)).iter()
+            {
+                let worth = self.judge.attack(target, self.notes)?;
+                let is_sooner = |other: Who| self.scene[target].place < self.scene[other].place;
+                if worth == self.worth && self.best.target().is_some_and(is_sooner) {
+                    self.best = Action::Attack { target };
+                }
+                self.offer(Action::Attack { target }, worth);
+            }
+        }
+        Ok(())
+    }
+
+    /// Weighs each way to aim an ability. One that does no good is never the best.
+    pub fn ability(&mut self, ability: AbilityId) -> Result<(), Fault> {
+        let (candidates, mut cost) = (legality::candidates(self.scene, self.actor, ability)?, None);
+        for at in legality::aims(self.scene, ability, candidates) {
+            let action = Action::Use { ability, at };
+            let mut worth = self.judge.ability(ability, at, candidates, self.notes)?;
+            if worth > self.worth.max(0.0) + MARGIN {
+                let cost = *cost.get_or_insert(self.judge.cost(ability)?);
+                worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
+            }
+            self.notes.weighed(action, worth);
+            if worth > self.worth.max(0.0) + MARGIN {
+                (self.best, self.worth) = (action, worth);
+            }
+        }
+        Ok(())
+    }
+
+    /// Weighs the free abilities, or the others, apart from those that a tactic names.
+    pub fn abilities(&mut self, free: bool) -> Result<(), Fault> {
+        let (scene, actor) = (self.scene, self.actor);
+        for ability in
+            scene.abilities(actor).filter(|&ability| scene.content()[ability].free == free)
+        {
+            let choice = Choice::Ability(ability);
+            let is_named = || {
+                scene
+                    .holders(actor, Hook::Tactics)
+                    .any(|(_, holder)| holder.tactics.iter().any(|tactic| tactic.choice == choice))
+            };
+            if legality::allows(scene, actor, choice).is_ok() && !is_named() {
+                self.ability(ability)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A free ability that is worth anything comes before all else.
+    pub fn free_use(&mut self) -> Result<Option<Action>, Fault> {
+        self.abilities(true)?;
+        Ok(self.best.ability().map(|_| self.best))
+    }
+
+    /// What is done with no enemy at hand, which an ability has to beat.
+    pub fn routine(&mut self, action: Action) {
+        let share = if action.verb() == Verb::Move { 0.25 } else { 0.0 };
+        let worth = self
+            .notes
+            .term(share * self.judge.turn(self.actor), || "gets nearer to the fight".into());
+        self.offer(action, worth);
+    }
+}

@@ -1,0 +1,123 @@
+//! What an action is worth, in HP, to the side that takes it.
+//!
+//! Chances and amounts come from the formulas that resolve the action, with average dice. What is
+//! the AI's own is only how much each result matters, and those weights are named below.
+
+mod abilities;
+mod effects;
+mod profiles;
+mod stance;
+mod statuses;
+
+pub use stance::Strength;
+
+use super::account::Notes;
+use crate::formula::attack::{self, Strike};
+use crate::formula::{Fault, average};
+use crate::model::{Profile, Profiles, Scene, SideId, State, Who};
+
+pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
+    let mut k =
+        vec![4.0, 0.3, 1.0, 0.75, 1.0, 1.0, 2.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+    for pair in std::env::var("K").unwrap_or_default().split_whitespace() {
+        let (i, v) = pair.split_once('=').unwrap();
+        k[i.parse::<usize>().unwrap()] = v.parse().unwrap();
+    }
+    k
+});
+
+/// A turn that is lost costs this many times its damage, since damage also brings a fall nearer.
+const TURN: f32 = 1.7;
+/// No estimate looks further ahead than this many turns.
+const HORIZON: f32 = 5.0;
+
+pub struct Judge<'a> {
+    scene: &'a Scene,
+    actor: Who,
+    side: SideId,
+    profiles: &'a Profiles,
+    /// Whether HP count as they are, whoever has them. The profiles are made this way.
+    is_raw: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(scene: &'a Scene, actor: Who) -> Self {
+        Self { scene, actor, side: scene[actor].side, profiles: profiles::of(scene), is_raw: false }
+    }
+
+    pub fn profile(&self, who: Who) -> &'a Profile {
+        &self.profiles.cast[who.index()]
+    }
+
+    /// 1 for one whose good is the judge's own, and -1 for anyone else.
+    fn favor(&self, who: Who) -> f32 {
+        if self.scene[who].side == self.side { 1.0 } else { -1.0 }
+    }
+
+    /// What one of a combatant's turns is worth to its side.
+    pub fn turn(&self, who: Who) -> f32 {
+        self.profile(who).power * if self.is_raw { 1.0 } else { TURN }
+    }
+
+    /// What it costs a combatant's side if it loses `lost` of the `hp` that it has: the HP
+    /// themselves, and that share of all that it would still do.
+    #[inline]
+    fn harm(&self, who: Who, lost: f32, hp: f32) -> f32 {
+        let (own, profile, lost) = (&self.scene[who], self.profile(who), lost.min(hp));
+        if self.is_raw {
+            return lost;
+        }
+        let share = lost / hp;
+        let will_do = profile.power * K[0] * if own.is(State::Fleeing) { K[1] } else { 1.0 };
+        // A prize is pursued from the first blow, but feared for only as its fall comes near.
+        let decides = profile.prize * if own.side == self.side { share * share } else { share };
+        let progress = if own.is(State::Fleeing) { K[8] } else { 1.0 };
+        lost * progress + will_do * share + decides
+    }
+
+    /// What the loss of these HP is worth to the judge.
+    #[inline]
+    fn loss(&self, who: Who, lost: f32) -> f32 {
+        -self.favor(who) * self.harm(who, lost, self.scene[who].hp as f32)
+    }
+
+    /// The turns that a combatant can be expected to last.
+    fn life(&self, who: Who, hp: i32) -> f32 {
+        (hp as f32 / self.profile(who).pressure).clamp(1.0, HORIZON)
+    }
+
+    /// An attack's chance from 0 to 1, and the HP that it takes from its target.
+    #[inline(always)]
+    fn strike(&self, strike: Strike) -> Result<(f32, i32), Fault> {
+        let chance = attack::hit::<()>(self.scene, strike)?.value as f32 / 100.0;
+        let blow = attack::blow::<()>(self.scene, strike, strike.target, &mut average)?;
+        Ok((
+            chance,
+            blow.damage.value.saturating_add(blow.shielded / 2).min(self.scene[strike.target].hp),
+        ))
+    }
+
+    /// The plain attack.
+    #[inline]
+    pub fn attack(&self, target: Who, notes: &mut impl Notes) -> Result<f32, Fault> {
+        let (chance, lost) = self.strike(Strike::plain(self.actor, target))?;
+        Ok(self.note_loss(target, lost, chance, notes))
+    }
+
+    #[inline(always)]
+    fn note_loss(&self, who: Who, lost: i32, likelihood: f32, notes: &mut impl Notes) -> f32 {
+        let (name, worth) = (|| self.scene.name(who), likelihood * self.loss(who, lost as f32));
+        let plain = -self.favor(who) * likelihood * lost as f32;
+        notes.term(plain, || format!("{lost} damage to {}{}", name(), odds(likelihood)));
+        notes.term(worth - plain, || match lost == self.scene[who].hp {
+            true => format!("{} would fall", name()),
+            false => format!("{} is nearer to falling", name()),
+        });
+        worth
+    }
+}
+
+/// " × 67%", unless it is certain.
+fn odds(likelihood: f32) -> String {
+    if likelihood == 1.0 { String::new() } else { format!(" × {:.0}%", likelihood * 100.0) }
+}

@@ -1,0 +1,256 @@
+//! Makes the standing estimates, by trying everyone on a few typical opponents.
+//!
+//! The trial does not depend on where or in what shape anyone starts. So one set of estimates
+//! serves every moment of a fight, a moment that was exported, and each run of a campaign.
+
+use super::{Judge, TURN};
+use crate::engine::{Outcome, legality};
+use crate::formula::attack::Strike;
+use crate::model::{
+    Ability, AbilityId, Choice, Group, Pool, Presence, Profile, Profiles, Scene, Shift, States,
+    StatusId, Verb, Who, ZoneId,
+};
+use std::sync::OnceLock;
+
+const OPPONENTS_TRIED: usize = 4;
+/// Everyone is tried with this percentage of their HP, so that healing has something to do.
+const TYPICAL_HP: i32 = 60;
+
+pub fn of(scene: &Scene) -> &Profiles {
+    scene.encounter.estimates.0.get_or_init(|| make(scene))
+}
+
+/// What a status changes for a combatant on each turn, found by giving it.
+pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) -> Shift {
+    let try_on_all = || {
+        let mut ring = ring(scene);
+        let everyone = scene.encounter.everyone();
+        everyone
+            .map(|who| {
+                let before = ring.clone();
+                let most = scene.content()[status].max_stacks.min(4);
+                let [none, one, more] = [0, 1, most].map(|stacks| {
+                    ring.hold(who, status, stacks.max(1), None, who);
+                    ring.reduce(who, status, stacks);
+                    let (judge, own) =
+                        (raw_judge(&ring, who, profiles), &profiles.cast[who.index()]);
+                    // A shield is counted by its stacks.
+                    let taken = if scene.content()[status].absorbs { 0.0 } else { judge.taken() };
+                    (judge.power(), taken, own.pressure)
+                });
+                ring = before;
+                let gain = |(power, taken, pressure): (f32, f32, f32)| {
+                    TURN * (power - none.0 + pressure * (none.1 - taken) / none.1.max(0.1))
+                };
+                Shift {
+                    first_stack: gain(one),
+                    further_stack: (gain(more) - gain(one)) / (most - 1).max(1) as f32,
+                }
+            })
+            .collect()
+    };
+    profiles.statuses[status.index()].get_or_init(try_on_all)[bearer.index()]
+}
+
+/// Everyone but the summoned, in one zone and in typical shape.
+fn ring(scene: &Scene) -> Scene {
+    let mut ring = Scene::new(scene.encounter.0.clone());
+    for who in scene.encounter.everyone() {
+        ring.update(who, |own| {
+            (own.zone, own.states) = (ZoneId::default(), States::default());
+            (own.hp, own.morale) = ((own.max_hp * TYPICAL_HP / 100).max(1), TYPICAL_HP);
+            own.presence = if scene.encounter[who].is_summoned {
+                Presence::Waiting
+            } else {
+                Presence::Fighting
+            };
+        });
+        ring.relocate(who);
+        for (resource, _) in scene.holdings(who) {
+            ring.set_resource(who, resource, i32::MAX);
+        }
+    }
+    ring
+}
+
+fn raw_judge<'a>(ring: &'a Scene, actor: Who, profiles: &'a Profiles) -> Judge<'a> {
+    Judge { scene: ring, actor, side: ring[actor].side, profiles, is_raw: true }
+}
+
+/// A few of a group, evenly spread.
+fn some_of(group: Group) -> impl Iterator<Item = Who> + Clone {
+    group.iter().step_by((group.count() as usize).div_ceil(OPPONENTS_TRIED).max(1))
+}
+
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f32::max(count, 1.0)
+}
+
+fn make(scene: &Scene) -> Profiles {
+    let (ring, everyone) = (ring(scene), scene.encounter.everyone());
+    let mut profiles = Profiles {
+        cast: Vec::new(),
+        statuses: vec![OnceLock::new(); scene.content().statuses.len()],
+    };
+
+    // Abilities are judged by the plain attacks around them, so those come first.
+    profiles.cast = everyone
+        .clone()
+        .map(|who| {
+            let judge = raw_judge(&ring, who, &profiles);
+            let blow = mean(judge.opponents().map(|target| judge.try_strike(who, target).1));
+            Profile { power: judge.plain_power(), blow, ..Profile::default() }
+        })
+        .collect();
+    set_pressure(&ring, &mut profiles);
+    if !scene.is_plain {
+        profiles.cast =
+            everyone.clone().map(|who| raw_judge(&ring, who, &profiles).full_profile()).collect();
+        set_pressure(&ring, &mut profiles);
+    }
+
+    let hp_of = |side| ring.members(side).iter().map(|who| ring[who].max_hp as f32).sum::<f32>();
+    for who in ring.fighting().iter() {
+        let outcome = if ring[who].traits.player {
+            Some((Outcome::Defeat, 1))
+        } else {
+            decided_by_fall(&ring, who)
+        };
+        if let Some((outcome, falls)) = outcome {
+            let profile = &mut profiles.cast[who.index()];
+            profile.prize = super::K[2] * hp_of(ring[who].side) / falls as f32;
+            profile.is_quarry = !ring[who].traits.player
+                && (outcome == Outcome::Victory) != (ring[who].side == ring.encounter.party);
+        }
+    }
+    profiles
+}
+
+fn set_pressure(ring: &Scene, profiles: &mut Profiles) {
+    for who in ring.encounter.everyone() {
+        let power: f32 = ring.foes(who).iter().map(|foe| profiles.cast[foe.index()].power).sum();
+        profiles.cast[who.index()].pressure =
+            (power / ring.squadmates(who).count().max(1) as f32).max(0.1);
+    }
+}
+
+/// The outcome that an objective gives if a combatant falls, alone or with all copies of its
+/// entity, and how many falls that takes.
+fn decided_by_fall(ring: &Scene, who: Who) -> Option<(Outcome, i32)> {
+    let encounter = ring.encounter();
+    let outcomes = [Outcome::Defeat, Outcome::Victory]
+        .into_iter()
+        .filter(|&outcome| !encounter.objectives(outcome).is_empty());
+    let copies =
+        ring.fighting().iter().filter(|&other| encounter[other].entity == encounter[who].entity);
+    outcomes.filter(|&outcome| ring.met(outcome) == Ok(None)).find_map(|outcome| {
+        let decides = |fallen: &Group| {
+            let mut after = ring.clone();
+            fallen
+                .iter()
+                .for_each(|who| after.update(who, |own| own.presence = Presence::Defeated));
+            after.met(outcome).is_ok_and(|objective| objective.is_some())
+        };
+        [Group::of(who), copies.clone().collect()]
+            .into_iter()
+            .find(decides)
+            .map(|fallen| (outcome, fallen.count()))
+    })
+}
+
+/// Trials never report a fault. The fight does, if it comes to one.
+impl Judge<'_> {
+    fn opponents(&self) -> impl Iterator<Item = Who> + Clone {
+        some_of(self.scene.foes(self.actor))
+    }
+
+    fn try_strike(&self, attacker: Who, target: Who) -> (f32, f32) {
+        self.strike(Strike::plain(attacker, target))
+            .map_or((0.0, 0.0), |(chance, lost)| (chance, lost as f32))
+    }
+
+    fn plain_power(&self) -> f32 {
+        let may = self.scene.forbidder(self.actor, Choice::Plain(Verb::Attack)).is_none();
+        mean(
+            self.opponents()
+                .filter(|_| may)
+                .map(|target| self.try_strike(self.actor, target))
+                .map(|(chance, lost)| chance * lost),
+        )
+    }
+
+    /// What an opponent's turn against the actor costs it.
+    fn taken(&self) -> f32 {
+        mean(self.opponents().map(|foe| {
+            let judge = raw_judge(self.scene, foe, self.profiles);
+            let (chance, lost) = self.try_strike(foe, self.actor);
+            let hostile =
+                self.scene.abilities(foe).filter(|&id| self.scene.content()[id].aim.is_hostile());
+            let used = hostile.map(|id| {
+                judge
+                    .ability(id, crate::model::At::One(self.actor), Group::ALL, &mut ())
+                    .unwrap_or(0.0)
+            });
+            mean(used.chain([chance * lost]))
+        }))
+    }
+
+    /// What each ability does beyond what the same turn would do without it.
+    fn gains(&self) -> impl Iterator<Item = (AbilityId, f32)> {
+        let (scene, plain) = (self.scene, self.plain_power());
+        let allowed = scene
+            .abilities(self.actor)
+            .filter(|&id| scene.forbidder(self.actor, Choice::Ability(id)).is_none());
+        allowed.map(move |id| {
+            let candidates = legality::candidates(scene, self.actor, id).unwrap_or_default();
+            let tried = if scene.content()[id].aim.is_group() {
+                candidates
+            } else {
+                some_of(candidates).collect()
+            };
+            let worth = mean(
+                legality::aims(scene, id, tried)
+                    .map(|at| self.ability(id, at, candidates, &mut ()).unwrap_or(0.0)),
+            );
+            (id, (worth - if scene.content()[id].free { 0.0 } else { plain }).max(0.0))
+        })
+    }
+
+    fn power(&self) -> f32 {
+        // The share of turns on which it can be used.
+        let share = |ability: &Ability| match ability {
+            Ability { uses: Some(_), .. } => 0.25,
+            Ability { cooldown: Some(_), .. } => 0.35,
+            _ => {
+                if ability.cost.is_empty() {
+                    1.0
+                } else {
+                    0.5
+                }
+            }
+        };
+        self.plain_power()
+            + self
+                .gains()
+                .map(|(id, gain)| gain * share(&self.scene.content()[id]))
+                .fold(0.0, f32::max)
+    }
+
+    fn full_profile(&self) -> Profile {
+        let gains: Vec<_> = self.gains().map(|(id, gain)| (id, TURN * gain)).collect();
+        let mut prices = Vec::<(Pool, f32)>::new();
+        for &(id, gain) in &gains {
+            for (pool, cost) in &self.scene.content()[id].cost {
+                prices.push((
+                    *pool,
+                    gain / legality::price(self.scene, self.actor, id, cost).unwrap_or(1).max(1)
+                        as f32,
+                ));
+            }
+        }
+        // The first that is listed for a resource counts.
+        prices.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Profile { power: self.power(), gains, prices, ..self.profile(self.actor).clone() }
+    }
+}

@@ -1,0 +1,84 @@
+//! Statuses come, count down and go.
+
+use super::turn::Turn;
+use super::{Dice, Event, Sink};
+use crate::formula::{Fault, Frame};
+use crate::model::{Cause, Hook, StatusId, Who};
+
+impl<D: Dice, S: Sink> Turn<'_, D, S> {
+    pub fn apply_status(
+        &mut self,
+        who: Who,
+        status: StatusId,
+        added: i32,
+        turns: Option<u32>,
+        source: Who,
+    ) {
+        if added > 0 {
+            let (stacks, turns) = self.scene.with_more(who, status, added, turns);
+            self.emit(Event::StatusApplied { who, status, stacks, turns, source });
+        }
+    }
+
+    /// Removes up to this many stacks, and returns how many there were to remove.
+    pub fn remove_status(&mut self, who: Who, status: StatusId, most: i32) -> i32 {
+        let before = self.scene.stacks(who, status);
+        let removed = before.min(most).max(0);
+        if removed > 0 {
+            self.emit(Event::StatusRemoved { who, status, stacks: before - removed, removed });
+        }
+        removed
+    }
+
+    /// Ends a status by its own rule.
+    fn lapse(&mut self, who: Who, status: StatusId) {
+        (self.scene.cause, self.scene.has_changed) = (Some(Cause::Status(status)), true);
+        self.remove_status(who, status, i32::MAX);
+        self.scene.cause = None;
+    }
+
+    /// A combatant's next status after this one, however they have changed meanwhile.
+    fn status_after(&self, who: Who, last: Option<StatusId>) -> Option<StatusId> {
+        self.scene.held(who).iter().find(|held| held.status > last)?.status
+    }
+
+    /// Counts the actor's turn off its cooldowns and statuses, which expire one by one.
+    pub fn count_down(&mut self) -> Result<(), Fault> {
+        let (actor, mut last) = (self.actor, None);
+        for (_, used) in &mut self.scene.kit_mut(actor).used {
+            used.cooldown = used.cooldown.saturating_sub(1);
+        }
+        while self.scene[actor].has(Hook::Status)
+            && self.scene[actor].is_fighting()
+            && let Some(status) = self.status_after(actor, last)
+        {
+            last = Some(status);
+            if self.scene.kit_mut(actor).count_down(status)
+                && let Some(&held) = self.scene.status(actor, status)
+            {
+                self.lapse(actor, status);
+                self.expire(actor, held)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the statuses whose `while` is false, in one pass.
+    pub fn test_statuses(&mut self) -> Result<(), Fault> {
+        for who in self.scene.fighting().iter() {
+            let mut last = None;
+            while self.scene[who].has(Hook::LastsWhile)
+                && let Some(status) = self.status_after(who, last)
+            {
+                last = Some(status);
+                if let (Some(condition), Some(held)) =
+                    (&self.content[status].lasts_while, self.scene.status(who, status))
+                    && !Frame::held(who, held).holds(self.scene, "while", condition, who)?
+                {
+                    self.lapse(who, status);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! Triggers wait until a deed is complete, and then fire in order.
+
+use super::turn::Turn;
+use super::{Dice, Event, Remark, Sink, Unfired};
+use crate::formula::{Fault, Frame, places};
+use crate::model::{Group, Held, Hook, Moment, Others, TagsId, TriggerId, Who, limits};
+use educe::Educe;
+use indexmap::IndexSet;
+
+/// Far more than a turn can throw.
+const BETWEEN_TURNS: u32 = 1 << 31;
+
+/// An event that triggers may answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cue {
+    when: Moment,
+    who: Who,
+    other: Who,
+    amount: i32,
+    tags: TagsId,
+}
+
+/// The work in hand during a turn. Its lists are stacks, which nested triggers share, and which
+/// are empty between actions.
+#[derive(Debug, Default, PartialEq, Educe)]
+#[educe(Clone)]
+pub struct Pending {
+    pub cues: Vec<Cue>,
+    /// The triggers that bearers held when their part came.
+    due: Vec<(Held, TriggerId)>,
+    running: Vec<(Who, TriggerId)>,
+    pub costs: Vec<i32>,
+    /// How many rolls and dice the turn's effects have made. It keeps them independent.
+    pub throws: u32,
+    effects: u32,
+    /// A rest sets off no trigger.
+    pub is_resting: bool,
+}
+
+impl Pending {
+    pub fn next_throw(&mut self) -> u32 {
+        self.throws += 1;
+        self.throws
+    }
+
+    /// What happens between turns must not meet the dice of the turn that follows.
+    pub fn between_turns(&mut self) {
+        (self.throws, self.effects) = (BETWEEN_TURNS, 0);
+    }
+
+    pub fn begin_turn(&mut self) {
+        (self.throws, self.effects) = (0, 0);
+    }
+}
+
+impl<D: Dice, S: Sink> Turn<'_, D, S> {
+    /// Notes an event of `who`, if any trigger of the pack is for such events.
+    #[inline(always)]
+    pub fn cue(&mut self, when: Moment, who: Who, other: Who, amount: i32, tags: TagsId) {
+        if self.content.hooks.contains(Hook::FiresOn(when))
+            || self.content.hooks.contains(Hook::Hears(when))
+        {
+            self.pending.cues.push(Cue { when, who, other, amount, tags });
+        }
+    }
+
+    /// An event that has no second party.
+    #[inline(always)]
+    pub fn cue_own(&mut self, when: Moment, who: Who) {
+        self.cue(when, who, who, 0, TagsId::NONE);
+    }
+
+    /// The two sides of one event.
+    #[inline(always)]
+    pub fn cue_both(
+        &mut self,
+        [(first, one), (second, other)]: [(Moment, Who); 2],
+        amount: i32,
+        tags: TagsId,
+    ) {
+        self.cue(first, one, other, amount, tags);
+        self.cue(second, other, one, amount, tags);
+    }
+
+    /// Answers the cues that have come since there were `earlier` of them.
+    #[inline(always)]
+    pub fn run_triggers(&mut self, earlier: usize) -> Result<(), Fault> {
+        if self.pending.cues.len() > earlier { self.answer_cues(earlier) } else { Ok(()) }
+    }
+
+    fn answer_cues(&mut self, earlier: usize) -> Result<(), Fault> {
+        if self.pending.is_resting {
+            self.pending.cues.clear();
+        }
+        self.pending.cues[earlier..].sort_by_key(|cue| cue.when);
+        for index in earlier..self.pending.cues.len() {
+            let cue = self.pending.cues[index];
+            self.take_part(cue.who, Hook::FiresOn(cue.when), cue)?;
+            if self.content.hooks.contains(Hook::Hears(cue.when)) {
+                for listener in self.scene.fighting().without(cue.who).iter() {
+                    self.take_part(listener, Hook::Hears(cue.when), cue)?;
+                }
+            }
+        }
+        self.pending.cues.truncate(earlier);
+        Ok(())
+    }
+
+    /// Fires the triggers that one bearer holds now, less those of any status lost meanwhile.
+    #[inline]
+    fn take_part(&mut self, bearer: Who, hook: Hook, cue: Cue) -> Result<(), Fault> {
+        if !self.scene[bearer].has(hook) {
+            return Ok(());
+        }
+        let earlier = self.pending.due.len();
+        for (&held, holder) in self.scene.holders(bearer, hook) {
+            let due = holder
+                .triggers
+                .iter()
+                .filter(|&&trigger| answers(self.scene, bearer, trigger, cue));
+            self.pending.due.extend(due.map(|&trigger| (held, trigger)));
+        }
+        for index in earlier..self.pending.due.len() {
+            let (held, trigger) = self.pending.due[index];
+            let still_held =
+                held.status.map_or(Some(&held), |status| self.scene.status(bearer, status));
+            let is_its_fall = cue.when == Moment::Fall && cue.who == bearer;
+            if let Some(&held) =
+                still_held.filter(|_| is_its_fall || self.scene[bearer].is_fighting())
+            {
+                self.fire(bearer, held, trigger, cue)?;
+            }
+        }
+        self.pending.due.truncate(earlier);
+        Ok(())
+    }
+
+    /// Fires the `expire` triggers of a status that has just gone.
+    pub fn expire(&mut self, who: Who, held: Held) -> Result<(), Fault> {
+        let cue = Cue { when: Moment::Expire, who, other: who, amount: 0, tags: TagsId::NONE };
+        for &trigger in &self.content[held.holder].triggers {
+            if answers(self.scene, who, trigger, cue) && self.scene[who].is_fighting() {
+                self.fire(who, held, trigger, cue)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn fire(&mut self, bearer: Who, held: Held, id: TriggerId, cue: Cue) -> Result<(), Fault> {
+        let trigger = &self.content[id];
+        let other = if cue.who == bearer { cue.other } else { cue.who };
+        let frame = Frame {
+            other,
+            amount: cue.amount,
+            tags: cue.tags,
+            ..Frame::trigger(bearer, &held, id)
+        };
+        let unfired = if self.pending.running.contains(&(bearer, id)) {
+            Some(Unfired::Running)
+        } else if trigger.limit.is_some_and(|limit| self.scene.kit(bearer).firings(id) >= limit) {
+            Some(Unfired::Limit)
+        } else {
+            (!frame.passes(self.scene, &trigger.condition, other)?).then_some(Unfired::Condition)
+        };
+        let condition =
+            || Some(trigger.condition.as_ref()?.detail(&frame.context(self.scene, other)));
+        self.sink.remark(|| Remark::Trigger {
+            bearer,
+            trigger: id,
+            unfired,
+            condition: condition(),
+        });
+        if unfired.is_some() {
+            return Ok(());
+        }
+
+        if trigger.limit.is_some() {
+            *self.scene.kit_mut(bearer).firings_mut(id) += 1;
+        }
+        self.pending.running.push((bearer, id));
+        if self.pending.running.len() > limits::TRIGGER_DEPTH {
+            return Err(self.runaway(format!(
+                "{} triggers are running inside one another",
+                limits::TRIGGER_DEPTH
+            )));
+        }
+        let outer = std::mem::replace(&mut self.scene.cause, frame.cause);
+        self.emit(Event::TriggerFired { who: bearer, trigger: id, when: cue.when });
+        self.run_effects(&trigger.effects, &frame, Group::of(bearer))?;
+        self.scene.cause = outer;
+        self.pending.running.pop();
+        Ok(())
+    }
+
+    pub fn count_effect(&mut self) -> Result<(), Fault> {
+        self.pending.effects += 1;
+        if self.pending.effects > limits::EFFECTS_IN_A_TURN {
+            return Err(self.runaway(format!(
+                "a turn has more than {}",
+                crate::text::count(limits::EFFECTS_IN_A_TURN.into(), "effect")
+            )));
+        }
+        if self.pending.throws % BETWEEN_TURNS > limits::DICE_IN_A_TURN {
+            return Err(
+                self.runaway(format!("a turn rolls more than {} dice", limits::DICE_IN_A_TURN))
+            );
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn runaway(&self, what: String) -> Fault {
+        let triggers = self
+            .pending
+            .running
+            .iter()
+            .map(|&(_, trigger)| format!("the trigger `{}`", self.content[trigger].id));
+        let mut culprits: IndexSet<_> = triggers.collect();
+        if let Some(cause) = self.scene.cause.filter(|_| culprits.is_empty()) {
+            culprits.insert(format!("the {} `{}`", cause.noun(), cause.id(self.content)));
+        }
+        Fault::new(format!(
+            "{what}, in tick {} on the turn of {}: it is in {}. Lower `times`, or give a trigger an `if` or a `limit`",
+            self.scene.tick(),
+            self.scene.name(self.actor),
+            Vec::from_iter(culprits).join(", then "),
+        ))
+    }
+}
+
+/// Whether a trigger is for this event, if this combatant bears it.
+fn answers(scene: &crate::model::Scene, bearer: Who, trigger: TriggerId, cue: Cue) -> bool {
+    let (trigger, own, subject) = (&scene.content()[trigger], &scene[bearer], &scene[cue.who]);
+    trigger.when == cue.when
+        && trigger.of.map_or(bearer == cue.who, |others| {
+            bearer != cue.who
+                && (others == Others::Allies) == (own.side == subject.side)
+                && places::is_within(scene, trigger.reach, own.zone, subject.zone)
+        })
+}
