@@ -53,7 +53,10 @@ impl Fight {
             objective: None,
         };
         fight.scene.seed = seed;
-        fight.prepare(|_| {});
+        match fight.scene.encounter.resume.clone() {
+            Some(resume) => fight.take_up(&resume),
+            None => fight.prepare(|_| {}),
+        }
         fight
     }
 
@@ -96,7 +99,10 @@ impl Fight {
 
     fn reseed(&mut self, seed: u64) {
         (self.scene.seed, self.tie_seed) = (seed, seed);
-        self.settle_order(&mut ());
+        match self.scene.encounter.resume.clone() {
+            Some(resume) => self.take_up_order(&resume),
+            None => self.settle_order(&mut ()),
+        }
     }
 
     /// The fight as it stands.
@@ -190,6 +196,13 @@ impl Fight {
     /// Plays all that comes before the first action, unless that has been done.
     pub(crate) fn open(&mut self, dice: &mut impl Dice, sink: &mut impl Sink) -> Result<(), Fault> {
         if std::mem::replace(&mut self.is_open, true) {
+            return Ok(());
+        }
+        // The turn of a moment that is taken up has begun. One written by hand may be decided.
+        if self.scene.encounter.resume.is_some() {
+            if let Some((outcome, objective)) = self.scene.verdict()? {
+                self.end(outcome, objective, sink);
+            }
             return Ok(());
         }
         if !self.scene.is_plain {

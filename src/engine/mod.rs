@@ -21,6 +21,7 @@ pub mod legality;
 mod morale;
 mod remark;
 mod resources;
+mod resume;
 mod statuses;
 mod triggers;
 mod turn;

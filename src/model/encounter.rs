@@ -93,6 +93,8 @@ pub struct Encounter {
     pub(crate) saves_resources: bool,
     pub(crate) estimates: super::Estimates,
     pub(crate) arrivals: Vec<Arrival>,
+    /// The moment at which its fight is taken up, if not at the beginning.
+    pub(crate) resume: Option<Arc<super::Resume>>,
 }
 
 impl Encounter {

@@ -62,9 +62,11 @@ impl<T> IndexMut<Stat> for Stats<T> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, VariantArray)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Presence {
+    #[serde(rename = "standing")]
     #[strum(to_string = "standing")]
     Fighting,
     Defeated,

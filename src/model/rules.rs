@@ -2,7 +2,8 @@
 
 use super::tags::Bias;
 use super::{
-    Constants, Content, FormulaKind, Override, Pool, Resource, ResourceRule, Sheet, Spend, Stats,
+    Constants, Content, ExtraId, FormulaKind, Override, Pool, Resource, ResourceRule, Sheet, Spend,
+    Stats,
 };
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
@@ -35,6 +36,14 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Every stat by its name. An extra one that is not given has its default.
+    pub fn named_stats(&self, plain: Stats, extra: &[(ExtraId, i32)]) -> IndexMap<String, i32> {
+        let mut all = self.extra_stats.clone();
+        extra.iter().for_each(|&(stat, value)| all[stat.index()] = value);
+        let names = self.stat_names.names().map(String::from);
+        names.into_iter().zip([plain.vigor, plain.instinct, plain.will]).chain(all).collect()
+    }
+
     pub fn cap(&self, pool: Pool) -> i32 {
         match pool {
             Pool::Morale => *super::limits::MORALE.end(),

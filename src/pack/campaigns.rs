@@ -124,6 +124,11 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
                 }
                 continue;
             };
+            if encounter.resume.is_some() {
+                let message =
+                    format!("`{id}` has a `resume`, but a stage starts from its beginning");
+                problems.error(at!(stage.fight), message, "name an encounter without one");
+            }
             let party = party(encounter, rules);
             if is_clean && !fights.is_empty() && party.is_disjoint(&before) {
                 let help =

@@ -96,11 +96,12 @@ impl Pack {
             warnings: Vec::new(),
             settings: Vec::new(),
         };
-        // How many can be summoned shows only once an encounter is built.
+        // How many can be summoned, and who is there to resume, shows only once an encounter is built.
+        let can_summon = !pack.rules.content.summons.is_empty();
         for encounter in
-            pack.file.encounters.iter().filter(|_| !pack.rules.content.summons.is_empty())
+            pack.file.encounters.iter().filter(|own| can_summon || own.resume.is_some())
         {
-            if let Err(overfull) = pack.plan(Some(&encounter.id))?.build() {
+            if let Err(overfull) = pack.plan(Some(&encounter.id))?.build(&mut problems) {
                 problems.error(
                     at!(encounter.combatants).key(),
                     overfull.to_string(),

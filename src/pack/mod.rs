@@ -22,6 +22,7 @@ mod place;
 mod plan;
 mod problem;
 mod resources;
+mod resume;
 mod rules;
 mod schema;
 mod setting;

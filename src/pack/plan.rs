@@ -3,7 +3,8 @@
 use super::compile::Scripts;
 use super::entities::merge_stats;
 use super::format::{EncounterFile, LineFile};
-use super::{Pack, PackError};
+use super::problem::Problems;
+use super::{Pack, PackError, Setting, resume};
 use crate::model::{
     Due, Encounter, Map, Overfull, Player, Rules, Sheet, SideId, Zone, ZoneId, ZoneTag,
 };
@@ -17,11 +18,12 @@ const PARTY: &str = "party";
 /// An encounter with every default, `extends` and line resolved, but its copies not yet made.
 /// This is what settings change.
 pub struct Plan<'a> {
-    file: &'a EncounterFile,
+    pub file: &'a EncounterFile,
     /// The position of `file` among the pack's encounters.
     index: usize,
     pub scripts: Arc<Scripts>,
     played_by: Player,
+    settings: &'a [Setting],
     pub rules: Rules,
     pub lines: Vec<PlannedLine<'a>>,
 }
@@ -48,7 +50,7 @@ impl Pack {
     /// The encounter with this id or, given none, the only one.
     pub fn encounter(&self, id: Option<&str>) -> Result<Encounter, PackError> {
         let plan = self.plan(id)?;
-        plan.build().map_err(|overfull| {
+        plan.build(&mut Problems::default()).map_err(|overfull| {
             PackError::plain(format!("in `{}`, {overfull}", plan.file.id), FEWER_SUMMONS)
         })
     }
@@ -82,8 +84,16 @@ impl Pack {
             },
         );
         let (lines, played_by) = (lines.collect(), self.file.played_by(file.player.as_ref()));
-        let mut plan = Plan { file, index, scripts, played_by, rules, lines };
+        let mut plan =
+            Plan { file, index, scripts, played_by, settings: &self.settings, rules, lines };
         self.apply_settings(&mut plan)?;
+        if file.resume.is_some() && plan.lines.iter().any(|own| own.copies != own.file.copies()) {
+            let message = format!("`{}` has a `resume`, which fixes who is there", file.id);
+            return Err(PackError::plain(
+                message,
+                "change the count in the encounter that it is from",
+            ));
+        }
         Ok(plan)
     }
 }
@@ -147,7 +157,8 @@ impl Plan<'_> {
         copies
     }
 
-    pub(super) fn build(&self) -> Result<Encounter, Overfull> {
+    /// The problems are those of its `resume`.
+    pub(super) fn build(&self, problems: &mut Problems) -> Result<Encounter, Overfull> {
         let (file, script) = (self.file, &self.scripts.encounters[self.index]);
         let mut encounter = Encounter {
             id: file.id.clone(),
@@ -161,6 +172,7 @@ impl Plan<'_> {
             victory: script.victory.clone(),
             defeat: script.defeat.clone(),
             arrivals: Vec::new(),
+            resume: None,
             saves_resources: false,
             estimates: Default::default(),
             player: None,
@@ -201,6 +213,9 @@ impl Plan<'_> {
             SideId::at(sides.insert_full(party_side(self.lines.iter().map(|line| &line.sheet))).0);
         encounter.sides.extend(sides);
         encounter.reserve_summons()?;
+        if let Some(moment) = &file.resume {
+            resume::take_up(moment, &mut encounter, self.settings, problems);
+        }
         Ok(encounter)
     }
 }

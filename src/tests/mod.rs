@@ -9,6 +9,7 @@ mod dice;
 mod edits;
 mod engagement;
 mod explanations;
+mod exports;
 mod handbook;
 mod harness;
 mod interception;

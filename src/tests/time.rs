@@ -124,26 +124,6 @@ proptest! {
             assert_eq!(shown, recorded, "at step {position}");
         }
     }
-
-    #[test]
-    fn an_exported_moment_starts_as_that_moment_stood(game in game(true)) {
-        let playtest = played(&game, |_| {});
-        prop_assume!(playtest.fight().outcome().is_none());
-        let then = playtest.fight().scene();
-        let exported = setup(&playtest.setup().pack.snapshot(then).unwrap().to_yaml(), 0).fight();
-        let now = exported.scene();
-        let fighting: Vec<_> = then.encounter().everyone().filter(|&who| then[who].is_fighting()).collect();
-        assert_eq!(now.fighters().len(), fighting.len());
-        for who in fighting {
-            let twin = now.encounter().find(&then.encounter()[who].id).unwrap();
-            let [was, is] = [(then, who), (now, twin)].map(|(scene, who)| {
-                let (own, is_party) = (scene[who], scene[who].side == scene.encounter().party());
-                let states: Vec<_> = own.states.iter().filter(|state| state.is_combat()).collect();
-                (own.hp, own.max_hp, own.morale, own.stats, own.zone, own.traits, is_party, states, scene.holdings(who).count())
-            });
-            assert_eq!(was, is);
-        }
-    }
 }
 
 const DUEL: &str = "

@@ -2,8 +2,10 @@
 //! doc comment is its description in the schema.
 
 mod content;
+mod resume;
 
 pub use content::*;
+pub use resume::*;
 
 use super::constants::Numbers;
 use super::expect::Expectations;
@@ -247,6 +249,8 @@ record! {
         pub victory: IndexMap<String, String> = Table::of(Text),
         /// More ways to lose, each in words with its condition.
         pub defeat: IndexMap<String, String> = Table::of(Text),
+        /// A moment of this fight from which it goes on, as `X` in the sandbox writes it.
+        pub resume: Option<ResumeFile> = Nested::<ResumeFile>::RECORD,
         /// Ranges for `shieldwall test`, as `[low, high]`: the percentage of fights with an outcome,
         /// a mechanic or an event, or for `ticks` the mean length.
         pub expect: IndexMap<String, [f64; 2]> = Expectations,

@@ -184,7 +184,9 @@ impl<'a> Plan<'a> {
         } else if let Some((id, _)) = copies.iter().find(|&(id, &n)| n == 1 && is_numbered_copy(id))
         {
             refuse(&format!("a numbered copy has the id `{id}` too"), "give that entity another id")
-        } else if let Some(line) = present().find(|line| line.needs_max_hp) {
+        } else if let Some(line) =
+            present().find(|line| line.needs_max_hp && self.file.resume.is_none())
+        {
             let (entity, most) = (&line.sheet.entity, line.sheet.max_hp);
             let message = format!("{entity}.hp is out of range: `maxHp` is {most}");
             refuse(&message, "lower `hp`, or raise `maxHp`")

@@ -88,10 +88,10 @@ impl Sandbox {
 
     pub(super) fn export(&self) -> Option<Reply> {
         let setup = self.playtest.setup();
-        match setup.pack.snapshot(self.scene()) {
-            Ok(pack) => {
+        match setup.pack.snapshot(self.playtest.fight()) {
+            Ok(yaml) => {
                 let stem = format!("{}-tick-{}", setup.file_stem(), self.scene().tick());
-                announce(self.create(&stem, "yaml", |out| out.write_all(pack.to_yaml().as_bytes())))
+                announce(self.create(&stem, "yaml", |out| out.write_all(yaml.as_bytes())))
             }
             Err(error) => Reply::error(format!("Cannot export this moment: {}", error.brief())),
         }
