@@ -2,7 +2,7 @@
 
 use super::explain::Explained;
 use crate::engine::{Outcome, Query};
-use crate::lab::Variation;
+use crate::lab::{Goal, Variation};
 use crate::model::{Controls, Player, Policy, limits};
 use crate::pack::Setting;
 use crate::replay::Format;
@@ -28,7 +28,6 @@ pub struct Cli {
 pub enum Command {
     /// Play an encounter in the terminal
     #[command(after_help = examples!("play tutorial", "play my.yaml bridge --seed 7 --set ogre.vigor=10"))]
-    #[command(mut_arg("policies", |policy| policy.requires("at")))]
     Play(Play),
     /// Print one fight played by the AI
     #[command(after_help = examples!("run my.yaml --seed 7", "run my.yaml --seed 7 --format jsonl > fight.jsonl"))]
@@ -50,6 +49,14 @@ pub enum Command {
     #[command(mut_arg("policies", |policies| policies.value_delimiter(',').help("How the party is played; give several, with commas, to see them side by side [default: as the pack says, or else ai]")))]
     #[command(after_help = examples!("sim my.yaml", "sim my.yaml --player ai,reckless --controls party", "sim my.yaml --precision 0.5 --player reckless --json"))]
     Sim(Sim),
+    /// Say what is wrong with each encounter and campaign, and show the figures behind it
+    #[command(mut_arg("runs", |runs| runs.help("How many fights the figures rest on, and the most that any one question gets [default: 4000]")))]
+    #[command(after_help = examples!("review my.yaml", "review my.yaml --player skilled --json"))]
+    Review(ReviewArgs),
+    /// Rank the parties that can be made from some entities
+    #[command(mut_arg("runs", |runs| runs.help("How many fights the best parties get [default: 2000]")))]
+    #[command(after_help = examples!("roster barrow.yaml crypt --party heroes --from hero --size 4"))]
+    Roster(RosterArgs),
     /// List the seeds of fights in which given things happen
     #[command(after_help = examples!("find my.yaml --event heroic", "find my.yaml --outcome victory --event combat.entity.defeated:squire --limit 3"))]
     Find(Find),
@@ -59,10 +66,10 @@ pub enum Command {
     /// Chart the victory rate over values or, with no --vary, what one point less or more of each does
     #[command(after_help = examples!("sweep my.yaml", "sweep my.yaml --vary ogre.vigor=4..10 --vary goblin.count=1..3"))]
     Sweep(Sweep),
-    /// Find the value that comes closest to a victory rate
-    #[command(after_help = examples!("tune my.yaml --vary ogre.maxHp=10..80 --victory 60"))]
+    /// Find the values that come closest to a victory rate, or to other targets
+    #[command(after_help = examples!("tune my.yaml --vary ogre.maxHp=10..80 --victory 60", "tune my.yaml --vary ogre.maxHp=20..50 --vary ogre.vigor=6..10 --target victory=60 --target ticks=9"))]
     Tune(Tune),
-    /// Check each encounter's `expect` ranges
+    /// Check the `expect` ranges of each encounter and campaign
     #[command(after_help = examples!("test my.yaml"))]
     Test(Test),
     /// Write a commented starter pack
@@ -110,8 +117,8 @@ fn points(least: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
 
 #[derive(Args)]
 pub struct Settings {
-    /// Change a number for this command: ENTITY.FIELD, rules.NAME or params.NAME, with =, += or -=;
-    /// repeatable
+    /// Change a number for this command: ENTITY.FIELD, ABILITY.KEY, STATUS.KEY, rules.NAME or
+    /// params.NAME, with =, += or -=; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<Setting>,
 }
@@ -121,7 +128,7 @@ pub struct Target {
     /// A YAML file, or the name of a built-in pack
     #[arg(value_hint = ValueHint::FilePath)]
     pub pack: PathBuf,
-    /// An encounter's id; not needed if the pack has only one
+    /// An encounter's or a campaign's id; not needed if the pack has only one
     pub encounter: Option<String>,
     #[command(flatten)]
     pub settings: Settings,
@@ -168,6 +175,9 @@ pub struct BatchArgs {
     /// How many threads; the results are the same for any [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
+    /// Forbid an action or an ability to those whom the policy plays; repeatable
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub ban: Vec<String>,
     #[command(flatten)]
     pub player: PlayerArgs,
     #[command(flatten)]
@@ -294,7 +304,7 @@ pub struct Find {
     #[arg(long, value_parser = one_of::<Outcome>(), required_unless_present = "events")]
     pub outcome: Option<Outcome>,
     /// An event's type, or interception, heroic, screening, ambush, flight, rout or collapse; with
-    /// :ID, only for that combatant, entity, side or zone; repeatable
+    /// :ID, only for that combatant, entity, side, zone, ability, status or trigger; repeatable
     #[arg(long = "event", value_name = "TYPE[:ID]")]
     pub events: Vec<Query>,
     /// How many seeds to list
@@ -333,12 +343,18 @@ pub struct Sweep {
 pub struct Tune {
     #[command(flatten)]
     pub target: Target,
-    /// The values to choose among, both ends included
-    #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]")]
-    pub vary: Variation,
+    /// The values to choose among, both ends included; with several, the smallest change wins
+    #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]", required = true)]
+    pub vary: Vec<Variation>,
     /// The victory rate to aim for, in percent
-    #[arg(long, value_name = "PERCENT", value_parser = points(0.0))]
-    pub victory: f64,
+    #[arg(long, value_name = "PERCENT", value_parser = points(0.0), required_unless_present = "goals")]
+    pub victory: Option<f64>,
+    /// A figure to aim for, by any key of `expect`, such as hpLost=40; repeatable
+    #[arg(long = "target", value_name = "KEY=VALUE")]
+    pub goals: Vec<Goal>,
+    /// Put the result in the file that has the number, unless a target lies beyond the range
+    #[arg(long)]
+    pub write: bool,
     #[command(flatten)]
     pub batch: BatchArgs,
 }
@@ -347,6 +363,34 @@ pub struct Tune {
 pub struct Test {
     #[command(flatten)]
     pub of: Packs,
+    /// Write a range around today's figure where one is missed, and add some where there are none
+    #[arg(long, conflicts_with_all = ["set", "ban", "policies", "controls"])]
+    pub update: bool,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct ReviewArgs {
+    #[command(flatten)]
+    pub target: Target,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
+
+#[derive(Args)]
+pub struct RosterArgs {
+    #[command(flatten)]
+    pub target: Target,
+    /// The party whose place they take; not needed if the pack has only one
+    #[arg(long, value_name = "ID")]
+    pub party: Option<String>,
+    /// The tag of the entities to choose from [default: the party's own members]
+    #[arg(long, value_name = "TAG")]
+    pub from: Option<String>,
+    /// How many a party has [default: as many as it has now]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::COMBATANTS as i64))]
+    pub size: Option<u16>,
     #[command(flatten)]
     pub batch: BatchArgs,
 }

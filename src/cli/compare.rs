@@ -2,6 +2,7 @@
 
 use super::args::Compare;
 use super::json::{ByName, DifferenceColumns, Percent, about, by_name, rounded};
+use super::load::Subject;
 use super::output::{Printout, table, title};
 use super::{Status, load, progress};
 use crate::engine::Outcome;
@@ -49,23 +50,28 @@ struct OutcomeRow {
 pub fn compare(args: &Compare) -> Result<Status> {
     let (control, target) = (progress::interruptible()?, &args.target);
     let pack = load::pack(&target.pack)?;
-    let first = load::setup(&pack, target.encounter.as_deref(), &target.settings.set, 0)?;
+    let first = Subject::new(&pack, target.encounter.as_deref(), &target.settings.set)?;
     let other = args.with.as_deref().map_or(Ok(pack), load::pack)?;
     // Two packs of one encounter each are compared whatever those are called.
-    let id = Some(first.encounter.id.as_str())
-        .filter(|_| target.encounter.is_some() || other.encounters().count() > 1);
-    let second = load::setup(&other, id, &[&target.settings.set[..], &args.with_set].concat(), 0)?;
-    let batch = args.batch.batch(&control, &first.encounter, progress::DEFAULT_RUNS);
-    if args.batch.player.over(second.encounter.played_by) != batch.player {
+    let id =
+        Some(first.id()).filter(|_| target.encounter.is_some() || other.encounters().count() > 1);
+    let second = Subject::new(&other, id, &[&target.settings.set[..], &args.with_set].concat())?;
+    let batch = args.batch.batch_for(
+        &control,
+        args.batch.player.over(first.campaign.played_by),
+        progress::DEFAULT_RUNS,
+    );
+    batch.check_bans(&[&first.campaign, &second.campaign])?;
+    if args.batch.player.over(second.campaign.played_by) != batch.player {
         super::note("warning: the packs name different players; both are played as A's is");
     }
 
     let (a, mut trials) = progress::show(&control, || {
-        batch.compare(&first.encounter, std::slice::from_ref(&second.encounter))
+        batch.compare(&first.campaign, std::slice::from_ref(&second.campaign))
     })?;
     let b = trials.remove(0);
 
-    let (changes, gain) = (second.pack.changes_in(&second.encounter.id, &first.pack), b.gain());
+    let (changes, gain) = (second.pack.changes_in(second.id(), &first.pack), b.gain());
     let listed: String = abridged(&changes).map(|change| format!("B changes {change}\n")).collect();
     let text = format!(
         "{}{listed}\n{}\n{}",

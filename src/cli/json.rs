@@ -1,10 +1,12 @@
 //! The parts that the batches' JSON and CSV share.
 
+use super::load::Subject;
+pub use crate::lab::rounded;
 use crate::lab::{Batch, Paired, Rate};
 use crate::model::{Controls, Policy};
-use crate::replay::Setup;
 use indexmap::IndexMap;
 use serde::Serialize;
+use serde_json::Value;
 use strum::VariantArray;
 
 /// What was played, followed by the results' own fields.
@@ -16,18 +18,21 @@ pub struct About<'a, T> {
     seed: u64,
     player: Policy,
     controls: Controls,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bans: Vec<String>,
     #[serde(flatten)]
     results: T,
 }
 
-pub fn about<'a, T>(setup: &'a Setup, batch: &Batch, runs: u64, results: T) -> About<'a, T> {
+pub fn about<'a, T>(subject: &'a Subject, batch: &Batch, runs: u64, results: T) -> About<'a, T> {
     About {
-        pack: setup.pack.name(),
-        encounter: &setup.encounter.id,
+        pack: subject.pack.name(),
+        encounter: subject.id(),
         runs,
         seed: batch.seed,
         player: batch.player.policy,
         controls: batch.player.controls,
+        bans: batch.bans.clone(),
         results,
     }
 }
@@ -88,7 +93,44 @@ pub fn by_name<K: VariantArray + Copy + ToString, T>(value: impl Fn(K) -> T) -> 
     K::VARIANTS.iter().map(|&key| (key.to_string(), value(key))).collect()
 }
 
-/// Four decimals are more than any batch here can know.
-pub fn rounded(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4 + 0.0
+/// One value of a report, as a row of its CSV.
+#[derive(Serialize)]
+pub struct ValueRow {
+    section: String,
+    subject: Option<String>,
+    measure: String,
+    value: Value,
+}
+
+/// All that a report's JSON holds, one value a row.
+pub fn every_value(report: impl Serialize) -> Vec<ValueRow> {
+    let mut rows = Vec::new();
+    flatten(serde_json::json!(report), &mut Vec::new(), &mut rows);
+    rows
+}
+
+fn flatten(value: Value, path: &mut Vec<String>, rows: &mut Vec<ValueRow>) {
+    let parts: Vec<(String, Value)> = match value {
+        Value::Object(fields) => fields.into_iter().collect(),
+        Value::Array(items) => (1..)
+            .zip(items)
+            .map(|(number, item)| {
+                (item["id"].as_str().map_or(format!("{number}"), String::from), item)
+            })
+            .collect(),
+        _ => {
+            let measure = path.get(2..).unwrap_or_default().join(".");
+            return rows.push(ValueRow {
+                section: path[0].clone(),
+                subject: path.get(1).cloned(),
+                measure,
+                value,
+            });
+        }
+    };
+    for (key, part) in parts {
+        path.push(key);
+        flatten(part, path, rows);
+        path.pop();
+    }
 }

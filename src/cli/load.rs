@@ -2,9 +2,11 @@
 
 use super::args::Target;
 use super::note;
+use crate::campaign::Campaign;
 use crate::pack::{Diagnostic, Pack, PackError, Setting};
 use crate::replay::Setup;
 use std::path::Path;
+use std::sync::Arc;
 
 /// Loads a pack and shows its warnings.
 pub fn pack(file_or_name: &Path) -> Result<Pack, PackError> {
@@ -27,37 +29,77 @@ pub fn setup(
     seed: u64,
 ) -> Result<Setup, PackError> {
     let setup = Setup::adjusted(pack, encounter, settings, seed)?;
-    let id = &setup.encounter.id;
+    warn_of_idle(pack, settings, &setup.encounter.id);
+    Ok(setup)
+}
+
+fn warn_of_idle(pack: &Pack, settings: &[Setting], id: &str) {
     for setting in settings.iter().filter(|setting| !pack.bears_on(&setting.knob, id)) {
         note(format_args!(
             "warning: {setting} changes nothing, since `{}` is not in the encounter `{id}`",
             setting.knob.owner
         ));
     }
-    Ok(setup)
 }
 
-/// The encounter that is named or, if none is, every one.
-pub fn every_setup(target: &Target) -> Result<Vec<Setup>, PackError> {
-    let (pack, settings) = (pack(&target.pack)?, &target.settings.set);
-    if target.encounter.is_some() || pack.encounters().count() < 2 {
-        return Ok(vec![setup(&pack, target.encounter.as_deref(), settings, 0)?]);
+/// What a batch plays: an encounter or a campaign, and its pack with the settings.
+pub struct Subject {
+    pub pack: Pack,
+    pub campaign: Arc<Campaign>,
+}
+
+impl Subject {
+    pub fn new(pack: &Pack, id: Option<&str>, settings: &[Setting]) -> Result<Self, PackError> {
+        let is_campaign = |id: &&str| pack.campaigns().any(|listing| listing.id == *id);
+        let id = id.filter(is_campaign).map_or_else(|| pack.encounter_id(id), Ok)?;
+        let adjusted = pack.with(settings, Some(id))?;
+        warn_of_idle(pack, settings, id);
+        Ok(Self { campaign: adjusted.campaign(Some(id))?.into(), pack: adjusted })
     }
-    let pack = pack.with(settings, None)?;
-    let is_idle = |setting: &&Setting| {
-        !pack.encounters().any(|listing| pack.bears_on(&setting.knob, listing.id))
-    };
-    for setting in settings.iter().filter(is_idle) {
-        note(format_args!(
-            "warning: {setting} changes nothing, since `{}` is in no encounter",
-            setting.knob.owner
-        ));
+
+    /// Every encounter of a pack, and then every campaign.
+    pub fn all(pack: &Pack, settings: &[Setting]) -> Result<Vec<Self>, PackError> {
+        let pack = pack.with(settings, None)?;
+        let is_idle = |setting: &&Setting| {
+            !pack.encounters().any(|listing| pack.bears_on(&setting.knob, listing.id))
+        };
+        for setting in settings.iter().filter(is_idle) {
+            note(format_args!(
+                "warning: {setting} changes nothing, since `{}` is in no encounter",
+                setting.knob.owner
+            ));
+        }
+        pack.encounters()
+            .chain(pack.campaigns())
+            .map(|listing| Self::new(&pack, Some(listing.id), &[]))
+            .collect()
     }
-    pack.encounters().map(|listing| Setup::new(pack.clone(), Some(listing.id), 0)).collect()
+
+    pub fn id(&self) -> &str {
+        &self.campaign.id
+    }
+
+    /// "500 fights", or for a campaign "500 runs".
+    pub fn count(&self, runs: u64) -> String {
+        crate::text::count(runs, crate::lab::unit(&self.campaign))
+    }
 }
 
 impl Target {
     pub fn setup(&self, seed: u64) -> Result<Setup, PackError> {
         setup(&pack(&self.pack)?, self.encounter.as_deref(), &self.settings.set, seed)
+    }
+
+    pub fn subject(&self) -> Result<Subject, PackError> {
+        Subject::new(&pack(&self.pack)?, self.encounter.as_deref(), &self.settings.set)
+    }
+
+    /// The one that is named or, if none is, every one.
+    pub fn subjects(&self) -> Result<Vec<Subject>, PackError> {
+        let (pack, settings) = (pack(&self.pack)?, &self.settings.set);
+        if self.encounter.is_some() || pack.encounters().count() + pack.campaigns().count() < 2 {
+            return Ok(vec![Subject::new(&pack, self.encounter.as_deref(), settings)?]);
+        }
+        Subject::all(&pack, settings)
     }
 }

@@ -9,11 +9,14 @@ mod load;
 mod output;
 mod progress;
 mod replay;
+mod review;
+mod roster;
 mod rules;
 mod search;
 mod shell;
 mod sim;
 mod sweep;
+mod test;
 mod tune;
 
 pub use args::Cli;
@@ -85,11 +88,13 @@ fn run(command: Option<Command>) -> Result<Status> {
         Some(Command::Rules(args)) => rules::rules(&args),
         Some(Command::Check(args)) => author::check(&args),
         Some(Command::Sim(args)) => sim::sim(&args),
+        Some(Command::Review(args)) => review::review(&args),
+        Some(Command::Roster(args)) => roster::roster(&args),
         Some(Command::Find(args)) => search::find(&args),
         Some(Command::Compare(args)) => compare::compare(&args),
         Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Tune(args)) => tune::tune(&args),
-        Some(Command::Test(args)) => search::test(&args),
+        Some(Command::Test(args)) => test::test(&args),
         Some(Command::New { file }) => author::new(&file),
         Some(Command::Schema { output }) => author::schema(output.as_deref()),
         Some(Command::Completions { shell }) => author::completions(shell),

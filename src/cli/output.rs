@@ -2,8 +2,8 @@
 
 use super::Status;
 use super::args::Output;
-use crate::lab::{Batch, Control, steered};
-use crate::replay::Setup;
+use super::load::Subject;
+use crate::lab::{Batch, Control, Table, steered};
 use crate::text;
 use anyhow::Result;
 use comfy_table::CellAlignment;
@@ -112,13 +112,30 @@ pub fn bar(share: f64, width: usize) -> String {
     format!("{:░<width$}", "█".repeat((share * width as f64).round() as usize))
 }
 
-pub fn title(setup: &Setup, batch: &Batch, runs: u64) -> String {
-    let (pack, encounter) = (setup.pack.name(), &setup.encounter.name);
+/// A table of the lab's, with its title over the labels.
+pub fn section(section: &Table) -> String {
+    let has_bars = section.rows.iter().any(|row| row.share.is_some());
+    let header = [section.topic.to_string()].into_iter().chain(has_bars.then(String::new));
+    let lines = section.rows.iter().map(|row| {
+        let bar = has_bars.then(|| bar(row.share.unwrap_or(0.0), 10));
+        [row.label.clone()].into_iter().chain(bar).chain(row.figures.clone()).collect()
+    });
+    table(1, header.chain(section.columns.iter().map(|&name| name.into())), lines)
+}
+
+pub fn title(subject: &Subject, batch: &Batch, runs: u64) -> String {
+    let bans = if batch.bans.is_empty() {
+        String::new()
+    } else {
+        format!(", without {}", batch.bans.join(", "))
+    };
     format!(
-        "{pack} › {encounter}: {} from seed {}, player {} for {}\n",
-        text::count(runs, "fight"),
+        "{} › {}: {} from seed {}, player {} for {}{bans}\n",
+        subject.pack.name(),
+        subject.campaign.name,
+        subject.count(runs),
         batch.seed,
         batch.player.policy,
-        steered(&setup.encounter, batch.player.controls),
+        steered(&subject.campaign, batch.player.controls),
     )
 }

@@ -1,8 +1,9 @@
 //! Runs a batch with a progress bar, and lets Ctrl-C cut it short.
 
 use super::args::BatchArgs;
+use super::load::Subject;
 use crate::lab::{Batch, Control, LabError, all_cores};
-use crate::model::{Encounter, Player};
+use crate::model::Player;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::SIGINT;
@@ -25,9 +26,12 @@ pub fn interruptible() -> Result<Control> {
 }
 
 impl BatchArgs {
-    /// A batch played by the encounter's own player, unless the options replace it.
-    pub fn batch(&self, control: &Control, encounter: &Encounter, default_runs: u64) -> Batch {
-        self.batch_for(control, self.player.over(encounter.played_by), default_runs)
+    /// A batch played by the subject's own player, unless the options replace it.
+    pub fn batch(&self, control: &Control, subject: &Subject, default_runs: u64) -> Result<Batch> {
+        let batch =
+            self.batch_for(control, self.player.over(subject.campaign.played_by), default_runs);
+        batch.check_bans(&[&subject.campaign])?;
+        Ok(batch)
     }
 
     pub fn batch_for(&self, control: &Control, player: Player, default_runs: u64) -> Batch {
@@ -37,6 +41,7 @@ impl BatchArgs {
             runs: self.runs.unwrap_or(default_runs / discount),
             threads: self.threads.map_or_else(all_cores, usize::from),
             player,
+            bans: self.ban.clone(),
             control: control.clone(),
         }
     }

@@ -2,10 +2,10 @@
 
 use super::args::Sweep;
 use super::json::{ByName, DifferenceColumns, Percent, VictoryColumns, about, rounded};
+use super::load::Subject;
 use super::output::{Printout, bar, table, title};
 use super::{Status, progress};
 use crate::lab::{Batch, Direction, SweepRow, Trial, Variation, Worth, cliffs};
-use crate::replay::Setup;
 use crate::text::percent;
 use anyhow::Result;
 use serde::Serialize;
@@ -64,23 +64,23 @@ struct WorthRow {
 
 pub fn sweep(args: &Sweep) -> Result<Status> {
     let control = progress::interruptible()?;
-    let setup = args.target.setup(0)?;
-    let batch = args.batch.batch(&control, &setup.encounter, progress::DEFAULT_RUNS);
+    let subject = args.target.subject()?;
+    let batch = args.batch.batch(&control, &subject, progress::DEFAULT_RUNS)?;
     let printout = match &args.vary[..] {
-        [] => worth(&setup, &batch)?,
-        variations => points(&setup, &batch, variations)?,
+        [] => worth(&subject, &batch)?,
+        variations => points(&subject, &batch, variations)?,
     };
     printout.conclude(&control, args.batch.output)
 }
 
-fn heading(setup: &Setup, batch: &Batch, base: &Trial) -> String {
-    format!("{}as it stands: victory {}\n\n", title(setup, batch, base.runs), base.victory())
+fn heading(subject: &Subject, batch: &Batch, base: &Trial) -> String {
+    format!("{}as it stands: victory {}\n\n", title(subject, batch, base.runs), base.victory())
 }
 
-fn points(setup: &Setup, batch: &Batch, variations: &[Variation]) -> Result<Printout> {
+fn points(subject: &Subject, batch: &Batch, variations: &[Variation]) -> Result<Printout> {
     let mut found = Vec::new();
     let base = progress::show(&batch.control, || {
-        batch.sweep(&setup.pack, &setup.encounter.id, variations, |row| found.push(row))
+        batch.sweep(&subject.pack, subject.id(), variations, |row| found.push(row))
     })?;
     let cliffs = if variations.len() == 1 { cliffs(&found) } else { Vec::new() };
     let body = match variations {
@@ -99,8 +99,8 @@ fn points(setup: &Setup, batch: &Batch, variations: &[Variation]) -> Result<Prin
     let rows: Vec<_> = found.iter().enumerate().map(row).collect();
     let json = SweepJson { baseline: Percent::of(base.victory()), rows: &rows, rows_down: None };
     Ok(Printout::new(
-        heading(setup, batch, &base) + &body,
-        about(setup, batch, base.runs, json),
+        heading(subject, batch, &base) + &body,
+        about(subject, batch, base.runs, json),
         &rows,
     ))
 }
@@ -135,11 +135,11 @@ fn grid(down: &Variation, across: &Variation, found: &[SweepRow]) -> String {
     )
 }
 
-fn worth(setup: &Setup, batch: &Batch) -> Result<Printout> {
-    let untried = Worth::list(&setup.pack, &setup.encounter.id)?;
+fn worth(subject: &Subject, batch: &Batch) -> Result<Printout> {
+    let untried = Worth::list(&subject.pack, subject.id())?;
     let mut all = untried.clone();
     let base = progress::show(&batch.control, || {
-        batch.worth(&setup.pack, &setup.encounter.id, &untried, |position, direction, trial| {
+        batch.worth(&subject.pack, subject.id(), &untried, |position, direction, trial| {
             all[position].trials[direction] = Some(trial)
         })
     })?;
@@ -169,8 +169,8 @@ fn worth(setup: &Setup, batch: &Batch) -> Result<Printout> {
     let json =
         SweepJson { baseline: Percent::of(base.victory()), rows: &up, rows_down: Some(&down) };
     Ok(Printout::new(
-        heading(setup, batch, &base) + &body,
-        about(setup, batch, base.runs, json),
+        heading(subject, batch, &base) + &body,
+        about(subject, batch, base.runs, json),
         up.iter().chain(&down),
     ))
 }

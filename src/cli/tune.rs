@@ -1,10 +1,12 @@
-//! `tune`: the value that comes closest to a victory rate.
+//! `tune`: the values that come closest to some targets.
 
 use super::args::Tune;
-use super::json::{Percent, about};
+use super::json::{ByName, Percent, about, rounded};
 use super::output::{Printout, bar, table, title};
 use super::{Status, progress};
-use crate::lab::{Closeness, Rate, Tuning};
+use crate::engine::Outcome;
+use crate::lab::{Closeness, Estimate, Goal, Tuning, Variation};
+use crate::pack::{Measure, Setting};
 use crate::text::percent;
 use anyhow::Result;
 use serde::Serialize;
@@ -12,17 +14,30 @@ use serde::Serialize;
 /// The values shown on each side of the chosen one.
 const NEIGHBOURS: usize = 3;
 
-/// Its results are null if it was stopped before it had any.
+/// Its results are null if it was stopped before it had any. Those from `path` to `confirmed` are
+/// about the first value and the first target.
 #[derive(Serialize)]
 struct TuneJson<'a> {
     path: String,
     value: Option<i32>,
     target: f64,
-    reached: bool,
-    reach: Option<Closeness>,
     victory: Option<Percent>,
     confirmed: Option<Percent>,
+    reached: bool,
+    reach: Option<Closeness>,
+    values: ByName<i32>,
+    targets: Vec<TargetJson>,
+    written: &'a [String],
     curve: &'a [CurveRow],
+}
+
+#[derive(Serialize)]
+struct TargetJson {
+    key: String,
+    target: f64,
+    searched: Estimate,
+    confirmed: Option<Estimate>,
+    reach: Closeness,
 }
 
 #[derive(Serialize)]
@@ -31,70 +46,180 @@ struct CurveRow {
     chosen: bool,
     runs: u64,
     #[serde(flatten)]
-    victory: Option<Percent>,
+    first: Percent,
+    /// With several values or targets, a column for each.
+    #[serde(flatten)]
+    all: ByName<serde_json::Value>,
+}
+
+fn as_percent(figure: Estimate) -> Percent {
+    let [percent, low, high] = [figure.value, figure.low, figure.high].map(rounded);
+    Percent { percent, low, high }
 }
 
 pub fn tune(args: &Tune) -> Result<Status> {
-    let control = progress::interruptible()?;
-    let setup = args.target.setup(0)?;
-    let batch = args.batch.batch(&control, &setup.encounter, progress::DEFAULT_RUNS);
-    let tuning = progress::show(&control, || {
-        batch.tune(&setup.pack, &setup.encounter.id, &args.vary, args.victory)
-    })?;
+    let (control, subject) = (progress::interruptible()?, args.target.subject()?);
+    let batch = args.batch.batch(&control, &subject, progress::DEFAULT_RUNS)?;
+    let victory =
+        args.victory.map(|value| Goal { metric: Measure::Outcome(Outcome::Victory).into(), value });
+    let goals: Vec<_> = victory.into_iter().chain(args.goals.iter().cloned()).collect();
+    let tuning =
+        progress::show(&control, || batch.tune(&subject.pack, subject.id(), &args.vary, &goals))?;
 
     let tuning = tuning.as_ref();
-    let (value, reach) = tuning.map(|tuning| (tuning.value, tuning.reach)).unzip();
-    let (searched, confirmed) =
-        tuning.map_or_else(Default::default, |tuning| (tuning.searched, tuning.confirmed));
-    let row = |(&tried, &rate): (&i32, &Rate)| CurveRow {
-        value: tried,
-        chosen: Some(tried) == value,
-        runs: rate.runs,
-        victory: Percent::of(rate),
+    let reach = tuning.and_then(|tuning| tuning.reach.iter().copied().max());
+    // A value that lies between two steps has the nearer of them as its answer.
+    let is_answer = reach < Some(Closeness::OutOfReach) && !control.is_stopped();
+    let saved = tuning
+        .filter(|_| args.write && is_answer)
+        .map(|tuning| subject.pack.rewrite_for(&tuning.settings, subject.id())?.save());
+    let (written, failure) = match saved {
+        Some(Err(failure)) => (Vec::new(), Some(failure)),
+        saved => (saved.into_iter().flatten().flatten().collect(), None),
     };
-    let rows: Vec<_> = tuning.iter().flat_map(|tuning| &tuning.curve).map(row).collect();
+
+    let rows = tuning.map(|tuning| curve(&args.vary, &goals, tuning)).unwrap_or_default();
+    let runs = tuning.map_or(0, |tuning| tuning.searched[0].runs);
+    let target = |(index, goal): (usize, &Goal)| {
+        let Tuning { searched, confirmed, reach, .. } = tuning?;
+        let confirmed = confirmed.as_ref().map(|figures| figures[index]);
+        Some(TargetJson {
+            key: goal.metric.to_string(),
+            target: goal.value,
+            searched: searched[index],
+            confirmed,
+            reach: reach[index],
+        })
+    };
     let json = TuneJson {
-        path: args.vary.heading(),
-        value,
-        target: args.victory,
+        path: args.vary[0].heading(),
+        value: tuning.map(|tuning| tuning.values[0]),
+        target: goals[0].value,
+        victory: tuning.map(|tuning| as_percent(tuning.searched[0])),
+        confirmed: tuning.and_then(|tuning| Some(as_percent(tuning.confirmed.as_ref()?[0]))),
         reached: reach == Some(Closeness::OnTarget),
         reach,
-        victory: Percent::of(searched),
-        confirmed: Percent::of(confirmed),
+        values: args
+            .vary
+            .iter()
+            .map(Variation::heading)
+            .zip(tuning.iter().flat_map(|tuning| tuning.values.clone()))
+            .collect(),
+        targets: goals.iter().enumerate().filter_map(target).collect(),
+        written: &written,
         curve: &rows,
     };
-    let body =
-        tuning.map(|tuning| format!("{}\n{}", nearby(args, tuning), conclusion(args, tuning)));
-    let text = format!("{}\n{}", title(&setup, &batch, searched.runs), body.unwrap_or_default());
-    Printout::new(text, about(&setup, &batch, searched.runs, json), &rows)
-        .conclude(&control, args.batch.output)
-}
-
-fn nearby(args: &Tune, Tuning { value, curve, .. }: &Tuning) -> String {
-    let first = curve.range(..value).count().saturating_sub(NEIGHBOURS);
-    let lines = curve.iter().skip(first).take(2 * NEIGHBOURS + 1).map(|(tried, rate)| {
-        let mark = if tried == value { "closest" } else { "" };
-        vec![tried.to_string(), bar(rate.share(), 24), rate.to_string(), mark.into()]
-    });
-    table(0, [&args.vary.heading(), "", "victory", ""], lines)
-}
-
-fn conclusion(args: &Tune, tuning: &Tuning) -> String {
-    let (setting, target) = (args.vary.at(tuning.value), args.victory);
-    if tuning.confirmed.runs == 0 {
-        return format!("{setting} is the closest so far.");
+    let mut lines = vec![title(&subject, &batch, runs)];
+    lines.extend(
+        tuning
+            .into_iter()
+            .flat_map(|tuning| [nearby(&args.vary, &goals, tuning), conclusion(&goals, tuning)]),
+    );
+    lines.extend(written.iter().map(|line| format!("Wrote {line}")));
+    if args.write && written.is_empty() && failure.is_none() {
+        lines.push(
+            if is_answer { "The file has that already." } else { "Nothing was written." }.into(),
+        );
     }
-    let shares = || tuning.curve.values().map(|rate| rate.share());
-    let [least, most] =
-        [shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)].map(|share| percent(share, 0));
-    let verdict = match tuning.reach {
-        Closeness::OnTarget => format!("That is on the target of {target}%."),
-        Closeness::BetweenSteps => format!(
-            "The target of {target}% is out of reach: it falls between two values. Vary a finer one too, such as maxHp."
-        ),
-        Closeness::OutOfReach => format!(
-            "The target of {target}% is out of reach: this range gives from {least} to {most}."
-        ),
+    let status = Printout::new(lines.join("\n"), about(&subject, &batch, runs, json), &rows)
+        .conclude(&control, args.batch.output)?;
+    failure.map_or(Ok(status), |failure| Err(failure.into()))
+}
+
+fn curve(variations: &[Variation], goals: &[Goal], tuning: &Tuning) -> Vec<CurveRow> {
+    let row = |(values, figures): (&Vec<i32>, &Vec<Estimate>)| {
+        let settings =
+            variations.iter().map(Variation::heading).zip(values.iter().map(|&value| value.into()));
+        let found = goals
+            .iter()
+            .zip(figures)
+            .map(|(goal, figure)| (goal.metric.to_string(), rounded(figure.value).into()));
+        let all = settings.chain(found).filter(|_| variations.len() + goals.len() > 2).collect();
+        CurveRow {
+            value: values[0],
+            chosen: *values == tuning.values,
+            runs: figures[0].runs,
+            first: as_percent(figures[0]),
+            all,
+        }
     };
-    format!("{setting} gives victory {} on fresh seeds.\n{verdict}", tuning.confirmed)
+    tuning.curve.iter().map(row).collect()
+}
+
+fn in_units(goal: &Goal, value: f64, decimals: usize) -> String {
+    if goal.metric.measure == Measure::Ticks {
+        format!("{value:.1}")
+    } else {
+        percent(value / 100.0, decimals)
+    }
+}
+
+fn with_margin(goal: &Goal, figure: Estimate) -> String {
+    format!("{} ±{:.1}", in_units(goal, figure.value, 1), (figure.margin() * 10.0).ceil() / 10.0)
+}
+
+/// The chosen candidate among its neighbours or, with several values, among the others that were
+/// played in full.
+fn nearby(
+    variations: &[Variation],
+    goals: &[Goal],
+    Tuning { values, curve, searched, .. }: &Tuning,
+) -> String {
+    let shown: Vec<_> = curve
+        .iter()
+        .filter(|(_, figures)| variations.len() == 1 || figures[0].runs == searched[0].runs)
+        .collect();
+    let first = shown.partition_point(|(own, _)| *own < values).saturating_sub(NEIGHBOURS);
+    let has_bars = goals[0].metric.measure != Measure::Ticks && goals.len() == 1;
+    let lines = shown.into_iter().skip(first).take(2 * NEIGHBOURS + 1).map(|(tried, figures)| {
+        let bar = has_bars.then(|| bar(figures[0].value / 100.0, 24));
+        let found = goals.iter().zip(figures).map(|(goal, &figure)| with_margin(goal, figure));
+        let mark = if tried != values {
+            ""
+        } else if variations.len() + goals.len() > 2 {
+            "chosen"
+        } else {
+            "closest"
+        };
+        tried.iter().map(i32::to_string).chain(bar).chain(found).chain([mark.into()]).collect()
+    });
+    let keys = goals.iter().map(|goal| goal.metric.to_string());
+    table(
+        0,
+        variations
+            .iter()
+            .map(Variation::heading)
+            .chain(has_bars.then(String::new))
+            .chain(keys)
+            .chain([String::new()]),
+        lines,
+    )
+}
+
+fn conclusion(goals: &[Goal], tuning: &Tuning) -> String {
+    let settings = Vec::from_iter(tuning.settings.iter().map(Setting::to_string)).join(" with ");
+    let Some(confirmed) = &tuning.confirmed else {
+        return format!("{settings} is the closest so far.");
+    };
+    let found = goals
+        .iter()
+        .zip(confirmed)
+        .map(|(goal, &figure)| format!("{} {}", goal.metric, with_margin(goal, figure)));
+    let verdicts = goals.iter().zip(&tuning.reach).enumerate().map(|(index, (goal, reach))| {
+        let figures = || tuning.curve.values().map(|figures| figures[index].value);
+        let [least, most] = [figures().fold(f64::MAX, f64::min), figures().fold(0.0, f64::max)].map(|end| in_units(goal, end, 0));
+        let unit = if goal.metric.measure == Measure::Ticks { " ticks" } else { "%" };
+        let target = format!("{}{unit}{}", goal.value, if goals.len() > 1 { format!(" for {}", goal.metric) } else { String::new() });
+        match reach {
+            Closeness::OnTarget => format!("That is on the target of {target}."),
+            Closeness::BetweenSteps if goals.len() > 1 => format!("The target of {target} is not met together with the others. Vary another value too."),
+            Closeness::BetweenSteps => format!("The target of {target} is out of reach: it falls between two values. Vary a finer one too, such as maxHp."),
+            Closeness::OutOfReach => format!("The target of {target} is out of reach: this range gives from {least} to {most}."),
+        }
+    });
+    format!(
+        "{settings} gives {} on fresh seeds.\n{}",
+        Vec::from_iter(found).join(" and "),
+        Vec::from_iter(verdicts).join("\n")
+    )
 }

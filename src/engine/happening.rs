@@ -1,7 +1,7 @@
 //! Names for the things that a designer counts, seeks and sets expectations on.
 
 use super::{Event, EventKind};
-use crate::model::{Encounter, Group, Scene, ZoneId};
+use crate::model::{AbilityId, Cause, Encounter, Group, Scene, StatusId, TriggerId, Verb, ZoneId};
 use crate::text;
 use std::str::FromStr;
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
@@ -75,7 +75,8 @@ impl Happening {
     }
 }
 
-/// `TYPE` or `TYPE:ID`, where the id is that of a combatant, an entity, a side or a zone.
+/// `TYPE` or `TYPE:ID`, where the id is that of a combatant, an entity, a side, a zone, an
+/// ability, a status, a trigger, a plain action or an encounter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     pub happening: Happening,
@@ -113,6 +114,9 @@ enum Whom {
     Anyone,
     Among(Group),
     In(ZoneId),
+    Doing(Verb),
+    /// One id can be that of all three.
+    Of(Option<AbilityId>, Option<StatusId>, Option<TriggerId>),
 }
 
 impl From<Happening> for Watch {
@@ -121,40 +125,104 @@ impl From<Happening> for Watch {
     }
 }
 
+impl Query {
+    /// The error for an id that names nothing in these encounters.
+    pub fn unknown_in<'a>(&self, encounters: impl Iterator<Item = &'a Encounter>) -> String {
+        let id = self.id.as_deref().unwrap_or_default();
+        let known: indexmap::IndexSet<_> = encounters
+            .flat_map(|encounter| {
+                let content = &encounter.rules.content;
+                let cast = encounter.cast.iter().flat_map(|own| [&own.id, &own.entity]);
+                let of_content = content
+                    .abilities
+                    .iter()
+                    .map(|own| &own.id)
+                    .chain(content.statuses.iter().map(|own| &own.id));
+                let ids = cast
+                    .chain(encounter.map.zones.iter().map(|own| &own.id))
+                    .chain(of_content)
+                    .chain(content.triggers.iter().map(|own| &own.id));
+                ids.map(String::as_str).chain(encounter.sides.iter().map(|side| &**side))
+            })
+            .collect();
+        format!(
+            "there is no combatant, side, zone, ability, status or trigger `{id}` here: {}",
+            text::suggest(id, known.iter().copied())
+        )
+    }
+}
+
 impl Watch {
     pub fn new(query: &Query, encounter: &Encounter) -> Result<Self, String> {
+        use EventKind::*;
         let Some(id) = query.id.as_deref() else { return Ok(query.happening.into()) };
-        let names = |who| {
-            let combatant = &encounter[who];
-            [&*combatant.id, &combatant.entity, &encounter.sides[combatant.start.side.index()]]
-        };
-        let named = |kinds: std::ops::Range<usize>| {
-            let group: Group = encounter
-                .everyone()
-                .filter(|&who| names(who)[kinds.clone()].contains(&id))
-                .collect();
+        let among = |is_meant: &dyn Fn(crate::model::Who) -> bool| {
+            let group: Group = encounter.everyone().filter(|&who| is_meant(who)).collect();
             (!group.is_empty()).then_some(Whom::Among(group))
         };
-        let zone = || encounter.map.find(id).map(Whom::In);
-        let whom = named(0..2).or_else(|| named(2..3)).or_else(zone).ok_or_else(|| {
-            let zones = encounter.map.zones.iter().map(|zone| zone.id.as_str());
-            let known: indexmap::IndexSet<_> =
-                encounter.everyone().flat_map(names).chain(zones).collect();
-            format!(
-                "this encounter has no combatant, side or zone `{id}`: {}",
-                text::suggest(id, known.iter().copied())
-            )
-        })?;
+        let content = &encounter.rules.content;
+        let trigger = content.triggers.iter().position(|own| own.id == id).map(TriggerId::at);
+        let (ability, status) = (content.ability_named(id), content.status_named(id));
+        let of_content = (ability.is_some() || status.is_some() || trigger.is_some())
+            .then_some(Whom::Of(ability, status, trigger));
+        let whole = (id == encounter.id).then_some(Whom::Anyone);
+        // Where an id names several things, it means the one that such an event is about.
+        let likeliest = match query.happening {
+            Happening::Event(Action) => of_content.filter(|_| ability.is_some()),
+            Happening::Event(StatusApplied | StatusResisted | StatusRemoved) => {
+                of_content.filter(|_| status.is_some())
+            }
+            Happening::Event(TriggerFired) => of_content.filter(|_| trigger.is_some()),
+            Happening::Event(StageStart | TickOrder | TickEnd | FightEnd) => whole,
+            _ => None,
+        };
+        let verb = Verb::VARIANTS
+            .iter()
+            .find(|verb| query.happening == Happening::Event(Action) && verb.to_string() == id);
+        let whom = likeliest
+            .or_else(|| among(&|who| encounter[who].id == id || encounter[who].entity == id))
+            .or_else(|| among(&|who| *encounter.sides[encounter[who].start.side.index()] == *id))
+            .or(encounter.map.find(id).map(Whom::In))
+            .or(of_content)
+            .or(verb.copied().map(Whom::Doing))
+            .or(whole);
+        let whom = whom.ok_or_else(|| query.unknown_in([encounter].into_iter()))?;
         Ok(Self { happening: query.happening, whom })
     }
 
     #[inline(always)]
     pub fn sees<R>(&self, scene: &Scene, event: &Event<R>) -> bool {
-        self.happening.is(event)
-            && match self.whom {
-                Whom::Anyone => true,
-                Whom::In(zone) => event.subject().is_some_and(|who| scene[who].zone == zone),
-                Whom::Among(group) => !group.within(event.subjects()).is_empty(),
+        self.happening.is(event) && self.whom.has(scene, event)
+    }
+}
+
+impl Whom {
+    fn has<R>(self, scene: &Scene, event: &Event<R>) -> bool {
+        match self {
+            Self::Anyone => true,
+            Self::In(zone) => event.subject().is_some_and(|who| scene[who].zone == zone),
+            Self::Among(group) => !group.within(event.subjects()).is_empty(),
+            Self::Doing(verb) => {
+                matches!(event, Event::Action { action, .. } if action.verb() == verb)
             }
+            Self::Of(ability, status, trigger) => {
+                let causes = [
+                    ability.map(Cause::Ability),
+                    status.map(Cause::Status),
+                    trigger.map(Cause::Trigger),
+                ];
+                let named = match *event {
+                    Event::Action { action, .. } => action.ability().map(Cause::Ability),
+                    Event::StatusApplied { status, .. }
+                    | Event::StatusResisted { status, .. }
+                    | Event::StatusRemoved { status, .. } => Some(Cause::Status(status)),
+                    Event::TriggerFired { trigger, .. } => Some(Cause::Trigger(trigger)),
+                    _ => None,
+                };
+                [named, scene.cause]
+                    .into_iter()
+                    .any(|cause| cause.is_some() && causes.contains(&cause))
+            }
+        }
     }
 }

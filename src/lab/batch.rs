@@ -1,13 +1,17 @@
 //! A batch: which seeds to play, by whom, and how to follow or stop the work.
 
-use crate::ai::{self, Halt, Player, Stop};
-use crate::engine::{Fight, KeyedDice, Outcome, Sink};
+use super::spread::Totals;
+use crate::ai::{Halt, Player, Stop};
+use crate::campaign::{Campaign, Run};
+use crate::engine::{Event, Fight, Outcome, Remark, Sink};
 use crate::formula::Fault;
-use crate::model::{Encounter, limits};
+use crate::model::{Choice, Scene, Verb, limits};
 use crate::pack::PackError;
+use crate::text;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use strum::VariantArray;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LabError {
@@ -47,6 +51,11 @@ impl Control {
         self.done.load(Relaxed)
     }
 
+    /// One that stops with this one, but whose jobs are not counted here.
+    pub(super) fn unfollowed(&self) -> Self {
+        Self { stop: self.stop.clone(), ..Self::default() }
+    }
+
     /// Says that at least this many more jobs are to come.
     pub fn plan(&self, jobs: u64) {
         self.planned.fetch_max(self.done.load(Relaxed).saturating_add(jobs), Relaxed);
@@ -59,6 +68,8 @@ pub struct Batch {
     pub runs: u64,
     pub threads: usize,
     pub player: Player,
+    /// The ids of the actions and abilities that the controlled may not use.
+    pub bans: Vec<String>,
     pub control: Control,
 }
 
@@ -74,6 +85,7 @@ impl Batch {
             runs,
             threads: all_cores(),
             player: Player::AI,
+            bans: Vec::new(),
             control: Control::default(),
         }
     }
@@ -89,20 +101,61 @@ impl Batch {
         Self { runs, ..self.clone() }
     }
 
-    pub(super) fn arena(&self, encounter: &Arc<Encounter>) -> Arena<'_> {
-        let start = Fight::unopened(encounter.clone(), 0);
-        Arena { batch: self, fight: start.clone(), start }
+    /// Its runs from the `from`th up to the `to`th.
+    pub(super) fn between(&self, from: u64, to: u64) -> Self {
+        Self { seed: self.seed + from, runs: to - from, ..self.clone() }
+    }
+
+    /// Refuses a ban of what nobody could take in any of these.
+    pub fn check_bans(&self, campaigns: &[&Campaign]) -> Result<(), LabError> {
+        let known: indexmap::IndexSet<_> =
+            campaigns.iter().flat_map(|own| bannable(own)).map(|(id, _)| id).collect();
+        match self.bans.iter().find(|id| !known.contains(*id)) {
+            None => Ok(()),
+            Some(id) if id == "wait" => Err(LabError::Request("`wait` is always allowed".into())),
+            Some(id) => Err(LabError::Request(format!(
+                "there is no action or ability `{id}` to ban: {}",
+                text::suggest(id, known.iter().map(String::as_str))
+            ))),
+        }
+    }
+
+    pub(super) fn arena(&self, campaign: &Arc<Campaign>) -> Arena<'_> {
+        let mut campaign = campaign.clone();
+        let choices = if self.bans.is_empty() { Vec::new() } else { bannable(&campaign) };
+        for (_, choice) in choices.into_iter().filter(|(id, _)| self.bans.contains(id)) {
+            campaign =
+                campaign.changed(|encounter| encounter.ban(choice, self.player.controls)).into();
+        }
+        Arena { batch: self, run: Run::new(campaign, 0) }
+    }
+
+    /// Plays every run before a witness, and adds up what they saw.
+    pub(super) fn witness<W: Witness + Totals>(
+        &self,
+        campaign: &Arc<Campaign>,
+        new: impl Fn() -> W + Sync,
+    ) -> Result<W, LabError> {
+        let play = |arena: &mut Arena, witness: &mut W, seed| arena.play(seed, witness).map(drop);
+        Ok(self.spread(self.seeds()?, || self.arena(campaign), new, play)?.1)
     }
 }
 
-/// Plays a batch's fights in one fight state, used again for seed after seed.
-pub struct Arena<'a> {
-    batch: &'a Batch,
-    start: Fight,
-    fight: Fight,
+fn bannable(campaign: &Campaign) -> Vec<(String, Choice)> {
+    let verbs = Verb::VARIANTS.iter().filter(|verb| !matches!(verb, Verb::Wait | Verb::Use));
+    let abilities = campaign.stages[0].encounter.rules.content.abilities.iter().enumerate();
+    let abilities = abilities
+        .map(|(index, own)| (own.id.clone(), Choice::Ability(crate::model::AbilityId::at(index))));
+    verbs.map(|&verb| (verb.to_string(), Choice::Plain(verb))).chain(abilities).collect()
 }
 
-/// How one fight of a batch ended.
+/// Plays a batch's runs in one state, used again for seed after seed.
+pub struct Arena<'a> {
+    batch: &'a Batch,
+    run: Run,
+}
+
+/// How one fight, or one whole run, ended.
 #[derive(Clone, Copy)]
 pub struct Played {
     pub seed: u64,
@@ -110,11 +163,82 @@ pub struct Played {
     pub ticks: u32,
 }
 
+/// Follows runs from stage to stage.
+pub trait Witness {
+    type Sink<'a>: Sink<Terms = ()>
+    where
+        Self: 'a;
+
+    /// Where the events of a stage go. Nothing has happened in it yet.
+    fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_>;
+
+    fn leave(&mut self, _stage: usize, _fight: &Fight, _played: Played) {}
+
+    /// The run is over, in this scene.
+    fn finish(&mut self, _scene: &Scene, _played: Played) {}
+}
+
+impl Witness for () {
+    type Sink<'a> = ();
+
+    fn enter(&mut self, _: u64, _: usize, _: &Scene) {}
+}
+
+/// A sink that its owner keeps.
+pub struct Lent<'a, S>(pub &'a mut S);
+
+impl<S: Sink> Sink for Lent<'_, S> {
+    type Terms = S::Terms;
+
+    #[inline(always)]
+    fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
+        self.0.emit(scene, event);
+    }
+}
+
+/// A sink that does too much with an event to be worth a copy of the engine of its own.
+pub trait Observer {
+    fn see(&mut self, scene: &Scene, event: Event<()>);
+
+    /// A remark is worked out only if it is asked for.
+    fn hear(&mut self, _remark: &mut dyn FnMut() -> Option<Remark>) {}
+}
+
+pub struct Observing<'a>(pub &'a mut dyn Observer);
+
+impl Sink for Observing<'_> {
+    type Terms = ();
+
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
+        self.0.see(scene, event);
+    }
+
+    fn remark(&mut self, remark: impl FnOnce() -> Remark) {
+        let mut remark = Some(remark);
+        self.0.hear(&mut || remark.take().map(|remark| remark()));
+    }
+}
+
 impl Arena<'_> {
-    pub fn play(&mut self, seed: u64, sink: &mut impl Sink) -> Result<Played, Halt> {
-        let (Batch { player, control, .. }, fight) = (self.batch, &mut self.fight);
-        fight.restart(&self.start, seed);
-        let outcome = ai::play_out(fight, *player, &mut KeyedDice::new(seed), sink, &control.stop)?;
-        Ok(Played { seed, outcome, ticks: fight.scene().tick() })
+    pub fn play(&mut self, seed: u64, witness: &mut impl Witness) -> Result<Played, Halt> {
+        let (Batch { player, control, .. }, run) = (self.batch, &mut self.run);
+        let mut all_ticks = 0;
+        run.restart(seed);
+        loop {
+            let stage = run.position();
+            let outcome = {
+                let mut sink = witness.enter(seed, stage, run.fight.scene());
+                run.play_stage(*player, &mut sink, &control.stop)?
+            };
+            let ticks = if run.stage().rest.is_some() { 0 } else { run.fight.scene().tick() };
+            witness.leave(stage, &run.fight, Played { seed, outcome, ticks });
+            all_ticks += ticks;
+            if let Some(outcome) = run.outcome() {
+                let played = Played { seed, outcome, ticks: all_ticks };
+                witness.finish(run.fight.scene(), played);
+                return Ok(played);
+            }
+            run.advance();
+        }
     }
 }

@@ -1,68 +1,122 @@
-//! Checks an encounter's `expect` ranges.
+//! Takes the figures that `expect` has ranges for, and checks them.
 
-use super::find::Sightings;
-use super::stats::mean;
-use super::{Batch, LabError};
-use crate::engine::Watch;
-use crate::pack::{Measure, Pack};
+use super::find::{Sightings, Watches};
+use super::stats::Sample;
+use super::{Batch, Estimate, LabError, Rate};
+use crate::campaign::Campaign;
+use crate::pack::{Measure, Metric, Pack};
+use indexmap::IndexSet;
 use std::sync::Arc;
 
 /// One range of `expect`, and the figure that it is held against.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
     pub key: String,
+    pub metric: Metric,
     pub range: [f64; 2],
-    pub value: f64,
-    pub runs: u64,
-    pub passed: bool,
+    pub figure: Estimate,
 }
 
 impl Expectation {
+    pub fn is_met(&self) -> bool {
+        (self.range[0]..=self.range[1]).contains(&self.figure.value)
+    }
+
     /// The value to two decimals, or in full where those would hide on which side of a bound it is.
     pub fn found(&self) -> String {
-        let is_near = self
-            .range
-            .iter()
-            .any(|&bound| bound != self.value && (bound - self.value).abs() <= 0.005);
-        if is_near { self.value.to_string() } else { format!("{:.2}", self.value) }
+        let value = self.figure.value;
+        let is_near =
+            self.range.iter().any(|&bound| bound != value && (bound - value).abs() <= 0.005);
+        if is_near { value.to_string() } else { format!("{value:.2}") }
+    }
+
+    /// Whole numbers around the figure, with room for other seeds and for a harmless change.
+    pub fn range_around(&self) -> [f64; 2] {
+        let (value, measure) = (self.figure.value, &self.metric.measure);
+        let least = if *measure == Measure::Ticks { value / 10.0 } else { 3.0 };
+        let room = least.max(2.0 * self.figure.margin());
+        [(value - room).floor().max(0.0), (value + room).ceil().min(measure.most())]
     }
 }
 
 impl Batch {
-    pub fn check_expectations(&self, pack: &Pack, id: &str) -> Result<Vec<Expectation>, LabError> {
-        let encounter = Arc::new(pack.encounter(Some(id))?);
-        let (mut expectations, mut watches) = (pack.expectations(id), Vec::new());
-        // The pack's checks found everyone whom a key names, so one who is missing was left out by
-        // a setting, and nothing can be expected of them.
-        expectations.retain(|(_, measure, _)| match measure {
-            Measure::Happens(query) => {
-                Watch::new(query, &encounter).map(|watch| watches.push(watch)).is_ok()
-            }
-            Measure::Ticks | Measure::Outcome(_) => true,
-        });
-        if expectations.is_empty() {
-            return Ok(Vec::new());
-        }
-        let workspace = || (self.arena(&encounter), Sightings::new(&watches));
-        let empty = || vec![0; expectations.len()];
-        let (runs, totals) =
-            self.spread(self.seeds()?, workspace, empty, |(arena, sightings), totals, seed| {
-                let played = sightings.play(arena, seed)?;
-                let mut seen = sightings.seen.iter();
-                for ((_, measure, _), total) in expectations.iter().zip(totals) {
-                    *total += match *measure {
-                        Measure::Ticks => u64::from(played.ticks),
-                        Measure::Outcome(expected) => 100 * u64::from(played.outcome == expected),
-                        Measure::Happens(_) => 100 * u64::from(seen.next() == Some(&true)),
-                    };
+    /// Each metric's figure, under its own policy if it has one. One that names somebody who takes
+    /// no part has none.
+    pub fn measure(
+        &self,
+        campaign: &Arc<Campaign>,
+        metrics: &[&Metric],
+    ) -> Result<Vec<Option<Estimate>>, LabError> {
+        let policy_of = |metric: &Metric| {
+            enum_map::Enum::into_usize(metric.policy.unwrap_or(self.player.policy))
+        };
+        let mut figures = vec![None; metrics.len()];
+        for policy in metrics.iter().map(|metric| policy_of(metric)).collect::<IndexSet<_>>() {
+            let (mut own, mut watches) = (Vec::new(), Vec::new());
+            for (index, metric) in
+                metrics.iter().enumerate().filter(|(_, metric)| policy_of(metric) == policy)
+            {
+                if let Measure::Happens(query) = &metric.measure {
+                    let Ok(found) = Watches::new(query, campaign) else { continue };
+                    watches.push(found);
                 }
-                Ok(())
-            })?;
-        let checked = expectations.iter().zip(totals).map(|(&(key, _, range), total)| {
-            let value = mean(total, runs);
-            let passed = (range[0]..=range[1]).contains(&value);
-            Expectation { key: key.into(), range, value, runs, passed }
-        });
-        Ok(checked.filter(|_| runs > 0).collect())
+                own.push((index, &metric.measure));
+            }
+            let batch = self.scaled_for(enum_map::Enum::from_usize(policy));
+            let workspace = || (batch.arena(campaign), Sightings::new(&watches));
+            let empty = || vec![Sample::default(); own.len()];
+            let (_, samples) = batch.spread(
+                batch.seeds()?,
+                workspace,
+                empty,
+                |(arena, sightings), samples, seed| {
+                    let played = arena.play(seed, sightings)?;
+                    let mut seen = sightings.seen.iter();
+                    for ((_, measure), sample) in own.iter().zip(samples) {
+                        sample.add(match **measure {
+                            Measure::Ticks => played.ticks.into(),
+                            Measure::HpLost => sightings.hp_lost,
+                            Measure::Outcome(expected) => (played.outcome == expected).into(),
+                            Measure::Happens(_) => (seen.next() == Some(&true)).into(),
+                        });
+                    }
+                    Ok(())
+                },
+            )?;
+            for (&(index, measure), sample) in
+                own.iter().zip(samples).filter(|(_, sample)| sample.count > 0)
+            {
+                figures[index] = Some(match measure {
+                    Measure::Ticks => sample.mean(),
+                    Measure::HpLost => sample.percent(),
+                    Measure::Outcome(_) | Measure::Happens(_) => {
+                        Rate { hits: sample.total, runs: sample.count }.into()
+                    }
+                });
+            }
+        }
+        Ok(figures)
+    }
+
+    /// The pack's checks found everyone whom a key names, so one who is missing was left out by a
+    /// setting, and nothing can be expected of them.
+    pub fn check_ranges(
+        &self,
+        pack: &Pack,
+        id: &str,
+        ranges: Vec<(&str, Metric, [f64; 2])>,
+    ) -> Result<Vec<Expectation>, LabError> {
+        let metrics: Vec<_> = ranges.iter().map(|(_, metric, _)| metric).collect();
+        let figures = self.measure(&pack.campaign(Some(id))?.into(), &metrics)?;
+        let checked = ranges.into_iter().zip(figures);
+        Ok(checked
+            .filter_map(|((key, metric, range), figure)| {
+                Some(Expectation { key: key.into(), metric, range, figure: figure? })
+            })
+            .collect())
+    }
+
+    pub fn check_expectations(&self, pack: &Pack, id: &str) -> Result<Vec<Expectation>, LabError> {
+        self.check_ranges(pack, id, pack.ranges(id))
     }
 }

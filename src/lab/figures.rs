@@ -1,22 +1,24 @@
 //! A tally's figures as the tables show them, in the sandbox and on the command line alike.
 
 use super::stats::mean;
-use super::{CombatantTally, Rate, Tally};
-use crate::engine::{Mechanic, Outcome};
+use super::{CombatantTally, Paired, Rate, Tally};
+use crate::engine::Mechanic;
 use crate::text::percent;
 use std::cmp::Reverse;
 
+impl Rate {
+    pub const COLUMNS: [&str; 2] = ["share", "95% interval"];
+
+    pub fn figures(self) -> [String; 2] {
+        let [low, high] = self.interval().map(|points| percent(points / 100.0, 1));
+        [percent(self.share(), 1), format!("{low} to {high}")]
+    }
+}
+
 impl Tally {
-    pub const OUTCOME_COLUMNS: [&str; 2] = ["share", "95% interval"];
     pub const MECHANIC_COLUMNS: [&str; 4] = ["fights", "each", "victory with", "without"];
     pub const COMBATANT_COLUMNS: [&str; 8] =
         ["stays", "escapes", "falls", "dealt", "taken", "intercepts", "absorbed", "breaks"];
-
-    pub fn outcome_figures(&self, outcome: Outcome) -> [String; 2] {
-        let rate = self.outcome(outcome);
-        let [low, high] = rate.interval().map(|points| percent(points / 100.0, 1));
-        [percent(rate.share(), 1), format!("{low} to {high}")]
-    }
 
     pub fn mechanic_figures(&self, mechanic: Mechanic) -> [String; 4] {
         let [with, without] = self.victory_by(mechanic);
@@ -35,18 +37,27 @@ impl Tally {
             .map(|total| format!("{:.1}", self.per_fight(total)));
         let [made, tried] =
             [own.interceptions_made, own.interceptions_tried].map(|total| self.each(total));
-        let breaks = percent(self.rate(own.flights).share(), 0);
+        let breaks = percent(self.rate_for(own, own.flights).share(), 0);
         [stays, escapes, falls, dealt, taken, format!("{made} of {tried}"), absorbed, breaks]
     }
 
-    /// How often a fight, which reads as 0 only if it never happened.
     fn each(&self, total: u64) -> String {
-        match self.per_fight(total) {
-            0.0 => "0".into(),
-            ..0.005 => "<.01".into(),
-            mean => format!("{mean:.2}"),
-        }
+        amount(self.per_fight(total))
     }
+}
+
+/// A mean, which reads as 0 only if it never happened.
+pub fn amount(mean: f64) -> String {
+    match mean {
+        0.0 => "0".into(),
+        ..0.005 => "<.01".into(),
+        _ => format!("{mean:.2}"),
+    }
+}
+
+/// A difference, with `~` before it if it is within the noise.
+pub fn rough(change: Paired) -> String {
+    format!("{}{change}", if change.is_beyond_noise() { "" } else { "~" })
 }
 
 /// The parts of a whole as percentages that add up to 100: the points that rounding down leaves

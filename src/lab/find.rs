@@ -1,31 +1,75 @@
 //! Finds the seeds of fights in which given things happen.
 
-use super::batch::{Arena, Played};
+use super::batch::{Lent, Played, Witness};
+use super::ramp::Shape;
 use super::spread::Finds;
 use super::{Batch, LabError};
-use crate::ai::Halt;
-use crate::engine::{Event, Outcome, Sink, Watch};
-use crate::model::{Encounter, Scene};
+use crate::campaign::Campaign;
+use crate::engine::{Event, Outcome, Query, Sink, Watch};
+use crate::model::Scene;
 use std::sync::Arc;
 
 /// Rounds grow to this size. Only one round's finds are held beyond the limit.
 const LARGEST_ROUND: u64 = 65_536;
 
-/// Notes which of some things happen in a fight.
+/// One query's watch for each stage in which it names anything.
+pub struct Watches(Vec<Option<Watch>>);
+
+impl Watches {
+    pub fn new(query: &Query, campaign: &Campaign) -> Result<Self, String> {
+        let watches: Vec<_> =
+            campaign.stages.iter().map(|stage| Watch::new(query, &stage.encounter).ok()).collect();
+        if watches.iter().all(Option::is_none) {
+            return Err(query.unknown_in(campaign.encounters().map(|own| &**own)));
+        }
+        Ok(Self(watches))
+    }
+}
+
+/// Notes which of some things happen in a run, and what it costs.
 pub struct Sightings<'a> {
-    watches: &'a [Watch],
-    /// For each watch, whether it saw its thing in the latest fight.
+    watches: &'a [Watches],
+    /// Those of the present stage, each with its position.
+    active: Vec<(usize, Watch)>,
+    /// For each query, whether its thing happened in the latest run.
     pub seen: Vec<bool>,
+    setting_out: Option<Shape>,
+    /// In hundredths of a percent.
+    pub hp_lost: u64,
 }
 
 impl<'a> Sightings<'a> {
-    pub fn new(watches: &'a [Watch]) -> Self {
-        Self { watches, seen: vec![false; watches.len()] }
+    pub fn new(watches: &'a [Watches]) -> Self {
+        Self {
+            watches,
+            active: Vec::new(),
+            seen: vec![false; watches.len()],
+            setting_out: None,
+            hp_lost: 0,
+        }
+    }
+}
+
+impl Witness for Sightings<'_> {
+    type Sink<'a>
+        = Lent<'a, Self>
+    where
+        Self: 'a;
+
+    fn enter(&mut self, _: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
+        if stage == 0 {
+            self.seen.fill(false);
+            self.setting_out.get_or_insert_with(|| Shape::of(scene));
+        }
+        self.active.clear();
+        self.active.extend(
+            self.watches.iter().enumerate().filter_map(|(index, own)| Some((index, own.0[stage]?))),
+        );
+        Lent(self)
     }
 
-    pub fn play(&mut self, arena: &mut Arena, seed: u64) -> Result<Played, Halt> {
-        self.seen.fill(false);
-        arena.play(seed, self)
+    fn finish(&mut self, scene: &Scene, _: Played) {
+        self.hp_lost = self.setting_out.unwrap_or_default().hp_lost_by(Shape::of(scene));
     }
 }
 
@@ -34,15 +78,17 @@ impl Sink for Sightings<'_> {
 
     #[inline(always)]
     fn emit(&mut self, scene: &Scene, event: Event<()>) {
-        for (watch, seen) in self.watches.iter().zip(&mut self.seen) {
-            *seen |= watch.sees(scene, &event);
+        for (index, watch) in &self.active {
+            if watch.sees(scene, &event) {
+                self.seen[*index] = true;
+            }
         }
     }
 }
 
 pub struct Criteria {
     pub outcome: Option<Outcome>,
-    pub watches: Vec<Watch>,
+    pub watches: Vec<Watches>,
     pub limit: usize,
 }
 
@@ -50,7 +96,7 @@ impl Batch {
     /// The first seeds that match, and how many fights it took to find them.
     pub fn find(
         &self,
-        encounter: &Arc<Encounter>,
+        campaign: &Arc<Campaign>,
         criteria: &Criteria,
     ) -> Result<(Vec<u64>, u64), LabError> {
         let (seeds, mut found, mut searched) = (self.seeds()?, Vec::new(), 0);
@@ -58,13 +104,13 @@ impl Batch {
         while searched < self.runs && !self.control.is_stopped() {
             let start = seeds.start + searched;
             let round = start..seeds.end.min(start + searched.clamp(64, LARGEST_ROUND));
-            let workspace = || (self.arena(encounter), Sightings::new(&criteria.watches));
+            let workspace = || (self.arena(campaign), Sightings::new(&criteria.watches));
             let (played, Finds(more)) = self.spread(
                 round,
                 workspace,
                 Finds::default,
                 |(arena, sightings), found, seed| {
-                    let outcome = sightings.play(arena, seed)?.outcome;
+                    let outcome = arena.play(seed, sightings)?.outcome;
                     let matches = criteria.outcome.is_none_or(|wanted| wanted == outcome)
                         && !sightings.seen.contains(&false);
                     found.0.extend(matches.then_some(seed));

@@ -26,6 +26,19 @@ impl<T: Totals> Totals for Vec<T> {
     }
 }
 
+impl<K: Ord + Send, T: Totals + Default> Totals for BTreeMap<K, T> {
+    fn append(&mut self, later: Self) {
+        later.into_iter().for_each(|(key, more)| self.entry(key).or_default().append(more));
+    }
+}
+
+impl<A: Totals, B: Totals> Totals for (A, B) {
+    fn append(&mut self, later: Self) {
+        self.0.append(later.0);
+        self.1.append(later.1);
+    }
+}
+
 impl Totals for u64 {
     fn append(&mut self, later: Self) {
         *self += later;

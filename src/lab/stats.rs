@@ -1,6 +1,10 @@
 //! Rates and differences of rates, with their 95% intervals.
 
+use super::spread::Totals;
 use crate::text::percent;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// The normal quantile of a 95% interval.
@@ -23,10 +27,15 @@ impl Rate {
 
     /// Wilson's interval, in percentage points. It stays honest near 0 and 100.
     pub fn interval(self) -> [f64; 2] {
+        self.interval_at(Z)
+    }
+
+    /// The same, `z` standard errors wide on each side.
+    pub(super) fn interval_at(self, z: f64) -> [f64; 2] {
         let (hits, runs) = (self.hits as f64, self.runs as f64);
-        let spread = Z * (hits * (1.0 - self.share()) + Z * Z / 4.0).sqrt();
+        let spread = z * (hits * (1.0 - self.share()) + z * z / 4.0).sqrt();
         let [low, high] =
-            [-spread, spread].map(|spread| 100.0 * (hits + Z * Z / 2.0 + spread) / (runs + Z * Z));
+            [-spread, spread].map(|spread| 100.0 * (hits + z * z / 2.0 + spread) / (runs + z * z));
         [if self.hits == 0 { 0.0 } else { low }, if self.hits == self.runs { 100.0 } else { high }]
     }
 
@@ -77,12 +86,16 @@ impl Paired {
     /// widen it. It counts one more flip each way than was seen, which keeps it honest when there
     /// were few or none.
     pub fn interval(self) -> [f64; 2] {
+        self.interval_at(Z)
+    }
+
+    pub(super) fn interval_at(self, z: f64) -> [f64; 2] {
         if self.is_exact {
             return [0.0, 0.0];
         }
         let runs = self.runs + 2;
         let [gained, lost] = [self.gained, self.lost].map(|flips| mean(flips + 1, runs));
-        let spread = Z * ((gained + lost - (gained - lost).powi(2)) / runs as f64).sqrt();
+        let spread = z * ((gained + lost - (gained - lost).powi(2)) / runs as f64).sqrt();
         [-spread, spread].map(|spread| 100.0 * (gained - lost + spread).clamp(-1.0, 1.0))
     }
 
@@ -101,6 +114,129 @@ impl Paired {
 impl fmt::Display for Paired {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:+.1} ±{:.1}", self.points(), (self.margin() * 10.0).ceil() / 10.0)
+    }
+}
+
+/// Any figure, with its interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+    pub runs: u64,
+}
+
+impl Estimate {
+    pub fn margin(self) -> f64 {
+        (self.value - self.low).max(self.high - self.value)
+    }
+}
+
+impl From<Rate> for Estimate {
+    fn from(rate: Rate) -> Self {
+        let [low, high] = rate.interval();
+        Self { value: rate.points(), low, high, runs: rate.runs }
+    }
+}
+
+impl Serialize for Rate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [low, high] = self.interval().map(rounded);
+        json!({ "percent": rounded(self.points()), "low": low, "high": high, "runs": self.runs })
+            .serialize(serializer)
+    }
+}
+
+impl Serialize for Paired {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ([low, high], points) = (self.interval().map(rounded), rounded(self.points()));
+        json!({ "points": points, "low": low, "high": high, "runs": self.runs, "beyondNoise": self.is_beyond_noise() }).serialize(serializer)
+    }
+}
+
+impl Serialize for Estimate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [mean, low, high] = [self.value, self.low, self.high].map(rounded);
+        json!({ "mean": mean, "low": low, "high": high }).serialize(serializer)
+    }
+}
+
+/// Four decimals are more than any batch here can know.
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4 + 0.0
+}
+
+/// The sums from which a mean and its interval follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub count: u64,
+    pub total: u64,
+    squares: u128,
+}
+
+impl Sample {
+    pub fn add(&mut self, value: u64) {
+        self.append(Self { count: 1, total: value, squares: u128::from(value).pow(2) });
+    }
+
+    pub fn mean(self) -> Estimate {
+        self.mean_in(1)
+    }
+
+    /// Of values that are in hundredths of a percent.
+    pub fn percent(self) -> Estimate {
+        self.mean_in(100)
+    }
+
+    fn mean_in(self, unit: u64) -> Estimate {
+        let (count, total) = (self.count.max(1) as f64, self.total as f64);
+        let variance =
+            (self.squares as f64 - total * total / count).max(0.0) / (count - 1.0).max(1.0);
+        let (value, margin) =
+            (mean(self.total, self.count * unit), Z * (variance / count).sqrt() / unit as f64);
+        Estimate { value, low: (value - margin).max(0.0), high: value + margin, runs: self.count }
+    }
+}
+
+impl Totals for Sample {
+    fn append(&mut self, later: Self) {
+        self.count += later.count;
+        self.total += later.total;
+        self.squares += later.squares;
+    }
+}
+
+/// For each value, how many runs had it, and the seed of the first.
+#[derive(Clone, Debug, Default)]
+pub struct Histogram(BTreeMap<u32, (u64, u64)>, Sample);
+
+impl Histogram {
+    pub fn add(&mut self, value: u32, seed: u64) {
+        self.0.entry(value).or_insert((0, seed)).0 += 1;
+        self.1.add(value.into());
+    }
+
+    pub fn mean(&self) -> Estimate {
+        self.1.mean()
+    }
+
+    /// The value that this percentage of the runs stays within, and a seed that has it.
+    pub fn percentile(&self, percent: u64) -> Option<(u32, u64)> {
+        let mut within = 0;
+        self.0.iter().find_map(|(&value, &(runs, seed))| {
+            within += runs;
+            (within * 100 >= self.1.count * percent).then_some((value, seed))
+        })
+    }
+}
+
+impl Totals for Histogram {
+    fn append(&mut self, later: Self) {
+        later
+            .0
+            .into_iter()
+            .for_each(|(value, (runs, seed))| self.0.entry(value).or_insert((0, seed)).0 += runs);
+        self.1.append(later.1);
     }
 }
 

@@ -44,12 +44,9 @@ impl Batch {
         each: impl FnMut(SweepRow),
     ) -> Result<Trial, LabError> {
         Variation::check_size(variations)?;
+        Variation::check_all(variations, pack, encounter)?;
         let mut versions = vec![Vec::<Setting>::new()];
         for variation in variations {
-            variation.check(pack, encounter)?;
-            if versions[0].iter().any(|setting| setting.knob == variation.knob) {
-                return Err(LabError::Request(format!("{} is varied twice", variation.knob)));
-            }
             let extend = |version: &Vec<Setting>| -> Vec<_> {
                 let values = variation.values();
                 values.map(|value| [version.clone(), vec![variation.at(value)]].concat()).collect()
@@ -64,7 +61,7 @@ impl Batch {
     }
 
     /// Plays the pack with each list of settings, in order. A stop leaves out the last ones.
-    pub(super) fn try_versions(
+    fn try_versions(
         &self,
         pack: &Pack,
         encounter: &str,
@@ -73,7 +70,7 @@ impl Batch {
     ) -> Result<Trial, LabError> {
         let build = |settings: &[Setting]| {
             let version = pack.with(settings, Some(encounter))?;
-            Ok::<_, LabError>(Arc::new(version.encounter(Some(encounter))?))
+            Ok::<_, LabError>(Arc::new(version.campaign(Some(encounter))?))
         };
         let (base, mut base_trial) = (build(&[])?, Trial::default());
         let groups = versions.chunks(VERSIONS_AT_ONCE);

@@ -1,19 +1,16 @@
 //! The totals of a batch of fights.
 
+use super::Rate;
 use super::batch::Played;
-use super::spread::Totals;
 use super::stats::mean;
-use super::{Batch, LabError, Rate};
+use super::usage::UsageTally;
 use crate::engine::{Event, EventKind, Mechanic, Outcome, RollKind, Sink};
-use crate::model::{Encounter, Scene, Verb};
+use crate::model::{Encounter, Presence, Scene, Verb};
 use enum_map::{Enum, EnumMap};
-use std::sync::Arc;
 use strum::{EnumCount, VariantArray};
 
 /// Mean morale is kept for this many ticks, which bounds a tally's size.
 const MORALE_TICKS: usize = 200;
-/// With `--precision`, runs go by whole multiples of this.
-const PRECISION_BLOCK: u64 = 500;
 
 /// The fights in which something happened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,8 +20,14 @@ pub struct Occurrence {
     pub first_seed: Option<u64>,
 }
 
+impl From<Played> for Occurrence {
+    fn from(Played { seed, outcome, .. }: Played) -> Self {
+        Self { fights: 1, victories: (outcome == Outcome::Victory).into(), first_seed: Some(seed) }
+    }
+}
+
 impl Occurrence {
-    fn add(&mut self, other: Self) {
+    pub(super) fn add(&mut self, other: Self) {
         self.fights += other.fights;
         self.victories += other.victories;
         self.first_seed = self.first_seed.into_iter().chain(other.first_seed).min();
@@ -33,8 +36,11 @@ impl Occurrence {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CombatantTally {
+    /// The fights at whose end it lay fallen. One who is revived has not.
     pub defeats: u64,
     pub escapes: u64,
+    /// The fights that it took no part in: it never came, or lay fallen from an earlier one.
+    pub absences: u64,
     /// The fights in which its morale broke.
     pub flights: u64,
     pub damage_dealt: u64,
@@ -48,7 +54,12 @@ pub struct CombatantTally {
     pub actions: EnumMap<Verb, u64>,
     /// For the end of each tick: its morale summed over the fights that it was still in, and their number.
     morale: Vec<[u64; 2]>,
+    /// The first seeds in which it falls, and in which it acts.
+    pub first_fall: Option<u64>,
+    pub first_turn: Option<u64>,
     has_fled: bool,
+    /// Whether it has been fallen since before the present fight.
+    is_down: bool,
 }
 
 impl CombatantTally {
@@ -66,6 +77,9 @@ impl CombatantTally {
     fn add(&mut self, other: &Self) {
         self.defeats += other.defeats;
         self.escapes += other.escapes;
+        self.absences += other.absences;
+        self.first_fall = self.first_fall.or(other.first_fall);
+        self.first_turn = self.first_turn.or(other.first_turn);
         self.flights += other.flights;
         self.damage_dealt += other.damage_dealt;
         self.damage_taken += other.damage_taken;
@@ -89,7 +103,10 @@ pub struct Tally {
     /// How many fights ended in each tick.
     pub lengths: Vec<u64>,
     pub combatants: Vec<CombatantTally>,
+    pub(super) usage: UsageTally,
     fired: EnumMap<Mechanic, bool>,
+    /// That of the run in hand.
+    seed: u64,
 }
 
 impl Tally {
@@ -107,7 +124,9 @@ impl Tally {
             events: [0; EventKind::COUNT],
             lengths: vec![0; ticks + 1],
             combatants: vec![combatant; encounter.cast.len()],
+            usage: UsageTally::new(encounter),
             fired: Default::default(),
+            seed: 0,
         }
     }
 
@@ -133,7 +152,17 @@ impl Tally {
 
     /// The fights at whose end a combatant is still there, has escaped and has fallen.
     pub fn fates(&self, own: &CombatantTally) -> [u64; 3] {
-        [self.runs - own.escapes - own.defeats, own.escapes, own.defeats]
+        [self.runs - own.absences - own.escapes - own.defeats, own.escapes, own.defeats]
+    }
+
+    /// Of the fights that it took part in.
+    pub fn rate_for(&self, own: &CombatantTally, hits: u64) -> Rate {
+        Rate { hits, runs: self.runs - own.absences }
+    }
+
+    /// Those who were in any fight, each with its position.
+    pub fn participants(&self) -> impl Iterator<Item = (usize, &CombatantTally)> {
+        self.combatants.iter().enumerate().filter(|(_, own)| own.absences < self.runs)
     }
 
     pub fn mean_ticks(&self) -> f64 {
@@ -186,16 +215,21 @@ impl Tally {
         add_by_key(&mut self.firings, &other.firings);
         add_each(&mut self.events, &other.events);
         add_each(&mut self.lengths, &other.lengths);
+        self.usage.join(&other.usage);
         self.combatants.iter_mut().zip(&other.combatants).for_each(|(own, other)| own.add(other));
     }
 
+    /// Gets ready for a fight in which nothing has happened yet.
+    pub(super) fn open(&mut self, seed: u64, scene: &Scene) {
+        self.seed = seed;
+        for (combatant, fighter) in self.combatants.iter_mut().zip(scene.fighters()) {
+            combatant.is_down = fighter.presence == Presence::Defeated;
+        }
+    }
+
     /// Takes note of a fight whose events have all been counted.
-    fn close(&mut self, Played { seed, outcome, ticks }: Played) {
-        let fight = Occurrence {
-            fights: 1,
-            victories: (outcome == Outcome::Victory).into(),
-            first_seed: Some(seed),
-        };
+    pub(super) fn close(&mut self, scene: &Scene, played: Played) {
+        let (fight, Played { seed, outcome, ticks }) = (Occurrence::from(played), played);
         self.runs += 1;
         self.lengths[ticks as usize] += 1;
         self.outcomes[outcome].add(fight);
@@ -206,7 +240,21 @@ impl Tally {
                 occurrence.add(fight);
             }
         }
-        for combatant in &mut self.combatants {
+        self.seed = 0;
+        for (combatant, fighter) in self.combatants.iter_mut().zip(scene.fighters()) {
+            match (fighter.presence, std::mem::take(&mut combatant.is_down)) {
+                (Presence::Waiting | Presence::Removed, _) | (_, true) => combatant.absences += 1,
+                (Presence::Defeated, _) => {
+                    combatant.defeats += 1;
+                    combatant.first_fall.get_or_insert(seed);
+                }
+                (Presence::Escaped, _) => combatant.escapes += 1,
+                (Presence::Fighting, _) => {}
+            }
+            if combatant.first_turn.is_none() && combatant.actions.values().any(|&times| times > 0)
+            {
+                combatant.first_turn = Some(seed);
+            }
             combatant.flights += u64::from(std::mem::take(&mut combatant.has_fled));
         }
     }
@@ -230,14 +278,13 @@ impl Tally {
             Event::Damage { victim, attacker, hp_lost, absorbed, intercepted, .. } => {
                 let (lost, absorbed) =
                     (u64::from(hp_lost.unsigned_abs()), u64::from(absorbed.unsigned_abs()));
-                all[attacker.index()].damage_dealt += lost;
+                all[attacker.index()].damage_dealt += if attacker == victim { 0 } else { lost };
                 let victim = &mut all[victim.index()];
                 victim.damage_taken += lost;
                 victim.damage_absorbed += absorbed;
                 victim.damage_intercepted += if intercepted { lost } else { 0 };
             }
-            Event::Defeated { who, .. } => all[who.index()].defeats += 1,
-            Event::Escaped { who } => all[who.index()].escapes += 1,
+            Event::Revived { who, .. } => all[who.index()].is_down = false,
             Event::Flee { who, .. } => all[who.index()].has_fled = true,
             _ => {}
         }
@@ -266,57 +313,15 @@ fn add_by_key<K: Enum>(totals: &mut EnumMap<K, u64>, more: &EnumMap<K, u64>) {
     add_each(totals.as_mut_slice(), more.as_slice());
 }
 
-impl Totals for Tally {
-    fn append(&mut self, later: Self) {
-        self.add(&later);
-    }
-}
-
 impl Sink for Tally {
     type Terms = ();
 
     #[inline(always)]
     fn emit(&mut self, scene: &Scene, event: Event<()>) {
         self.count(&event);
+        self.usage.count(scene, &event, self.seed);
         if matches!(event, Event::TickEnd) {
             self.note_morale(scene);
-        }
-    }
-}
-
-impl Batch {
-    pub fn simulate(&self, encounter: &Arc<Encounter>) -> Result<Tally, LabError> {
-        let (arena, empty) = (|| self.arena(encounter), || Tally::new(encounter));
-        let (_, tally) = self.spread(self.seeds()?, arena, empty, |arena, tally, seed| {
-            arena.play(seed, tally).map(|played| tally.close(played))
-        })?;
-        Ok(tally)
-    }
-
-    /// Runs until the victory rate is known to ±`points`, or `runs` is reached. Each round's size
-    /// follows from the rounds before it alone.
-    pub fn simulate_to(&self, encounter: &Arc<Encounter>, points: f64) -> Result<Tally, LabError> {
-        let mut total = Tally::new(encounter);
-        loop {
-            let rate = total.outcome(Outcome::Victory);
-            if total.runs == self.runs
-                || self.control.is_stopped()
-                || (total.runs > 0 && rate.margin() <= points)
-            {
-                return Ok(total);
-            }
-            // An early estimate is rough, so no round is more than three times all before it.
-            let wanted = rate
-                .runs_for(points)
-                .min(4 * total.runs)
-                .max(total.runs + 1)
-                .next_multiple_of(PRECISION_BLOCK);
-            let round = Self {
-                seed: self.seed + total.runs,
-                runs: wanted.min(self.runs) - total.runs,
-                ..self.clone()
-            };
-            total.add(&round.simulate(encounter)?);
         }
     }
 }

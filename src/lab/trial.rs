@@ -4,8 +4,8 @@ use super::batch::Played;
 use super::spread::Totals;
 use super::stats::mean;
 use super::{Batch, LabError, Paired, Rate};
+use crate::campaign::Campaign;
 use crate::engine::Outcome;
-use crate::model::{Encounter, Rules};
 use enum_map::EnumMap;
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -71,6 +71,7 @@ impl Trial {
 
 impl Totals for Trial {
     fn append(&mut self, later: Self) {
+        self.is_same_version = later.is_same_version && (self.is_same_version || self.runs == 0);
         self.runs += later.runs;
         self.ticks += later.ticks;
         for (from, row) in later.outcomes {
@@ -85,8 +86,8 @@ impl Batch {
     /// One trial for `base`, and then one for each version.
     pub fn compare(
         &self,
-        base: &Arc<Encounter>,
-        versions: &[Arc<Encounter>],
+        base: &Arc<Campaign>,
+        versions: &[Arc<Campaign>],
     ) -> Result<(Trial, Vec<Trial>), LabError> {
         let all = || [base].into_iter().chain(versions);
         let arenas = || all().map(|version| self.arena(version)).collect::<Vec<_>>();
@@ -107,13 +108,40 @@ impl Batch {
         }
         Ok((trials.remove(0), trials))
     }
+
+    /// A trial for each version that is there. Nobody asked for these, so one that runs into a
+    /// fault is only left out.
+    pub(super) fn compare_sound(
+        &self,
+        base: &Arc<Campaign>,
+        versions: &[Option<Arc<Campaign>>],
+    ) -> Vec<Option<Trial>> {
+        match (self.compare(base, &Vec::from_iter(versions.iter().flatten().cloned())), versions) {
+            (Ok((_, trials)), _) => {
+                let mut trials = trials.into_iter();
+                versions
+                    .iter()
+                    .map(|version| version.as_ref().and_then(|_| trials.next()))
+                    .collect()
+            }
+            (Err(_), [_]) => vec![None],
+            (Err(_), _) => {
+                versions.chunks(1).flat_map(|one| self.compare_sound(base, one)).collect()
+            }
+        }
+    }
 }
 
-/// All of an encounter but its titles and the entities that take no part. It is compared as text
+/// All of a campaign but its titles and the entities that take no part. It is compared as text
 /// because formulas, which may be closures, have no equality.
-fn substance(encounter: &Encounter) -> String {
-    let rules =
-        Rules { pack_name: String::new(), sheets: Arc::default(), ..encounter.rules.clone() };
-    let [id, name, description] = Default::default();
-    format!("{:?}", Encounter { id, name, description, rules, ..encounter.clone() })
+fn substance(campaign: &Campaign) -> String {
+    let mut bare = campaign.changed(|encounter| {
+        (encounter.id, encounter.name, encounter.description) = Default::default();
+        (encounter.rules.pack_name, encounter.rules.sheets, encounter.estimates) =
+            Default::default();
+    });
+    (bare.id, bare.name, bare.description) = Default::default();
+    let fights: Vec<_> = bare.encounters().collect();
+    // A campaign also has its rests, and what it carries.
+    if bare.is_lone() { format!("{fights:?}") } else { format!("{bare:?}") }
 }

@@ -1,59 +1,102 @@
-//! Finds the value that comes closest to a target victory rate.
+//! Finds the values that come closest to some targets.
 //!
-//! It assumes nothing about the curve's shape, since more of a stat is not always harder. It takes
+//! It assumes nothing about the curves' shapes, since more of a stat is not always harder. It takes
 //! three steps:
 //!
-//! 1. Screen the whole range with short runs, and look closer wherever the answer may hide.
-//! 2. Play the closest values in full, and choose the best of them.
+//! 1. Screen the ranges with short runs, and look closer wherever the answer may hide.
+//! 2. Play the best candidates in full, and choose among them.
 //! 3. Play that one on fresh seeds, since the seeds that chose it flatter it.
 
-use super::{Batch, LabError, Rate, Variation};
-use crate::pack::Pack;
+use super::find::Watches;
+use super::{Batch, Estimate, LabError, Variation};
+use crate::pack::{Measure, Metric, Pack, Setting};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
 
-/// The most values in one round of screening.
+/// The most candidates in one round of screening.
 const SCREENED: usize = 120;
 /// Screening ends once it has tried this many.
 const MOST_SCREENED: usize = 4 * SCREENED;
+const MOST_VARIED: usize = 6;
 /// A gap that may hide the answer is tried at this many values, its ends included.
 const POINTS_PER_GAP: usize = 9;
+/// With several values, it looks closer around this many of the best candidates.
+const LEADERS: usize = 4;
 /// Screening plays this fraction of the runs, but no fewer than `FEWEST_SCREENING_RUNS`.
 const SCREENING_DIVISOR: u64 = 8;
 const FEWEST_SCREENING_RUNS: u64 = 500;
 const FINALISTS: usize = 11;
-/// A confirmed rate this many points beyond its margin from the target still counts as on it.
-const TOLERANCE: f64 = 1.0;
 
-/// The victory rate at each value tried.
-type Curve = BTreeMap<i32, Rate>;
+/// `KEY=VALUE`, for any key of `expect`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goal {
+    pub metric: Metric,
+    pub value: f64,
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+impl Goal {
+    /// A figure this near is on target: one point, or a fiftieth of a length.
+    fn tolerance(&self) -> f64 {
+        if self.metric.measure == Measure::Ticks { (self.value / 50.0).max(0.1) } else { 1.0 }
+    }
+
+    /// In tolerances, if the figure may be off by this part of its margin.
+    fn miss(&self, figure: Estimate, doubt: f64) -> f64 {
+        ((figure.value - self.value).abs() - doubt * figure.margin()).max(0.0) / self.tolerance()
+    }
+}
+
+impl FromStr for Goal {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (key, value) =
+            text.rsplit_once('=').ok_or("write KEY=VALUE, such as victory=70 or hpLost=40")?;
+        let metric: Metric = key.trim().parse()?;
+        let most = metric.measure.most();
+        let value = value
+            .trim()
+            .trim_end_matches('%')
+            .parse()
+            .ok()
+            .filter(|value| (0.0..=most).contains(value));
+        Ok(Self { metric, value: value.ok_or(format!("give a number from 0 to {most}"))? })
+    }
+}
+
+/// For each candidate, which has a value for each variation, a figure for each goal.
+type Curve = BTreeMap<Vec<i32>, Vec<Estimate>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Closeness {
     OnTarget,
-    /// Some values are above the target and some below, but none is on it.
+    /// Some candidates are above the target and some below, but the best is not on it.
     BetweenSteps,
     OutOfReach,
 }
 
 #[derive(Clone, Debug)]
 pub struct Tuning {
-    pub value: i32,
-    pub searched: Rate,
-    /// On the seeds that follow those of the search.
-    pub confirmed: Rate,
-    pub reach: Closeness,
-    /// Every value tried, in order.
+    pub values: Vec<i32>,
+    pub settings: Vec<Setting>,
+    pub searched: Vec<Estimate>,
+    /// On the seeds that follow those of the search. A stop may leave it without.
+    pub confirmed: Option<Vec<Estimate>>,
+    /// For each goal.
+    pub reach: Vec<Closeness>,
+    /// Every candidate tried, in order.
     pub curve: Curve,
 }
 
 struct Tuner<'a> {
     pack: &'a Pack,
-    encounter: &'a str,
-    variation: &'a Variation,
-    /// In percent.
-    target: f64,
+    id: &'a str,
+    variations: &'a [Variation],
+    /// The value of each variation that would change nothing, and the size of what it varies.
+    present: Vec<(i32, f64)>,
+    goals: &'a [Goal],
 }
 
 impl Batch {
@@ -61,108 +104,220 @@ impl Batch {
     pub fn tune(
         &self,
         pack: &Pack,
-        encounter: &str,
-        variation: &Variation,
-        target: f64,
+        id: &str,
+        variations: &[Variation],
+        goals: &[Goal],
     ) -> Result<Option<Tuning>, LabError> {
-        variation.check(pack, encounter)?;
-        for end in variation.ends() {
-            pack.with(&[end], Some(encounter))?;
-        }
+        let tuner = Tuner::new(pack, id, variations, goals)?;
         let fresh = Self { seed: self.seeds()?.end, ..self.clone() };
         fresh.seeds()?;
-        let tuner = Tuner { pack, encounter, variation, target };
 
         let short_runs = (self.runs / SCREENING_DIVISOR).max(FEWEST_SCREENING_RUNS).min(self.runs);
         let mut curve = tuner.screen(&self.with_runs(short_runs))?;
 
-        let mut finalists = tuner.closest(&curve, FINALISTS);
-        let in_full = tuner.measure(self, finalists.keys().copied())?;
+        // Half are chosen as if noise were not there, so that the very closest is among them.
+        let mut finalists = tuner.best(&curve, FINALISTS / 2 + 1, None);
+        finalists.extend(tuner.best(
+            &curve,
+            if tuner.is_simple() { FINALISTS } else { FINALISTS - 3 },
+            Some(0.5),
+        ));
+        let in_full = tuner.measure(self, finalists.keys().cloned().collect())?;
         // After a stop, a finalist's full run may be shorter than its screening was.
-        finalists.extend(in_full.into_iter().filter(|(value, rate)| rate.runs > curve[value].runs));
-        let Some((value, searched)) = tuner.closest(&finalists, 1).pop_first() else {
+        finalists.extend(
+            in_full.into_iter().filter(|(values, figures)| figures[0].runs > curve[values][0].runs),
+        );
+        let Some((values, searched)) = tuner.best(&finalists, 1, Some(0.0)).pop_first() else {
             return Ok(None);
         };
         curve.extend(finalists);
 
-        let confirmed = tuner.measure(&fresh, [value])?.remove(&value);
-        let reach = tuner.reach(confirmed.unwrap_or(searched), &curve);
-        Ok(Some(Tuning { value, searched, confirmed: confirmed.unwrap_or_default(), reach, curve }))
+        let confirmed = tuner.measure(&fresh, [values.clone()].into())?.remove(&values);
+        let figures = confirmed.as_ref().unwrap_or(&searched).iter().enumerate();
+        let reach = figures.map(|(goal, &figure)| tuner.reach(goal, figure, &curve)).collect();
+        Ok(Some(Tuning {
+            settings: tuner.settings(&values),
+            values,
+            searched,
+            confirmed,
+            reach,
+            curve,
+        }))
     }
 }
 
-impl Tuner<'_> {
-    fn measure(
-        &self,
-        batch: &Batch,
-        values: impl IntoIterator<Item = i32>,
-    ) -> Result<Curve, LabError> {
-        let versions: Vec<_> =
-            values.into_iter().map(|value| vec![self.variation.at(value)]).collect();
-        let mut curve = Curve::new();
-        batch.try_versions(self.pack, self.encounter, &versions, |row| {
-            curve.insert(row.settings[0].value, row.trial.victory());
-        })?;
-        Ok(curve)
+impl<'a> Tuner<'a> {
+    fn new(
+        pack: &'a Pack,
+        id: &'a str,
+        variations: &'a [Variation],
+        goals: &'a [Goal],
+    ) -> Result<Self, LabError> {
+        if variations.len() > MOST_VARIED {
+            return Err(LabError::Request(format!(
+                "at most {MOST_VARIED} values can be tuned together"
+            )));
+        }
+        Variation::check_all(variations, pack, id)?;
+        let (campaign, mut present) = (pack.campaign(Some(id))?, Vec::new());
+        for goal in goals {
+            if let Measure::Happens(query) = &goal.metric.measure {
+                Watches::new(query, &campaign).map_err(LabError::Request)?;
+            }
+        }
+        for variation in variations {
+            variation
+                .ends()
+                .into_iter()
+                .try_for_each(|end| pack.with(&[end], Some(id)).map(drop))?;
+            let reading = pack.reading(&variation.knob, id)?;
+            let first = reading.values.first().copied().unwrap_or(0);
+            present.push((variation.present(&reading).unwrap_or(first), first.abs().max(1).into()));
+        }
+        Ok(Self { pack, id, variations, present, goals })
     }
 
-    fn screen(&self, batch: &Batch) -> Result<Curve, LabError> {
-        let mut curve = Curve::new();
-        let mut pending = self.spaced(self.variation.low, self.variation.high, SCREENED);
-        while !pending.is_empty() && !batch.control.is_stopped() {
-            curve.extend(self.measure(batch, pending)?);
-            if curve.len() > MOST_SCREENED
-                || curve.values().any(|rate| rate.points() == self.target)
-            {
-                break;
-            }
-            pending = self.worth_a_closer_look(&curve);
+    fn is_simple(&self) -> bool {
+        self.variations.len() == 1 && self.goals.len() == 1
+    }
+
+    fn settings(&self, values: &[i32]) -> Vec<Setting> {
+        self.variations.iter().zip(values).map(|(variation, &value)| variation.at(value)).collect()
+    }
+
+    /// Values that the pack cannot take together are passed over.
+    fn measure(&self, batch: &Batch, candidates: BTreeSet<Vec<i32>>) -> Result<Curve, LabError> {
+        let (metrics, mut curve) =
+            (Vec::from_iter(self.goals.iter().map(|goal| &goal.metric)), Curve::new());
+        batch.control.plan(batch.runs.saturating_mul(candidates.len() as u64));
+        for values in candidates.into_iter().take_while(|_| !batch.control.is_stopped()) {
+            let version = self
+                .pack
+                .with(&self.settings(&values), Some(self.id))
+                .and_then(|pack| pack.campaign(Some(self.id)));
+            let Ok(version) = version else { continue };
+            let figures: Option<Vec<_>> =
+                batch.measure(&version.into(), &metrics)?.into_iter().collect();
+            curve.extend(figures.map(|figures| (values, figures)));
         }
         Ok(curve)
     }
 
-    /// Untried values in each gap where the curve crosses the target, and beside the closest value.
-    fn worth_a_closer_look(&self, curve: &Curve) -> Vec<i32> {
-        let best = self.closest(curve, 1);
-        let is_below = |value| curve[value].points() < self.target;
-        let gaps = curve.keys().zip(curve.keys().skip(1));
-        gaps.filter(|&(low, high)| {
-            is_below(low) != is_below(high) || best.contains_key(low) || best.contains_key(high)
-        })
-        .flat_map(|(&low, &high)| self.spaced(low, high, POINTS_PER_GAP))
-        .filter(|value| !curve.contains_key(value))
-        .take(SCREENED)
-        .collect()
+    fn screen(&self, batch: &Batch) -> Result<Curve, LabError> {
+        let each =
+            ((SCREENED as f64).powf(1.0 / self.variations.len() as f64).round() as usize).max(2);
+        let mut pending = BTreeSet::from([Vec::new()]);
+        for variation in self.variations {
+            let values = variation.spaced(variation.low, variation.high, each);
+            pending = pending
+                .iter()
+                .flat_map(|start| values.iter().map(move |&value| [&start[..], &[value]].concat()))
+                .collect();
+        }
+        pending.insert(self.unchanged());
+        let mut curve = Curve::new();
+        while !pending.is_empty() && curve.len() <= MOST_SCREENED && !batch.control.is_stopped() {
+            let before = curve.len();
+            curve.extend(self.measure(batch, pending)?);
+            if curve.len() == before {
+                break;
+            }
+            let closer = self.worth_a_closer_look(&curve).into_iter();
+            pending = closer.filter(|values| !curve.contains_key(values)).take(SCREENED).collect();
+        }
+        Ok(curve)
     }
 
-    /// The `count` points that are nearest to the target.
-    fn closest(&self, curve: &Curve, count: usize) -> Curve {
-        let mut points: Vec<_> = curve.clone().into_iter().collect();
-        points.sort_by(|&(_, a), &(_, b)| self.miss(a).total_cmp(&self.miss(b)));
-        points.into_iter().take(count).collect()
+    /// The candidate that is nearest to the pack as it is.
+    fn unchanged(&self) -> Vec<i32> {
+        self.variations
+            .iter()
+            .zip(&self.present)
+            .map(|(variation, &(now, _))| variation.nearest(now))
+            .collect()
     }
 
-    fn miss(&self, rate: Rate) -> f64 {
-        (rate.points() - self.target).abs()
+    /// For one value, the gaps where a curve crosses its target, and those beside the best. For
+    /// several, a step along each from the best, and halfway to their neighbours and to no change.
+    fn worth_a_closer_look(&self, curve: &Curve) -> Vec<Vec<i32>> {
+        if let [variation] = self.variations {
+            let best = self.best(curve, 1, Some(0.0));
+            let sides = |values| {
+                self.goals
+                    .iter()
+                    .zip(&curve[values])
+                    .map(|(goal, figure)| figure.value < goal.value)
+            };
+            let gaps = curve.keys().zip(curve.keys().skip(1));
+            let gaps = gaps.filter(|&(low, high)| {
+                sides(low).ne(sides(high)) || best.contains_key(low) || best.contains_key(high)
+            });
+            return gaps
+                .flat_map(|(low, high)| variation.spaced(low[0], high[0], POINTS_PER_GAP))
+                .map(|value| vec![value])
+                .collect();
+        }
+        let (mut leaders, mut closer) = (self.best(curve, LEADERS, Some(0.5)), Vec::new());
+        leaders.extend(self.best(curve, LEADERS / 2, None));
+        // The answer with the smallest change often leaves all the other values alone.
+        for from in leaders.into_keys().chain([self.unchanged()]) {
+            for (axis, variation) in self.variations.iter().enumerate() {
+                let (value, now, step) = (from[axis], self.present[axis].0, variation.step as i32);
+                let strides = std::iter::successors(Some(step), |stride| stride.checked_mul(3));
+                let strides =
+                    strides.take_while(|&stride| stride <= variation.high - variation.low);
+                for moved in strides
+                    .flat_map(|stride| [value - stride, value + stride])
+                    .chain([now, now.midpoint(value)])
+                {
+                    let mut values = from.clone();
+                    values[axis] = variation.nearest(moved);
+                    closer.push(values);
+                }
+            }
+        }
+        closer
     }
 
-    fn reach(&self, best: Rate, curve: &Curve) -> Closeness {
-        let points = || curve.values().map(|rate| rate.points());
-        if self.miss(best) <= best.margin() + TOLERANCE {
+    /// The closest few. Given a `doubt`, all that are on target count as equally close, unless there
+    /// is only one value and one goal. Among equals, the smallest change wins.
+    fn best(&self, curve: &Curve, count: usize, doubt: Option<f64>) -> Curve {
+        let doubt = doubt.filter(|_| !self.is_simple());
+        let rank = |(values, figures): (&Vec<i32>, &Vec<Estimate>)| {
+            let misses = self
+                .goals
+                .iter()
+                .zip(figures)
+                .map(|(goal, &figure)| goal.miss(figure, doubt.unwrap_or(0.0)));
+            let miss: f64 = misses
+                .map(|miss| if doubt.is_some() { (miss - 1.0).max(0.0) } else { miss }.powi(2))
+                .sum();
+            let changes = values
+                .iter()
+                .zip(&self.present)
+                .map(|(value, (now, size))| f64::from(value.abs_diff(*now)) / size);
+            (miss, changes.sum::<f64>())
+        };
+        let mut ranked: Vec<_> = curve.iter().map(|point| (rank(point), point)).collect();
+        ranked.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        ranked
+            .into_iter()
+            .take(count)
+            .map(|(_, (values, figures))| (values.clone(), figures.clone()))
+            .collect()
+    }
+
+    fn reach(&self, index: usize, best: Estimate, curve: &Curve) -> Closeness {
+        let (goal, figures) =
+            (&self.goals[index], || curve.values().map(|figures| figures[index].value));
+        if goal.miss(best, 1.0) <= 1.0 {
             Closeness::OnTarget
-        } else if points().any(|rate| rate < self.target) && points().any(|rate| rate > self.target)
+        } else if figures().any(|figure| figure < goal.value)
+            && figures().any(|figure| figure > goal.value)
         {
             Closeness::BetweenSteps
         } else {
             Closeness::OutOfReach
         }
-    }
-
-    /// At most `count` of the variation's values from `low` to `high`, evenly spread and with both ends.
-    fn spaced(&self, low: i32, high: i32, count: usize) -> Vec<i32> {
-        let step = self.variation.step;
-        let steps = high.abs_diff(low) as usize / step;
-        let gaps = steps.min(count - 1);
-        (0..=gaps).map(|point| low + (point * steps / gaps.max(1) * step) as i32).collect()
     }
 }

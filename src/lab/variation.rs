@@ -89,6 +89,29 @@ impl Variation {
         Err(LabError::Request(format!("`{entity}` takes no part in the encounter `{encounter}`")))
     }
 
+    pub(super) fn check_all(all: &[Self], pack: &Pack, encounter: &str) -> Result<(), LabError> {
+        for (index, own) in all.iter().enumerate() {
+            own.check(pack, encounter)?;
+            if all[..index].iter().any(|earlier| earlier.knob == own.knob) {
+                return Err(LabError::Request(format!("{} is varied twice", own.knob)));
+            }
+        }
+        Ok(())
+    }
+
+    /// At most `count` of its values from `low` to `high`, evenly spread and with both ends.
+    pub(super) fn spaced(&self, low: i32, high: i32, count: usize) -> Vec<i32> {
+        let steps = high.abs_diff(low) as usize / self.step;
+        let gaps = steps.min(count - 1);
+        (0..=gaps).map(|point| low + (point * steps / gaps.max(1) * self.step) as i32).collect()
+    }
+
+    /// The one of its values that is nearest to a number.
+    pub(super) fn nearest(&self, value: i32) -> i32 {
+        let steps = (value.max(self.low).abs_diff(self.low) as usize + self.step / 2) / self.step;
+        self.low + (steps.min(self.points() - 1) * self.step) as i32
+    }
+
     /// The settings of its first and last values.
     pub(super) fn ends(&self) -> [Setting; 2] {
         let last = self.high - (self.high.abs_diff(self.low) as usize % self.step) as i32;

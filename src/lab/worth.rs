@@ -3,9 +3,10 @@
 use super::stats::is_cliff;
 use super::sweep::VERSIONS_AT_ONCE;
 use super::{Batch, LabError, Paired, Trial};
+use crate::campaign::Campaign;
 use crate::pack::{Operator, Pack, Reading};
 use enum_map::{Enum, EnumMap};
-use std::collections::VecDeque;
+use std::sync::Arc;
 use strum::VariantArray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, VariantArray, strum::Display)]
@@ -37,6 +38,12 @@ impl Worth {
     pub fn list(pack: &Pack, encounter: &str) -> Result<Vec<Self>, LabError> {
         let untried = |reading| Self { reading, trials: EnumMap::default() };
         Ok(pack.readings(encounter)?.into_iter().map(untried).collect())
+    }
+
+    /// The version with this value moved by some points, if the pack can take that.
+    pub(super) fn moved(&self, pack: &Pack, id: &str, points: i32) -> Option<Arc<Campaign>> {
+        let pack = pack.with(&[self.reading.knob.setting(Operator::Add, points)], Some(id)).ok()?;
+        pack.campaign(Some(id)).ok().map(Arc::new)
     }
 
     /// Puts the values that matter most first.
@@ -85,38 +92,26 @@ impl Batch {
         values: &[Worth],
         mut each: impl FnMut(usize, Direction, Trial),
     ) -> Result<Trial, LabError> {
-        let mut moves = Vec::new();
-        for (position, Worth { reading, .. }) in values.iter().enumerate() {
-            for &direction in Direction::VARIANTS {
-                let version = vec![reading.knob.setting(Operator::Add, direction.step())];
-                if !self.control.is_stopped() && pack.with(&version, Some(encounter)).is_ok() {
-                    moves.push(((position, direction), version));
-                }
+        let base = Arc::new(pack.campaign(Some(encounter))?);
+        let moves = (0..values.len()).flat_map(|position| {
+            Direction::VARIANTS.iter().map(move |&direction| (position, direction))
+        });
+        let moves: Vec<_> = moves.collect();
+        self.control
+            .plan(self.runs.saturating_mul(1 + moves.len().div_ceil(VERSIONS_AT_ONCE) as u64));
+        let (unchanged, _) = self.compare(&base, &[])?;
+        for group in moves.chunks(VERSIONS_AT_ONCE).take_while(|_| !self.control.is_stopped()) {
+            let version = |&(position, direction): &(usize, Direction)| {
+                values[position].moved(pack, encounter, direction.step())
+            };
+            let trials = self.compare_sound(&base, &Vec::from_iter(group.iter().map(version)));
+            for (&(position, direction), trial) in group.iter().zip(trials) {
+                trial
+                    .filter(|trial| trial.runs > 0)
+                    .into_iter()
+                    .for_each(|trial| each(position, direction, trial));
             }
         }
-        let (mut groups, mut base) =
-            (VecDeque::from_iter(moves.chunks(VERSIONS_AT_ONCE)), Trial::default());
-        self.control.plan(self.runs.saturating_mul(groups.len() as u64));
-        while let Some(group) = groups.pop_front().filter(|_| !self.control.is_stopped()) {
-            let (places, versions): (Vec<_>, Vec<_>) = group.iter().cloned().unzip();
-            let mut trials = Vec::new();
-            // Nobody asked for these values, so one that makes a formula fault is left out.
-            let unchanged =
-                match self.try_versions(pack, encounter, &versions, |row| trials.push(row.trial)) {
-                    Err(LabError::Fault { .. }) if group.len() > 1 => {
-                        groups.extend(group.chunks(1));
-                        continue;
-                    }
-                    Err(LabError::Fault { .. }) => {
-                        self.compare(&pack.encounter(Some(encounter))?.into(), &[])?.0
-                    }
-                    tried => tried?,
-                };
-            base = std::cmp::max_by_key(base, unchanged, |trial| trial.runs);
-            for ((position, direction), trial) in places.into_iter().zip(trials) {
-                each(position, direction, trial);
-            }
-        }
-        Ok(base)
+        Ok(unchanged)
     }
 }

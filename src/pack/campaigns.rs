@@ -4,7 +4,7 @@ use super::format::{CampaignFile, EncounterFile, PackFile};
 use super::place::at;
 use super::plan::sheet;
 use super::problem::Problems;
-use super::{Listing, Measure, Pack, PackError, encounters, expect};
+use super::{Listing, Pack, PackError, encounters, expect};
 use crate::campaign::{Campaign, Carried, Part};
 use crate::model::{Effect, Player, Rules};
 use crate::text;
@@ -19,8 +19,6 @@ pub struct CampaignPlan {
     pub played_by: Player,
     pub carry: Vec<Carried>,
     pub stages: Vec<StagePlan>,
-    /// The key as written, what it measures, and the bounds.
-    pub expect: Vec<(String, Measure, [f64; 2])>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,10 +77,6 @@ impl Pack {
         let stages = file.stages.iter().zip(&scripts.rests[index]).map(|(stage, rest)| {
             stage.fight.clone().map_or_else(|| StagePlan::Rest(rest.clone()), StagePlan::Fight)
         });
-        let expect = file
-            .expect
-            .iter()
-            .filter_map(|(key, &range)| Some((key.clone(), key.parse().ok()?, range)));
         Ok(CampaignPlan {
             id: id.into(),
             name: listing.name.into(),
@@ -90,7 +84,6 @@ impl Pack {
             played_by: self.file.played_by(file.player.as_ref()),
             carry: file.carry.clone().unwrap_or(vec![Carried::Hp, Carried::Resources]),
             stages: stages.collect(),
-            expect: expect.collect(),
         })
     }
 }

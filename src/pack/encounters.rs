@@ -145,7 +145,7 @@ impl Checker<'_> {
     }
 }
 
-/// All that an expectation can be about: entities and their copies, sides and zones.
+/// All that an expectation can be about: entities and their copies, sides, zones and content.
 pub fn ids(encounter: &EncounterFile, rules: &Rules) -> IndexSet<String> {
     let copies = copies(encounter);
     let entities = copies.keys().map(|&entity| entity.into());
@@ -159,6 +159,8 @@ pub fn ids(encounter: &EncounterFile, rules: &Rules) -> IndexSet<String> {
         .chain(sheets.map(|sheet| sheet.side.to_string()))
         .chain(zones)
         .chain(numbered.take(limits::COMBATANTS))
+        .chain(expect::ids_of_content(&rules.content))
+        .chain([encounter.id.clone()])
         .collect()
 }
 

@@ -32,7 +32,7 @@ mod yaml;
 
 pub use campaigns::{CampaignPlan, StagePlan};
 pub use diagnostic::{Diagnostic, PackError, Severity};
-pub use expect::Measure;
+pub use expect::{Measure, Metric};
 pub use origin::{BUILT_IN, Origin, STARTER};
 pub use schema::schema;
 pub use setting::*;
@@ -107,12 +107,6 @@ impl Pack {
 
     pub(crate) fn description(&self) -> &str {
         self.file.description.as_deref().unwrap_or_default()
-    }
-
-    /// An encounter's `expect` ranges: the key as written, what it measures, and the bounds.
-    pub(crate) fn expectations(&self, id: &str) -> Vec<(&str, Measure, [f64; 2])> {
-        let ranges = self.choose(Some(id)).into_iter().flat_map(|encounter| &encounter.expect);
-        ranges.filter_map(|(key, &range)| Some((key.as_str(), key.parse().ok()?, range))).collect()
     }
 
     pub(crate) fn to_yaml(&self) -> String {

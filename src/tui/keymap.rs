@@ -76,6 +76,7 @@ pub enum Command {
     Transcript,
     Export,
     NextPolicy,
+    Write,
     FocusTarget,
 }
 
@@ -143,6 +144,10 @@ pub const BINDINGS: &[Binding] = {
         bind(Sandbox, &["X"], Export, "Export this moment as a new pack"),
         bind(Lab, &["Enter"], Confirm, "Open a fight in which this happens, or type a range to sweep"),
         bind(Lab, &["p"], NextPolicy, "Play as the next policy"),
+        bind(Lab, &["←", "h"], Left, "Turn the selected value down, or go a page back"),
+        bind(Lab, &["→", "l"], Right, "Turn it up, or go a page on"),
+        bind(Lab, &["w"], Write, "Write the turned values to the pack's files"),
+        bind(Lab, &["u"], Undo, "Put the turned values back"),
         bind(Log, &["←", "h"], Left, "Show less of the selected target"),
         bind(Log, &["→", "l"], Right, "Show more of it"),
         bind(Log, &["f"], FocusTarget, "Show only the selected target, or all"),

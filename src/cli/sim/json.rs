@@ -1,17 +1,63 @@
 //! `sim` for scripts. Counts are totals over the fights.
 
 use super::Simulation;
-use crate::cli::args::Output;
 use crate::cli::json::{About, ByName, Percent, VictoryColumns, about, by_name, rounded};
 use crate::engine::{EventKind, Mechanic, Outcome};
-use crate::lab::Tally;
+use crate::lab::{Estimate, StageRow, Sums, Tally};
 use crate::model::{Controls, Encounter, Policy, Verb, Who};
 use serde::Serialize;
-use serde_json::Value;
 use std::collections::BTreeMap;
 
 #[derive(Serialize)]
-pub struct TallyJson<'a> {
+#[serde(rename_all = "camelCase")]
+pub struct SimJson<'a> {
+    #[serde(flatten)]
+    whole: Whole<'a>,
+    hp_lost: Estimate,
+    abilities: ByName<UsageJson>,
+    statuses: ByName<UsageJson>,
+    triggers: ByName<UsageJson>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Whole<'a> {
+    Encounter(TallyJson<'a>),
+    Campaign {
+        actions: u64,
+        outcomes: ByName<u64>,
+        rates: ByName<Option<Percent>>,
+        ticks: LengthJson,
+        events: ByName<u64>,
+        stages: Vec<StageJson<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+struct LengthJson {
+    mean: f64,
+    total: u64,
+}
+
+#[derive(Serialize)]
+struct StageJson<'a> {
+    reached: u64,
+    #[serde(flatten)]
+    row: StageRow,
+    #[serde(flatten)]
+    tally: TallyJson<'a>,
+}
+
+#[derive(Serialize)]
+struct UsageJson {
+    #[serde(flatten)]
+    sums: Sums,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uptime: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct TallyJson<'a> {
     actions: u64,
     outcomes: ByName<u64>,
     rates: ByName<Option<Percent>>,
@@ -44,6 +90,7 @@ struct MechanicJson {
 struct CombatantJson<'a> {
     id: &'a str,
     name: &'a str,
+    took_part: u64,
     survived: u64,
     fled: u64,
     stayed: u64,
@@ -59,8 +106,41 @@ struct CombatantJson<'a> {
     mean_morale_by_tick: Vec<f64>,
 }
 
-pub fn report<'a>(Simulation { setup, batch, tally }: &'a Simulation) -> About<'a, TallyJson<'a>> {
-    let results = TallyJson {
+pub fn report<'a>(Simulation { subject, batch, ramp }: &'a Simulation) -> About<'a, SimJson<'a>> {
+    let (campaign, usage) = (&subject.campaign, ramp.usage(&subject.campaign));
+    let of_stage =
+        |index: usize| totals(&ramp.stages[index].tally, &campaign.stages[index].encounter);
+    let stage =
+        |row: StageRow| StageJson { reached: row.reach.hits, tally: of_stage(row.stage - 1), row };
+    let whole = if campaign.is_lone() {
+        Whole::Encounter(of_stage(0))
+    } else {
+        Whole::Campaign {
+            actions: ramp.events(EventKind::Action),
+            outcomes: by_name(|outcome| ramp.outcome(outcome).hits),
+            rates: by_name(|outcome| Percent::of(ramp.outcome(outcome))),
+            ticks: LengthJson { mean: ramp.mean_ticks(), total: ramp.total_ticks() },
+            events: by_name(|kind| ramp.events(kind)),
+            stages: ramp.stage_rows(campaign).into_iter().map(stage).collect(),
+        }
+    };
+    let [abilities, statuses, triggers] = ["ability", "status", "trigger"].map(|kind| {
+        let own = usage.iter().filter(|own| own.kind == kind);
+        own.map(|own| {
+            (own.id.clone(), UsageJson { sums: own.sums, uptime: own.uptime.map(rounded) })
+        })
+        .collect()
+    });
+    about(
+        subject,
+        batch,
+        ramp.runs,
+        SimJson { whole, hp_lost: ramp.hp_lost(), abilities, statuses, triggers },
+    )
+}
+
+fn totals<'a>(tally: &Tally, encounter: &'a Encounter) -> TallyJson<'a> {
+    TallyJson {
         actions: tally.actions(),
         outcomes: by_name(|outcome| tally.outcome(outcome).hits),
         rates: by_name(|outcome| Percent::of(tally.outcome(outcome))),
@@ -87,13 +167,8 @@ pub fn report<'a>(Simulation { setup, batch, tally }: &'a Simulation) -> About<'
                 victory_without: Percent::of(without),
             }
         }),
-        combatants: setup
-            .encounter
-            .everyone()
-            .map(|who| combatant(tally, &setup.encounter, who))
-            .collect(),
-    };
-    about(setup, batch, tally.runs, results)
+        combatants: encounter.everyone().map(|who| combatant(tally, encounter, who)).collect(),
+    }
 }
 
 fn combatant<'a>(tally: &Tally, encounter: &'a Encounter, who: Who) -> CombatantJson<'a> {
@@ -102,6 +177,7 @@ fn combatant<'a>(tally: &Tally, encounter: &'a Encounter, who: Who) -> Combatant
     CombatantJson {
         id: &combatant.id,
         name: &combatant.name,
+        took_part: stayed + escaped + fell,
         survived: stayed + escaped,
         fled: own.flights,
         stayed,
@@ -122,8 +198,8 @@ fn combatant<'a>(tally: &Tally, encounter: &'a Encounter, who: Who) -> Combatant
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Reports<'a> {
-    Players(Vec<About<'a, TallyJson<'a>>>),
-    Encounters(Vec<About<'a, TallyJson<'a>>>),
+    Players(Vec<About<'a, SimJson<'a>>>),
+    Encounters(Vec<About<'a, SimJson<'a>>>),
 }
 
 pub fn reports<'a>(all: &[&'a Simulation], encounters: usize) -> Reports<'a> {
@@ -146,58 +222,15 @@ pub struct SummaryRow<'a> {
 }
 
 pub fn summary<'a>(one: &'a Simulation) -> SummaryRow<'a> {
-    let percent = |outcome| rounded(one.tally.outcome(outcome).points());
+    let percent = |outcome| rounded(one.ramp.outcome(outcome).points());
     SummaryRow {
-        encounter: &one.setup.encounter.id,
+        encounter: one.subject.id(),
         player: one.batch.player.policy,
         controls: one.batch.player.controls,
         victory: one.victory().into(),
         defeat: percent(Outcome::Defeat),
         retreat: percent(Outcome::Retreat),
         stalemate: percent(Outcome::Stalemate),
-        mean_ticks: rounded(one.tally.mean_ticks()),
-    }
-}
-
-#[derive(Serialize)]
-pub struct ValueRow {
-    section: String,
-    subject: Option<String>,
-    measure: String,
-    value: Value,
-}
-
-/// The CSV of one report holds all that its JSON does, one value a row.
-pub fn every_value(only: &Simulation, output: Output) -> Vec<ValueRow> {
-    let mut rows = Vec::new();
-    if output.csv {
-        flatten(serde_json::json!(report(only)), &mut Vec::new(), &mut rows);
-    }
-    rows
-}
-
-fn flatten(value: Value, path: &mut Vec<String>, rows: &mut Vec<ValueRow>) {
-    let parts: Vec<(String, Value)> = match value {
-        Value::Object(fields) => fields.into_iter().collect(),
-        Value::Array(items) => (1..)
-            .zip(items)
-            .map(|(number, item)| {
-                (item["id"].as_str().map_or(format!("{number}"), String::from), item)
-            })
-            .collect(),
-        _ => {
-            let measure = path.get(2..).unwrap_or_default().join(".");
-            return rows.push(ValueRow {
-                section: path[0].clone(),
-                subject: path.get(1).cloned(),
-                measure,
-                value,
-            });
-        }
-    };
-    for (key, part) in parts {
-        path.push(key);
-        flatten(part, path, rows);
-        path.pop();
+        mean_ticks: rounded(one.ramp.mean_ticks()),
     }
 }

@@ -4,22 +4,22 @@ mod json;
 mod text;
 
 use super::args::Sim;
+use super::load::Subject;
 use super::output::Printout;
-use super::{Status, load, note, progress};
-use crate::engine::Outcome;
-use crate::lab::{Batch, Control, LabError, Rate, Tally, quick_policies};
+use super::{Status, note, progress};
+use crate::engine::{EventKind, Outcome};
+use crate::lab::{Batch, Control, LabError, Ramp, Rate, quick_policies};
 use crate::model::{Policy, limits};
-use crate::replay::Setup;
 use crate::text::count;
 use anyhow::Result;
 use enum_map::EnumMap;
 use std::time::{Duration, Instant};
 
-/// One encounter under one player.
+/// One encounter or campaign under one player.
 struct Simulation<'a> {
-    setup: &'a Setup,
+    subject: &'a Subject,
     batch: Batch,
-    tally: Tally,
+    ramp: Ramp,
 }
 
 /// The victory rate of one encounter under each policy that was played.
@@ -27,15 +27,16 @@ type Victories = EnumMap<Policy, Option<Rate>>;
 
 pub fn sim(args: &Sim) -> Result<Status> {
     let control = progress::interruptible()?;
-    let setups = load::every_setup(&args.target)?;
-    let planned: Vec<_> = setups.iter().map(|setup| batches(args, &control, setup)).collect();
+    let subjects = args.target.subjects()?;
+    let planned: Vec<_> = subjects.iter().map(|subject| batches(args, &control, subject)).collect();
+    planned[0][0].check_bans(&[&subjects[0].campaign])?;
     if args.precision.is_none() {
         control.plan(planned.iter().flatten().map(|batch| batch.runs).fold(0, u64::saturating_add));
     }
 
     let (started, mut encounters) = (Instant::now(), Vec::new());
-    for (setup, batches) in setups.iter().zip(planned) {
-        let simulations = batches.into_iter().map(|batch| simulate(args, setup, batch));
+    for (subject, batches) in subjects.iter().zip(planned) {
+        let simulations = batches.into_iter().map(|batch| simulate(args, subject, batch));
         encounters.push(progress::show(&control, || simulations.collect::<Result<Vec<_>, _>>())?);
     }
     let all: Vec<_> = encounters.iter().flatten().collect();
@@ -55,10 +56,14 @@ pub fn sim(args: &Sim) -> Result<Status> {
         text::text(&encounters, &victories)
     };
     let printout = match all[..] {
-        [only] => Printout::new(text, json::report(only), json::every_value(only, output)),
+        [only] => Printout::new(
+            text,
+            json::report(only),
+            if output.csv { super::json::every_value(json::report(only)) } else { Vec::new() },
+        ),
         _ => Printout::new(
             text,
-            json::reports(&all, setups.len()),
+            json::reports(&all, subjects.len()),
             all.iter().map(|one| json::summary(one)),
         ),
     };
@@ -66,8 +71,8 @@ pub fn sim(args: &Sim) -> Result<Status> {
 }
 
 /// One for each policy that was asked for, or else the encounter's own.
-fn batches(args: &Sim, control: &Control, setup: &Setup) -> Vec<Batch> {
-    let player = args.batch.player.over(setup.encounter.played_by);
+fn batches(args: &Sim, control: &Control, subject: &Subject) -> Vec<Batch> {
+    let player = args.batch.player.over(subject.campaign.played_by);
     let mut policies = vec![player.policy];
     for policy in &args.batch.player.policies {
         if !policies.contains(policy) {
@@ -82,17 +87,21 @@ fn batches(args: &Sim, control: &Control, setup: &Setup) -> Vec<Batch> {
     policies.into_iter().map(batch).collect()
 }
 
-fn simulate<'a>(args: &Sim, setup: &'a Setup, batch: Batch) -> Result<Simulation<'a>, LabError> {
-    let tally = match args.precision {
-        Some(points) => batch.simulate_to(&setup.encounter, points)?,
-        None => batch.simulate(&setup.encounter)?,
+fn simulate<'a>(
+    args: &Sim,
+    subject: &'a Subject,
+    batch: Batch,
+) -> Result<Simulation<'a>, LabError> {
+    let ramp = match args.precision {
+        Some(points) => batch.ramp_to(&subject.campaign, points)?,
+        None => batch.ramp(&subject.campaign)?,
     };
-    Ok(Simulation { setup, batch, tally })
+    Ok(Simulation { subject, batch, ramp })
 }
 
 impl Simulation<'_> {
     fn victory(&self) -> Rate {
-        self.tally.outcome(Outcome::Victory)
+        self.ramp.outcome(Outcome::Victory)
     }
 }
 
@@ -101,10 +110,10 @@ impl Simulation<'_> {
 fn victories(played: &[Simulation]) -> Victories {
     let (mut victories, first) = (Victories::default(), &played[0]);
     played.iter().for_each(|one| victories[one.batch.player.policy] = Some(one.victory()));
-    let batch = first.batch.with_runs(first.tally.runs.min(progress::DEFAULT_RUNS));
+    let batch = first.batch.with_runs(first.ramp.runs.min(progress::DEFAULT_RUNS));
     for policy in quick_policies() {
         if victories[policy].is_none() {
-            let rate = batch.played_as(policy).victory(&first.setup.encounter);
+            let rate = batch.played_as(policy).victory(&first.subject.campaign);
             victories[policy] =
                 rate.map_err(|error| note(format_args!("warning: as {policy}, {error}"))).ok();
         }
@@ -114,9 +123,12 @@ fn victories(played: &[Simulation]) -> Victories {
 
 fn speed(all: &[&Simulation], taken: Duration) -> String {
     let seconds = taken.as_secs_f64();
-    let per_second = |total: fn(&Tally) -> u64, noun| {
-        count((all.iter().map(|one| total(&one.tally)).sum::<u64>() as f64 / seconds) as u64, noun)
+    let per_second = |total: fn(&Ramp) -> u64, noun| {
+        count((all.iter().map(|one| total(&one.ramp)).sum::<u64>() as f64 / seconds) as u64, noun)
     };
-    let fights = per_second(|tally| tally.runs, "fight");
-    format!("{seconds:.2} s: {fights} and {} a second", per_second(Tally::actions, "action"))
+    let fights = per_second(|ramp| ramp.events(EventKind::FightEnd), "fight");
+    format!(
+        "{seconds:.2} s: {fights} and {} a second",
+        per_second(|ramp| ramp.events(EventKind::Action), "action")
+    )
 }

@@ -1,12 +1,13 @@
 //! `sim` for people.
 
 use super::{Simulation, Victories};
-use crate::cli::output::{bar, table, title};
+use crate::cli::load::Subject;
+use crate::cli::output::{bar, section, table, title};
 use crate::engine::{Mechanic, Outcome};
-use crate::lab::{Rate, Tally, steered};
-use crate::model::{Policy, Verb};
+use crate::lab::{Ramp, Rate, StageRow, Tally, Usage, steered};
+use crate::model::{Encounter, Policy, Verb};
 use crate::narrate::sparkline;
-use crate::text::{count, percent};
+use crate::text::percent;
 use strum::VariantArray;
 
 /// `encounters` holds each encounter's simulations, one for each policy asked for.
@@ -15,12 +16,23 @@ pub fn text(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
         return overview(encounters, victories);
     };
     let first = &played[0];
-    if let [only] = &played[..] {
-        let heading = title(only.setup, &only.batch, only.tally.runs);
-        return [heading, outcomes(&only.tally), policies(only, victories), details(only)]
-            .join("\n");
+    if let [only @ Simulation { subject: Subject { campaign, .. }, ramp, .. }] = &played[..] {
+        let (heading, usage) = (title(only.subject, &only.batch, ramp.runs), ramp.usage(campaign));
+        let details = match campaign.is_lone() {
+            true => details(&ramp.stages[0].tally, &campaign.stages[0].encounter),
+            false => section(&StageRow::table(&ramp.stage_rows(campaign))),
+        };
+        let cost = format!("cost    {:.1}% of the party's HP\n", ramp.hp_lost().value);
+        let usage = (!usage.is_empty()).then(|| section(&Usage::table(&usage)));
+        let parts = [
+            heading,
+            outcomes(ramp),
+            policies(only, victories),
+            cost + if campaign.is_lone() { "" } else { "\n" } + &details,
+        ];
+        return Vec::from_iter(parts.into_iter().chain(usage)).join("\n");
     }
-    let (pack, encounter) = (first.setup.pack.name(), &first.setup.encounter.name);
+    let (pack, encounter) = (first.subject.pack.name(), &first.subject.campaign.name);
     let heading = format!("{pack} › {encounter}: from seed {}\n", first.batch.seed);
     [heading, side_by_side(played), policies(first, victories)].join("\n")
 }
@@ -38,20 +50,20 @@ fn overview(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
     let is_shown = |policy: &Policy| victories.iter().any(|rates| rates[*policy].is_some());
     let policies: Vec<_> = Policy::VARIANTS.iter().copied().filter(is_shown).collect();
     let lines = encounters.iter().zip(victories).map(|(played, rates)| {
-        let Simulation { setup, batch, tally } = &played[0];
-        let whom = steered(&setup.encounter, batch.player.controls);
+        let Simulation { subject, batch, ramp } = &played[0];
+        let whom = steered(&subject.campaign, batch.player.controls);
         let rates = policies.iter().map(|&policy| known(rates[policy]));
-        let ticks = match tally.runs {
+        let ticks = match ramp.runs {
             0 => "-".into(),
-            _ => format!("{:.1} as {}", tally.mean_ticks(), batch.player.policy),
+            _ => format!("{:.1} as {}", ramp.mean_ticks(), batch.player.policy),
         };
-        row(&setup.encounter.id, [whom].into_iter().chain(rates).chain([ticks]))
+        row(subject.id(), [whom].into_iter().chain(rates).chain([ticks]))
     });
     let titles = policies.iter().map(Policy::to_string).chain(["ticks".into()]);
     let first = &encounters[0][0];
     format!(
         "{}: victory by player, from seed {}. Name an encounter for more.\n\n{}",
-        first.setup.pack.name(),
+        first.subject.pack.name(),
         first.batch.seed,
         table(2, row("encounter", ["playing".into()].into_iter().chain(titles)), lines)
     )
@@ -59,44 +71,59 @@ fn overview(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
 
 /// One column for each policy.
 fn side_by_side(played: &[Simulation]) -> String {
-    let across = |label: String, figure: &dyn Fn(&Tally) -> String| {
-        row(label, played.iter().map(|one| figure(&one.tally)))
+    let across = |label: String, figure: &dyn Fn(&Ramp) -> String| {
+        row(label, played.iter().map(|one| figure(&one.ramp)))
     };
-    let mut lines = vec![across("over".into(), &|tally| count(tally.runs, "fight"))];
+    let Simulation { subject, ramp: first, .. } = &played[0];
+    let mut lines = vec![across("over".into(), &|ramp| subject.count(ramp.runs))];
     for &outcome in Outcome::VARIANTS {
-        lines.push(across(outcome.to_string(), &|tally| known(Some(tally.outcome(outcome)))));
+        lines.push(across(outcome.to_string(), &|ramp| known(Some(ramp.outcome(outcome)))));
     }
-    lines.push(across("mean ticks".into(), &|tally| format!("{:.1}", tally.mean_ticks())));
-    for &mechanic in Mechanic::VARIANTS {
-        let share =
-            |tally: &Tally| percent(tally.rate(tally.mechanics[mechanic].fights).share(), 1);
-        lines.push(across(mechanic.to_string(), &share));
+    lines.push(across("mean ticks".into(), &|ramp| format!("{:.1}", ramp.mean_ticks())));
+    lines.push(across("HP lost".into(), &|ramp| format!("{:.1}%", ramp.hp_lost().value)));
+    for StageRow { stage, encounter, .. } in first.stage_rows(&subject.campaign) {
+        let reach = |ramp: &Ramp| known(Some(ramp.rate(ramp.stages[stage - 1].tally.runs)));
+        lines.extend(encounter.map(|id| across(format!("reach {stage} {id}"), &reach)));
     }
-    for (index, combatant) in played[0].setup.encounter.cast.iter().enumerate() {
-        let share = |tally: &Tally| percent(tally.rate(tally.combatants[index].defeats).share(), 0);
-        lines.push(across(format!("{} falls", combatant.id), &share));
+    if subject.campaign.is_lone() {
+        for &mechanic in Mechanic::VARIANTS {
+            let share = |ramp: &Ramp| {
+                percent(ramp.rate(ramp.stages[0].tally.mechanics[mechanic].fights).share(), 1)
+            };
+            lines.push(across(mechanic.to_string(), &share));
+        }
+        for (index, _) in first.stages[0].tally.participants() {
+            let share = |ramp: &Ramp| {
+                let (tally, own) = (&ramp.stages[0].tally, &ramp.stages[0].tally.combatants[index]);
+                percent(tally.rate_for(own, own.defeats).share(), 0)
+            };
+            lines.push(across(
+                format!("{} falls", subject.campaign.stages[0].encounter.cast[index].id),
+                &share,
+            ));
+        }
     }
     table(1, row("player", played.iter().map(|one| one.batch.player.policy.to_string())), lines)
 }
 
-fn policies(Simulation { setup, batch, .. }: &Simulation, victories: &Victories) -> String {
+fn policies(Simulation { subject, batch, .. }: &Simulation, victories: &Victories) -> String {
     let lines = victories.iter().filter_map(|(policy, rate)| {
         let rate = rate.filter(|rate| rate.runs > 0)?;
         Some(row(policy, [bar(rate.share(), 20), rate.to_string()]))
     });
-    let whom = steered(&setup.encounter, batch.player.controls);
+    let whom = steered(&subject.campaign, batch.player.controls);
     table(2, ["player", &format!("playing {whom}"), "victory"], lines)
 }
 
-fn outcomes(tally: &Tally) -> String {
+fn outcomes(ramp: &Ramp) -> String {
     let lines = Outcome::VARIANTS.iter().map(|&outcome| {
-        let (rate, [share, interval]) = (tally.outcome(outcome), tally.outcome_figures(outcome));
+        let (rate, [share, interval]) = (ramp.outcome(outcome), ramp.outcome(outcome).figures());
         row(outcome, [bar(rate.share(), 20), share, interval, rate.hits.to_string()])
     });
-    table(2, [&["outcome", ""], &Tally::OUTCOME_COLUMNS, &["fights"][..]].concat(), lines)
+    table(2, [&["outcome", ""], &Rate::COLUMNS, &["fights"][..]].concat(), lines)
 }
 
-fn details(Simulation { setup, tally, .. }: &Simulation) -> String {
+fn details(tally: &Tally, encounter: &Encounter) -> String {
     let bins = tally.histogram(40);
     let tallest = bins.iter().map(|&(_, fights)| fights).max().unwrap_or(0).max(1);
     let length = format!(
@@ -110,17 +137,19 @@ fn details(Simulation { setup, tally, .. }: &Simulation) -> String {
     );
     let mechanics =
         Mechanic::VARIANTS.iter().map(|&mechanic| row(mechanic, tally.mechanic_figures(mechanic)));
-    let everyone = || setup.encounter.cast.iter().zip(&tally.combatants);
+    let everyone = || tally.participants().map(|(index, own)| (&encounter.cast[index], own));
     let combatants =
         everyone().map(|(combatant, own)| row(&combatant.id, tally.combatant_figures(own)));
+    let has_abilities = !encounter.rules.content.abilities.is_empty();
+    let verbs = || Verb::VARIANTS.iter().filter(|&&verb| verb != Verb::Use || has_abilities);
     let mixes = everyone().map(|(combatant, own)| {
-        row(&combatant.id, Verb::VARIANTS.iter().map(|&verb| percent(own.action_share(verb), 0)))
+        row(&combatant.id, verbs().map(|&verb| percent(own.action_share(verb), 0)))
     });
     [
         length,
         table(1, ["mechanic"].into_iter().chain(Tally::MECHANIC_COLUMNS), mechanics),
         table(1, ["per fight"].into_iter().chain(Tally::COMBATANT_COLUMNS), combatants),
-        table(1, row("actions", Verb::VARIANTS.iter().map(Verb::to_string)), mixes),
+        table(1, row("actions", verbs().map(Verb::to_string)), mixes),
     ]
     .join("\n")
 }

@@ -1,11 +1,14 @@
 //! Applies settings to a plan. Each does what the same edit of the file would do, in their order.
 
 use super::field::{EntityField, SheetField};
-use super::{Field, Operator, Setting};
+use super::{Field, Knob, Operator, Setting};
 use crate::model::{Rules, limits};
+use crate::pack::compile::compile;
 use crate::pack::format::{EntityFile, LineFile};
 use crate::pack::plan::{Plan, PlannedLine};
+use crate::pack::problem::Problems;
 use crate::pack::{Pack, PackError};
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -19,7 +22,7 @@ impl Pack {
             let number = match field {
                 Field::Rule(constant) => &mut rules.constants[constant],
                 Field::Param(position) => &mut rules.params[position],
-                Field::Entity(_) => continue,
+                Field::Entity(_) | Field::Content(_) => continue,
             };
             *number = changed(setting, *number, &field.range(&self.rules))?;
         }
@@ -36,27 +39,35 @@ impl Pack {
         PackError::plain(format!("with {}, {message}", settings.join(", ")), help)
     }
 
-    /// Applies the settings of entities.
+    /// Applies the settings of abilities, statuses and entities.
     pub(in crate::pack) fn apply_settings(&self, plan: &mut Plan) -> Result<(), PackError> {
+        if let Cow::Owned(file) = self.file_as_set()? {
+            let problems = &mut Problems::default();
+            plan.scripts = compile(&file, &mut plan.rules, &self.labels, None, problems).into();
+        }
         for (done, setting) in self.settings.iter().enumerate() {
             match self.field(&setting.knob)? {
                 Field::Entity(EntityField::Sheet(field)) => {
-                    let heirs = self.heirs(setting, field, &self.settings[..done]);
+                    let heirs = self.heirs(&setting.knob, field, &self.settings[..done]);
                     plan.change_sheets(setting, field, &heirs)?
                 }
                 Field::Entity(EntityField::Hp) => plan.change_hp(setting)?,
                 Field::Entity(EntityField::Count) => plan.change_count(setting)?,
-                Field::Rule(_) | Field::Param(_) => {}
+                Field::Rule(_) | Field::Param(_) | Field::Content(_) => {}
             }
         }
         plan.check().map_err(|(message, help)| self.refusal(&message, &help))
     }
 
     /// The entities that take this number from the setting's own through `extends`.
-    fn heirs(&self, setting: &Setting, field: SheetField, earlier: &[Setting]) -> HashSet<&str> {
+    pub(super) fn heirs(
+        &self,
+        knob: &Knob,
+        field: SheetField,
+        earlier: &[Setting],
+    ) -> HashSet<&str> {
         let has_its_own = |entity: &EntityFile| {
-            let is_set =
-                |set: &Setting| set.knob.owner == entity.id && set.knob.key == setting.knob.key;
+            let is_set = |set: &Setting| set.knob.owner == entity.id && set.knob.key == knob.key;
             field.is_written_on(entity, &self.rules) || earlier.iter().any(is_set)
         };
         let mut children: HashMap<_, Vec<_>> = HashMap::new();
@@ -66,7 +77,7 @@ impl Pack {
             }
         }
         let mut heirs = HashSet::new();
-        let mut pending = children.remove(setting.knob.owner.as_str()).unwrap_or_default();
+        let mut pending = children.remove(knob.owner.as_str()).unwrap_or_default();
         while let Some(heir) = pending.pop() {
             pending.extend(children.remove(heir).unwrap_or_default());
             heirs.insert(heir);
@@ -85,7 +96,7 @@ impl SheetField {
         }
     }
 
-    fn is_replaced_by(self, line: &LineFile, rules: &Rules) -> bool {
+    pub(super) fn is_replaced_by(self, line: &LineFile, rules: &Rules) -> bool {
         match self {
             Self::Stat(_) | Self::Extra(_) => line.stats.contains_key(self.name(rules)),
             Self::MaxHp => line.max_hp.is_some(),
@@ -117,7 +128,7 @@ impl<'a> Plan<'a> {
                 line.needs_max_hp &= line.hp > Some(line.sheet.max_hp);
             }
         }
-        // These matter only to those whom a live edit adds, so they are no reason to refuse.
+        // These matter only to those whom a summons or a live edit adds, so they are no reason to refuse.
         for &entity in heirs.iter().chain([&owner]) {
             let old = field.get(&self.rules.sheets[entity], &self.rules);
             let value = setting.applied_to(old.unwrap_or(0));
@@ -196,7 +207,11 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn changed(setting: &Setting, old: i32, range: &RangeInclusive<i32>) -> Result<i32, PackError> {
+pub(super) fn changed(
+    setting: &Setting,
+    old: i32,
+    range: &RangeInclusive<i32>,
+) -> Result<i32, PackError> {
     let new = setting.applied_to(old);
     if range.contains(&new) {
         return Ok(new);

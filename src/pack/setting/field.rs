@@ -1,6 +1,7 @@
 //! What a knob's path means in one pack.
 
 use super::Knob;
+use super::content::ContentField;
 use crate::model::{Constant, ExtraId, ResourceId, Rules, Sheet, Stat, limits};
 use crate::pack::{Pack, PackError};
 use crate::text;
@@ -15,6 +16,8 @@ pub enum Field {
     Rule(Constant),
     /// By its position among the pack's `params`.
     Param(usize),
+    /// One of an ability or a status.
+    Content(ContentField),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +47,7 @@ impl Field {
             Self::Entity(EntityField::Count) => 0..=limits::COMBATANTS as i32,
             Self::Rule(constant) => constant.range(),
             Self::Param(_) => limits::PARAM,
+            Self::Content(field) => field.range(),
         }
     }
 
@@ -54,6 +58,11 @@ impl Field {
         }
         let step = ((value.abs() + 7) / 8).max(1);
         (6 * step, step)
+    }
+
+    /// Whether more of it should only ever help the one who has it.
+    pub fn is_strength(self) -> bool {
+        matches!(self, Self::Entity(EntityField::Sheet(SheetField::Stat(_) | SheetField::MaxHp)))
     }
 
     pub(super) fn needs_a_line(self) -> bool {
@@ -158,13 +167,22 @@ impl Pack {
                     text::suggest(name, rules.params.keys().map(String::as_str)),
                 )
             })
+        } else if let Some(field) = self.content_field(knob) {
+            field
         } else if is_entity {
             let help = text::suggest(key, EntityField::all(rules).map(|(name, _)| name));
             Err(unknown(format!("field `{key}` in {knob}"), help))
         } else {
             let help = match Constant::named(&path) {
                 Some(_) => format!("did you mean `rules.{path}`?"),
-                None => text::suggest(owner, rules.sheets.keys().map(String::as_str)),
+                None => {
+                    let abilities = self.file.abilities.iter().map(|own| &own.id);
+                    let statuses = self.file.statuses.iter().map(|own| &own.id);
+                    text::suggest(
+                        owner,
+                        rules.sheets.keys().chain(abilities).chain(statuses).map(String::as_str),
+                    )
+                }
             };
             Err(unknown(format!("entity `{owner}` in {knob}"), help))
         }

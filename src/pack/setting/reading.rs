@@ -1,13 +1,18 @@
 //! What knobs stand at, with the settings applied.
 
+use super::content::Record;
 use super::field::{EntityField, SheetField};
 use super::{Field, Knob};
+use crate::model::{Applied, Deed, Effect, Encounter};
+use crate::pack::format::PackFile;
 use crate::pack::plan::Plan;
 use crate::pack::{Pack, PackError};
 use indexmap::IndexSet;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-/// A knob's present value in one encounter.
+/// A knob's present value in one encounter or campaign.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
     pub knob: Knob,
@@ -26,12 +31,14 @@ impl std::fmt::Display for Reading {
 }
 
 impl Plan<'_> {
-    fn read(&self, knob: Knob, field: Field) -> Reading {
+    /// The values of one encounter. An entity that is only summoned has those of its sheet.
+    fn read(&self, knob: &Knob, field: Field) -> Vec<i32> {
         let lines = self.lines.iter().filter(|line| line.sheet.entity == knob.owner);
         let present = lines.clone().filter(|line| line.copies > 0);
-        let values: IndexSet<_> = match field {
-            Field::Rule(constant) => [self.rules.constants[constant]].into(),
-            Field::Param(position) => [self.rules.params[position]].into(),
+        match field {
+            Field::Rule(constant) => vec![self.rules.constants[constant]],
+            Field::Param(position) => vec![self.rules.params[position]],
+            Field::Content(_) => Vec::new(),
             Field::Entity(EntityField::Sheet(field)) if present.clone().next().is_none() => {
                 field.get(&self.rules.sheets[&knob.owner], &self.rules).into_iter().collect()
             }
@@ -39,38 +46,103 @@ impl Plan<'_> {
                 present.filter_map(|line| field.get(&line.sheet, &self.rules)).collect()
             }
             Field::Entity(EntityField::Hp) => present.map(|line| line.start_hp()).collect(),
-            Field::Entity(EntityField::Count) => {
-                [lines.map(|line| line.copies as i32).sum()].into()
-            }
-        };
-        Reading {
-            knob,
-            field,
-            values: values.into_iter().collect(),
-            range: field.range(&self.rules),
+            Field::Entity(EntityField::Count) => vec![lines.map(|line| line.copies as i32).sum()],
         }
     }
 }
 
-impl Pack {
-    /// The numbers of each entity in an encounter, and then the pack's params.
-    pub(crate) fn readings(&self, encounter: &str) -> Result<Vec<Reading>, PackError> {
-        let plan = &self.plan(Some(encounter))?;
-        let of_entity = |entity| {
-            SheetField::all(&plan.rules).map(move |field| {
-                let knob = Knob::new(entity, field.name(&plan.rules));
-                plan.read(knob, Field::Entity(EntityField::Sheet(field)))
-            })
+/// The fights of an encounter or a campaign, with the settings applied.
+struct Gauge<'a> {
+    plans: Vec<Plan<'a>>,
+    file: Cow<'a, PackFile>,
+}
+
+impl Gauge<'_> {
+    fn read(&self, knob: Knob, field: Field) -> Reading {
+        let has_it = |plan: &&Plan| plan.lines.iter().any(|line| line.sheet.entity == knob.owner);
+        let mut plans: Vec<_> = self.plans.iter().filter(has_it).collect();
+        plans.extend(self.plans.first().filter(|_| plans.is_empty()));
+        let values: IndexSet<_> = match field {
+            Field::Content(field) => [field.get(&self.file)].into(),
+            _ => plans.iter().flat_map(|plan| plan.read(&knob, field)).collect(),
         };
-        let params = plan.rules.params.keys().enumerate();
-        let params = params
-            .map(|(position, name)| plan.read(Knob::new("params", name), Field::Param(position)));
-        let readings = plan.copies().into_keys().flat_map(of_entity).chain(params);
+        let range = field.range(&self.plans[0].rules);
+        Reading { knob, field, values: values.into_iter().collect(), range }
+    }
+}
+
+impl Pack {
+    fn gauge<'a>(&'a self, id: &'a str) -> Result<Gauge<'a>, PackError> {
+        let plans = self.fight_ids(id).into_iter().map(|id| self.plan(Some(id)));
+        Ok(Gauge { plans: plans.collect::<Result<_, _>>()?, file: self.file_as_set()? })
+    }
+
+    /// The numbers of each entity in an encounter or a campaign, those of the abilities and
+    /// statuses that it can bring into play, and then the pack's params.
+    pub(crate) fn readings(&self, id: &str) -> Result<Vec<Reading>, PackError> {
+        let (gauge, rules, summoned) = (self.gauge(id)?, &self.rules, self.summoned_in(id));
+        let present = gauge.plans.iter().flat_map(|plan| plan.copies().into_keys());
+        let entities: IndexSet<_> = present.chain(summoned.iter().map(String::as_str)).collect();
+        let of_entities = entities.iter().flat_map(|entity| {
+            let named = |field: SheetField| {
+                (Knob::new(entity, field.name(rules)), Field::Entity(EntityField::Sheet(field)))
+            };
+            SheetField::all(rules).map(named)
+        });
+        let of_content = self.records_in_play(id).into_iter().flat_map(|record| {
+            let numbers = record.numbers(&self.file).into_iter();
+            numbers.map(move |(key, field)| {
+                (Knob::new(record.id(&self.file), &key), Field::Content(field))
+            })
+        });
+        let of_content =
+            of_content.filter(|(knob, field)| self.field(knob).is_ok_and(|meant| meant == *field));
+        let params = rules
+            .params
+            .keys()
+            .enumerate()
+            .map(|(position, name)| (Knob::new("params", name), Field::Param(position)));
+        let readings = of_entities
+            .chain(of_content)
+            .chain(params)
+            .map(|(knob, field)| gauge.read(knob, field));
         Ok(readings.filter(|reading| !reading.values.is_empty()).collect())
     }
 
-    pub(crate) fn reading(&self, knob: &Knob, encounter: &str) -> Result<Reading, PackError> {
-        Ok(self.plan(Some(encounter))?.read(knob.clone(), self.field(knob)?))
+    /// Follows each holder of the cast and the zones to its abilities, and to what those apply.
+    fn records_in_play(&self, id: &str) -> Vec<Record> {
+        let fights =
+            self.fight_ids(id).into_iter().filter(|_| !self.rules.content.holders.is_empty());
+        let (content, mut holders) = (&self.rules.content, IndexSet::new());
+        for Encounter { cast, map, .. } in fights.filter_map(|id| self.encounter(Some(id)).ok()) {
+            let statuses = cast
+                .iter()
+                .flat_map(|own| &own.start_statuses)
+                .map(|&status| content[status].holder);
+            let own =
+                cast.iter().map(|own| own.holder).chain(map.zones.iter().map(|zone| zone.holder));
+            holders.extend(own.chain([content.everyone]).flatten().chain(statuses));
+        }
+        let (mut abilities, mut followed) = (BTreeSet::new(), 0);
+        while let Some(holder) = holders.get_index(followed).map(|&holder| &content[holder]) {
+            followed += 1;
+            abilities.extend(holder.abilities.iter().map(|ability| ability.index()));
+            let triggers = holder.triggers.iter().map(|&id| &content[id].effects);
+            for effects in holder.abilities.iter().map(|&id| &content[id].effects).chain(triggers) {
+                Effect::visit(effects, &mut |effect| {
+                    if let Some(Deed::Apply { what: Applied::Status(status), .. }) = effect.deed {
+                        holders.insert(content[status].holder);
+                    }
+                });
+            }
+        }
+        let statuses = (0..content.statuses.len())
+            .filter(|&index| holders.contains(&content.statuses[index].holder));
+        abilities.into_iter().map(Record::Ability).chain(statuses.map(Record::Status)).collect()
+    }
+
+    pub(crate) fn reading(&self, knob: &Knob, id: &str) -> Result<Reading, PackError> {
+        Ok(self.gauge(id)?.read(knob.clone(), self.field(knob)?))
     }
 
     /// One line for each value in which this pack differs from an older one, whether in the file or
@@ -85,7 +157,11 @@ impl Pack {
         for knob in knobs {
             let read = |pack: &Self| {
                 // Two packs of one encounter each are compared whatever those are called.
-                let id = pack.encounter_id(None).unwrap_or(encounter);
+                let id = pack
+                    .encounter_id(None)
+                    .ok()
+                    .filter(|_| pack.file.campaigns.is_empty())
+                    .unwrap_or(encounter);
                 pack.reading(knob, id).ok()
             };
             let (Some(before), Some(after)) = (read(old), read(self)) else { continue };

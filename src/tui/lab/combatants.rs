@@ -1,10 +1,11 @@
 //! The lab's figures for each combatant, and the selected one's morale and mix of actions.
 
 use super::Section;
+use super::chart::Chart;
 use super::table::TableRow;
-use super::view::{LabView, chart};
+use super::view::LabView;
 use crate::lab::Tally;
-use crate::model::Verb;
+use crate::model::{Verb, Who};
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::{bar, left, right};
@@ -15,8 +16,9 @@ use strum::VariantArray;
 
 impl LabView<'_> {
     pub(super) fn draw_combatants(&self, canvas: &mut Canvas, panel: Rect) {
-        let (tally, encounter) = (self.tally, &self.study.setup.encounter);
-        let rows = encounter.everyone().zip(&tally.combatants).map(|(who, own)| {
+        let (tally, encounter) = (self.tally, self.encounter);
+        let rows = tally.participants().map(|(index, own)| {
+            let who = Who::at(index);
             let (glyph, style) = theme::side(encounter, who);
             let figures = tally.combatant_figures(own).map(Span::raw).into();
             TableRow {
@@ -38,9 +40,16 @@ impl LabView<'_> {
 
     pub(super) fn draw_morale(&self, canvas: &mut Canvas, panel: Rect) {
         let row = self.tab.row(Section::Combatants);
-        let (combatant, own) = (&self.study.setup.encounter.cast[row], &self.tally.combatants[row]);
-        canvas.title(panel, &format!("{}: morale by tick, and actions", combatant.name), false);
-        let mix_width = if panel.width > 70 { 27 } else { 15 };
+        let Some((index, own)) = self.tally.participants().nth(row) else { return };
+        let combatant = &self.encounter.cast[index];
+        canvas.title(panel, &format!("{}: morale, and actions", combatant.name), false);
+        let mix_width = if panel.width > 70 {
+            27
+        } else if panel.width > 44 {
+            15
+        } else {
+            0
+        };
         let [plot, mix] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(mix_width)])
             .spacing(2)
             .areas(padded(panel));
@@ -50,14 +59,21 @@ impl LabView<'_> {
             .map(f64::from)
             .zip([combatant.start.morale.into()].into_iter().chain(means))
             .collect();
-        chart(canvas, plot, &points, &[], [0.0, points.len() as f64 - 1.0], "");
+        Chart {
+            points: &points,
+            marked: None,
+            ends: [0, points.len() as i32 - 1],
+            across: "tick",
+            unit: "",
+        }
+        .draw(canvas, plot);
 
         let mut verbs: Vec<_> =
             Verb::VARIANTS.iter().filter(|&&verb| own.actions[verb] > 0).collect();
         verbs.sort_by_key(|&&verb| std::cmp::Reverse(own.actions[verb]));
         let lines = verbs.into_iter().map(|&verb| {
             let share = own.action_share(verb);
-            let bar = bar(share, None, usize::from(mix_width) - 15, ACCENT);
+            let bar = bar(share, None, usize::from(mix_width).saturating_sub(15), ACCENT);
             Line::from_iter(
                 [left(&verb.to_string(), 11, PLAIN)].into_iter().chain(bar).chain([right(
                     &percent(share, 0),

@@ -1,31 +1,59 @@
 //! The Lab tab's work. Results arrive in rounds, and a slow encounter gets fewer fights.
 
-use crate::ai::{Player, Policy};
-use crate::engine::Outcome;
-use crate::lab::{
-    Batch, Control, Direction, LabError, Rate, SweepRow, Tally, Trial, Variation, Worth,
-    quick_policies,
-};
-use crate::pack::Reading;
+use crate::ai::Player;
+use crate::campaign::Campaign;
+use crate::engine::Watch;
+use crate::lab::{Batch, Control, LabError, Review, Sighting, SweepRow, Trial, Variation, Worth};
+use crate::pack::{Pack, PackError, Reading, Setting};
 use crate::playtest::{Example, Moment};
 use crate::replay::Setup;
 use crate::tui::message::{Message, Worker};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-const FEWEST_RUNS_PER_VERSION: u64 = 20;
-const MOST_RUNS: u64 = 20_000;
-const MOST_RUNS_PER_VERSION: u64 = 5_000;
+const MOST_RUNS: u64 = 10_000;
+const MOST_RUNS_PER_POINT: u64 = 2_500;
+/// Looking closer at all the values takes about this many times as long as the first figures.
+const VALUES_EFFORT: u64 = 10;
 /// No round is begun after this long.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// An encounter or a campaign, in a pack with its settings.
+#[derive(Clone)]
+pub struct Version {
+    pub pack: Arc<Pack>,
+    pub id: String,
+}
+
+impl Version {
+    pub fn of(setup: &Setup) -> Self {
+        Self { pack: setup.pack.clone(), id: setup.encounter.id.clone() }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pack, &other.pack) && self.id == other.id
+    }
+
+    pub fn with(&self, settings: &[Setting]) -> Result<Self, PackError> {
+        Ok(Self { pack: self.pack.with(settings, Some(&self.id))?.into(), id: self.id.clone() })
+    }
+
+    fn campaign(&self) -> Result<Arc<Campaign>, PackError> {
+        self.pack.campaign(Some(&self.id)).map(Arc::new)
+    }
+
+    pub fn setup(&self, seed: u64) -> Result<Setup, PackError> {
+        Setup::new((*self.pack).clone(), Some(&self.id), seed)
+    }
+}
 
 pub enum LabNews {
-    Tally(Box<Tally>),
+    Review(Box<Review>),
+    /// The review has all of its findings.
+    Reviewed,
     Change(Box<(Trial, Trial)>),
-    Victory(Policy, Rate),
     Values(Vec<Worth>),
-    /// Of the value at this position.
-    Worth(usize, Direction, Box<Trial>),
     /// Where the knob of the curve stands.
     Reading(Reading),
     Point(Box<SweepRow>),
@@ -48,74 +76,72 @@ fn start(
     })
 }
 
-/// Simulates in growing rounds, and returns how many fights there was time for.
-fn simulate(
-    setup: &Setup,
+/// Does some work with ever more runs while there is time, and returns the last number.
+fn grow(
     batch: &Batch,
     most: u64,
     patience: Duration,
-    each: impl Fn(&Tally),
+    work: impl Fn(Batch) -> Result<(), LabError>,
 ) -> Result<u64, LabError> {
-    let (started, mut total) = (Instant::now(), Tally::new(&setup.encounter));
-    while total.runs < most && started.elapsed() < patience && !batch.control.is_stopped() {
-        let runs = (total.runs * 3 / 2).max(2).min(most - total.runs);
-        total.add(&Batch { seed: total.runs, runs, ..batch.clone() }.simulate(&setup.encounter)?);
-        if total.runs > 0 {
-            each(&total);
-        }
+    let (started, mut runs) = (Instant::now(), 0);
+    while runs < most && started.elapsed() < patience && !batch.control.is_stopped() {
+        runs = (4 * runs).clamp(2, most);
+        work(batch.with_runs(runs))?;
     }
-    Ok(total.runs)
+    Ok(runs)
 }
 
-pub fn survey(
-    setup: Setup,
-    previous: Option<Setup>,
-    player: Player,
-    outbox: &Sender<Message>,
-) -> Worker {
+pub fn survey(Version { pack, id }: Version, player: Player, outbox: &Sender<Message>) -> Worker {
     start(player, outbox, move |batch, send| {
-        let (started, id) = (Instant::now(), &setup.encounter.id);
-        let values = Worth::list(&setup.pack, id)?;
+        let (started, mut values) = (Instant::now(), Worth::list(&pack, &id)?);
         send(LabNews::Values(values.clone()));
-        let runs = simulate(&setup, &batch, MOST_RUNS, PATIENCE, |tally| {
-            send(LabNews::Tally(tally.clone().into()))
+        let show = |review: &Review| send(LabNews::Review(review.clone().into()));
+        let review = batch.with_runs(Review::RUNS).review_within(&pack, &id, PATIENCE, show)?;
+        log::info!(target: "lab", "{} runs, player {}, reviewed in {:.0?}", review.runs, player.policy, started.elapsed());
+        send(LabNews::Reviewed);
+
+        // A review leaves a value alone once it is known to be no finding, which is too soon to rank it.
+        values = review.values;
+        send(LabNews::Values(values.clone()));
+        let runs =
+            (review.runs * VALUES_EFFORT / (2 * values.len()).max(1) as u64).min(review.runs);
+        let listed = values.clone();
+        batch.with_runs(runs).worth(&pack, &id, &listed, |position, direction, trial| {
+            let own = &mut values[position].trials[direction];
+            *own = own.take().filter(|own| own.runs >= trial.runs).or(Some(trial));
         })?;
-        log::info!(target: "lab", "{runs} fights, player {}, in {:.0?}", player.policy, started.elapsed());
-        if let Some(previous) = previous {
-            let (before, mut after) = batch
-                .with_runs(runs)
-                .compare(&previous.encounter, std::slice::from_ref(&setup.encounter))?;
-            send(LabNews::Change((before, after.remove(0)).into()));
-        }
-        for policy in quick_policies().filter(|&policy| policy != player.policy) {
-            let batch = batch.played_as(policy);
-            let report =
-                |tally: &Tally| send(LabNews::Victory(policy, tally.outcome(Outcome::Victory)));
-            // A fault that only another policy runs into is no reason to show nothing.
-            if let Err(error) = simulate(&setup, &batch, MOST_RUNS / 2, PATIENCE / 4, report) {
-                log::warn!(target: "lab", "as {policy}, {error}");
-            }
-        }
-        let each =
-            batch.with_runs((runs / 4).clamp(FEWEST_RUNS_PER_VERSION, MOST_RUNS_PER_VERSION));
-        each.worth(&setup.pack, id, &values, |position, direction, trial| {
-            send(LabNews::Worth(position, direction, trial.into()))
-        })?;
+        Worth::rank(&mut values);
+        send(LabNews::Values(values));
         send(LabNews::Done);
         Ok(())
     })
 }
 
+pub fn change(before: Version, after: Version, player: Player, outbox: &Sender<Message>) -> Worker {
+    start(player, outbox, move |batch, send| {
+        // An earlier version that cannot be played leaves nothing to compare with.
+        let (Ok(before), after) = (before.campaign(), [after.campaign()?]) else { return Ok(()) };
+        let compare = |batch: Batch| {
+            let (before, mut after) = batch.compare(&before, &after)?;
+            send(LabNews::Change((before, after.remove(0)).into()));
+            Ok(())
+        };
+        grow(&batch, MOST_RUNS, PATIENCE, compare).map(drop)
+    })
+}
+
 pub fn sweep(
-    setup: Setup,
+    version: Version,
     variation: Variation,
     player: Player,
     outbox: &Sender<Message>,
 ) -> Worker {
     start(player, outbox, move |batch, send| {
-        let (pack, id) = (&setup.pack, &setup.encounter.id);
+        let (Version { pack, id }, campaign) = (&version, version.campaign()?);
         send(LabNews::Reading(pack.reading(&variation.knob, id)?));
-        let runs = simulate(&setup, &batch, MOST_RUNS_PER_VERSION / 2, PATIENCE / 10, |_| {})?;
+        let runs = grow(&batch, MOST_RUNS_PER_POINT, PATIENCE / 10, |batch| {
+            batch.victory(&campaign).map(drop)
+        })?;
         batch
             .with_runs(runs)
             .sweep(pack, id, &[variation], |row| send(LabNews::Point(row.into())))
@@ -123,8 +149,21 @@ pub fn sweep(
     })
 }
 
-pub fn example(setup: Setup, player: Player, moment: Moment, outbox: &Sender<Message>) -> Worker {
+/// Plays a fight to its sighting or, given an earlier version's setup, to where it parts from that.
+pub fn example(
+    setup: Setup,
+    sighting: Sighting,
+    earlier: Option<Setup>,
+    player: Player,
+    outbox: &Sender<Message>,
+) -> Worker {
     start(player, outbox, move |batch, send| {
+        let moment = match earlier {
+            Some(earlier) => Moment::Parting(earlier),
+            None => Moment::First(
+                Watch::new(&sighting.at, &setup.encounter).map_err(LabError::Request)?,
+            ),
+        };
         let example = Example::play(setup, player, &moment, &batch.control);
         send(LabNews::Example(
             example.map_err(|error| LabError::Request(error.to_string()))?.into(),

@@ -1,7 +1,10 @@
 //! The Lab tab: what is selected, and the results so far.
 
+mod chart;
 mod combatants;
+mod findings;
 mod jobs;
+mod layout;
 mod overview;
 mod study;
 mod table;
@@ -19,31 +22,43 @@ use super::overlay::Question;
 use super::reply::Reply;
 use crate::ai::Policy;
 use crate::engine::{EventKind, Happening, Mechanic, Outcome};
-use crate::lab::{Variation, Worth};
-use crate::playtest::Moment;
+use crate::lab::{Review, Sighting, Tally, Topic, Variation, Worth};
+use crate::model::Encounter;
+use crate::pack::{Pack, Setting};
 use crate::replay::Setup;
 use enum_map::{Enum, EnumMap};
+use jobs::Version;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use strum::VariantArray;
 use study::Study;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Enum, VariantArray, strum::Display,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Enum, strum::Display)]
 enum Section {
     #[default]
+    Findings,
     Outcomes,
-    Mechanics,
     Changes,
+    Mechanics,
+    #[strum(transparent)]
+    Table(Topic),
     Combatants,
     Values,
 }
 
-/// The version of the pack before the last reload, and what that reload changed.
-struct Previous {
-    setup: Setup,
+/// An earlier version of the pack, and what has changed since.
+#[derive(Clone)]
+struct Baseline {
+    version: Version,
     changes: Vec<String>,
+}
+
+/// Values that the user has turned, which are not in the file yet.
+struct Turned {
+    settings: Vec<Setting>,
+    version: Version,
+    /// The version without them.
+    from: Baseline,
 }
 
 #[derive(Default)]
@@ -54,69 +69,120 @@ pub struct LabTab {
     policy: Option<Policy>,
     /// Values that the user typed, in place of those around the selected one.
     typed: Option<Variation>,
-    previous: Option<Previous>,
+    /// What the sandbox plays, and by whom.
+    subject: Option<(Version, crate::model::Player)>,
+    /// The version before the last reload.
+    previous: Option<Baseline>,
+    turned: Option<Turned>,
     study: Option<Study>,
+    /// Ranked, though not while the user is among them.
+    values: Vec<Worth>,
     /// Plays the fight that the user asked to see.
     fetching: Option<Worker>,
-}
-
-/// The variant so many places on, going round at the ends.
-fn cycled<T: Enum + VariantArray + Copy>(from: T, places: isize) -> T {
-    T::VARIANTS[moved(from.into_usize(), places, T::VARIANTS.len())]
+    /// That fight's pack. While it is on show, the tab stays with its subject.
+    lent: Option<Arc<Pack>>,
 }
 
 impl LabTab {
     pub fn supersede(&mut self, setup: Setup, changes: Vec<String>) {
-        (self.previous, self.study, self.fetching) =
-            (Some(Previous { setup, changes }), None, None);
+        self.previous = Some(Baseline { version: Version::of(&setup), changes });
+        (self.study, self.fetching) = (None, None);
     }
 
     /// Stops what is unfinished, while the tab is out of sight. It starts anew on return.
     pub fn rest(&mut self) {
         self.fetching = None;
-        self.study.take_if(|study| !study.is_done);
         if let Some(study) = &mut self.study {
-            study.curve.take_if(|curve| curve.rows.len() < curve.variation.points());
+            study.pause();
         }
+    }
+
+    fn baseline(&self) -> Option<&Baseline> {
+        self.turned.as_ref().map(|turned| &turned.from).or(self.previous.as_ref())
     }
 
     /// Starts whatever work the present version, player and selection still need.
     pub fn follow(&mut self, setup: &Setup, outbox: &Sender<Message>) {
-        let own = setup.encounter.played_by;
+        let is_lent = self.lent.as_ref().is_some_and(|lent| Arc::ptr_eq(lent, &setup.pack));
+        let (subject, own) = self
+            .subject
+            .take()
+            .filter(|_| is_lent)
+            .unwrap_or_else(|| (Version::of(setup), setup.encounter.played_by));
+        self.turned.take_if(|turned| !turned.from.version.is(&subject));
+        let version = self.turned.as_ref().map_or(&subject, |turned| &turned.version).clone();
         let player = own.with(self.policy.unwrap_or(own.policy));
-        self.study.take_if(|study| {
-            !Arc::ptr_eq(&study.setup.pack, &setup.pack) || study.player != player
-        });
-        let previous = || self.previous.as_ref().map(|previous| previous.setup.clone());
-        self.study.get_or_insert_with(|| Study::start(setup, previous(), player, outbox));
+        self.subject = Some((subject, own));
+
+        if self.study.as_ref().is_none_or(|study| {
+            study.is_paused || !study.version.is(&version) || study.player != player
+        }) {
+            let shown = self
+                .study
+                .take()
+                .filter(|study| study.version.id == version.id && study.player == player);
+            let earlier = self.baseline().map(|baseline| baseline.version.clone());
+            self.study = Some(Study::start(version, earlier, player, shown, outbox));
+        }
         if let (Some(variation), Some(study)) = (self.variation(), &mut self.study)
-            && study.tally.is_some()
+            && (study.is_reviewed || (self.section == Section::Values && study.review.is_some()))
         {
             study.chart(variation, outbox);
         }
     }
 
     pub fn hear(&mut self, news: LabNews) {
-        // When the values are ranked, one that the user has gone to stays selected.
-        let chosen = self.selected_value().map(|worth| worth.reading.knob.clone());
-        let chosen =
-            chosen.filter(|_| self.rows[Section::Values] > 0 && matches!(news, LabNews::Done));
-        let Some(study) = &mut self.study else { return };
-        study.hear(news);
-        if let Some(knob) = chosen {
-            let row = study.values.iter().position(|worth| worth.reading.knob == knob);
-            self.rows[Section::Values] = row.unwrap_or(0);
+        match (news, &mut self.study) {
+            (LabNews::Values(values), _) => self.list(values),
+            (news, Some(study)) => study.hear(news),
+            (_, None) => {}
         }
     }
 
+    /// Takes in the values. One that the user has gone to stays selected, and stays put while turned.
+    fn list(&mut self, mut values: Vec<Worth>) {
+        let place = |all: &[Worth], own: &Worth| {
+            all.iter().position(|other| other.reading.knob == own.reading.knob)
+        };
+        if self.turned.is_some()
+            || values.iter().all(|own| own.trials.values().all(Option::is_none))
+        {
+            values.sort_by_cached_key(|own| place(&self.values, own).unwrap_or(usize::MAX));
+        }
+        let chosen = self
+            .selected_value()
+            .filter(|_| self.rows[Section::Values] > 0 || self.section == Section::Values);
+        self.rows[Section::Values] = chosen.and_then(|own| place(&values, own)).unwrap_or(0);
+        self.values = values;
+    }
+
+    fn review(&self) -> Option<&Review> {
+        self.study.as_ref()?.review.as_ref()
+    }
+
+    /// The fight whose mechanics and combatants are shown: the selected stage, or the first after it.
+    fn fight(&self) -> Option<(usize, &Encounter, &Tally)> {
+        let (review, selected) = (self.review()?, self.row(Section::Table(Topic::Stages)));
+        let fights =
+            review.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
+        let (index, stage) =
+            fights.min_by_key(|&(index, _)| (index < selected, index.abs_diff(selected)))?;
+        Some((index, &stage.encounter, &review.ramp.stages[index].tally))
+    }
+
     fn length(&self, section: Section) -> usize {
-        self.study.as_ref().map_or(0, |study| match section {
+        let (Some(study), Some(review)) = (&self.study, self.review()) else { return 0 };
+        match section {
+            Section::Findings => review.findings.len(),
             Section::Outcomes => Outcome::VARIANTS.len(),
             Section::Mechanics => Mechanic::VARIANTS.len(),
             Section::Changes => study.change.as_ref().map_or(0, |(_, trial)| trial.flips.len()),
-            Section::Combatants => study.setup.encounter.cast.len(),
-            Section::Values => study.values.len(),
-        })
+            Section::Table(topic) => study.table(topic).map_or(0, |table| table.rows.len()),
+            Section::Combatants => {
+                self.fight().map_or(0, |(_, _, tally)| tally.participants().count())
+            }
+            Section::Values => self.values.len(),
+        }
     }
 
     fn row(&self, section: Section) -> usize {
@@ -124,7 +190,7 @@ impl LabTab {
     }
 
     fn selected_value(&self) -> Option<&Worth> {
-        self.study.as_ref()?.values.get(self.row(Section::Values))
+        self.values.get(self.rows[Section::Values]).or(self.values.last())
     }
 
     fn variation(&self) -> Option<Variation> {
@@ -132,14 +198,35 @@ impl LabTab {
     }
 
     pub fn sweep_over(&mut self, variation: Variation, setup: &Setup) -> Result<(), String> {
+        let Version { pack, id } =
+            self.study.as_ref().map_or_else(|| Version::of(setup), |study| study.version.clone());
         Variation::check_size(std::slice::from_ref(&variation))
-            .and_then(|()| variation.check(&setup.pack, &setup.encounter.id))
+            .and_then(|()| variation.check(&pack, &id))
             .map_err(|error| error.brief())?;
         self.typed = Some(variation);
         Ok(())
     }
 
-    pub fn run(&mut self, command: Command) {
+    pub fn command(&mut self, command: Command, outbox: &Sender<Message>) -> Option<Reply> {
+        match (command, self.section) {
+            (Command::Confirm, Section::Values) => {
+                return Reply::open(
+                    Question::Sweep.ask("Sweep PATH=LOW..HIGH", &self.variation()?.to_string()),
+                );
+            }
+            (Command::Confirm, _) => return self.open_fight(outbox),
+            (Command::Left, Section::Values) => return self.turn_value(-1),
+            (Command::Right, Section::Values) => return self.turn_value(1),
+            (Command::Left, _) => self.turn_page(-1),
+            (Command::Right, _) => self.turn_page(1),
+            (Command::Undo, _) => self.turned = None,
+            (Command::Write, _) => return self.write(),
+            _ => self.select(command),
+        }
+        None
+    }
+
+    fn select(&mut self, command: Command) {
         let (section, before) = (self.section, self.row(Section::Values));
         let beyond = self
             .row(section)
@@ -154,10 +241,13 @@ impl LabTab {
             (Command::NextPanel, _) => self.turn(1),
             (Command::PreviousPanel, _) => self.turn(-1),
             (Command::NextPolicy, _) => {
+                let next = |from: Policy| {
+                    Policy::VARIANTS[moved(from.into_usize(), 1, Policy::VARIANTS.len())]
+                };
                 self.policy = self
                     .study
                     .as_ref()
-                    .map(|study| cycled(self.policy.unwrap_or(study.player.policy), 1))
+                    .map(|study| next(self.policy.unwrap_or(study.player.policy)))
             }
             _ => {}
         }
@@ -166,12 +256,35 @@ impl LabTab {
         }
     }
 
+    fn can_select(&self, section: Section) -> bool {
+        section == Section::Findings || self.length(section) > 0
+    }
+
     /// Goes on to the next section that has anything to select.
     fn turn(&mut self, sections: isize) {
-        let next = |&section: &Section| Some(cycled(section, sections));
-        let mut ahead =
-            std::iter::successors(Some(self.section), next).skip(1).take(Section::VARIANTS.len());
-        self.section = ahead.find(|&section| self.length(section) > 0).unwrap_or(self.section);
+        let all = (0..layout::PAGES.len()).flat_map(layout::sections);
+        let all: Vec<_> = all.filter(|&own| own == self.section || self.can_select(own)).collect();
+        let present = all.iter().position(|&own| own == self.section).unwrap_or(0);
+        self.section = all[moved(present, sections, all.len())];
+    }
+
+    fn turn_page(&mut self, pages: isize) {
+        let page = |section| {
+            (0..layout::PAGES.len())
+                .position(|page| layout::sections(page).any(|own| own == section))
+        };
+        let from = page(self.section);
+        for _ in 0..self.rows.len() {
+            if page(self.section) == from {
+                self.turn(pages);
+            }
+        }
+        self.open_page(page(self.section).unwrap_or(0));
+    }
+
+    fn open_page(&mut self, page: usize) {
+        self.section =
+            layout::sections(page).find(|&own| self.can_select(own)).unwrap_or(self.section);
     }
 
     fn enter(&mut self, sections: isize, row: usize) {
@@ -183,9 +296,9 @@ impl LabTab {
     pub fn click(&mut self, click: Click) -> bool {
         let before = (self.section, self.rows);
         match click {
-            Click::Panel(section) => self.section = Section::VARIANTS[section],
+            Click::Panel(section) => self.section = Section::from_usize(section),
             Click::Row(section, row) => {
-                self.section = Section::VARIANTS[section];
+                self.section = Section::from_usize(section);
                 self.rows[self.section] = row;
                 self.typed.take_if(|_| before.1[Section::Values] != self.rows[Section::Values]);
                 return before == (self.section, self.rows);
@@ -195,39 +308,57 @@ impl LabTab {
         false
     }
 
-    pub fn confirm(&mut self, outbox: &Sender<Message>) -> Option<Reply> {
-        let (row, variation) = (self.row(self.section), self.variation());
-        let study = self.study.as_ref()?;
-        let tally = study.tally.as_ref()?;
-        let first = |happening: Happening| Moment::First(happening.into());
-        let (seed, moment) = match self.section {
-            Section::Outcomes => (
-                tally.outcomes[Outcome::VARIANTS[row]].first_seed,
-                first(Happening::Event(EventKind::FightEnd)),
-            ),
-            Section::Mechanics => (
-                tally.mechanics[Mechanic::VARIANTS[row]].first_seed,
-                first(Happening::Mechanic(Mechanic::VARIANTS[row])),
-            ),
-            Section::Changes => (
-                Some(study.change.as_ref()?.1.flips.get(row)?.seed),
-                Moment::Parting(self.previous.as_ref()?.setup.clone()),
-            ),
-            Section::Combatants => return None,
-            Section::Values => {
-                return Reply::open(
-                    Question::Sweep.ask("Sweep PATH=LOW..HIGH", &variation?.to_string()),
-                );
+    /// The fight that shows the selected row, and the version that it is to be told apart from.
+    fn sighting(&self) -> Option<(Sighting, Option<&Version>)> {
+        let (study, review, row) = (self.study.as_ref()?, self.review()?, self.row(self.section));
+        let (stage, encounter, tally) = self.fight()?;
+        let sighting = match self.section {
+            Section::Findings => review.findings.get(row)?.example.clone(),
+            Section::Outcomes => review.outcomes[row].example.clone()?,
+            Section::Table(topic) => study.table(topic)?.rows.get(row)?.example.clone()?,
+            Section::Mechanics => {
+                let mechanic = Mechanic::VARIANTS[row];
+                Sighting::at(
+                    tally.mechanics[mechanic].first_seed?,
+                    Happening::Mechanic(mechanic),
+                    None,
+                )
+                .in_stage(stage)
             }
+            Section::Combatants => {
+                let (index, own) = tally.participants().nth(row)?;
+                let fall = own.first_fall.map(|seed| (seed, EventKind::Defeated));
+                let (seed, kind) = fall.or(own.first_turn.map(|seed| (seed, EventKind::Action)))?;
+                Sighting::of(seed, kind, Some(&encounter.cast[index].id)).in_stage(stage)
+            }
+            Section::Changes => {
+                let seed = study.change.as_ref()?.1.flips.get(row)?.seed;
+                return Some((Sighting::end(seed), Some(&self.baseline()?.version)));
+            }
+            Section::Values => return None,
         };
-        let Some(seed) = seed else {
-            return Reply::info(format!(
-                "That did not happen in {}",
-                crate::text::count(tally.runs, "fight")
-            ));
+        let without = sighting.setting.is_some().then_some(&study.version);
+        Some((sighting, without))
+    }
+
+    fn open_fight(&mut self, outbox: &Sender<Message>) -> Option<Reply> {
+        let (study, review) =
+            (self.study.as_ref()?, self.review().filter(|_| self.length(self.section) > 0)?);
+        let Some((sighting, earlier)) = self.sighting() else {
+            let runs = crate::text::count(review.runs, crate::lab::unit(&review.campaign));
+            return Reply::info(format!("That did not happen in {runs}"));
         };
-        self.fetching =
-            Some(jobs::example(study.setup.with_seed(seed), study.player, moment, outbox));
+        let (seed, player) =
+            (sighting.seed, study.player.with(sighting.policy.unwrap_or(study.player.policy)));
+        let setup =
+            study.version.with(sighting.setting.as_slice()).and_then(|version| version.setup(seed));
+        let (setup, earlier) = match (setup, earlier.map(|version| version.setup(seed)).transpose())
+        {
+            (Ok(setup), Ok(earlier)) => (setup, earlier),
+            (Err(error), _) | (_, Err(error)) => return Reply::error(error.brief()),
+        };
+        self.lent = Some(setup.pack.clone());
+        self.fetching = Some(jobs::example(setup, sighting, earlier, player, outbox));
         Reply::info(format!("Playing seed {seed}…"))
     }
 }

@@ -4,10 +4,10 @@ use super::Section;
 use super::table::TableRow;
 use super::view::LabView;
 use crate::engine::{Mechanic, Outcome};
-use crate::lab::{Paired, Tally};
+use crate::lab::{Paired, Rate, Tally};
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
-use crate::tui::cells::{cut, left, paragraph, pointer};
+use crate::tui::cells::{cut, left, pointer};
 use crate::tui::keymap::{Command, key};
 use crate::tui::theme::{ACCENT, BAD, FAINT, GOOD, LOUD, PLAIN, STRONG};
 use enum_map::Enum;
@@ -24,13 +24,13 @@ fn emphasis(change: Paired) -> Style {
 impl LabView<'_> {
     pub(super) fn draw_outcomes(&self, canvas: &mut Canvas, panel: Rect) {
         let rows = Outcome::VARIANTS.iter().map(|&outcome| {
-            let [share, interval] = self.tally.outcome_figures(outcome);
+            let [share, interval] = self.review.ramp.outcome(outcome).figures();
             let change = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
             let change = change.map(|change| Span::styled(change.to_string(), emphasis(change)));
             TableRow {
                 label: outcome.to_string(),
                 bar: Some((
-                    self.tally.outcome(outcome).share(),
+                    self.review.ramp.outcome(outcome).share(),
                     if outcome == Outcome::Victory { GOOD } else { BAD },
                 )),
                 figures: [Span::styled(share, STRONG), Span::styled(interval, FAINT)]
@@ -41,7 +41,7 @@ impl LabView<'_> {
             }
         });
         let change = self.study.change.as_ref().map(|_| "change");
-        let columns: Vec<_> = Tally::OUTCOME_COLUMNS.into_iter().chain(change).collect();
+        let columns: Vec<_> = Rate::COLUMNS.into_iter().chain(change).collect();
         self.table(canvas, panel, Section::Outcomes, &columns, &Vec::from_iter(rows));
     }
 
@@ -73,7 +73,8 @@ impl LabView<'_> {
         canvas.title(
             panel,
             &format!(
-                "Ticks: mean {:.1}, longest {}",
+                "{}: mean {:.1}, longest {}",
+                self.of_fight("Fights by ticks"),
                 tally.mean_ticks(),
                 tally.ticks_percentile(100)
             ),
@@ -101,16 +102,11 @@ impl LabView<'_> {
     }
 
     pub(super) fn draw_changes(&self, canvas: &mut Canvas, panel: Rect) {
-        canvas.title(panel, "Since the last version", self.is_focused(Section::Changes));
+        let title =
+            if self.tab.turned.is_some() { "Against the file" } else { "Since the last version" };
+        canvas.title(panel, title, self.is_focused(Section::Changes));
         let width = usize::from(padded(panel).width);
-        let Some(previous) = &self.tab.previous else {
-            let hint = format!(
-                "Save the pack in any editor, or press {}, and this shows what the change did, seed for seed.",
-                key(Command::OpenPack)
-            );
-            canvas.text(padded(panel), paragraph(&hint, width, FAINT).collect(), 0);
-            return;
-        };
+        let Some(previous) = self.tab.baseline() else { return };
         let plain = |line: Line<'static>| (line, None);
         let more = (previous.changes.len() > 2)
             .then(|| format!("and {} more ({})", previous.changes.len() - 1, key(Command::Report)));

@@ -1,28 +1,28 @@
-//! What is known so far about one version of an encounter under one player.
+//! What is known so far about one version of an encounter or a campaign under one player.
 
-use super::jobs::{self, LabNews};
-use crate::lab::{Rate, SweepRow, Tally, Trial, Variation, Worth};
-use crate::model::{Player, Policy};
+use super::jobs::{self, LabNews, Version};
+use crate::lab::{Review, SweepRow, Table, Topic, Trial, Variation};
+use crate::model::Player;
 use crate::pack::Reading;
-use crate::replay::Setup;
 use crate::tui::message::{Message, Worker};
-use enum_map::EnumMap;
 use std::sync::mpsc::Sender;
 
 pub struct Study {
-    pub setup: Setup,
+    pub version: Version,
     pub player: Player,
-    pub tally: Option<Tally>,
-    /// The victory rate under this player's policy and each quick one.
-    pub victories: EnumMap<Policy, Option<Rate>>,
-    /// The previous version's trial, and this one's against it.
+    /// Until the first figures come, it may be that of the version before.
+    pub review: Option<Review>,
+    tables: Vec<Table>,
+    /// The earlier version's trial, and this one's against it.
     pub change: Option<(Trial, Trial)>,
-    /// In the pack's order while they are being tried, and then ranked.
-    pub values: Vec<Worth>,
     pub curve: Option<Curve>,
     pub failure: Option<String>,
+    /// Whether it has all of its findings.
+    pub is_reviewed: bool,
     pub is_done: bool,
-    _worker: Worker,
+    /// Whether its work was stopped short, so that it has to start anew.
+    pub is_paused: bool,
+    workers: Vec<Worker>,
 }
 
 pub struct Curve {
@@ -33,30 +33,48 @@ pub struct Curve {
 }
 
 impl Study {
+    /// `shown` stays on the screen until there is something newer.
     pub fn start(
-        setup: &Setup,
-        previous: Option<Setup>,
+        version: Version,
+        earlier: Option<Version>,
         player: Player,
+        shown: Option<Self>,
         outbox: &Sender<Message>,
     ) -> Self {
+        let change = earlier.map(|earlier| jobs::change(earlier, version.clone(), player, outbox));
+        let (review, tables) = shown.map(|study| (study.review, study.tables)).unwrap_or_default();
         Self {
-            setup: setup.clone(),
+            workers: change
+                .into_iter()
+                .chain([jobs::survey(version.clone(), player, outbox)])
+                .collect(),
+            version,
             player,
-            tally: None,
-            victories: EnumMap::default(),
+            review,
+            tables,
             change: None,
-            values: Vec::new(),
             curve: None,
             failure: None,
+            is_reviewed: false,
             is_done: false,
-            _worker: jobs::survey(setup.clone(), previous, player, outbox),
+            is_paused: false,
         }
+    }
+
+    pub fn pause(&mut self) {
+        self.workers.clear();
+        self.is_paused |= !self.is_done;
+        self.curve.take_if(|curve| curve.rows.len() < curve.variation.points());
+    }
+
+    pub fn table(&self, topic: Topic) -> Option<&Table> {
+        self.tables.iter().find(|table| table.topic == topic)
     }
 
     /// Starts on a curve, unless it is the one in hand.
     pub fn chart(&mut self, variation: Variation, outbox: &Sender<Message>) {
         if self.curve.as_ref().is_none_or(|curve| curve.variation != variation) {
-            let worker = jobs::sweep(self.setup.clone(), variation.clone(), self.player, outbox);
+            let worker = jobs::sweep(self.version.clone(), variation.clone(), self.player, outbox);
             self.curve =
                 Some(Curve { variation, reading: None, rows: Vec::new(), _worker: worker });
             self.failure.take_if(|_| self.is_done);
@@ -65,24 +83,19 @@ impl Study {
 
     pub fn hear(&mut self, news: LabNews) {
         match (news, &mut self.curve) {
-            (LabNews::Tally(tally), _) => {
-                self.victories[self.player.policy] = Some(tally.outcome(crate::Outcome::Victory));
-                self.tally = Some(*tally);
+            (LabNews::Review(review), _) => {
+                (self.tables, self.review) = (review.tables(), Some(*review))
             }
-            (LabNews::Victory(policy, rate), _) => self.victories[policy] = Some(rate),
             (LabNews::Change(trials), _) => self.change = Some(*trials),
-            (LabNews::Values(values), _) => self.values = values,
-            (LabNews::Worth(position, direction, trial), _) => {
-                self.values[position].trials[direction] = Some(*trial)
-            }
             (LabNews::Reading(reading), Some(curve)) => curve.reading = Some(reading),
             (LabNews::Point(row), Some(curve)) => curve.rows.push(*row),
             (LabNews::Failed(failure), _) => self.failure = Some(failure),
-            (LabNews::Done, _) => {
-                Worth::rank(&mut self.values);
-                self.is_done = true;
-            }
-            (LabNews::Reading(_) | LabNews::Point(_) | LabNews::Example(_), _) => {}
+            (LabNews::Reviewed, _) => self.is_reviewed = true,
+            (LabNews::Done, _) => self.is_done = true,
+            (
+                LabNews::Reading(_) | LabNews::Point(_) | LabNews::Values(_) | LabNews::Example(_),
+                _,
+            ) => {}
         }
     }
 }

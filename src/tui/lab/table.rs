@@ -49,8 +49,14 @@ impl LabView<'_> {
         let room = |widths: &[usize]| usize::from(area.width).saturating_sub(widths.iter().sum());
         let longest =
             rows.iter().map(|row| row.lead().width() + Span::raw(&row.label).width()).max();
-        let wanted = longest.unwrap_or(0).max(section.to_string().len()) + 2;
-        while room(&widths) < wanted.min(LEAST_LABEL_WIDTH) && widths.pop().is_some() {}
+        let title = match section {
+            Section::Mechanics | Section::Combatants => self.of_fight(&section.to_string()),
+            _ => section.to_string(),
+        };
+        let wanted = longest.unwrap_or(0).max(Span::raw(&title).width()) + 2;
+        while room(&widths) < wanted.min(LEAST_LABEL_WIDTH.max(title.len() + 2))
+            && widths.pop().is_some()
+        {}
         let labels = wanted.min(room(&widths));
         let bars = room(&widths) - labels;
 
@@ -59,8 +65,8 @@ impl LabView<'_> {
         let first = selected.saturating_sub(height.saturating_sub(1) * 2 / 3).min(last_page);
         let shown = rows.iter().enumerate().skip(first).take(height);
         let lines = shown.clone().map(|(index, row)| {
-            let name =
-                cells::name(&row.label, labels.saturating_sub(1 + row.lead().width()), row.style);
+            let fit = if row.glyph.is_some() { cells::name } else { cells::left };
+            let name = fit(&row.label, labels.saturating_sub(1 + row.lead().width()), row.style);
             let label =
                 Line::from(vec![pointer(is_focused && index == selected), row.lead(), name]);
             let bar =
@@ -83,7 +89,7 @@ impl LabView<'_> {
             .column_spacing(0)
             .render(with_border, canvas.buffer);
 
-        canvas.title(panel, &section.to_string(), is_focused);
+        canvas.title(panel, &title, is_focused);
         for (place, (index, _)) in area.rows().zip(shown) {
             canvas.target(place, Click::Row(section.into_usize(), index));
         }

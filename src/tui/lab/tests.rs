@@ -1,4 +1,5 @@
 use super::*;
+use crate::campaign::Campaign;
 use crate::lab::{Batch, Direction, Trial};
 use crate::pack::Pack;
 
@@ -40,16 +41,16 @@ fn settle(tab: &mut LabTab, setup: &Setup) {
 fn the_tabs_figures_are_those_of_the_edited_file() {
     let (mut tab, setup) = (LabTab::default(), orcs(0));
     let assert_plays_as = |trial: &Trial, more| {
-        let edited = Batch::of(trial.runs).victory(&orcs(more).encounter).unwrap();
+        let edited =
+            Batch::of(trial.runs).victory(&Campaign::of_one(orcs(more).encounter).into()).unwrap();
         assert_eq!(trial.victory(), edited, "{more}");
     };
     settle(&mut tab, &setup);
-    let study = tab.study.as_ref().unwrap();
-    assert!(crate::lab::quick_policies().all(|policy| study.victories[policy].is_some()));
+    assert_eq!(tab.review().unwrap().players.len(), crate::lab::quick_policies().count());
     let row =
-        study.values.iter().position(|own| own.reading.knob.to_string() == "orc.vigor").unwrap();
+        tab.values.iter().position(|own| own.reading.knob.to_string() == "orc.vigor").unwrap();
     for &direction in Direction::VARIANTS {
-        assert_plays_as(study.values[row].trials[direction].as_ref().unwrap(), direction.step());
+        assert_plays_as(tab.values[row].trials[direction].as_ref().unwrap(), direction.step());
     }
 
     tab.click(Click::Row(Section::Values.into_usize(), row));

@@ -183,8 +183,7 @@ impl Sandbox {
             (_, Command::Export) => return self.export(),
             (Tab::Lab | Tab::Log, Command::Back) => self.tab = Tab::Fight,
             (Tab::Fight, _) => return self.play(command, scroll_limit),
-            (Tab::Lab, Command::Confirm) => return self.lab.confirm(&self.outbox),
-            (Tab::Lab, _) => self.lab.run(command),
+            (Tab::Lab, _) => return self.lab.command(command, &self.outbox),
             (Tab::Log, _) => self.log.run(command),
         }
         None

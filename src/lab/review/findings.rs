@@ -1,0 +1,182 @@
+//! When a figure is a finding, and the findings about lengths and about players.
+
+use super::diary::{Diary, STALL_TICKS};
+use super::{Finding, FindingKind, PlayerRow, Review, Reviewer};
+use crate::engine::{EventKind, Outcome};
+use crate::lab::find::Sightings;
+use crate::lab::spread::Finds;
+use crate::lab::stats::Sample;
+use crate::lab::{LabError, Paired, Rate, Sighting, quick_policies};
+use crate::model::Policy;
+use crate::text::percent;
+use enum_map::EnumMap;
+
+/// The chance that one kind of question gives a finding by luck alone, over all that is asked.
+const FALSE_ALARM: f64 = 0.01;
+/// A flaw of the fights' lengths must be in more than this percentage of them.
+const RARE: f64 = 1.0;
+/// Skill that adds fewer points of victory than this does not matter.
+const SKILL_POINTS: f64 = 5.0;
+/// From this victory rate up, skill can only show in what a fight costs.
+const EASY: f64 = 95.0;
+/// It does if it saves this percentage of the party's HP.
+const SKILL_HP: f64 = 2.0;
+
+/// How many standard errors a figure must clear, given how many are looked at.
+#[derive(Clone, Copy)]
+pub struct Proof(f64);
+
+impl Proof {
+    /// A tail beyond z is below e^(-z²/2), and the chance of an alarm is shared out evenly.
+    pub fn among(comparisons: usize) -> Self {
+        Self((2.0 * (comparisons.max(1) as f64 / FALSE_ALARM).ln()).sqrt())
+    }
+
+    /// The least and the most that a difference can be.
+    pub fn bounds(self, change: Paired) -> [f64; 2] {
+        change.interval_at(self.0)
+    }
+
+    /// The least that its size can be.
+    pub fn least(self, change: Paired) -> f64 {
+        let [low, high] = self.bounds(change);
+        low.max(-high).max(0.0)
+    }
+
+    fn is_common(self, rate: Rate) -> bool {
+        rate.interval_at(self.0)[0] > RARE
+    }
+}
+
+/// The change from one list of seeds won to another, over the first seeds.
+fn paired(from: &Finds, to: &Finds, end: u64, runs: u64) -> Paired {
+    let only = |own: &Finds, other: &Finds| {
+        own.0.iter().filter(|&seed| *seed < end && other.0.binary_search(seed).is_err()).count()
+            as u64
+    };
+    Paired { gained: only(to, from), lost: only(from, to), runs, is_exact: false }
+}
+
+impl Reviewer<'_> {
+    pub(super) fn long_and_short_fights(&self, diary: &Diary) -> Vec<Finding> {
+        let (proof, unit, rate) = (Proof::among(2), self.unit(), |hits| diary.ramp.rate(hits));
+        let finding = |kind, rate: Rate, text: String, example: Option<Sighting>| {
+            let example = example.filter(|_| proof.is_common(rate))?;
+            let subject = self.campaign.stages[example.stage?].encounter.id.clone();
+            let place = if self.campaign.is_lone() {
+                String::new()
+            } else {
+                format!(" It happens in {subject}.")
+            };
+            Some(Finding {
+                kind,
+                subject,
+                text: format!("{rate} of {unit}s {text}{place}"),
+                figure: rate.points(),
+                example,
+            })
+        };
+        let (limit, stalls) = (diary.at_limit, diary.stalled);
+        let (text, commoner) = match (limit.count(), stalls.count()) {
+            (_, 0) => ("reach the tick limit undecided.".into(), limit),
+            (0, _) => (format!("stall, with nobody hurt for {STALL_TICKS} ticks or more."), stalls),
+            (a, b) => (
+                format!(
+                    "reach the tick limit undecided, or stall for {STALL_TICKS} ticks or more."
+                ),
+                if a < b { stalls } else { limit },
+            ),
+        };
+        let stalemate = finding(
+            FindingKind::Stalemate,
+            rate(limit.count() + stalls.count()),
+            text,
+            commoner.example(EventKind::FightEnd, None),
+        );
+        let whom = self.playing().replace("the whole party", "anyone in the party");
+        let text = format!("are lost before {whom} has had two turns.");
+        let sudden = finding(
+            FindingKind::SuddenDeath,
+            rate(diary.sudden.count()),
+            text,
+            diary.sudden.example(EventKind::FightEnd, None),
+        );
+        stalemate.into_iter().chain(sudden).collect()
+    }
+
+    /// Plays each other quick policy. One that runs into a fault is left out.
+    pub(super) fn players(&self, diary: &Diary, review: &mut Review) -> Result<(), LabError> {
+        let (own, runs) = (self.batch.player.policy, self.batch.runs);
+        let mut wins = EnumMap::<Policy, Finds>::default();
+        wins[own].0.clone_from(&diary.wins.0);
+        for policy in quick_policies().filter(|&policy| policy != own) {
+            let batch = self.batch.played_as(policy);
+            let workspace = || (batch.arena(&self.campaign), Sightings::new(&[]));
+            let played = batch.spread(
+                batch.seeds()?,
+                workspace,
+                <(Finds, Sample)>::default,
+                |(arena, sightings), (won, hp_lost), seed| {
+                    won.0.extend(
+                        (arena.play(seed, sightings)?.outcome == Outcome::Victory).then_some(seed),
+                    );
+                    hp_lost.add(sightings.hp_lost);
+                    Ok(())
+                },
+            );
+            let Ok((runs @ 1.., (won, hp_lost))) = played else { continue };
+            let (victory, hp_lost) = (Rate { hits: won.0.len() as u64, runs }, hp_lost.percent());
+            review.players.push(PlayerRow {
+                policy,
+                victory,
+                hp_lost,
+                example: Sighting::end(batch.seed).played_as(policy),
+            });
+            wins[policy] = won;
+        }
+        review.players.sort_by_key(|row| enum_map::Enum::into_usize(row.policy));
+
+        let best_of = |is_careless: bool| {
+            let rows = review.players.iter().filter(|row| {
+                matches!(row.policy, Policy::Reckless | Policy::Random) == is_careless
+            });
+            rows.max_by(|a, b| {
+                a.victory
+                    .hits
+                    .cmp(&b.victory.hits)
+                    .then(b.hp_lost.value.total_cmp(&a.hp_lost.value))
+            })
+        };
+        let (Some(careless), Some(best), false) =
+            (best_of(true), best_of(false), self.batch.control.is_stopped())
+        else {
+            return Ok(());
+        };
+        let gain = paired(&wins[careless.policy], &wins[best.policy], self.batch.seed + runs, runs);
+        let is_easy = best.victory.points() >= EASY;
+        let saves_hp = careless.hp_lost.high - best.hp_lost.low >= SKILL_HP
+            && careless.hp_lost.low > best.hp_lost.high;
+        if Proof::among(1).bounds(gain)[1] < SKILL_POINTS && !(is_easy && saves_hp) {
+            let [a, b] = [careless, best]
+                .map(|row| format!("{} wins {}", row.policy, percent(row.victory.share(), 1)));
+            let cost = if is_easy {
+                format!(
+                    ", and they lose {:.0}% and {:.0}% of their HP",
+                    careless.hp_lost.value, best.hp_lost.value
+                )
+            } else {
+                String::new()
+            };
+            let text = format!("Careless play does as well as the best: {a} and {b}{cost}.");
+            let (subject, example) = (careless.policy.to_string(), careless.example.clone());
+            review.add([Finding {
+                kind: FindingKind::NoChoice,
+                subject,
+                text,
+                figure: gain.points(),
+                example,
+            }]);
+        }
+        Ok(())
+    }
+}

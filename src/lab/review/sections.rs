@@ -1,0 +1,206 @@
+//! A diary's totals as the sections of a review.
+
+use super::diary::{Cases, Diary, Ending, Fall, position};
+use super::{ChoiceRow, CostRow, LossRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
+use crate::campaign::Stage;
+use crate::engine::{EventKind, Outcome};
+use crate::lab::stats::{Histogram, mean};
+use crate::lab::{Estimate, Rate, Sighting, usage};
+use crate::model::{AbilityId, Choice, Encounter, Verb};
+use strum::VariantArray;
+
+impl Cases {
+    pub fn example(&self, kind: EventKind, id: Option<&str>) -> Option<Sighting> {
+        self.first.map(|(seed, stage)| Sighting::of(seed, kind, id).in_stage(stage))
+    }
+}
+
+impl Ending {
+    fn words(self, encounter: &Encounter) -> String {
+        let hero = &encounter[encounter.hero()].name;
+        match self {
+            Self::Objective(id) => {
+                encounter.objective(id).map(|own| own.words.clone()).unwrap_or_default()
+            }
+            Self::PlayerFalls => format!("{hero} falls"),
+            Self::PlayerEscapes => format!("{hero} runs away"),
+            Self::AllFall => "The whole party falls".into(),
+            Self::Scattered => "Those who are left run away".into(),
+            Self::Limit => "The tick limit is reached".into(),
+        }
+    }
+}
+
+impl Fall {
+    fn words(self, encounter: &Encounter) -> String {
+        let (content, dealer) = (&encounter.rules.content, &encounter[self.dealer]);
+        let cause = self.cause.and_then(|position| usage::causes(content).nth(position));
+        let (victim, name) =
+            (&encounter[self.victim], &encounter.rules.sheets[&dealer.entity].name);
+        match cause.map(|cause| cause.name(content)) {
+            Some(cause) if dealer.entity == victim.entity || *cause == **name => {
+                format!("{}, to {cause}", victim.name)
+            }
+            Some(cause) => format!("{}, to {name}'s {cause}", victim.name),
+            None => format!("{}, to {name}'s attack", victim.name),
+        }
+    }
+}
+
+impl Reviewer<'_> {
+    pub(super) fn sections(&self, diary: &Diary) -> Review {
+        let (campaign, ramp, player) = (&self.campaign, &diary.ramp, self.batch.player);
+        let typical =
+            |won: usize| diary.lengths[won].percentile(50).map(|(_, seed)| Sighting::end(seed));
+        let outcome = |&outcome: &Outcome| OutcomeRow {
+            outcome,
+            rate: ramp.outcome(outcome),
+            example: ramp.outcomes[outcome].first_seed.map(Sighting::end),
+        };
+        Review {
+            id: campaign.id.clone(),
+            name: campaign.name.clone(),
+            description: campaign.description.clone(),
+            is_campaign: !campaign.is_lone(),
+            player: player.policy,
+            controls: player.controls,
+            playing: self.playing(),
+            runs: ramp.runs,
+            findings: Vec::new(),
+            outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
+            players: vec![PlayerRow {
+                policy: player.policy,
+                victory: ramp.outcome(Outcome::Victory),
+                hp_lost: ramp.hp_lost(),
+                example: Sighting::end(self.batch.seed),
+            }],
+            costs: self.costs(diary),
+            stages: ramp.stage_rows(campaign),
+            choices: self.choice_rows(diary),
+            usage: ramp.usage(campaign),
+            endings: self.losses(diary, |stage, encounter| {
+                let endings = diary.stages[stage].endings.iter();
+                endings
+                    .map(|(own, cases)| {
+                        (own.words(encounter), *cases, cases.example(EventKind::FightEnd, None))
+                    })
+                    .collect()
+            }),
+            first_falls: self.losses(diary, |stage, encounter| {
+                let example = |own: &Fall, cases: &Cases| {
+                    cases.example(EventKind::Defeated, Some(&encounter[own.victim].id))
+                };
+                diary.stages[stage]
+                    .first_falls
+                    .iter()
+                    .map(|(own, cases)| (own.words(encounter), *cases, example(own, cases)))
+                    .collect()
+            }),
+            tension: self.tension(diary),
+            typical_win: typical(1),
+            typical_loss: typical(0),
+            values: Vec::new(),
+            ramp: ramp.clone(),
+            campaign: campaign.clone(),
+        }
+    }
+
+    /// Each fight's position among the stages, and its encounter.
+    fn fights(&self) -> impl Iterator<Item = (usize, &Encounter)> {
+        let stages =
+            self.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
+        stages.map(|(index, Stage { encounter, .. })| (index, &**encounter))
+    }
+
+    fn costs(&self, diary: &Diary) -> Vec<CostRow> {
+        let row = |id: &str, label: String, unit, mean: Estimate, all: &Histogram| {
+            let bad = all.percentile(90);
+            let (bad_tenth, example) = (
+                bad.map_or(0.0, |(cost, _)| cost.into()),
+                bad.map(|(_, seed)| Sighting::end(seed)),
+            );
+            CostRow { id: id.into(), label, unit, mean, bad_tenth, example }
+        };
+        let resources = self.campaign.stages[0].encounter.rules.resources.iter().zip(&diary.spent);
+        let spent = resources.filter(|(_, spent)| spent.mean().value > 0.0);
+        let spent = spent.map(|(own, spent)| {
+            row(&own.name, format!("{} spent", own.name), "", spent.mean(), spent)
+        });
+        let hp = row("hpLost", "HP lost".into(), "%", diary.ramp.hp_lost(), &diary.hp_lost);
+        [hp, row("fallen", "fallen".into(), "", diary.fallen.mean(), &diary.fallen)]
+            .into_iter()
+            .chain(spent)
+            .collect()
+    }
+
+    /// All that the controlled take, and the abilities that they start with and leave unused.
+    fn choice_rows(&self, diary: &Diary) -> Vec<ChoiceRow> {
+        let content = &self.campaign.stages[0].encounter.rules.content;
+        let holders = self.fights().flat_map(|(_, own)| {
+            own.controlled(self.batch.player.controls).iter().filter_map(|who| own[who].holder)
+        });
+        let owned: Vec<_> = holders.flat_map(|holder| &content[holder].abilities).collect();
+        let verbs = Verb::VARIANTS
+            .iter()
+            .map(|&verb| (Choice::Plain(verb), verb.to_string(), verb.to_string()));
+        let abilities = content.abilities.iter().enumerate();
+        let abilities = abilities.map(|(index, own)| {
+            (Choice::Ability(AbilityId::at(index)), own.id.clone(), own.name.clone())
+        });
+        let row = |(choice, id, name): (Choice, String, String)| {
+            let is_owned = matches!(choice, Choice::Ability(ability) if owned.contains(&&ability));
+            let (sums, cases) =
+                diary.choices.get(&position(choice)).copied().or(is_owned.then(Default::default))?;
+            let [uses, damage, healing] = sums.means(diary.ramp.runs);
+            let example = cases.example(EventKind::Action, Some(&id));
+            Some(ChoiceRow { id, name, uses, damage, healing, without: None, example, choice })
+        };
+        let mut rows: Vec<_> = verbs.chain(abilities).filter_map(row).collect();
+        rows.sort_by(|a, b| b.uses.total_cmp(&a.uses));
+        rows
+    }
+
+    fn losses(
+        &self,
+        diary: &Diary,
+        of: impl Fn(usize, &Encounter) -> Vec<(String, Cases, Option<Sighting>)>,
+    ) -> Vec<LossRow> {
+        let runs = diary.ramp.runs - diary.ramp.outcome(Outcome::Victory).hits;
+        let mut rows = Vec::new();
+        for (stage, encounter) in self.fights() {
+            let place = if self.campaign.is_lone() {
+                String::new()
+            } else {
+                format!("{}: ", encounter.name)
+            };
+            rows.extend(of(stage, encounter).into_iter().filter_map(|(words, cases, example)| {
+                let (share, mean_tick) =
+                    (Rate { hits: cases.count(), runs }, mean(cases.ticks.total, cases.count()));
+                Some(LossRow {
+                    text: format!("{place}{words}"),
+                    share,
+                    mean_tick,
+                    example: example?,
+                })
+            }));
+        }
+        rows.sort_by_key(|row| std::cmp::Reverse(row.share.hits));
+        rows
+    }
+
+    fn tension(&self, diary: &Diary) -> Vec<Tension> {
+        let row = |(stage, encounter): (usize, &Encounter)| {
+            let (own, tally) = (&diary.stages[stage], &diary.ramp.stages[stage].tally);
+            Some(Tension {
+                encounter: encounter.id.clone(),
+                comebacks: tally.rate(own.comebacks.count()),
+                thrown_leads: tally.rate(own.thrown_leads.count()),
+                settled_by: [own.settled.percentile(50)?.0, own.settled.percentile(90)?.0],
+                mean_ticks: tally.mean_ticks(),
+                comeback: own.comebacks.example(EventKind::FightEnd, None),
+                thrown_lead: own.thrown_leads.example(EventKind::FightEnd, None),
+            })
+        };
+        self.fights().filter_map(row).collect()
+    }
+}

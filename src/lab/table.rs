@@ -1,0 +1,122 @@
+//! Figures in words, for any renderer to lay out, and the fights that show them.
+
+use crate::engine::{EventKind, Happening, Query};
+use crate::model::Policy;
+use crate::pack::Setting;
+use serde::{Serialize, Serializer};
+
+/// A fight that shows something, and where to open it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Sighting {
+    pub seed: u64,
+    /// The first such event. With no stage, a fight's end means that of the whole run.
+    #[serde(serialize_with = "in_words")]
+    pub at: Query,
+    /// From 0, though it is written from 1.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "from_one")]
+    pub stage: Option<usize>,
+    /// The policy, if it may not be the batch's.
+    #[serde(rename = "player", skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Policy>,
+    /// With this, the fight ends otherwise than without.
+    #[serde(
+        rename = "set",
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "any_in_words"
+    )]
+    pub setting: Option<Setting>,
+}
+
+fn in_words<S: Serializer>(
+    value: &impl std::fmt::Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
+
+fn any_in_words<S: Serializer>(
+    setting: &Option<Setting>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    setting.as_ref().map(Setting::to_string).serialize(serializer)
+}
+
+fn from_one<S: Serializer>(stage: &Option<usize>, serializer: S) -> Result<S::Ok, S::Error> {
+    stage.map(|stage| stage + 1).serialize(serializer)
+}
+
+impl Sighting {
+    pub fn at(seed: u64, happening: Happening, id: Option<&str>) -> Self {
+        Self {
+            seed,
+            at: Query { happening, id: id.map(String::from) },
+            stage: None,
+            policy: None,
+            setting: None,
+        }
+    }
+
+    pub fn of(seed: u64, kind: EventKind, id: Option<&str>) -> Self {
+        Self::at(seed, Happening::Event(kind), id)
+    }
+
+    pub fn end(seed: u64) -> Self {
+        Self::of(seed, EventKind::FightEnd, None)
+    }
+
+    pub fn is_end(&self) -> bool {
+        self.at == Self::end(0).at
+    }
+
+    pub fn in_stage(self, stage: usize) -> Self {
+        Self { stage: Some(stage), ..self }
+    }
+
+    pub fn played_as(self, policy: Policy) -> Self {
+        Self { policy: Some(policy), ..self }
+    }
+}
+
+/// What a table is about. It displays as its title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, enum_map::Enum, strum::Display)]
+pub enum Topic {
+    Players,
+    Cost,
+    Stages,
+    Choices,
+    #[strum(to_string = "Abilities and statuses")]
+    Usage,
+    #[strum(to_string = "Why we lose")]
+    Endings,
+    #[strum(to_string = "Who falls first")]
+    FirstFalls,
+    Tension,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub topic: Topic,
+    /// One for each figure of a row.
+    pub columns: Vec<&'static str>,
+    pub rows: Vec<TableRow>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TableRow {
+    pub label: String,
+    /// What a bar beside it would show, from 0 to 1.
+    pub share: Option<f64>,
+    /// One that starts with `~` is within the noise.
+    pub figures: Vec<String>,
+    pub example: Option<Sighting>,
+}
+
+impl Table {
+    pub(super) fn new(
+        topic: Topic,
+        columns: &[&'static str],
+        rows: impl Iterator<Item = TableRow>,
+    ) -> Self {
+        Self { topic, columns: columns.into(), rows: rows.collect() }
+    }
+}

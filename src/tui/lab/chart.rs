@@ -1,0 +1,100 @@
+//! A curve as an unbroken line, between labelled axes.
+
+use crate::tui::canvas::Canvas;
+use crate::tui::cells::cut;
+use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN};
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+/// The columns that the scale on the left takes, with its axis.
+const SCALE: u16 = 5;
+
+/// Its scale runs from 0 to 100.
+pub struct Chart<'a> {
+    /// From left to right.
+    pub points: &'a [(f64, f64)],
+    pub marked: Option<(f64, f64)>,
+    pub ends: [i32; 2],
+    /// What runs from left to right.
+    pub across: &'a str,
+    pub unit: &'a str,
+}
+
+impl Chart<'_> {
+    /// The line's height at a value, where the points reach that far.
+    fn height_at(&self, x: f64) -> Option<f64> {
+        let next = self.points.iter().position(|&(own, _)| own >= x - 1e-9)?;
+        let ((x0, y0), (x1, y1)) = (self.points[next.saturating_sub(1)], self.points[next]);
+        Some(if x1 > x0 { y0 + (y1 - y0) * (x - x0) / (x1 - x0) } else { y1 })
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        if area.width < SCALE + 8 || area.height < 4 {
+            return;
+        }
+        let (columns, rows, [low, high]) = (area.width - SCALE, area.height - 2, self.ends);
+        let span = f64::from((high - low).max(1));
+        let column = |x: f64| ((x - f64::from(low)) / span * f64::from(columns - 1)).round() as u16;
+        let row =
+            |y: f64| ((1.0 - y.clamp(0.0, 100.0) / 100.0) * f64::from(rows - 1)).round() as u16;
+        let mut put = |x: u16, y: u16, text: &str, style: Style| {
+            _ = canvas.buffer.set_stringn(
+                area.x + x,
+                area.y + y,
+                text,
+                area.width.saturating_sub(x).into(),
+                style,
+            );
+        };
+
+        (0..rows).for_each(|y| put(SCALE - 1, y, "│", FAINT));
+        for level in (0..=100).step_by(if rows > 8 {
+            25
+        } else if rows > 2 {
+            50
+        } else {
+            100
+        }) {
+            put(0, row(level.into()), &format!("{:>4}┤", format!("{level}{}", self.unit)), FAINT);
+        }
+        put(SCALE - 1, rows, &format!("└{}", "─".repeat(columns.into())), FAINT);
+        let name = cut(self.across, usize::from(columns) / 2);
+        put(
+            area.width - ratatui::text::Span::raw(&name).width() as u16 - 2,
+            rows,
+            &format!(" {name} "),
+            PLAIN,
+        );
+        let digits = low.to_string().len().max(high.to_string().len());
+        let every = (span * (digits + 3) as f64 / f64::from(columns)).ceil() as usize;
+        for value in (low..=high).step_by(every.max(1)) {
+            let label = value.to_string();
+            put(
+                (SCALE + column(value.into())).min(area.width - label.len() as u16),
+                rows + 1,
+                &label,
+                FAINT,
+            );
+        }
+
+        let mut before = None;
+        for x in 0..columns {
+            let Some(y) = self
+                .height_at(f64::from(low) + span * f64::from(x) / f64::from(columns - 1))
+                .map(row)
+            else {
+                break;
+            };
+            let from = before.replace(y).unwrap_or(y);
+            (from.min(y)..from.max(y)).for_each(|between| put(SCALE + x, between, "│", ACCENT));
+            let [leaving, arriving] = match y.cmp(&from) {
+                std::cmp::Ordering::Less => ["╯", "╭"],
+                std::cmp::Ordering::Equal => ["─", "─"],
+                std::cmp::Ordering::Greater => ["╮", "╰"],
+            };
+            put(SCALE + x, from, leaving, ACCENT);
+            put(SCALE + x, y, arriving, ACCENT);
+        }
+        self.marked.into_iter().for_each(|(x, y)| put(SCALE + column(x), row(y), "●", LOUD));
+    }
+}

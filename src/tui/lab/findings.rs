@@ -1,0 +1,76 @@
+//! The review's findings, and its sections that are plain tables.
+
+use super::Section;
+use super::table::TableRow;
+use super::view::LabView;
+use crate::lab::Topic;
+use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
+use crate::tui::cells::{pointer, wrap};
+use crate::tui::theme::{ACCENT, BAD, FAINT, GOOD, LOUD, PLAIN};
+use enum_map::Enum;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+impl LabView<'_> {
+    pub(super) fn finding_lines(&self, width: u16) -> Vec<ListRow> {
+        let mut lines = Vec::new();
+        for (index, finding) in self.review.findings.iter().enumerate() {
+            let is_selected =
+                self.is_focused(Section::Findings) && index == self.tab.row(Section::Findings);
+            let (kind, click) = (
+                format!("{}:", finding.kind),
+                Some(Click::Row(Section::Findings.into_usize(), index)),
+            );
+            for (number, line) in wrap(&format!("{kind} {}", finding.text), width.into(), "  ")
+                .into_iter()
+                .enumerate()
+            {
+                let (head, rest) =
+                    line.split_at(if number == 0 { kind.len().min(line.len()) } else { 0 });
+                let spans = vec![
+                    pointer(is_selected && number == 0),
+                    Span::styled(head.to_owned(), LOUD),
+                    rest.to_owned().into(),
+                ];
+                lines.push((Line::from(spans), click));
+            }
+        }
+        if lines.is_empty() {
+            let words = if self.study.is_reviewed {
+                Span::styled(" Nothing seems wrong with it.", GOOD)
+            } else {
+                Span::styled(" None so far.", FAINT)
+            };
+            lines.push((words.into(), None));
+        }
+        lines
+    }
+
+    pub(super) fn draw_findings(&self, canvas: &mut Canvas, panel: Rect) {
+        canvas.title(panel, "Findings", self.is_focused(Section::Findings));
+        let (lines, selected) = (
+            self.finding_lines(padded(panel).width),
+            Some(Click::Row(Section::Findings.into_usize(), self.tab.row(Section::Findings))),
+        );
+        let anchor = lines.iter().rposition(|(_, click)| *click == selected).unwrap_or(0);
+        canvas.list(inside(panel), lines, anchor);
+    }
+
+    pub(super) fn draw_topic(&self, canvas: &mut Canvas, panel: Rect, topic: Topic) {
+        let Some(table) = self.study.table(topic) else { return };
+        let style = if matches!(topic, Topic::Endings | Topic::FirstFalls) { BAD } else { ACCENT };
+        let figure = |text: &String| {
+            Span::styled(
+                text.clone(),
+                if text.starts_with('~') || text == "0" || text == "-" { FAINT } else { PLAIN },
+            )
+        };
+        let rows = table.rows.iter().map(|row| TableRow {
+            label: row.label.clone(),
+            bar: row.share.map(|share| (share, style)),
+            figures: row.figures.iter().map(figure).collect(),
+            ..TableRow::default()
+        });
+        self.table(canvas, panel, Section::Table(topic), &table.columns, &Vec::from_iter(rows));
+    }
+}
