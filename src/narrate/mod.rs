@@ -2,6 +2,7 @@
 
 mod actions;
 mod cascade;
+pub mod chart;
 mod entry;
 pub mod inspect;
 mod lines;
