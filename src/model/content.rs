@@ -36,6 +36,12 @@ impl Content {
         self.tag_lists.get(list.index()).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a status does something when it expires.
+    pub fn is_wind_up(&self, status: StatusId) -> bool {
+        let mut triggers = self[self[status].holder].triggers.iter().map(|&id| &self[id]);
+        triggers.any(|trigger| trigger.when == Moment::Expire && trigger.of.is_none())
+    }
+
     pub fn ability_named(&self, id: &str) -> Option<AbilityId> {
         self.abilities.iter().position(|ability| ability.id == id).map(AbilityId::at)
     }

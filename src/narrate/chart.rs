@@ -183,13 +183,17 @@ mod tests {
             let linked = |&other: &usize| own != other && is_linked(own.min(other), own.max(other));
             (0..zones).filter(linked).map(ZoneId::at).collect()
         };
-        Map::new((0..zones).map(|own| Zone { neighbors: neighbors(own), ..Zone::default() }).collect())
+        Map::new(
+            (0..zones).map(|own| Zone { neighbors: neighbors(own), ..Zone::default() }).collect(),
+        )
     }
 
     #[test]
     fn a_short_line_reads_from_left_to_right() {
         let chart = Chart::new(&map(4, |a, b| b == a + 1), 6);
-        assert!(chart.zones.iter().all(|&(zone, cell)| cell == Cell { column: zone.index(), row: 0 }));
+        assert!(
+            chart.zones.iter().all(|&(zone, cell)| cell == Cell { column: zone.index(), row: 0 })
+        );
     }
 
     #[test]

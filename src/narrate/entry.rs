@@ -3,7 +3,7 @@
 use super::describe;
 use crate::engine::{Event, RollKind, Sink};
 use crate::formula::Terms;
-use crate::model::{Presence, Scene, State, Who, ZoneId};
+use crate::model::{Content, Presence, Scene, State, Who, ZoneId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,9 +71,23 @@ pub enum Weight {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum KeyMoment {
     Interception,
+    Arrival,
+    WindUp,
     /// An ambush, a flight, a rout or a collapse.
     Upset,
     Defeat,
+    Stage,
+}
+
+impl KeyMoment {
+    pub fn of<R>(content: &Content, event: &Event<R>) -> Option<Self> {
+        match *event {
+            Event::StatusApplied { status, .. } if content.is_wind_up(status) => Some(Self::WindUp),
+            Event::Arrived { .. } => Some(Self::Arrival),
+            Event::StageStart { .. } => Some(Self::Stage),
+            _ => Importance::of(event).key_moment,
+        }
+    }
 }
 
 /// How much an event matters, to each of those that must choose among events.
@@ -82,7 +96,7 @@ pub struct Importance {
     pub weight: Weight,
     /// Whether it can be the line that a turn or an edit starts with.
     pub is_lead: bool,
-    pub key_moment: Option<KeyMoment>,
+    key_moment: Option<KeyMoment>,
     /// Whether two fights that differ in it have taken different courses.
     pub sets_course: bool,
 }

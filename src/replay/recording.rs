@@ -5,7 +5,7 @@ use super::{Header, Input, PlayError, Playback, Setup, Step};
 use crate::ai::{self, Player, Stop};
 use crate::engine::{By, Event, Fight, Refusal, Sink};
 use crate::model::{Encounter, Scene};
-use crate::narrate::Importance;
+use crate::narrate::KeyMoment;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -214,7 +214,7 @@ impl Recording {
         let (tick, actor) = (self.latest.scene().tick(), self.latest.actor().ok_or(Refusal::Over)?);
         let mut key_moment = None;
         let mut sink = Watcher(|scene: &Scene, event: &Event<()>| {
-            key_moment = key_moment.max(Importance::of(event).key_moment);
+            key_moment = key_moment.max(KeyMoment::of(scene.content(), event));
             watch(scene, event);
         });
         if let Err(error) = input.apply(&mut self.latest, &mut sink) {
@@ -250,8 +250,9 @@ impl Recording {
     /// Adds a step that was played from the latest moment, and the fight that it left.
     pub fn push(&mut self, step: Step, after: Fight) {
         let act = if let Input::Act(action, by) = step.input { Some((action, by)) } else { None };
+        let content = after.scene().content();
         let key_moments =
-            step.entries.iter().filter_map(|entry| Importance::of(&entry.event).key_moment);
+            step.entries.iter().filter_map(|entry| KeyMoment::of(content, &entry.event));
         let choice =
             Choice { tick: step.tick, actor: step.actor, act, key_moment: key_moments.max() };
         if act.is_none() || step.as_recorded {

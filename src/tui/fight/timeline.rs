@@ -109,6 +109,9 @@ fn marker(moment: Option<KeyMoment>) -> Span<'static> {
     match moment {
         None => Span::styled(" ", PLAIN),
         Some(KeyMoment::Interception) => Span::styled("◆", ACCENT),
+        Some(KeyMoment::Arrival) => Span::styled("+", NOTABLE),
+        Some(KeyMoment::WindUp) => Span::styled("*", ALERT),
+        Some(KeyMoment::Stage) => Span::styled("│", STRONG),
         Some(KeyMoment::Upset) => Span::styled("!", LOUD),
         Some(KeyMoment::Defeat) => Span::styled("✕", BAD),
     }

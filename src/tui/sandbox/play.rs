@@ -4,7 +4,7 @@ use super::Sandbox;
 use super::tasks::Job;
 use crate::ai::{Policy, Stop};
 use crate::engine::{Edit, Event};
-use crate::narrate::Importance;
+use crate::narrate::KeyMoment;
 use crate::playtest::{Autosave, Example, Playtest};
 use crate::replay::{PlayError, Setup};
 use crate::text::percent;
@@ -206,7 +206,8 @@ impl Sandbox {
                 let Some(step) = playtest.key_step(command == Command::NextMoment) else {
                     return Reply::info("No more key moments that way");
                 };
-                self.look_after(step, |event| Importance::of(event).key_moment.is_some());
+                let content = playtest.fight().scene().rules().content.clone();
+                self.look_after(step, |event| KeyMoment::of(&content, event).is_some());
             }
             Command::Swing => return self.next_swing(),
             Command::Restart => return self.restart(self.playtest.setup().seed),
