@@ -111,6 +111,19 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
 }
 
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: impl IntoIterator<Item: Into<String>>, joint: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {joint} {last}", items.join(", ")) }
+}
+
+/// With its first letter a capital.
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A share as a percentage. It reads as 0 or 100 only when it is exactly that.
 pub fn percent(share: f64, decimals: usize) -> String {
     let step = 0.1_f64.powi(decimals as i32);

@@ -50,6 +50,12 @@ pub enum Faces {
     Lowest,
     Middle,
     Highest,
+    /// Dice of so many sides show this face, and all others their highest or else their lowest.
+    Only {
+        sides: u32,
+        face: u32,
+        others_high: bool,
+    },
 }
 
 /// Passes the actor's rolls for what it set out to do, and fails all others.
@@ -73,7 +79,9 @@ impl Dice for Rigged {
         match self.faces {
             Faces::Lowest => 1,
             Faces::Middle => (throw.sides as i32 + 1 + i32::from(!self.rounds_up)) / 2,
-            Faces::Highest => throw.sides as i32,
+            Faces::Only { sides, face, .. } if sides == throw.sides => face as i32,
+            Faces::Only { others_high: false, .. } => 1,
+            Faces::Highest | Faces::Only { .. } => throw.sides as i32,
         }
     }
 }

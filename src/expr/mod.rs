@@ -9,6 +9,7 @@ mod fault;
 mod fraction;
 mod label;
 mod names;
+mod nearness;
 mod node;
 mod overrides;
 mod parse;
@@ -16,6 +17,7 @@ mod scope;
 mod slips;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use context::Context;
 pub use eval::{Trouble, is_true};
@@ -27,6 +29,7 @@ pub use overrides::{CustomTerm, FormulaKind, Override};
 pub use parse::compile;
 pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
 pub use slips::thousands_point;
+pub use words::Naming;
 
 use crate::model::Pool;
 use node::{Input, Node};

@@ -1,26 +1,118 @@
-//! The action menu: each action with its chance and effect, as the engine would resolve it.
+//! The action menu: what the actor can choose, what that costs, and why not the rest.
 
-use crate::engine::{Event, Fight, Refusal, forecast};
-use crate::formula::{Fault, defense};
-use crate::model::{Action, Choice, Scene, Verb};
+use super::preview;
+use crate::engine::{Fight, Refusal, legality};
+use crate::formula::{Frame, average};
+use crate::model::{AbilityId, Action, Aim, At, Choice, Scene, Verb, Who};
+use crate::text::{capitalized, count, listed};
 
 pub fn label(scene: &Scene, action: Action) -> String {
+    let (name, at) = (choice_name(scene, action.choice()), aim(scene, action));
     match action {
-        Action::Attack { target } => format!("Attack {}", scene.name(target)),
-        Action::Reposition { target: Some(target) } => format!("Outflank {}", scene.name(target)),
-        Action::Disengage { to } => format!("Disengage to {}", scene.zone(to).name),
-        Action::Move { to } => format!("Move to {}", scene.zone(to).name),
-        Action::Use { ability, at: crate::model::At::One(target) } => {
-            format!("{} {}", scene.content()[ability].name, scene.name(target))
-        }
-        Action::Use { ability, .. } => scene.content()[ability].name.clone(),
-        _ => capitalized(action.verb()),
+        _ if at.is_empty() => name,
+        Action::Reposition { .. } => format!("Outflank {at}"),
+        Action::Disengage { .. } | Action::Move { .. } => format!("{name} to {at}"),
+        Action::Use { at: At::One(_), .. } => format!("{name} on {at}"),
+        Action::Use { at: At::Zone(_), .. } => format!("{name} in {at}"),
+        _ => format!("{name} {at}"),
     }
 }
 
-fn capitalized(verb: Verb) -> String {
-    let word = verb.to_string();
-    word[..1].to_uppercase() + &word[1..]
+/// An action's target or zone. It is empty if there is nothing to aim.
+pub fn aim(scene: &Scene, action: Action) -> String {
+    match action {
+        Action::Use { ability, .. } if scene.content()[ability].aim == Aim::Own => "",
+        Action::Disengage { to } | Action::Move { to } | Action::Use { at: At::Zone(to), .. } => {
+            &scene.zone(to).name
+        }
+        _ => action.target().map_or("", |target| scene.name(target)),
+    }
+    .into()
+}
+
+pub fn choice_name(scene: &Scene, choice: Choice) -> String {
+    match choice {
+        Choice::Plain(verb) => capitalized(&verb.to_string()),
+        Choice::Ability(ability) => scene.content()[ability].name.clone(),
+    }
+}
+
+/// One kind of action that a combatant has.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub choice: Choice,
+    pub label: String,
+    /// "2 faith, cooldown 3, 1 use left, free", or empty.
+    pub price: String,
+    pub options: Result<Vec<Action>, Refusal>,
+    /// The refusal with its particulars, or empty.
+    pub why_not: String,
+}
+
+/// The actor's choices, each with its options. Nothing is played for it: see `preview`.
+pub fn offers(fight: &Fight) -> Vec<Offer> {
+    let Some(actor) = fight.actor() else { return Vec::new() };
+    fight.choices().map(|choice| Offer::new(fight.scene(), actor, choice)).collect()
+}
+
+impl Offer {
+    pub fn new(scene: &Scene, actor: Who, choice: Choice) -> Self {
+        let options = legality::options(scene, actor, choice);
+        let why_not = options.as_ref().err().map(|&refusal| why_not(scene, actor, choice, refusal));
+        let price = match choice {
+            Choice::Ability(ability) => price(scene, actor, ability),
+            Choice::Plain(_) => String::new(),
+        };
+        let (label, why_not) = (choice_name(scene, choice), why_not.unwrap_or_default());
+        Self { choice, label, price, options, why_not }
+    }
+}
+
+/// Each part of an ability's cost: its pool's name, how much, and how much the actor has.
+fn costs(scene: &Scene, actor: Who, id: AbilityId) -> impl Iterator<Item = (&str, i32, i32)> {
+    scene.content()[id].cost.iter().filter_map(move |&(pool, ref cost)| {
+        let price = legality::price(scene, actor, id, cost).ok()?;
+        Some((scene.rules().pool_name(pool), price, scene.pool(actor, pool).unwrap_or(0)))
+    })
+}
+
+fn price(scene: &Scene, actor: Who, id: AbilityId) -> String {
+    let (ability, used) = (&scene.content()[id], scene.kit(actor).use_of(id));
+    let cooldown = ability.cooldown.as_ref().map(|turns| {
+        let frame = Frame::ability(scene, actor, id, At::One(actor));
+        match frame.whole(scene, "cooldown", turns, actor, &mut average) {
+            Ok(value) if !turns.has_dice() => format!("cooldown {}", value.max(0)),
+            _ => format!("cooldown {}", turns.source()),
+        }
+    });
+    let left =
+        ability.uses.map(|most| count(most.saturating_sub(used.times).into(), "use") + " left");
+    let parts = costs(scene, actor, id).map(|(pool, price, _)| format!("{price} {pool}"));
+    let parts = parts.chain(cooldown).chain(left).chain(ability.free.then(|| "free".into()));
+    Vec::from_iter(parts).join(", ")
+}
+
+pub fn why_not(scene: &Scene, actor: Who, choice: Choice, refusal: Refusal) -> String {
+    match (refusal, choice) {
+        (Refusal::Forbidden, _) if let Some(holder) = scene.forbidder(actor, choice) => {
+            format!("forbidden by {}", holder.name)
+        }
+        (Refusal::Unaffordable, Choice::Ability(ability)) => {
+            let short = costs(scene, actor, ability).filter(|(_, price, has)| has < price);
+            listed(
+                short.map(|(pool, price, has)| format!("needs {price} {pool}, has {has}")),
+                "and",
+            )
+        }
+        (Refusal::Cooldown(turns), _) => format!("ready in {}", count(turns.into(), "turn")),
+        (Refusal::UsedUp, _) => "no uses left".into(),
+        (Refusal::NoTarget, Choice::Ability(ability)) => match &scene.content()[ability] {
+            own if own.condition.is_some() && own.aim == Aim::Own => "its condition fails".into(),
+            own if own.condition.is_some() => "nobody in reach meets its condition".into(),
+            _ => "no target in reach".into(),
+        },
+        _ => refusal.to_string(),
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -36,58 +128,21 @@ pub struct MenuItem {
 /// Every legal action, and then each kind of action that is not allowed.
 pub fn menu(fight: &Fight) -> Vec<MenuItem> {
     let legal = fight.legal_actions().into_iter().map(|action| {
-        let (chance, effect) =
-            preview(fight, action).unwrap_or_else(|_| (None, "bad formula".into()));
-        MenuItem {
-            verb: action.verb(),
-            action: Ok(action),
-            label: label(fight.scene(), action),
-            chance,
-            effect,
-        }
+        let super::Preview { chance, effect } = preview(fight, action);
+        let (label, chance) = (label(fight.scene(), action), chance.map(|chance| chance.low));
+        MenuItem { verb: action.verb(), action: Ok(action), label, chance, effect }
     });
-    let refused = fight.choices().filter_map(|choice| {
-        let refusal = fight.options(choice).err()?;
-        let verb = if let Choice::Plain(verb) = choice { verb } else { Verb::Use };
-        Some(MenuItem {
-            verb,
-            action: Err(refusal),
-            label: capitalized(verb),
-            chance: None,
-            effect: refusal.to_string(),
-        })
-    });
+    let refused = offers(fight).into_iter().filter_map(
+        |Offer { choice, label, options, why_not, .. }| {
+            let verb = if let Choice::Plain(verb) = choice { verb } else { Verb::Use };
+            Some(MenuItem {
+                verb,
+                action: Err(options.err()?),
+                label,
+                chance: None,
+                effect: why_not,
+            })
+        },
+    );
     legal.chain(refused).collect()
-}
-
-fn preview(fight: &Fight, action: Action) -> Result<(Option<i32>, String), Fault> {
-    let events = forecast::success::<()>(fight, action, forecast::Faces::Middle)?.events;
-    let chance = events.iter().find_map(|event| match *event {
-        Event::Roll { chance, .. } => Some(chance),
-        _ => None,
-    });
-    let guard =
-        || fight.actor().map_or(0, |actor| defense::guard::<()>(fight.scene(), actor).value);
-    let is_ambushed = events.iter().any(|event| matches!(event, Event::Ambush { .. }));
-    let effect = match action {
-        _ if is_ambushed => "ambushed".into(),
-        Action::Attack { .. } => blow(&events).unwrap_or_default(),
-        Action::Guard => format!("-{}% damage", guard()),
-        Action::Brace => format!("-{}%, firm", guard()),
-        Action::Reposition { target: Some(_) } => "exposes".into(),
-        Action::Reposition { target: None } => "recovers".into(),
-        Action::Disengage { .. } => "flees".into(),
-        Action::Escape => "leaves".into(),
-        Action::Use { .. } | Action::Move { .. } | Action::Wait => String::new(),
-    };
-    Ok((chance, effect))
-}
-
-/// What the blow among some events does, if there is one.
-pub fn blow(events: &[Event<()>]) -> Option<String> {
-    events.iter().find_map(|event| match *event {
-        Event::Damage { damage, hp: 0, .. } => Some(format!("{damage}, defeats")),
-        Event::Damage { damage, .. } => Some(format!("{damage} damage")),
-        _ => None,
-    })
 }

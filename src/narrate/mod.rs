@@ -1,5 +1,6 @@
-//! Events and breakdowns in words.
+//! Events, content and breakdowns in words.
 
+pub mod about;
 mod actions;
 mod cascade;
 pub mod chart;
@@ -7,8 +8,13 @@ mod entry;
 pub mod inspect;
 mod lines;
 mod page;
+mod preview;
+mod results;
+mod span;
 
-pub use actions::{MenuItem, label, menu};
+pub use actions::{MenuItem, Offer, aim, label, menu, offers};
 pub use entry::{Entry, Importance, KeyMoment, Scribe, Standing, Standings, Weight};
 pub use lines::describe;
 pub use page::{Page, Row, sparkline};
+pub use preview::{Preview, preview};
+pub use span::Span;

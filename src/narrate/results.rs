@@ -1,0 +1,157 @@
+//! What an action itself does, read from plays of it, and summed up in a few words.
+
+use super::Span;
+use crate::engine::forecast::Story;
+use crate::engine::{Event, MoraleReason, RollKind, Source};
+use crate::model::{Action, Cause, Pool, Scene, State, StatusId, Who, ZoneId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Damage,
+    /// Damage to the actor.
+    Recoil,
+    Defeat,
+    Healing,
+    Revival,
+    Change(Pool),
+    Gain(StatusId),
+    Resistance(StatusId),
+    Loss(StatusId),
+    StateGain(State),
+    StateLoss(State),
+    Move(ZoneId),
+    Summons,
+    Leaving,
+}
+
+/// One thing that is done to someone.
+#[derive(Clone, Copy, Debug)]
+pub struct Doing {
+    pub kind: Kind,
+    pub who: Who,
+    pub amount: i32,
+    /// That of the effect's own roll, if it had one.
+    pub chance: Option<i32>,
+}
+
+/// The events that an action causes itself, without those of the triggers that it sets off.
+pub fn own<R>(story: &Story<R>, action: Action) -> impl Iterator<Item = &Event<R>> + Clone {
+    let cause = action.ability().map(Cause::Ability);
+    story.events.iter().zip(&story.causes).filter(move |(_, own)| **own == cause).map(|pair| pair.0)
+}
+
+/// What the actor's action did in one play, less what it cost.
+pub fn doings<R>(scene: &Scene, actor: Who, action: Action, story: &Story<R>) -> Vec<Doing> {
+    let costs = action.ability().map_or(&[][..], |ability| &scene.content()[ability].cost);
+    let mut unpaid: Vec<_> = costs.iter().map(|&(pool, _)| pool).collect();
+    let (mut all, mut chance) = (Vec::new(), None);
+    for event in own(story, action) {
+        let (kind, amount) = match *event {
+            Event::Roll { kind: RollKind::Effect, chance: own, success, .. } => {
+                chance = success.then_some(own);
+                continue;
+            }
+            Event::Roll { kind: RollKind::Hit, success: false, .. } => {
+                chance = None;
+                continue;
+            }
+            Event::Damage { victim, damage, .. } if victim == actor => (Kind::Recoil, damage),
+            Event::Damage { damage, .. } => (Kind::Damage, damage),
+            Event::Defeated { who, .. } if who != actor => (Kind::Defeat, 1),
+            _ if action.ability().is_none() => continue,
+            Event::Resource { resource, delta, trigger: None, .. } => {
+                let pool = Pool::Resource(resource);
+                if let Some(index) = unpaid.iter().position(|&own| own == pool && delta < 0) {
+                    unpaid.remove(index);
+                    continue;
+                }
+                (Kind::Change(pool), delta)
+            }
+            Event::MoraleShift { reason: MoraleReason::Effect, delta, .. } => {
+                (Kind::Change(Pool::Morale), delta)
+            }
+            Event::Healed { amount, .. } => (Kind::Healing, amount),
+            Event::Revived { hp, .. } => (Kind::Revival, hp),
+            Event::StatusApplied { status, stacks, .. } => (Kind::Gain(status), stacks),
+            Event::StatusResisted { status, .. } => (Kind::Resistance(status), 1),
+            // A shield that takes some of a blow shows in the damage.
+            Event::StatusRemoved { status, who, .. }
+                if scene.content()[status].absorbs
+                    && all.iter().any(|own: &Doing| own.who == who && own.kind == Kind::Damage) =>
+            {
+                continue;
+            }
+            Event::StatusRemoved { status, removed, .. } => (Kind::Loss(status), removed),
+            Event::StateGained { state, source: Source::Effect, .. } => (Kind::StateGain(state), 1),
+            Event::StateLost { state, source: Source::Effect, .. } => (Kind::StateLoss(state), 1),
+            Event::Moved { to, .. } => (Kind::Move(to), 1),
+            Event::Arrived { .. } => (Kind::Summons, 1),
+            Event::Escaped { .. } => (Kind::Leaving, 1),
+            _ => continue,
+        };
+        all.extend(event.subject().map(|who| Doing { kind, who, amount, chance: chance.take() }));
+    }
+    all
+}
+
+/// "4–9 damage, Stunned 70%", over plays in which the dice fall in different ways.
+pub fn summary(scene: &Scene, plays: &[Vec<Doing>], with_chances: bool) -> String {
+    let mut kinds = Vec::new();
+    for doing in plays.iter().flatten() {
+        if !kinds.contains(&doing.kind) {
+            kinds.push(doing.kind);
+        }
+    }
+    let of = |kind| plays.iter().flatten().filter(move |doing| doing.kind == kind);
+    let is_only_on = |kind, who| of(kind).all(|doing| doing.who == who);
+    let has_one_victim =
+        of(Kind::Damage).next().is_some_and(|first| is_only_on(Kind::Damage, first.who));
+    let is_certain_defeat =
+        plays.iter().all(|play| play.iter().any(|doing| doing.kind == Kind::Defeat));
+    let words = kinds.iter().filter_map(|&kind| {
+        let in_each = plays.iter().map(|play| play.iter().filter(move |doing| doing.kind == kind));
+        let is_single = is_only_on(kind, of(kind).next()?.who);
+        let times = Span::of(in_each.clone().map(|own| own.count() as i32))?;
+        let amount = match kind {
+            Kind::Gain(_) => Span::of(in_each.filter_map(|own| own.map(|own| own.amount).max())),
+            _ if is_single => Span::of(in_each.map(|own| own.map(|own| own.amount).sum())),
+            _ => Span::of(of(kind).map(|doing| doing.amount)),
+        }?;
+        let status = |status: StatusId| &scene.content()[status].name;
+        let mut words = match kind {
+            Kind::Damage if has_one_victim && is_certain_defeat => amount.to_string(),
+            Kind::Damage => format!("{amount} damage"),
+            Kind::Recoil => format!("{amount} damage to itself"),
+            Kind::Defeat if times.low == 0 => return Some("may defeat".into()),
+            Kind::Defeat if has_one_victim => return Some("defeats".into()),
+            Kind::Defeat => return Some(format!("defeats {times}")),
+            Kind::Healing => format!("heals {amount}"),
+            Kind::Revival => format!("revives with {amount} HP"),
+            Kind::Change(pool) => format!("{} {}", amount.signed(), scene.rules().pool_name(pool)),
+            Kind::Gain(own) if amount.high > 1 => format!("{} ×{amount}", status(own)),
+            Kind::Gain(own) => status(own).clone(),
+            Kind::Resistance(own) => format!("{} resisted", status(own)),
+            Kind::Loss(own)
+                if of(kind).all(|doing| doing.amount < scene.stacks(doing.who, own)) =>
+            {
+                format!("-{amount} {}", status(own))
+            }
+            Kind::Loss(own) => format!("ends {}", status(own)),
+            Kind::StateGain(state) => state.to_string(),
+            Kind::StateLoss(state) => format!("ends {state}"),
+            Kind::Move(zone) => format!("moves to {}", scene.zone(zone).name),
+            Kind::Summons if is_single => {
+                format!("summons {}", scene.name(of(kind).next()?.who))
+            }
+            Kind::Summons => return Some(format!("summons {times}")),
+            Kind::Leaving => "leaves".into(),
+        };
+        if !is_single && times.high > 1 {
+            words += &format!(" {} {times}", if kind == Kind::Damage { "to" } else { "on" });
+        }
+        let chance = Span::of(of(kind).filter_map(|doing| doing.chance)).filter(|_| with_chances);
+        words.extend(chance.map(|chance| format!(" {chance}%")));
+        Some(words)
+    });
+    Vec::from_iter(words).join(", ")
+}
