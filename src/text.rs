@@ -39,8 +39,16 @@ pub fn markdown(text: &str) -> String {
 
 /// Text that a spreadsheet does not take for a formula.
 pub fn csv_cell(text: &str) -> String {
-    let quote = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{quote}{text}")
+    format!("{}{text}", if needs_quote(text) { "'" } else { "" })
+}
+
+/// The text that `csv_cell` was given.
+pub fn from_csv_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_quote(text)).unwrap_or(cell)
+}
+
+fn needs_quote(text: &str) -> bool {
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }
 
 /// A part of a file name that is safe on every system.

@@ -72,6 +72,9 @@ pub enum Command {
     /// Check the `expect` ranges of each encounter and campaign
     #[command(after_help = examples!("test my.yaml"))]
     Test(Test),
+    /// Print a pack's entities, abilities and rules with everything resolved
+    #[command(after_help = examples!("export my.yaml --json", "export my.yaml --csv > entities.csv", "export my.yaml --csv --table rules"))]
+    Export(Export),
     /// Write a commented starter pack
     #[command(after_help = examples!("new another.yaml"))]
     New {
@@ -216,6 +219,20 @@ pub struct Run {
     pub json: bool,
     #[command(flatten)]
     pub player: PlayerArgs,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A YAML file, or the name of a built-in pack
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pack: PathBuf,
+    /// Which list the CSV holds [default: entities]
+    #[arg(long, value_name = "LIST", requires = "csv", ignore_case = true, value_parser = one_of::<crate::pack::List>())]
+    pub table: Option<crate::pack::List>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod args;
 mod author;
 mod compare;
 mod explain;
+mod export;
 mod json;
 mod load;
 mod output;
@@ -95,6 +96,7 @@ fn run(command: Option<Command>) -> Result<Status> {
         Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Tune(args)) => tune::tune(&args),
         Some(Command::Test(args)) => test::test(&args),
+        Some(Command::Export(args)) => export::export(&args),
         Some(Command::New { file }) => author::new(&file),
         Some(Command::Schema { output }) => author::schema(output.as_deref()),
         Some(Command::Completions { shell }) => author::completions(shell),

@@ -89,6 +89,10 @@ impl Tree {
         self.nodes.get(id.0 as usize).is_some_and(|node| node.is_shared)
     }
 
+    pub fn has_alias(&self) -> bool {
+        self.nodes.iter().any(|node| node.is_shared)
+    }
+
     /// Adds a node that is empty until one of the `set_` methods fills it.
     pub fn add(&mut self, mark: Mark) -> NodeId {
         self.nodes.push(Stored { shape: Shape::Empty, content: 0..0, mark, is_shared: false });

@@ -21,6 +21,7 @@ mod parties;
 mod place;
 mod plan;
 mod problem;
+mod resolved;
 mod resources;
 mod resume;
 mod rules;
@@ -34,6 +35,7 @@ pub use campaigns::{CampaignPlan, StagePlan};
 pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use expect::{Measure, Metric};
 pub use origin::{BUILT_IN, Origin, STARTER};
+pub use resolved::List;
 pub use schema::schema;
 pub use setting::*;
 

@@ -1,10 +1,11 @@
 //! A CSV file as a table of entities. It becomes the tree that the same entities would have in
 //! YAML, so it goes through the same checks, and they point at its cells.
 
-use super::document::{Document, Mark, NodeId, Tree};
+use super::document::{Document, Mark, Node, NodeId, Tree};
 use super::format::PackFile;
 use super::place::Place;
 use super::problem::Problems;
+use super::yaml;
 use crate::text;
 use csv::{ReaderBuilder, StringRecord};
 use indexmap::IndexMap;
@@ -13,6 +14,24 @@ use std::sync::Arc;
 const PLAIN: [&str; 9] =
     ["id", "name", "extends", "side", "maxHp", "morale", "policy", "threat", "covered"];
 const LISTS: [&str; 4] = ["tags", "abilities", "statuses", "forbids"];
+const NESTED: [&str; 4] = ["modifiers", "resist", "tactics", "triggers"];
+/// What a spreadsheet calls a row that adds the others up, or that averages them.
+const SUMS: [&str; 10] = [
+    "total",
+    "totals",
+    "subtotal",
+    "grandtotal",
+    "sum",
+    "summe",
+    "gesamt",
+    "totale",
+    "totaal",
+    "somme",
+];
+const MEANS: [&str; 5] = ["average", "averages", "avg", "mean", "median"];
+/// Columns that are plainly the designer's own.
+const NOTES: [&str; 7] =
+    ["note", "notes", "comment", "comments", "remark", "remarks", "description"];
 const STATS: &str = "stats";
 const RESOURCES: &str = "resources";
 
@@ -20,6 +39,8 @@ const RESOURCES: &str = "resources";
 enum Kind {
     Plain,
     List,
+    /// Its cells are written as in YAML.
+    Nested,
     /// It is a key of this field.
     Under(&'static str),
 }
@@ -66,8 +87,16 @@ impl Columns {
                     .map(|name| (name, Kind::Under(STATS))),
             )
             .chain(LISTS.map(|name| (name, Kind::List)))
+            .chain(NESTED.map(|name| (name, Kind::Nested)))
             .chain(PLAIN.map(|name| (name, Kind::Plain)));
         Self(all.map(|(name, kind)| (plain(name), (name.into(), kind))).collect())
+    }
+
+    /// The heading for a stat or a resource: its name, unless that would mean something else.
+    pub fn heading(&self, field: &'static str, name: &str) -> String {
+        let meaning = self.meaning(name, ["0"].into_iter());
+        let is_clear = meaning == Ok(Some((name.into(), Kind::Under(field))));
+        if is_clear { name.into() } else { format!("{field}.{name}") }
     }
 
     /// What a column is, or nothing if it is the designer's own; or what is wrong, and the remedy.
@@ -80,7 +109,11 @@ impl Columns {
         let own = "a column of your own has a heading that starts with `x-`";
         if let Some(known) = self.0.get(&plain(heading)) {
             Ok(Some(known.clone()))
-        } else if heading.to_lowercase().starts_with("x-") {
+        } else if let Some((field, name)) = heading.split_once('.')
+            && let Some(field) = [STATS, RESOURCES].into_iter().find(|&own| own == plain(field))
+        {
+            Ok(Some((name.into(), Kind::Under(field))))
+        } else if heading.to_lowercase().starts_with("x-") || NOTES.contains(&&*plain(heading)) {
             Ok(None)
         } else if heading.is_empty() {
             let help = "give it one, or put a cell that holds a comma in quotes";
@@ -98,7 +131,7 @@ impl Columns {
                     "did you mean `{likely}`? A resource by this name needs a cap under `resourceProfile`"
                 ),
             ))
-        } else if cells.all(|cell| cell.starts_with(|c: char| c.is_ascii_digit())) {
+        } else if is_mostly_numbers(cells) {
             Ok(Some((heading.to_lowercase(), Kind::Under(RESOURCES))))
         } else {
             Err((
@@ -107,6 +140,12 @@ impl Columns {
             ))
         }
     }
+}
+
+/// The other cells of such a column then get errors of their own.
+fn is_mostly_numbers<'c>(cells: impl Iterator<Item = &'c str>) -> bool {
+    let vote = |cell: &str| if cell.starts_with(|c: char| c.is_ascii_digit()) { 1 } else { -1 };
+    cells.map(vote).sum::<i32>() >= 0
 }
 
 /// A cell's text, and where it starts.
@@ -125,8 +164,25 @@ fn rows(text: &str) -> Option<Vec<StringRecord>> {
     let width = |delimiter| Some((records(text, delimiter).find(is_header)?.len(), delimiter));
     let (_, delimiter) =
         b"\t;,".iter().copied().filter_map(width).max_by_key(|&(cells, _)| cells)?;
-    let rows = records(text, delimiter).skip_while(|record| !is_header(record));
-    Some(rows.filter(|record| record.iter().any(|cell| !cell.trim().is_empty())).collect())
+    let mut rows = records(text, delimiter).skip_while(|record| !is_header(record));
+    let header = rows.next()?;
+    let is_entity = |row: &StringRecord| {
+        row.iter().any(|cell| cell.contains(char::is_alphanumeric))
+            && *row != header
+            && !is_summary(row, &SUMS)
+    };
+    let mut rows: Vec<_> = rows.filter(is_entity).collect();
+    // Among the others, `average` may well be an entity.
+    while rows.pop_if(|last| is_summary(last, &MEANS)).is_some() {}
+    rows.insert(0, header);
+    Some(rows)
+}
+
+/// Whether a row has only numbers, beside a label that is one of these.
+fn is_summary(row: &StringRecord, labels: &[&str]) -> bool {
+    let mut words = row.iter().filter(|cell| cell.contains(char::is_alphabetic));
+    let is_label = |cell: &str| labels.contains(&plain(cell).trim_end_matches(':'));
+    words.next().is_some_and(is_label) && words.next().is_none()
 }
 
 fn cells<'a>(record: &'a StringRecord, text: &str) -> Vec<Cell<'a>> {
@@ -134,7 +190,7 @@ fn cells<'a>(record: &'a StringRecord, text: &str) -> Vec<Cell<'a>> {
     let mut rest = &text[position.0..];
     let mut mark = Mark { line: position.1 - 1, column: 0 };
     let cell = |cell: &'a str| {
-        let cell = cell.trim();
+        let cell = text::from_csv_cell(cell.trim());
         let first = cell.split('"').next().unwrap_or_default();
         let mut pass = |bytes: usize| {
             for letter in rest[..bytes].chars() {
@@ -190,6 +246,11 @@ pub fn parse(document: Document, columns: &Columns, problems: &mut Problems) -> 
             Err(fault) => faults.push((mark, fault)),
         }
     }
+    let mut tree = Tree::default();
+    let [root, list] = [header[0].1; 2].map(|mark| tree.add(mark));
+    let key = scalar(&mut tree, ("entities", header[0].1));
+    let entities: Vec<_> =
+        rows.iter().filter_map(|row| entity(&mut tree, row, &meanings, &mut faults)).collect();
     if !faults.is_empty() {
         let unread = unread();
         for (mark, (message, help)) in faults {
@@ -197,11 +258,6 @@ pub fn parse(document: Document, columns: &Columns, problems: &mut Problems) -> 
         }
         return None;
     }
-    let mut tree = Tree::default();
-    let [root, list] = [header[0].1; 2].map(|mark| tree.add(mark));
-    let key = scalar(&mut tree, ("entities", header[0].1));
-    let entities: Vec<_> =
-        rows.iter().filter_map(|row| entity(&mut tree, row, &meanings)).collect();
     tree.set_list(list, &entities);
     tree.set_map(root, &[[key, list]]);
     Some(Document { tree, ..document })
@@ -215,8 +271,33 @@ fn scalar(tree: &mut Tree, (text, mark): Cell) -> NodeId {
     id
 }
 
+/// Copies what is written in one cell.
+fn graft(tree: &mut Tree, cell: &Tree, node: NodeId, mark: Mark) -> NodeId {
+    let id = tree.add(mark);
+    let mut copy = |&node| graft(tree, cell, node, mark);
+    match cell.get(node) {
+        Node::Empty => {}
+        Node::Scalar(text) => tree.set_scalar(id, text),
+        Node::List(items) => {
+            let items: Vec<_> = items.iter().map(copy).collect();
+            tree.set_list(id, &items);
+        }
+        Node::Map(entries) => {
+            let entries: Vec<_> =
+                entries.iter().map(|entry| entry.each_ref().map(&mut copy)).collect();
+            tree.set_map(id, &entries);
+        }
+    }
+    id
+}
+
 /// An empty cell sets nothing. A key is marked at its cell, so that a problem shows its row.
-fn entity(tree: &mut Tree, row: &[Cell], columns: &[(usize, (String, Kind))]) -> Option<NodeId> {
+fn entity(
+    tree: &mut Tree,
+    row: &[Cell],
+    columns: &[(usize, (String, Kind))],
+    faults: &mut Vec<(Mark, (String, String))>,
+) -> Option<NodeId> {
     let (mut fields, mut tables) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
     for (column, (name, kind)) in columns {
         let Some(&(text, mark)) = row.get(*column).filter(|cell| !cell.0.is_empty()) else {
@@ -226,12 +307,24 @@ fn entity(tree: &mut Tree, row: &[Cell], columns: &[(usize, (String, Kind))]) ->
         match kind {
             Kind::Plain => fields.push([key, value]),
             Kind::Under(field) => tables.entry(*field).or_default().push([key, value]),
-            Kind::List => {
+            Kind::List if !text.starts_with('[') => {
                 let words = text.split([' ', ',', ';', '\n']).filter(|word| !word.is_empty());
                 let items: Vec<_> = words.map(|word| scalar(tree, (word, mark))).collect();
                 tree.set_list(value, &items);
                 fields.push([key, value]);
             }
+            Kind::List | Kind::Nested => match yaml::parse(text) {
+                // Copied out for each row, aliases could make a small sheet into a huge pack.
+                Ok(cell) if cell.has_alias() => faults.push((
+                    mark,
+                    ("a cell cannot hold an alias".into(), "write the value out".into()),
+                )),
+                Ok(cell) => fields.push([key, graft(tree, &cell, Tree::ROOT, mark)]),
+                Err((_, slip)) => {
+                    let (message, help) = slip.words();
+                    faults.push((mark, (format!("in `{name}`, {message}"), help.to_string())));
+                }
+            },
         }
     }
     for (field, entries) in tables {

@@ -156,6 +156,8 @@ fn settings_are_written_out() {
         "knight.hp=9",
         "cleric.faith=1",
         "params.venom=3",
+        "howl.uses=2",
+        "shield-bash.cooldown=0",
         "rules.hit.base=30",
         "rogue.count=0",
     ];

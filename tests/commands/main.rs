@@ -5,6 +5,7 @@ mod built_in;
 mod content;
 mod diagnostics;
 mod explain;
+mod export;
 mod files;
 mod forms;
 mod lab;

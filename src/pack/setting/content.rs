@@ -205,7 +205,7 @@ impl Pack {
     }
 
     /// The file as the settings of abilities and statuses leave it.
-    pub(super) fn file_as_set(&self) -> Result<Cow<'_, PackFile>, PackError> {
+    pub(in crate::pack) fn file_as_set(&self) -> Result<Cow<'_, PackFile>, PackError> {
         let mut file = Cow::Borrowed(&*self.file);
         for setting in &self.settings {
             if let Field::Content(field) = self.field(&setting.knob)? {
