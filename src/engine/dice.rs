@@ -22,6 +22,13 @@ pub enum RollKind {
     Effect = 8,
 }
 
+impl RollKind {
+    /// Whether it decides what its roller set out to do, and is not an answer to another's deed.
+    pub(crate) fn is_meant(self) -> bool {
+        matches!(self, Self::Hit | Self::Disengage | Self::Reposition | Self::Effect)
+    }
+}
+
 /// A request for one roll. Combatants are given by identity, never by position.
 #[derive(Clone, Copy, Debug)]
 pub struct Throw {

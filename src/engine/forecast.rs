@@ -67,11 +67,7 @@ struct Rigged {
 
 impl Dice for Rigged {
     fn roll(&mut self, throw: Throw) -> i32 {
-        let is_meant = matches!(
-            throw.kind,
-            RollKind::Hit | RollKind::Disengage | RollKind::Reposition | RollKind::Effect
-        );
-        throw.chance + i32::from(!(is_meant && throw.roller == throw.turn_of))
+        throw.chance + i32::from(!(throw.kind.is_meant() && throw.roller == throw.turn_of))
     }
 
     fn face(&mut self, throw: Throw) -> i32 {

@@ -17,7 +17,7 @@ mod sum;
 
 pub use crate::expr::Fault;
 pub use frame::{Frame, Roller, average};
-pub use holders::Between;
+pub use holders::{Between, resistance, resisters};
 pub use sum::{Recorder, StateTerms, Sum, Term, Terms, factor, percent_of};
 
 use crate::model::{Constants, Fighter, Number, Scene, Spend, Stat, Who};

@@ -9,7 +9,7 @@ pub struct Resource {
 }
 
 /// What a resource rule works on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pool {
     Morale,
     Resource(ResourceId),

@@ -1,15 +1,21 @@
 //! What a defeat sets off, as a tree.
 
-use super::{Page, describe};
-use crate::engine::Event;
-use crate::model::{Scene, Who};
+use super::Page;
+use super::lines::tell;
+use crate::engine::{Event, Source};
+use crate::model::{Cause, Moment, Scene, Who};
 use indexmap::IndexMap;
 
-/// Adds the tree of the events that follow a defeat in the same turn.
-pub fn add<'a, R: 'a>(page: &mut Page, scene: &Scene, events: impl Iterator<Item = &'a Event<R>>) {
+/// Adds the tree of what the first defeat among some events, each with its cause, sets off.
+pub fn add<'a, R: 'a>(
+    page: &mut Page,
+    scene: &Scene,
+    events: impl Iterator<Item = (&'a Event<R>, Option<Cause>)>,
+) {
     let mut branches: IndexMap<Option<Who>, Vec<String>> = IndexMap::new();
-    let after_defeat = events.skip_while(|event| !matches!(event, Event::Defeated { .. })).skip(1);
-    for event in after_defeat.take_while(|event| !is_end_of_tick(event)) {
+    let mut events = events.skip_while(|(event, _)| !matches!(event, Event::Defeated { .. }));
+    let Some((_, dealt_by)) = events.next() else { return };
+    for (event, cause) in events.take_while(|&(event, cause)| !is_apart(event, cause, dealt_by)) {
         let (who, line) = match *event {
             Event::Flee { who, morale, threshold, .. } => {
                 (Some(who), format!("breaks: {morale} is under {threshold}"))
@@ -19,10 +25,11 @@ pub fn add<'a, R: 'a>(page: &mut Page, scene: &Scene, events: impl Iterator<Item
                 let names: Vec<_> = exposed.iter().map(|who| scene.name(who)).collect();
                 (None, format!("the front line collapses, exposing {}", names.join(", ")))
             }
-            _ => match (event.subject(), describe(scene, 0, event)) {
+            _ => match (event.subject(), tell(scene, 0, event, cause)) {
                 (Some(who), Some(line)) => (
                     Some(who),
                     line.strip_prefix(scene.name(who))
+                        .filter(|rest| rest.starts_with([':', ' ']))
                         .unwrap_or(&line)
                         .trim_start_matches([':', ' '])
                         .into(),
@@ -51,10 +58,17 @@ pub fn add<'a, R: 'a>(page: &mut Page, scene: &Scene, events: impl Iterator<Item
     }
 }
 
-/// States expire between a tick's last action and its end, and are not that action's doing.
-pub fn is_end_of_tick<R>(event: &Event<R>) -> bool {
-    matches!(
-        event,
-        Event::TickEnd | Event::StateLost { source: crate::engine::Source::Expired, .. }
-    )
+/// Whether an event belongs to what comes next: the same ability's next deed, or the passing of time.
+fn is_apart<R>(event: &Event<R>, cause: Option<Cause>, dealt_by: Option<Cause>) -> bool {
+    match *event {
+        Event::Roll { .. }
+        | Event::Dice { .. }
+        | Event::Damage { .. }
+        | Event::Healed { .. }
+        | Event::StatusApplied { .. } => cause == dealt_by,
+        Event::StatusRemoved { status, .. } => cause == Some(Cause::Status(status)),
+        Event::TriggerFired { when, .. } => matches!(when, Moment::TurnStart | Moment::TurnEnd),
+        Event::TickEnd | Event::StateLost { source: Source::Expired, .. } => true,
+        _ => false,
+    }
 }

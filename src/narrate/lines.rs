@@ -1,7 +1,10 @@
 //! One line of narration for each event.
 
+use super::about::{cause_name, stacked};
+use super::deeds;
 use crate::engine::{Change, Edit, Event, Fight, MoraleReason, Outcome, RollKind, Source, mix};
-use crate::model::{Action, Scene, State, Who};
+use crate::model::{Action, Cause, Choice, Pool, Scene, State, Verb, Who};
+use crate::text::count;
 
 const DEFEAT: [&str; 3] = ["{name} falls", "{name} crumples", "{name} is defeated"];
 const FLEE: [&str; 3] = [
@@ -16,23 +19,35 @@ const COLLAPSE: [&str; 2] = [
     "The front line is gone — nothing shields the backliners",
 ];
 
-/// The figures come from the event alone, so it can tell of one that is past or still to come.
+/// For the event that has just happened in the scene.
 pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String> {
+    tell(scene, seed, event, scene.cause)
+}
+
+/// The figures come from the event alone, so it can tell of one that is past or still to come.
+pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>) -> Option<String> {
     let name = |who: Who| scene.name(who);
     let voice = Voice { scene, seed };
     Some(match *event {
         Event::Action { actor, action, .. } => match action {
             Action::Guard => format!("{} guards", name(actor)),
             Action::Brace => format!("{} braces", name(actor)),
-            Action::Use { ability, .. } => {
-                format!("{} uses {}", name(actor), scene.content()[ability].name)
-            }
-            Action::Wait => format!("{} waits", name(actor)),
-
+            Action::Use { ability, at } => deeds::usage(scene, actor, ability, at),
+            Action::Wait => match scene.forbidder(actor, Choice::Plain(Verb::Attack)) {
+                Some(holder) if holder.forbids.all => deeds::helpless(scene, actor, &holder.name),
+                _ => format!("{} waits", name(actor)),
+            },
             _ => return None,
         },
         Event::Roll { kind, roller, target, success, .. } => {
-            roll(kind, name(roller), target.map(name), success)
+            let own = cause.map(|cause| cause_name(scene.content(), cause));
+            match (kind, cause, own) {
+                (RollKind::Effect, _, Some(own)) => roll(kind, &own, target.map(name), success),
+                (RollKind::Hit, Some(Cause::Status(_) | Cause::Trigger(_)), Some(own)) => {
+                    format!("{own}: {}", roll(kind, name(roller), target.map(name), success))
+                }
+                _ => roll(kind, name(roller), target.map(name), success),
+            }
         }
         Event::Intercepted { interceptor, target, heroic: true, .. } if scene.rules().narration => {
             format!(
@@ -44,23 +59,15 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
         Event::Intercepted { interceptor, target, .. } => {
             format!("{} steps in front of {}, taking the blow", name(interceptor), name(target))
         }
-        Event::Damage { victim, damage, hp, absorbed: 0, .. } => {
-            format!("{} takes {damage} damage, {hp} HP left", name(victim))
-        }
         Event::Damage { victim, damage, hp, absorbed, .. } => {
-            format!(
-                "{} guards off {absorbed} and takes {damage} damage, {hp} HP left",
-                name(victim)
-            )
+            let guard = if absorbed == 0 { String::new() } else { format!(" guards off {absorbed} and") };
+            let (name, from) = (name(victim), deeds::origin(scene, victim, cause));
+            format!("{name}{guard} takes {damage} damage{from}, {hp} HP left")
         }
         Event::Defeated { who, .. } => voice.defeat(who),
         Event::MoraleShift { who, delta, reason, morale, .. } => {
-            format!(
-                "{}: morale {} → {morale}, {}",
-                name(who),
-                morale.saturating_sub(delta),
-                why(reason)
-            )
+            let (before, why) = (morale.saturating_sub(delta), shift_words(scene, reason, cause));
+            format!("{}: morale {before} → {morale}, {why}", name(who))
         }
         Event::Flee { who, .. } => voice.say(&FLEE, who),
         Event::Rout { who } => voice.say(&ROUT, who),
@@ -76,28 +83,46 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
             return None;
         }
         Event::StateGained { who, state, source, .. } => match (state, source) {
+            (_, Source::Effect) => format!("{} is {state}{}", name(who), deeds::origin(scene, who, cause)),
             (State::Engaged | State::Guarded, _) | (_, Source::MoraleCollapse | Source::Edit) => {
                 return None;
             }
             _ => format!("{} is {state}", name(who)),
         },
+        Event::StateLost { who, state, source: Source::Effect } => {
+            format!("{} is no longer {state}", name(who))
+        }
         Event::StateLost {
             who,
             state: state @ (State::Protected | State::Backline | State::Fleeing),
             source,
         } => (source != Source::Edit).then(|| format!("{} is no longer {state}", name(who)))?,
+        Event::Escaped { who } if cause.is_some() => format!("{} leaves the fight", name(who)),
         Event::Escaped { who } => format!("{} escapes from the fight", name(who)),
         Event::Resource { who, resource, delta, amount, trigger } => {
-            let verb = match trigger {
-                None => "spends",
-                Some(_) if delta < 0 => "loses",
-                Some(_) => "gains",
+            let is_cost = match cause {
+                Some(Cause::Ability(id)) => {
+                    scene.abilities(who).any(|own| own == id)
+                        && scene.content()[id].cost.iter().any(|own| own.0 == Pool::Resource(resource))
+                }
+                _ => cause.is_none(),
+            };
+            let (verb, from) = match trigger {
+                None if delta < 0 && is_cost => ("spends", String::new()),
+                _ if delta < 0 => ("loses", String::new()),
+                None => ("gains", deeds::origin(scene, who, cause)),
+                Some(_) => ("gains", String::new()),
             };
             let resource = &scene.rules().resources[resource.index()].name;
-            format!("{} {verb} {} {resource}, now {amount}", name(who), delta.unsigned_abs())
+            format!("{} {verb} {} {resource}{from}, now {amount}", name(who), delta.unsigned_abs())
         }
         Event::Moved { who, to, .. } => format!("{} moves to {}", name(who), scene.zone(to).name),
         Event::Edit { ref edit, .. } => format!("Edit: {}", edited(scene, edit)),
+        Event::FightEnd { outcome, objective: Some(id) }
+            if let Some(objective) = scene.encounter().objective(id) =>
+        {
+            format!("{}: {}", crate::text::capitalized(&outcome.to_string()), objective.words)
+        }
         Event::FightEnd { outcome, .. } => match outcome {
             Outcome::Victory => "Victory: only the party is left",
             Outcome::Defeat => "Defeat: the party has lost",
@@ -105,29 +130,32 @@ pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String>
             Outcome::Stalemate => "Stalemate: the tick limit has passed",
         }
         .into(),
-        Event::Dice { count, sides, total, .. } => format!("{count}d{sides} gives {total}"),
-        Event::Healed { who, amount, hp, .. } => {
-            format!("{} heals {amount}, to {hp} HP", name(who))
+        Event::Healed { who, amount, hp, .. } => deeds::healing(scene, who, amount, hp, cause)?,
+        Event::Revived { who, hp, .. } => {
+            format!("{} rises again with {hp} HP", name(who))
         }
-        Event::Revived { who, hp, .. } => format!("{} rises with {hp} HP", name(who)),
-        Event::StatusApplied { who, status, .. } => {
-            format!("{} is {}", name(who), scene.content()[status].name)
+        Event::StatusApplied { who, status, stacks, turns, .. } => {
+            deeds::gain(scene, who, status, stacks, turns)
         }
-        Event::StatusResisted { who, status, .. } => {
-            format!("{} resists {}", name(who), scene.content()[status].name)
-        }
-        Event::StatusRemoved { who, status, removed, .. } => {
-            format!("{} loses {removed} of {}", name(who), scene.content()[status].name)
-        }
+        Event::StatusResisted { who, status, .. } => deeds::resistance(scene, who, status),
+        Event::StatusRemoved { who, status, stacks, .. } => deeds::loss(scene, who, status, stacks),
+        // What any other trigger does speaks for it.
         Event::TriggerFired { who, trigger, .. } => {
-            format!("{}: {} fires", name(who), scene.content()[trigger].id)
+            let own = super::about::trigger_name(scene.content(), trigger);
+            let is_once = scene.content()[trigger].limit.is_some();
+            format!("{} sets off {}", name(who), own.filter(|_| is_once)?)
+        }
+        Event::Arrived { who, summoner: Some(summoner), .. } => {
+            format!("{} summons {}", name(summoner), name(who))
         }
         Event::Arrived { who, zone, .. } => {
             format!("{} arrives in {}", name(who), scene.zone(zone).name)
         }
         Event::Said { ref text, .. } => text.clone(),
+        Event::StageStart { stage, encounter: None, .. } => format!("Stage {stage}: the party rests"),
         Event::StageStart { stage, .. } => format!("Stage {stage}: {}", scene.encounter().name),
         Event::TickOrder { .. }
+        | Event::Dice { .. }
         | Event::Hit { .. }
         | Event::Miss { .. }
         | Event::StateLost { .. }
@@ -166,7 +194,7 @@ fn roll(kind: RollKind, roller: &str, target: Option<&str>, success: bool) -> St
         RollKind::Intercept => ("is in time to cover", "fails to cover"),
         RollKind::Counter => ("counters", "fails to counter"),
         RollKind::Breakthrough => ("breaks through the guard of", "fails to break the guard of"),
-        RollKind::Effect => ("affects", "fails to affect"),
+        RollKind::Effect => ("takes effect on", "fails to take effect on"),
         RollKind::Stabilize => ("stands firm", "loses footing"),
         RollKind::Disengage => ("disengages", "fails to disengage"),
         RollKind::Reposition if target.is_some() => ("outflanks", "fails to outflank"),
@@ -176,7 +204,13 @@ fn roll(kind: RollKind, roller: &str, target: Option<&str>, success: bool) -> St
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-pub fn why(reason: MoraleReason) -> &'static str {
+/// The reason for a shift of morale. That of an effect is its ability, status or trigger.
+pub fn shift_words(scene: &Scene, reason: MoraleReason, cause: Option<Cause>) -> String {
+    let cause = cause.filter(|_| reason == MoraleReason::Effect);
+    cause.map_or(why(reason).into(), |cause| cause_name(scene.content(), cause))
+}
+
+fn why(reason: MoraleReason) -> &'static str {
     match reason {
         MoraleReason::Miss => "missed",
         MoraleReason::Damage => "wounded",
@@ -219,14 +253,21 @@ fn edited(scene: &Scene, edit: &Edit) -> String {
         Change::ExtraStat { stat, value } => {
             format!("{name} has {} {value}", rules.extra_stats.keys()[stat.index()])
         }
+        Change::Status { status, stacks: ..=0, .. } => {
+            format!("{name} loses {}", rules.content[status].name)
+        }
         Change::Status { status, stacks, .. } => {
-            format!("{name} has {stacks} of {}", rules.content[status].name)
+            format!("{name} has {}", stacked(&rules.content, status, stacks))
+        }
+        Change::Cooldown { ability, turns: 0 } => {
+            format!("{name} has {} ready", rules.content[ability].name)
         }
         Change::Cooldown { ability, turns } => {
-            format!("{name} cools {} down for {turns}", rules.content[ability].name)
+            let (ability, turns) = (&rules.content[ability].name, count(turns.into(), "turn"));
+            format!("{name} cannot use {ability} for {turns}")
         }
         Change::Uses { ability, times } => {
-            format!("{name} has used {} {times} times", rules.content[ability].name)
+            format!("{name} has used {} {}", rules.content[ability].name, count(times.into(), "time"))
         }
         Change::Tags { ref tags } => format!("{name} has the tags [{}]", tags.join(", ")),
         Change::State { state, on } => {

@@ -4,6 +4,7 @@ pub mod about;
 mod actions;
 mod cascade;
 pub mod chart;
+mod deeds;
 mod entry;
 pub mod inspect;
 mod lines;

@@ -36,6 +36,12 @@ impl Page {
         Self { title: title.into(), rows: Vec::new() }
     }
 
+    /// Its author's description, if there is one, and then what the rules make of it.
+    pub fn described(title: &str, description: &str, rule: String) -> Self {
+        let texts = [description.into(), rule].into_iter().filter(|text| !text.is_empty());
+        Self { title: title.into(), rows: texts.map(Row::Text).collect() }
+    }
+
     pub fn gap(&mut self) {
         if !self.rows.is_empty() {
             self.rows.push(Row::Gap);
@@ -136,6 +142,7 @@ impl Row {
 impl fmt::Display for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const WIDEST: usize = 72;
+        const PROSE: usize = 98;
         let cells = self.rows.iter().flat_map(Row::cells).filter(|(_, right)| !right.is_empty());
         let width = cells
             .map(|(left, right)| left.width() + right.width() + 3)
@@ -149,7 +156,7 @@ impl fmt::Display for Page {
             }
             let indent = if matches!(row, Row::Heading(_)) { "" } else { "  " };
             let has_value = row.cells().iter().any(|(_, value)| !value.is_empty());
-            for (text, value) in row.lines(if has_value { width } else { usize::MAX }) {
+            for (text, value) in row.lines(if has_value { width } else { PROSE }) {
                 let padding = " ".repeat(width.saturating_sub(text.width() + value.width()));
                 writeln!(f, "{}", format!("{indent}{text}{padding}{value}").trim_end())?;
             }

@@ -5,7 +5,7 @@ use crate::engine::forecast::Story;
 use crate::engine::{Event, MoraleReason, RollKind, Source};
 use crate::model::{Action, Cause, Pool, Scene, State, StatusId, Who, ZoneId};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Damage,
     /// Damage to the actor.

@@ -24,7 +24,6 @@ pub fn holder(rules: &Rules, holder: &Holder) -> Vec<String> {
             _ => format!("weak to {tag} by {}%", percent.unsigned_abs()),
         }
     });
-    let names = holder.abilities.iter().map(|&ability| &rules.content[ability].name);
     let others = [
         forbidden(rules, &holder.forbids),
         (holder.threat != 0).then(|| {
@@ -32,11 +31,16 @@ pub fn holder(rules: &Rules, holder: &Holder) -> Vec<String> {
             format!("threat {:+}: enemies single it out {order} others", holder.threat)
         }),
         holder.covered.then(|| "allies step in for it".into()),
-        (!holder.abilities.is_empty()).then(|| format!("gives {}", listed(names, "and"))),
     ];
     let clauses = modifiers.chain(resists).chain(others.into_iter().flatten()).map(sentence);
     let tactics = holder.tactics.iter().map(|own| format!("Tactic: {}", tactic(rules, own)));
-    clauses.chain(tactics).chain(holder.triggers.iter().map(|&own| trigger(rules, own))).collect()
+    clauses.chain(gift(rules, holder)).chain(tactics).chain(holder.triggers.iter().map(|&own| trigger(rules, own))).collect()
+}
+
+/// The sentence about the abilities that it gives, if any.
+pub fn gift(rules: &Rules, holder: &Holder) -> Option<String> {
+    let names = holder.abilities.iter().map(|&ability| &rules.content[ability].name);
+    (!holder.abilities.is_empty()).then(|| sentence(format!("gives {}", listed(names, "and"))))
 }
 
 /// What a modifier adds to, and who its `other` is.

@@ -3,7 +3,7 @@
 mod effects;
 mod holders;
 
-pub use holders::{holder, tactic, trigger};
+pub use holders::{gift, holder, tactic, trigger};
 
 use crate::model::{
     Ability, AbilityId, Aim, AnyStat, Arrival, Cause, Content, Due, Effect, Encounter, Held,

@@ -1,40 +1,67 @@
 //! An action before it is taken: its terms, its odds and what it would set off.
 
-use crate::engine::forecast::{self, Faces, Forecast};
+use super::{outlook, remarks};
+use crate::engine::forecast::{self, Faces, Story};
 use crate::engine::{Event, Fight};
 use crate::formula::{Fault, Terms, defense};
-use crate::model::Action;
-use crate::narrate::{Page, label};
-use crate::text::percent;
+use crate::model::{AbilityId, Action, Applied, Choice, Deed, Effect, Rules, Scene, StatusId, Who};
+use crate::narrate::{Offer, Page, about, label, results};
+use crate::text::listed;
+use indexmap::IndexSet;
+
+const SUMS_SHOWN: usize = 12;
 
 pub fn action(fight: &Fight, action: Action) -> Page {
     let mut page = Page::new(label(fight.scene(), action));
     if let Err(fault) = fill(&mut page, fight, action) {
         page.alert(fault);
     }
+    if let Some(id) = action.ability() {
+        let own = ability(fight.scene().rules(), id);
+        page.heading(own.title);
+        page.rows.extend(own.rows);
+    }
     page
+}
+
+/// A kind of action, whether it is allowed or not.
+pub fn offer(fight: &Fight, offer: &Offer) -> Page {
+    let mut page = Page::new(&offer.label);
+    if offer.options.is_err() {
+        page.text(format!("Not allowed: {}.", offer.why_not));
+    }
+    if let Choice::Ability(id) = offer.choice {
+        page.gap();
+        page.rows.extend(ability(fight.scene().rules(), id).rows);
+    }
+    page
+}
+
+/// An ability in its own words, with those of each status that it applies.
+pub fn ability(rules: &Rules, id: AbilityId) -> Page {
+    let own = &rules.content[id];
+    let mut page = Page::described(&own.name, &own.description, about::ability(rules, id));
+    let mut applied = IndexSet::new();
+    Effect::visit(&own.effects, &mut |effect| {
+        if let Some(Deed::Apply { what: Applied::Status(id), .. }) = effect.deed {
+            applied.insert(id);
+        }
+    });
+    for id in applied {
+        page.text(format!("{}: {}", rules.content[id].name, about::status(rules, id)));
+    }
+    page
+}
+
+pub fn status(rules: &Rules, id: StatusId) -> Page {
+    let own = &rules.content[id];
+    Page::described(&own.name, &own.description, about::status(rules, id))
 }
 
 fn fill(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> {
     let (scene, Some(actor)) = (fight.scene(), fight.actor()) else { return Ok(()) };
-    let events = forecast::success::<Terms>(fight, action, Faces::Middle)?.events;
-    if let Some(Event::Roll { kind, chance, terms, .. }) =
-        events.iter().find(|event| matches!(event, Event::Roll { .. }))
-    {
-        page.terms(terms, format!("{kind} chance"), format!("{chance}%"));
-        if let Some(success) = scene.forced {
-            page.alert(format!(
-                "This roll is forced to {}.",
-                if success { "succeed" } else { "fail" }
-            ));
-        }
-    }
-    if let Some(Event::Damage { damage, terms, .. }) =
-        events.iter().find(|event| matches!(event, Event::Damage { .. }))
-    {
-        page.gap();
-        page.terms(terms, "damage", damage);
-    }
+    let story = forecast::success::<Terms>(fight, action, Faces::Middle)?;
+    add_sums(page, scene, action, &story);
     match action {
         Action::Guard | Action::Brace => {
             page.sum(&defense::guard(scene, actor), "taken off the next blow", "%");
@@ -52,12 +79,68 @@ fn fill(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> {
         Action::Wait => page.text("Does nothing."),
         _ => {}
     }
-
-    let forecast = Forecast::of(fight, action)?;
-    page.heading("What can follow");
-    page.figure(
-        "a defeat",
-        percent(forecast.chance(|event| matches!(event, Event::Defeated { .. })), 1),
-    );
+    outlook::add(page, fight, action)?;
+    let all = story.remarks.iter().map(|(_, remark)| remark);
+    remarks::add(page, scene, "Triggers and conditions, if it succeeds", all);
     Ok(())
+}
+
+/// A number that an action works out, and all for whom it comes out the same.
+pub struct Reckoning<'a> {
+    pub name: String,
+    pub value: i32,
+    pub unit: &'static str,
+    pub terms: &'a Terms,
+    pub whom: Vec<Who>,
+}
+
+/// The chances that the actor rolls against, and the damage and healing that follow.
+pub fn reckonings(action: Action, story: &Story<Terms>) -> Vec<Reckoning<'_>> {
+    let mut all = Vec::<Reckoning>::new();
+    for event in results::own(story, action) {
+        let (name, value, unit, terms, whom) = match *event {
+            Event::Roll { kind, chance, ref terms, target, .. } if kind.is_meant() => {
+                (format!("{kind} chance"), chance, "%", terms, target)
+            }
+            Event::Damage { damage, ref terms, victim, .. } => {
+                ("damage".into(), damage, "", terms, Some(victim))
+            }
+            Event::Healed { amount, ref terms, who, .. } => {
+                ("healing".into(), amount, "", terms, Some(who))
+            }
+            _ => continue,
+        };
+        match all.iter_mut().find(|own| own.name == name && own.terms == terms) {
+            Some(same) => same.whom.extend(whom.filter(|who| !same.whom.contains(who))),
+            None => all.push(Reckoning { name, value, unit, terms, whom: Vec::from_iter(whom) }),
+        }
+    }
+    all
+}
+
+fn add_sums(page: &mut Page, scene: &Scene, action: Action, story: &Story<Terms>) {
+    let all = reckonings(action, story);
+    let mut headed = Vec::from_iter(action.target());
+    for (index, Reckoning { name, value, unit, terms, whom }) in all.iter().take(SUMS_SHOWN).enumerate() {
+        if whom.is_empty() || *whom == headed {
+            page.gap();
+        } else {
+            page.heading(format!("For {}", listed(whom.iter().map(|&who| scene.name(who)), "and")));
+            headed.clone_from(whom);
+        }
+        page.terms(terms, name, format!("{value}{unit}"));
+        let is_first_roll = !unit.is_empty() && all[..index].iter().all(|own| own.unit.is_empty());
+        if let Some(success) = scene.forced.filter(|_| is_first_roll) {
+            let result = if success { "succeed" } else { "fail" };
+            page.alert(format!("This roll is forced to {result}."));
+        }
+    }
+    if all.len() > SUMS_SHOWN {
+        page.text(format!("{} more are left out.", all.len() - SUMS_SHOWN));
+    }
+    let dice: IndexSet<_> = results::own(story, action).filter_map(remarks::dice).collect();
+    if !dice.is_empty() {
+        let falls = dice.iter().take(SUMS_SHOWN).map(|(dice, total)| format!("{dice} as {total}"));
+        page.text(format!("With middling dice: {}.", listed(falls, "and")));
+    }
 }

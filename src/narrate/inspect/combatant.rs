@@ -1,11 +1,11 @@
 //! One combatant: what it is, why it has its states, and how its morale got where it is.
 
 use super::decision;
-use crate::engine::{Change, Edit, Event, Source};
+use crate::engine::{Change, Edit, Event, Refusal, Source};
 use crate::formula::{Sum, morale};
-use crate::model::{Scene, Stat, State, Who};
-use crate::narrate::lines::why;
-use crate::narrate::{Entry, Page};
+use crate::model::{AnyStat, Choice, ExtraId, Player, Presence, Scene, Stat, State, Who};
+use crate::narrate::lines::shift_words;
+use crate::narrate::{Entry, Offer, Page, about};
 use strum::VariantArray;
 
 const SHIFTS_SHOWN: usize = 50;
@@ -15,14 +15,19 @@ pub fn combatant<'a>(
     scene: &Scene,
     who: Who,
     history: impl Iterator<Item = &'a Entry> + Clone,
+    player: Player,
 ) -> Page {
     let (encounter, fighter) = (scene.encounter(), &scene[who]);
     let mut page = Page::new(scene.name(who));
-    if !fighter.is_fighting() {
-        page.alert(format!("Out of the fight: {}.", fighter.presence));
+    match fighter.presence {
+        Presence::Fighting => {}
+        Presence::Waiting => match encounter.arrivals.iter().find(|own| own.members.contains(who)) {
+            Some(arrival) => page.alert(format!("It arrives {}.", about::due(scene, arrival))),
+            None => page.alert("It comes only if it is summoned."),
+        },
+        presence => page.alert(format!("Out of the fight: {presence}.")),
     }
-    let stat = |&stat: &Stat| format!("{} {}", scene.rules().stat_names[stat], fighter.stats[stat]);
-    page.text(Stat::VARIANTS.iter().map(stat).collect::<Vec<_>>().join(", "));
+    page.text(stats(scene, who));
     page.text(format!("HP {}/{}, morale {}", fighter.hp, fighter.max_hp, fighter.morale));
     page.text(format!("id {}, side {}", encounter[who].id, encounter.sides[fighter.side.index()]));
     if !encounter[who].tags.is_empty() {
@@ -35,6 +40,10 @@ pub fn combatant<'a>(
 
     if fighter.is_fighting() {
         add_states(&mut page, scene, who, history.clone());
+    }
+    add_holders(&mut page, scene, who);
+    add_abilities(&mut page, scene, who);
+    if fighter.is_fighting() {
         page.heading("Flees below");
         page.sum(&morale::flee_threshold(scene, who).unwrap_or_default(), "flee threshold", "");
         page.heading("Cover, as the AI sees it");
@@ -50,7 +59,7 @@ pub fn combatant<'a>(
     page.heading("Morale, latest first");
     let shifts = history.filter_map(|entry| match entry.event {
         Event::MoraleShift { who: own, delta, reason, morale, .. } if own == who => {
-            Some((format!("tick {}: {}", entry.tick, why(reason)), format!("{delta:+} → {morale}")))
+            Some((format!("tick {}: {}", entry.tick, shift_words(scene, reason, None)), format!("{delta:+} → {morale}")))
         }
         Event::Edit {
             edit: Edit::Change { who: own, change: Change::Morale { value } }, ..
@@ -61,10 +70,71 @@ pub fn combatant<'a>(
     page.figure("at the start", encounter[who].start.morale);
 
     if fighter.is_fighting() {
-        page.heading("What the AI would do with it now");
-        page.rows.extend(decision(scene, who).rows);
+        page.heading(format!("What {} would do with it now", super::decision::decider(scene, who, player)));
+        page.rows.extend(decision(scene, who, player).rows);
     }
     page
+}
+
+/// "vigor 9 (7 + 2)" for one that its statuses change.
+fn stats(scene: &Scene, who: Who) -> String {
+    let plain = Stat::VARIANTS.iter().map(|&stat| (AnyStat::Plain(stat), scene[who].stats[stat]));
+    let extra = (0..scene.rules().extra_stats.len()).map(ExtraId::at);
+    let all = plain.chain(extra.map(|stat| (AnyStat::Extra(stat), scene.extra_stat(who, stat))));
+    let words = all.map(|(stat, value)| {
+        let name = about::stat_name(scene.rules(), stat);
+        let is_changed = scene.statuses(who).any(|(status, _)| {
+            scene.content()[status].stats.iter().any(|&(own, _)| own == stat)
+        });
+        match value - scene.own_stat(who, stat) {
+            change if is_changed => format!("{name} {value} ({change:+} by statuses)"),
+            _ => format!("{name} {value}"),
+        }
+    });
+    Vec::from_iter(words).join(", ")
+}
+
+/// Its statuses, and then what it has from its entity, its zone and the pack.
+fn add_holders(page: &mut Page, scene: &Scene, who: Who) {
+    let (rules, content) = (scene.rules(), scene.content());
+    let lasting = scene.held(who).iter().filter(|held| held.status.is_none());
+    for held in scene.statuses(who).map(|(_, held)| held).chain(lasting) {
+        let (holder, title) = (&content[held.holder], about::held(content, held));
+        if let Some(status) = held.status {
+            let source = (held.source != who).then(|| format!(", from {}", scene.name(held.source)));
+            page.heading(title + &source.unwrap_or_default());
+            page.rows.extend(super::status(rules, status).rows);
+        } else {
+            let mut sentences = about::holder(rules, holder);
+            // Its abilities have a list of their own.
+            sentences.retain(|own| Some(own) != about::gift(rules, holder).as_ref());
+            if !sentences.is_empty() {
+                page.heading(format!("From {title}"));
+            }
+            sentences.into_iter().for_each(|sentence| page.text(sentence));
+        }
+        for &trigger in &holder.triggers {
+            if let Some(limit) = content[trigger].limit {
+                let name = about::trigger_name(content, trigger);
+                let name = name.unwrap_or_else(|| format!("on {}", content[trigger].when));
+                page.figure(name, format!("fired {} of {limit}", scene.kit(who).firings(trigger)));
+            }
+        }
+    }
+}
+
+fn add_abilities(page: &mut Page, scene: &Scene, who: Who) {
+    for ability in scene.abilities(who) {
+        let Offer { label, price, options, why_not, .. } =
+            Offer::new(scene, who, Choice::Ability(ability));
+        // These two are about this very turn, which need not be its own.
+        let is_ready = matches!(options, Ok(_) | Err(Refusal::FreeUsed | Refusal::NoTarget));
+        page.heading(format!("{label}: {}", if is_ready { "ready" } else { &why_not }));
+        page.text(about::ability(scene.rules(), ability));
+        if scene.content()[ability].uses.is_some() {
+            page.text(crate::text::capitalized(&price) + ".");
+        }
+    }
 }
 
 fn add_states<'a>(

@@ -4,10 +4,13 @@ mod action;
 mod combatant;
 mod decision;
 mod interception;
+mod outlook;
 mod past;
+mod remarks;
 
-pub use action::action;
+pub use action::{ability, action, offer, reckonings, status};
 pub use combatant::combatant;
-pub use decision::decision;
+pub use decision::{decision, tried};
 pub use interception::interception;
+pub use outlook::{Outlook, Prospect};
 pub use past::past;
