@@ -36,7 +36,7 @@ pub enum Command {
     #[command(after_help = examples!("replay fight.jsonl", "replay fight.jsonl --verify", "replay fight.jsonl --with my.yaml --verify", "replay fight.jsonl --format markdown"))]
     Replay(Replay),
     /// Show one number's terms, as at the start of the encounter
-    #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json"))]
+    #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json", "explain my.yaml --ability smite --actor cleric --target skeleton"))]
     Explain(Explain),
     /// List the numbers of the rules, which a pack's `rules` and --set can change
     #[command(after_help = examples!("rules", "rules my.yaml --csv"))]
@@ -260,15 +260,26 @@ pub struct Replay {
 pub struct Explain {
     #[command(flatten)]
     pub of: Target,
-    /// Which number
-    #[arg(long, value_name = "KIND", ignore_case = true)]
-    pub formula: Explained,
+    /// Which number, or with `ai` the choice of an action
+    #[arg(long, value_name = "KIND", ignore_case = true, requires = "actor", group = "subject")]
+    pub formula: Option<Explained>,
+    /// An ability in words or, with --actor, all that using it would do
+    #[arg(long, value_name = "ID", group = "subject")]
+    pub ability: Option<String>,
+    /// A status in words
+    #[arg(long, value_name = "ID", group = "subject", conflicts_with = "actor")]
+    pub status: Option<String>,
     /// Who rolls or acts; for intercept, the ally
     #[arg(long, value_name = "ID")]
-    pub actor: String,
+    pub actor: Option<String>,
     /// Whom it is aimed at; for intercept, the player unless given
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", requires = "actor")]
     pub target: Option<String>,
+    /// A campaign's stage, from 1 [default: the first with the actor and the target]
+    #[arg(long, value_name = "N")]
+    pub stage: Option<usize>,
+    #[command(flatten)]
+    pub player: PlayerArgs,
     #[command(flatten)]
     pub output: Output,
 }

@@ -175,6 +175,13 @@ impl Fight {
         waiting.iter().chain(acted).copied().filter(|&who| self.scene[who].is_fighting())
     }
 
+    /// The same moment, were it this combatant's turn. `None` if it can have none.
+    pub(crate) fn on_turn_of(&self, who: Who) -> Option<Self> {
+        let turn = self.order.iter().position(|&own| own == who)?;
+        (self.outcome.is_none() && self.scene[who].is_fighting())
+            .then(|| Self { turn, ..self.clone() })
+    }
+
     /// The scene as the first roll of a plain action of this kind would see it.
     pub(crate) fn prepared(&self, actor: Who, verb: Verb) -> Result<Scene, Fault> {
         let mut fight = self.clone();

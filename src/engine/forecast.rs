@@ -1,6 +1,6 @@
 //! What an action can lead to, found by playing it on copies of the fight.
 
-use super::{By, Dice, Event, Fight, KeyedDice, Remark, RollKind, Sink, Throw, mix};
+use super::{By, Dice, Event, Fight, KeyedDice, Remark, Sink, Throw, mix};
 use crate::formula::{Fault, Recorder, Sum, intercept};
 use crate::model::{Action, Cause, Scene, Who};
 

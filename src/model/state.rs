@@ -14,6 +14,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
     Deserialize,
     Display,
     enum_map::Enum,
+    Hash,
     EnumString,
     IntoStaticStr,
     VariantArray,

@@ -48,11 +48,21 @@ pub fn origin(scene: &Scene, who: Who, cause: Option<Cause>) -> String {
 }
 
 /// Healing that goes on by itself is told only when it heals.
-pub fn healing(scene: &Scene, who: Who, amount: i32, hp: i32, cause: Option<Cause>) -> Option<String> {
+pub fn healing(
+    scene: &Scene,
+    who: Who,
+    amount: i32,
+    hp: i32,
+    cause: Option<Cause>,
+) -> Option<String> {
     let name = scene.name(who);
     match (amount, cause) {
-        (1.., _) => Some(format!("{name} recovers {amount} HP{}, now {hp}", origin(scene, who, cause))),
-        (_, Some(Cause::Ability(_))) if hp == scene[who].max_hp => Some(format!("{name} is unhurt already")),
+        (1.., _) => {
+            Some(format!("{name} recovers {amount} HP{}, now {hp}", origin(scene, who, cause)))
+        }
+        (_, Some(Cause::Ability(_))) if hp == scene[who].max_hp => {
+            Some(format!("{name} is unhurt already"))
+        }
         (_, Some(Cause::Ability(_))) => Some(format!("{name} recovers nothing")),
         _ => None,
     }
@@ -60,7 +70,8 @@ pub fn healing(scene: &Scene, who: Who, amount: i32, hp: i32, cause: Option<Caus
 
 pub fn gain(scene: &Scene, who: Who, status: StatusId, stacks: i32, turns: Option<u32>) -> String {
     let verb = if is_adjective(&scene.content()[status].name) { "is" } else { "gains" };
-    let time = turns.map(|turns| format!(" for {}", count(turns.into(), "turn"))).unwrap_or_default();
+    let time =
+        turns.map(|turns| format!(" for {}", count(turns.into(), "turn"))).unwrap_or_default();
     format!("{} {verb} {}{time}", scene.name(who), stacked(scene.content(), status, stacks))
 }
 

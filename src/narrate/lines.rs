@@ -60,7 +60,8 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             format!("{} steps in front of {}, taking the blow", name(interceptor), name(target))
         }
         Event::Damage { victim, damage, hp, absorbed, .. } => {
-            let guard = if absorbed == 0 { String::new() } else { format!(" guards off {absorbed} and") };
+            let guard =
+                if absorbed == 0 { String::new() } else { format!(" guards off {absorbed} and") };
             let (name, from) = (name(victim), deeds::origin(scene, victim, cause));
             format!("{name}{guard} takes {damage} damage{from}, {hp} HP left")
         }
@@ -83,7 +84,9 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             return None;
         }
         Event::StateGained { who, state, source, .. } => match (state, source) {
-            (_, Source::Effect) => format!("{} is {state}{}", name(who), deeds::origin(scene, who, cause)),
+            (_, Source::Effect) => {
+                format!("{} is {state}{}", name(who), deeds::origin(scene, who, cause))
+            }
             (State::Engaged | State::Guarded, _) | (_, Source::MoraleCollapse | Source::Edit) => {
                 return None;
             }
@@ -103,7 +106,10 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             let is_cost = match cause {
                 Some(Cause::Ability(id)) => {
                     scene.abilities(who).any(|own| own == id)
-                        && scene.content()[id].cost.iter().any(|own| own.0 == Pool::Resource(resource))
+                        && scene.content()[id]
+                            .cost
+                            .iter()
+                            .any(|own| own.0 == Pool::Resource(resource))
                 }
                 _ => cause.is_none(),
             };
@@ -152,7 +158,9 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             format!("{} arrives in {}", name(who), scene.zone(zone).name)
         }
         Event::Said { ref text, .. } => text.clone(),
-        Event::StageStart { stage, encounter: None, .. } => format!("Stage {stage}: the party rests"),
+        Event::StageStart { stage, encounter: None, .. } => {
+            format!("Stage {stage}: the party rests")
+        }
         Event::StageStart { stage, .. } => format!("Stage {stage}: {}", scene.encounter().name),
         Event::TickOrder { .. }
         | Event::Dice { .. }
@@ -267,7 +275,11 @@ fn edited(scene: &Scene, edit: &Edit) -> String {
             format!("{name} cannot use {ability} for {turns}")
         }
         Change::Uses { ability, times } => {
-            format!("{name} has used {} {}", rules.content[ability].name, count(times.into(), "time"))
+            format!(
+                "{name} has used {} {}",
+                rules.content[ability].name,
+                count(times.into(), "time")
+            )
         }
         Change::Tags { ref tags } => format!("{name} has the tags [{}]", tags.join(", ")),
         Change::State { state, on } => {

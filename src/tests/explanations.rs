@@ -168,15 +168,15 @@ proptest! {
                 assert_sound(&inspect::action(&moment.before, action));
             }
             for index in 0..moment.step.entries.len() {
-                assert_sound(&inspect::past(moment.before.scene(), &moment.step.entries, index));
+                assert_sound(&inspect::past(&moment.before, &moment.step.entries, index, Player::AI));
             }
             history.extend(moment.step.entries);
             let scene = moment.after.scene();
             for who in scene.encounter().everyone() {
-                assert_sound(&inspect::combatant(scene, who, history.iter().rev()));
+                assert_sound(&inspect::combatant(scene, who, history.iter().rev(), Player::AI));
                 assert_sound(&inspect::interception(scene, who, moment.step.actor));
             }
-            assert_sound(&inspect::decision(moment.before.scene(), moment.step.actor));
+            assert_sound(&inspect::decision(moment.before.scene(), moment.step.actor, Player::AI));
         }
     }
 }

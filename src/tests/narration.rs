@@ -2,6 +2,7 @@
 
 use super::harness::{Bout, MAP, encounter, pack};
 use crate::engine::{Event, EventKind};
+use crate::model::Player;
 use crate::narrate::{Entry, Page, Weight, describe, inspect, menu};
 use std::collections::BTreeSet;
 
@@ -143,7 +144,7 @@ fn an_allys_page_has_every_term_a_clamp_that_bites_and_why_it_is_not_eligible() 
 fn a_combatants_page_has_its_states_its_threshold_and_the_ais_reasons() {
     let bout = Bout::new("a ally criminal will=5 GUARDED; g ally bodyguard role:brute; b");
     assert_says(
-        &inspect::combatant(bout.scene(), bout.who("a"), [].iter()),
+        &inspect::combatant(bout.scene(), bout.who("a"), [].iter(), Player::AI),
         &[
             "PROTECTED: by G",
             "until the end of tick 2",

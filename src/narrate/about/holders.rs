@@ -34,7 +34,11 @@ pub fn holder(rules: &Rules, holder: &Holder) -> Vec<String> {
     ];
     let clauses = modifiers.chain(resists).chain(others.into_iter().flatten()).map(sentence);
     let tactics = holder.tactics.iter().map(|own| format!("Tactic: {}", tactic(rules, own)));
-    clauses.chain(gift(rules, holder)).chain(tactics).chain(holder.triggers.iter().map(|&own| trigger(rules, own))).collect()
+    clauses
+        .chain(gift(rules, holder))
+        .chain(tactics)
+        .chain(holder.triggers.iter().map(|&own| trigger(rules, own)))
+        .collect()
 }
 
 /// The sentence about the abilities that it gives, if any.

@@ -121,7 +121,9 @@ pub fn reckonings(action: Action, story: &Story<Terms>) -> Vec<Reckoning<'_>> {
 fn add_sums(page: &mut Page, scene: &Scene, action: Action, story: &Story<Terms>) {
     let all = reckonings(action, story);
     let mut headed = Vec::from_iter(action.target());
-    for (index, Reckoning { name, value, unit, terms, whom }) in all.iter().take(SUMS_SHOWN).enumerate() {
+    for (index, Reckoning { name, value, unit, terms, whom }) in
+        all.iter().take(SUMS_SHOWN).enumerate()
+    {
         if whom.is_empty() || *whom == headed {
             page.gap();
         } else {

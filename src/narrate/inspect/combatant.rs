@@ -21,10 +21,12 @@ pub fn combatant<'a>(
     let mut page = Page::new(scene.name(who));
     match fighter.presence {
         Presence::Fighting => {}
-        Presence::Waiting => match encounter.arrivals.iter().find(|own| own.members.contains(who)) {
-            Some(arrival) => page.alert(format!("It arrives {}.", about::due(scene, arrival))),
-            None => page.alert("It comes only if it is summoned."),
-        },
+        Presence::Waiting => {
+            match encounter.arrivals.iter().find(|own| own.members.contains(who)) {
+                Some(arrival) => page.alert(format!("It arrives {}.", about::due(scene, arrival))),
+                None => page.alert("It comes only if it is summoned."),
+            }
+        }
         presence => page.alert(format!("Out of the fight: {presence}.")),
     }
     page.text(stats(scene, who));
@@ -58,9 +60,10 @@ pub fn combatant<'a>(
 
     page.heading("Morale, latest first");
     let shifts = history.filter_map(|entry| match entry.event {
-        Event::MoraleShift { who: own, delta, reason, morale, .. } if own == who => {
-            Some((format!("tick {}: {}", entry.tick, shift_words(scene, reason, None)), format!("{delta:+} → {morale}")))
-        }
+        Event::MoraleShift { who: own, delta, reason, morale, .. } if own == who => Some((
+            format!("tick {}: {}", entry.tick, shift_words(scene, reason, None)),
+            format!("{delta:+} → {morale}"),
+        )),
         Event::Edit {
             edit: Edit::Change { who: own, change: Change::Morale { value } }, ..
         } if own == who => Some((format!("tick {}: edited", entry.tick), format!("→ {value}"))),
@@ -70,7 +73,10 @@ pub fn combatant<'a>(
     page.figure("at the start", encounter[who].start.morale);
 
     if fighter.is_fighting() {
-        page.heading(format!("What {} would do with it now", super::decision::decider(scene, who, player)));
+        page.heading(format!(
+            "What {} would do with it now",
+            super::decision::decider(scene, who, player)
+        ));
         page.rows.extend(decision(scene, who, player).rows);
     }
     page
@@ -83,9 +89,9 @@ fn stats(scene: &Scene, who: Who) -> String {
     let all = plain.chain(extra.map(|stat| (AnyStat::Extra(stat), scene.extra_stat(who, stat))));
     let words = all.map(|(stat, value)| {
         let name = about::stat_name(scene.rules(), stat);
-        let is_changed = scene.statuses(who).any(|(status, _)| {
-            scene.content()[status].stats.iter().any(|&(own, _)| own == stat)
-        });
+        let is_changed = scene
+            .statuses(who)
+            .any(|(status, _)| scene.content()[status].stats.iter().any(|&(own, _)| own == stat));
         match value - scene.own_stat(who, stat) {
             change if is_changed => format!("{name} {value} ({change:+} by statuses)"),
             _ => format!("{name} {value}"),
@@ -101,7 +107,8 @@ fn add_holders(page: &mut Page, scene: &Scene, who: Who) {
     for held in scene.statuses(who).map(|(_, held)| held).chain(lasting) {
         let (holder, title) = (&content[held.holder], about::held(content, held));
         if let Some(status) = held.status {
-            let source = (held.source != who).then(|| format!(", from {}", scene.name(held.source)));
+            let source =
+                (held.source != who).then(|| format!(", from {}", scene.name(held.source)));
             page.heading(title + &source.unwrap_or_default());
             page.rows.extend(super::status(rules, status).rows);
         } else {

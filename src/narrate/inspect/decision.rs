@@ -21,7 +21,9 @@ pub fn decision(scene: &Scene, actor: Who, player: Player) -> Page {
             let is_tactic = |own: &TriedTactic| matches!(own.result, TacticResult::Taken(_));
             let reason = match (policy, account.habit) {
                 (Policy::Random, _) => Some("it takes any legal action, by luck"),
-                (Policy::Reckless, _) => Some("it attacks anyone that it can, or else plays as the AI"),
+                (Policy::Reckless, _) => {
+                    Some("it attacks anyone that it can, or else plays as the AI")
+                }
                 _ if account.tactics.iter().any(is_tactic) => Some("a tactic says so"),
                 (_, Some((habit, usual))) if usual == action => Some(why(habit)),
                 _ if account.weighed.is_empty() => None,
@@ -33,9 +35,12 @@ pub fn decision(scene: &Scene, actor: Who, player: Player) -> Page {
                 }
                 _ => Some("it is worth the most"),
             };
-            page.rows.extend(reason.map(|why| Row::Text(format!("{}: {why}.", label(scene, action)))));
+            page.rows
+                .extend(reason.map(|why| Row::Text(format!("{}: {why}.", label(scene, action)))));
             if policy == Policy::Expert {
-                page.text("An expert starts from this choice, and changes it if rollouts find a better.");
+                page.text(
+                    "An expert starts from this choice, and changes it if rollouts find a better.",
+                );
             }
             if !account.tactics.is_empty() {
                 page.heading("Tactics, as they were tried");
@@ -69,7 +74,9 @@ pub fn tried(scene: &Scene, actor: Who, tried: &TriedTactic) -> (String, String)
     let result = match tried.result {
         TacticResult::NotLegal(refusal) => why_not(scene, actor, tactic.choice, refusal),
         TacticResult::NoStep => "it is there already, or has no way there".into(),
-        TacticResult::NoTarget if tactic.condition.is_some() => "its `if` holds for no target".into(),
+        TacticResult::NoTarget if tactic.condition.is_some() => {
+            "its `if` holds for no target".into()
+        }
         TacticResult::NoTarget => "it has no target".into(),
         TacticResult::Unlucky { roll, chance } => format!("unlucky ({roll} > {chance})"),
         TacticResult::Taken(action) => format!("taken: {}", label(scene, action)),
@@ -86,7 +93,9 @@ fn add_worths(page: &mut Page, scene: &Scene, weighed: &[Weighed]) {
     if !shown.is_empty() {
         page.heading("Worth, in HP");
     }
-    shown.iter().for_each(|own| page.figure(label(scene, own.action), format!("{:.1}", own.worth + 0.0)));
+    shown
+        .iter()
+        .for_each(|own| page.figure(label(scene, own.action), format!("{:.1}", own.worth + 0.0)));
     for Weighed { action, worth, terms } in shown.into_iter().filter(|own| !own.terms.is_empty()) {
         page.heading(label(scene, *action));
         terms.iter().for_each(|(what, hp)| page.figure(what, format!("{hp:+.1}")));

@@ -28,7 +28,9 @@ impl Way {
         results::own(story, action).fold(Self::Unrolled, |way, event| match (way, event) {
             (Self::Unrolled, &Event::Roll { kind, success: true, .. }) => Self::Passes(kind),
             (Self::Unrolled, &Event::Roll { kind, .. }) => Self::Fails(kind),
-            (Self::Passes(_), &Event::Intercepted { interceptor, .. }) => Self::TakenBy(interceptor),
+            (Self::Passes(_), &Event::Intercepted { interceptor, .. }) => {
+                Self::TakenBy(interceptor)
+            }
             _ => way,
         })
     }
@@ -53,6 +55,7 @@ struct Alike {
 }
 
 /// Something that can follow.
+#[derive(serde::Serialize)]
 pub struct Prospect {
     pub words: String,
     pub probability: f64,
@@ -106,7 +109,8 @@ impl Outlook {
         for (branch, story) in stories().enumerate() {
             for (event, &cause) in story.events.iter().zip(&story.causes) {
                 let is_own = cause == action.ability().map(Cause::Ability);
-                if let Some(words) = sequel(scene, event, is_own && event.subject() != Some(actor)) {
+                if let Some(words) = sequel(scene, event, is_own && event.subject() != Some(actor))
+                {
                     let branches = sequels.entry(words).or_default();
                     branches.extend((branches.last() != Some(&branch)).then_some(branch));
                 }
@@ -144,10 +148,12 @@ impl Outlook {
 fn ways(forecast: &Forecast, action: Action, plays: &[Vec<Doing>]) -> Option<Vec<(Way, Alike)>> {
     let mut ways = Vec::<(_, Alike)>::new();
     for (branch, ((_, story), play)) in forecast.branches.iter().zip(plays).enumerate() {
-        let shape = (Way::of(story, action), Vec::from_iter(play.iter().map(|own| (own.kind, own.who))));
+        let shape =
+            (Way::of(story, action), Vec::from_iter(play.iter().map(|own| (own.kind, own.who))));
         let attacks = results::own(story, action)
             .filter(|event| matches!(event, Event::Roll { kind: RollKind::Hit, .. }));
-        let is_spread = |own: &Doing| play.iter().any(|other| other.kind == own.kind && other.who != own.who);
+        let is_spread =
+            |own: &Doing| play.iter().any(|other| other.kind == own.kind && other.who != own.who);
         if attacks.count() > 1 || play.iter().any(is_spread) || ways.len() > MOST_WAYS {
             return None;
         }
@@ -158,7 +164,9 @@ fn ways(forecast: &Forecast, action: Action, plays: &[Vec<Doing>]) -> Option<Vec
         ways[place].1.branches.push(branch);
         ways[place].1.plays.push(play.clone());
     }
-    ways.sort_by_key(|((way, _), _)| (matches!(way, Way::Fails(_)), matches!(way, Way::TakenBy(_))));
+    ways.sort_by_key(|((way, _), _)| {
+        (matches!(way, Way::Fails(_)), matches!(way, Way::TakenBy(_)))
+    });
     Some(ways.into_iter().map(|((way, _), alike)| (way, alike)).collect())
 }
 
@@ -198,7 +206,11 @@ pub fn add(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> 
     let Forecast { branches, is_sampled } = &outlook.forecast;
     if branches.len() > 1 || action.ability().is_some() || outlook.examples[0].0 != Way::Unrolled {
         let sample = is_sampled.then(|| format!(", in a sample of {}", branches.len()));
-        outlook.list(page, format!("What can follow{}", sample.unwrap_or_default()), &outlook.results);
+        outlook.list(
+            page,
+            format!("What can follow{}", sample.unwrap_or_default()),
+            &outlook.results,
+        );
     }
     if !outlook.sequels.is_empty() {
         outlook.list(page, "What that can set off".into(), &outlook.sequels);
@@ -226,7 +238,10 @@ pub fn add(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> 
 fn add_story(page: &mut Page, scene: &Scene, way: Way, story: &Story) {
     let lines = story.events.iter().zip(&story.causes).filter_map(|(event, &cause)| match *event {
         Event::Roll {
-            kind: kind @ (RollKind::Counter | RollKind::Breakthrough), roller, chance, ..
+            kind: kind @ (RollKind::Counter | RollKind::Breakthrough),
+            roller,
+            chance,
+            ..
         } => Some(format!("{} rolls {kind} at {chance}%", scene.name(roller))),
         Event::Roll { .. } if cause.is_none() => None,
         Event::Action { .. } | Event::Intercepted { .. } => None,

@@ -40,7 +40,8 @@ impl Retelling {
         let mut told = Self { index, ..Self::default() };
         let is_played = match turn[0].event {
             Event::Action { action, by, .. } => {
-                fight.check(action).is_ok() && fight.resolve(action, by, &mut dice, &mut told).is_ok()
+                fight.check(action).is_ok()
+                    && fight.resolve(action, by, &mut dice, &mut told).is_ok()
             }
             Event::Edit { ref edit, .. } => fight.edit(edit, &mut told).is_ok(),
             ref first => {
@@ -61,10 +62,12 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
     let scene = told.scene.as_ref().unwrap_or(before.scene());
     let mut page = Page::new(entry.description.as_deref().unwrap_or(entry.event.kind().into()));
     let cause_of = |index: usize| told.story.causes.get(index).copied().flatten();
-    let latest = |is_meant: fn(&Event) -> bool| turn[..=index].iter().rposition(|own| is_meant(&own.event));
+    let latest =
+        |is_meant: fn(&Event) -> bool| turn[..=index].iter().rposition(|own| is_meant(&own.event));
     let defeat = latest(|event| matches!(event, Event::Defeated { .. })).unwrap_or(0);
     let since_defeat = || (defeat..turn.len()).map(|index| (&turn[index].event, cause_of(index)));
-    let swing = latest(|event| matches!(event, Event::Roll { kind: RollKind::Hit, .. })).unwrap_or(0);
+    let swing =
+        latest(|event| matches!(event, Event::Roll { kind: RollKind::Hit, .. })).unwrap_or(0);
     let blow = turn[swing..].iter().position(|own| matches!(own.event, Event::Damage { .. }));
     let attack = &turn[swing..=swing + blow.unwrap_or(0)];
     match entry.event {
@@ -101,7 +104,10 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
                 add_resistance(&mut page, scene, who, status);
             }
             let roll = turn[..index].iter().rfind(|own| remarks::dice(&own.event).is_none());
-            if let Some(Entry { event: roll @ Event::Roll { kind: RollKind::Effect, .. }, .. }) = roll {
+            if let Some(Entry {
+                event: roll @ Event::Roll { kind: RollKind::Effect, .. }, ..
+            }) = roll
+            {
                 add_roll(&mut page, roll);
             }
             page.heading(&scene.content()[status].name);
@@ -112,7 +118,8 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
             page.rows.extend(super::ability(scene.rules(), ability).rows)
         }
         Event::Arrived { who, summoner: None, .. }
-            if let Some(line) = scene.encounter().arrivals.iter().find(|own| own.members.contains(who)) =>
+            if let Some(line) =
+                scene.encounter().arrivals.iter().find(|own| own.members.contains(who)) =>
         {
             page.text(about::arrival(scene.encounter(), line))
         }

@@ -7,7 +7,12 @@ use indexmap::IndexSet;
 
 const SHOWN: usize = 30;
 
-pub fn add<'a>(page: &mut Page, scene: &Scene, heading: &str, all: impl Iterator<Item = &'a Remark>) {
+pub fn add<'a>(
+    page: &mut Page,
+    scene: &Scene,
+    heading: &str,
+    all: impl Iterator<Item = &'a Remark>,
+) {
     let lines: IndexSet<_> = all.map(|remark| words(scene, remark)).collect();
     if !lines.is_empty() {
         page.heading(heading);

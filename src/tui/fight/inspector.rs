@@ -32,7 +32,12 @@ impl FightView<'_> {
         Some(match (tab.panel, fight.actor()) {
             (Panel::Zones, _) => {
                 match tab.past().filter(|past| past.query.subject == tab.subject) {
-                    Some(past) => inspect::combatant(scene, tab.subject, past.history.iter().rev()),
+                    Some(past) => inspect::combatant(
+                        scene,
+                        tab.subject,
+                        past.history.iter().rev(),
+                        self.playtest.player(),
+                    ),
                     None => {
                         Page::new(format!("Reading the history of {}…", scene.name(tab.subject)))
                     }
@@ -46,11 +51,16 @@ impl FightView<'_> {
                 let line = tab.line.filter(|line| line.step < recording.end())?;
                 let step = Some(recording.step(line.step))
                     .filter(|step| line.entry < step.entries.len())?;
-                inspect::past(recording.fight_at(line.step).scene(), &step.entries, line.entry)
+                inspect::past(
+                    &recording.fight_at(line.step),
+                    &step.entries,
+                    line.entry,
+                    self.playtest.player(),
+                )
             }
             (_, None) => self.summary_page(),
             (_, Some(actor)) => match tab.menu.get(tab.action).map(|item| (item, item.action)) {
-                None => inspect::decision(scene, actor),
+                None => inspect::decision(scene, actor, self.playtest.player()),
                 Some((item, Err(refusal))) => {
                     let mut page = Page::new(&item.label);
                     page.text(format!("Not allowed: {refusal}."));

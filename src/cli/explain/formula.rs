@@ -1,15 +1,13 @@
-//! `explain`: one breakdown, as at the start of the encounter.
+//! One number of the rules, or one decision, with its terms.
 
-use super::args::Explain;
-use super::output::Printout;
-use super::{Status, load};
+use super::{find, with_terms};
 use crate::ai::{self, Player};
+use crate::cli::output::Printout;
 use crate::engine::Fight;
 use crate::formula::attack::Strike;
 use crate::formula::{Sum, attack, average, defense, intercept, morale, movement, places};
-use crate::model::{Encounter, Scene, Verb, Who};
+use crate::model::{Scene, Verb, Who};
 use crate::narrate::{Page, inspect, label};
-use crate::text;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
@@ -43,9 +41,42 @@ struct ExplainJson<'a> {
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 enum Particulars {
-    Plain { target_id: Option<String> },
-    Interception { target_id: Option<String>, eligible: bool, reason: Option<String> },
-    Decision { action: String, intents: Vec<IntentJson>, exits: Vec<ExitJson> },
+    Plain {
+        target_id: Option<String>,
+    },
+    Interception {
+        target_id: Option<String>,
+        eligible: bool,
+        reason: Option<String>,
+    },
+    Decision {
+        action: String,
+        policy: ai::Policy,
+        tactics: Vec<TacticJson>,
+        worths: Vec<WorthJson>,
+        intents: Vec<IntentJson>,
+        exits: Vec<ExitJson>,
+    },
+}
+
+#[derive(Serialize)]
+struct TacticJson {
+    holder: String,
+    rule: String,
+    result: String,
+}
+
+#[derive(Serialize)]
+struct WorthJson {
+    action: String,
+    worth: f64,
+    terms: Vec<WorthTermJson>,
+}
+
+#[derive(Serialize)]
+struct WorthTermJson {
+    name: String,
+    value: f64,
 }
 
 #[derive(Serialize)]
@@ -64,43 +95,25 @@ struct ExitJson {
     quality: Sum,
 }
 
-pub fn explain(args: &Explain) -> Result<Status> {
-    let mut pack = load::pack(&args.of.pack)?;
-    if pack.encounters().next().is_none() && args.of.encounter.is_none() {
-        let target = args.target.as_deref().filter(|&target| target != args.actor);
-        pack = pack.staged(&[args.actor.as_str()].into_iter().chain(target).collect::<Vec<_>>())?;
-    }
-    let fight = load::setup(&pack, args.of.encounter.as_deref(), &args.of.settings.set, 0)?.fight();
+pub fn explain(
+    fight: &Fight,
+    kind: Explained,
+    actor: Who,
+    target: Option<&str>,
+    player: Player,
+) -> Result<Printout> {
     let encounter = fight.scene().encounter();
-    let actor = find(encounter, &args.actor)?;
-    let target = args.target.as_deref().map(|id| find(encounter, id)).transpose()?;
-
+    let target = target.map(|id| find(encounter, id)).transpose()?;
     ensure!(target != Some(actor), "--actor and --target are both `{}`", encounter[actor].id);
     let is_aimed = !matches!(
-        args.formula,
+        kind,
         Explained::Stabilize | Explained::Disengage | Explained::Flee | Explained::Ai
     );
     let target = target.filter(|_| is_aimed);
 
-    let (sum, page, particulars) = breakdown(&fight, args.formula, actor, target)?;
-    let (formula, actor_id) = (args.formula.to_string(), &encounter[actor].id);
-    let json = ExplainJson { formula, actor_id, sum: &sum, particulars };
-    let mut printout = Printout::new(page.to_string(), json, &sum.terms);
-    printout.columns = ["name", "value", "detail"].map(String::from).into();
-    printout.print(args.output)?;
-    Ok(Status::Success)
-}
-
-/// An entity's id stands for its first copy.
-fn find(encounter: &Encounter, id: &str) -> Result<Who> {
-    encounter
-        .find(id)
-        .or_else(|| encounter.everyone().find(|&who| encounter[who].entity == id))
-        .with_context(|| {
-            let help =
-                text::suggest(id, encounter.cast.iter().map(|combatant| combatant.id.as_str()));
-            format!("the encounter has no combatant `{id}`: {help}")
-        })
+    let (sum, page, particulars) = breakdown(fight, kind, actor, target, player)?;
+    let (formula, actor_id) = (kind.to_string(), &encounter[actor].id);
+    Ok(with_terms(&page, ExplainJson { formula, actor_id, sum: &sum, particulars }, &sum))
 }
 
 fn breakdown(
@@ -108,6 +121,7 @@ fn breakdown(
     kind: Explained,
     actor: Who,
     target: Option<Who>,
+    player: Player,
 ) -> Result<(Sum, Page, Particulars)> {
     let scene = fight.scene();
     let opponent = || {
@@ -147,7 +161,7 @@ fn breakdown(
         ),
         Explained::Flee => (morale::flee_threshold(scene, actor)?, "flee threshold", ""),
         Explained::Intercept => return interception(scene, actor, target),
-        Explained::Ai => return decision(scene, actor),
+        Explained::Ai => return decision(scene, actor, player),
     };
     let against =
         target.map(|target| format!(" against {}", scene.name(target))).unwrap_or_default();
@@ -180,8 +194,24 @@ fn interception(scene: &Scene, ally: Who, target: Option<Who>) -> Result<(Sum, P
     Ok((intercept::chance(scene, ally, target)?, inspect::interception(scene, ally, target), more))
 }
 
-fn decision(scene: &Scene, actor: Who) -> Result<(Sum, Page, Particulars)> {
-    let (action, ai::Account { scored: candidates, .. }) = ai::explain(scene, actor, Player::AI)?;
+fn decision(scene: &Scene, actor: Who, player: Player) -> Result<(Sum, Page, Particulars)> {
+    ensure!(scene[actor].is_fighting(), "{} is not in the fight at the start", scene.name(actor));
+    let (action, ai::Account { scored: candidates, tactics, weighed, .. }) =
+        ai::explain(scene, actor, player)?;
+    let tactics = tactics.iter().map(|tried| {
+        let (rule, result) = inspect::tried(scene, actor, tried);
+        TacticJson { holder: scene.content()[tried.holder].name.clone(), rule, result }
+    });
+    let rounded = |hp: f32| (f64::from(hp) * 1000.0).round() / 1000.0;
+    let worths = weighed.into_iter().map(|own| WorthJson {
+        action: label(scene, own.action),
+        worth: rounded(own.worth),
+        terms: own
+            .terms
+            .into_iter()
+            .map(|(name, hp)| WorthTermJson { name, value: rounded(hp) })
+            .collect(),
+    });
     let intents = candidates.iter().map(|candidate| IntentJson {
         intent: candidate.intent.to_string(),
         action: label(scene, candidate.action),
@@ -192,10 +222,17 @@ fn decision(scene: &Scene, actor: Who) -> Result<(Sum, Page, Particulars)> {
         quality: places::exit_quality(scene, actor, exit),
     });
     let action = label(scene, action);
-    let more = Particulars::Decision { action, intents: intents.collect(), exits: exits.collect() };
+    let more = Particulars::Decision {
+        action,
+        policy: player.of(scene, actor).0,
+        tactics: tactics.collect(),
+        worths: worths.collect(),
+        intents: intents.collect(),
+        exits: exits.collect(),
+    };
     Ok((
         candidates.first().map(|best| best.score.clone()).unwrap_or_default(),
-        inspect::decision(scene, actor),
+        inspect::decision(scene, actor, player),
         more,
     ))
 }

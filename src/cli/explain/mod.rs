@@ -1,0 +1,91 @@
+//! `explain`: a page of the inspector, as at the start of the encounter.
+
+mod content;
+mod formula;
+
+pub use formula::Explained;
+
+use super::args::Explain;
+use super::output::Printout;
+use super::{Status, load};
+use crate::engine::Fight;
+use crate::formula::Sum;
+use crate::model::{Encounter, Player, Who};
+use crate::narrate::Page;
+use crate::pack::Pack;
+use crate::text;
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+pub fn explain(args: &Explain) -> Result<Status> {
+    let pack = load::pack(&args.of.pack)?;
+    let printout = match &args.actor {
+        Some(actor) => about_actor(pack, args, actor)?,
+        None => content::without_actor(&pack, args)?,
+    };
+    printout.print(args.output)?;
+    Ok(Status::Success)
+}
+
+fn about_actor(mut pack: Pack, args: &Explain, actor: &str) -> Result<Printout> {
+    if pack.encounters().next().is_none() && args.of.encounter.is_none() {
+        let target = args.target.as_deref().filter(|&target| target != actor);
+        pack = pack.staged(&Vec::from_iter([actor].into_iter().chain(target)))?;
+    }
+    let (fight, player) = start(&pack, args, actor)?;
+    let actor = find(fight.scene().encounter(), actor)?;
+    let target = args.target.as_deref();
+    match (args.formula, &args.ability) {
+        (Some(kind), _) => formula::explain(&fight, kind, actor, target, player),
+        (_, Some(ability)) => content::usage(&fight, ability, actor, target),
+        _ => {
+            ensure!(target.is_none(), "--target goes with --formula or --ability: add one of them");
+            Ok(content::combatant(fight.scene(), actor, player))
+        }
+    }
+}
+
+/// The fight that is meant, and who stands in for the user. Of a campaign's stages it is the one
+/// named, or else the first with the actor and the target in it, fought by a fresh party.
+fn start(pack: &Pack, args: &Explain, actor: &str) -> Result<(Fight, Player)> {
+    let id = args.of.encounter.as_deref();
+    let campaign = pack.campaign(id)?;
+    let has = |encounter: &Encounter, id: &str| {
+        find(encounter, id).is_ok() || encounter.map.find(id).is_some()
+    };
+    let encounter = match args.stage {
+        Some(number) => {
+            let stage = content::stage(&campaign, number)?;
+            ensure!(stage.rest.is_none(), "stage {number} is a rest, in which nobody acts");
+            Some(&stage.encounter)
+        }
+        None => {
+            let mut with_actor = campaign.encounters().filter(|own| has(own, actor));
+            let with_both =
+                with_actor.clone().find(|own| args.target.iter().all(|target| has(own, target)));
+            with_both.or(with_actor.next()).or(campaign.encounters().next())
+        }
+    };
+    let id = encounter.map(|own| own.id.as_str());
+    let setup = load::setup(pack, id, &args.of.settings.set, 0)?;
+    Ok((setup.fight(), args.player.over(campaign.played_by)))
+}
+
+/// An entity's id stands for its first copy.
+fn find(encounter: &Encounter, id: &str) -> Result<Who> {
+    encounter
+        .find(id)
+        .or_else(|| encounter.everyone().find(|&who| encounter[who].entity == id))
+        .with_context(|| {
+            let help =
+                text::suggest(id, encounter.cast.iter().map(|combatant| combatant.id.as_str()));
+            format!("the encounter has no combatant `{id}`: {help}")
+        })
+}
+
+/// A page whose CSV is the terms of a sum.
+fn with_terms(page: &Page, json: impl Serialize, sum: &Sum) -> Printout {
+    let mut printout = Printout::new(page.to_string(), json, &sum.terms);
+    printout.columns = ["name", "value", "detail"].map(String::from).into();
+    printout
+}
