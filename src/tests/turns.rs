@@ -57,10 +57,11 @@ fn outcomes() {
         ("a player FLEEING; c ally; b @road", "a escape", Some(Retreat)),
         // Nobody of the party is left either, but a retreat is tested first.
         ("a player FLEEING; b @road", "a escape", Some(Retreat)),
-        // With no player, the party is the side listed first.
-        ("a; b ally hp=1", "a attack b", Some(Victory)),
-        ("b hp=1; a ally; c side=third", "a attack b", Some(Defeat)),
-        ("b hp=1; a ally; c @road", "a attack b", None),
+        // With no player, the party is the side named so, or else the side listed first.
+        ("a; b ally hp=1", "a attack b", Some(Defeat)),
+        ("a; b side=third hp=1", "a attack b", Some(Victory)),
+        ("b hp=1; a side=other; c side=third", "a attack b", Some(Defeat)),
+        ("b hp=1; a side=other; c @road", "a attack b", None),
         ("a ally FLEEING; b @road", "a escape", Some(Defeat)),
     ] {
         let mut bout = Bout::new(cast);
