@@ -119,6 +119,8 @@ pub enum Source {
     derive(Display, Enum, EnumCount, IntoStaticStr, VariantArray)
 )]
 #[non_exhaustive]
+// With a tag of its own, an event whose kind is known need never be put in memory.
+#[repr(u8)]
 pub enum Event<R = Terms> {
     /// A combatant takes its turn.
     #[serde(rename = "action")]

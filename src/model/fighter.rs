@@ -142,6 +142,7 @@ impl Fighter {
         self.states.has(state)
     }
 
+    #[inline(always)]
     pub(crate) fn has(&self, hook: super::Hook) -> bool {
         self.hooks.contains(hook)
     }

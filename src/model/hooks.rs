@@ -26,6 +26,7 @@ pub enum Hook {
 pub type Hooks = Set<Hook, 1>;
 
 impl Member for Hook {
+    #[inline(always)]
     fn position(self) -> usize {
         const { assert!(size_of::<<Self as Enum>::Array<u8>>() <= 64) };
         self.into_usize()

@@ -20,6 +20,7 @@ impl<T: Member, const WORDS: usize> Default for Set<T, WORDS> {
     }
 }
 
+#[inline(always)]
 fn word_and_bit(member: impl Member) -> (usize, u64) {
     let index = member.position();
     (index / WORD, 1 << (index % WORD))
@@ -53,6 +54,7 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
         self
     }
 
+    #[inline(always)]
     pub fn contains(&self, member: T) -> bool {
         let (word, bit) = word_and_bit(member);
         self.0[word] & bit != 0

@@ -119,6 +119,7 @@ impl Scene {
         self.foes(who).iter()
     }
 
+    #[inline(always)]
     pub(crate) fn foes(&self, who: Who) -> Group {
         self.occupants(self[who].zone).outside(self.members(self[who].side))
     }
