@@ -5,9 +5,22 @@ use crate::model::{Action, Intent, Number, Scene, Who};
 
 /// Of equal scores the least goes first: the earlier intent, then the target with less HP, then
 /// the one earlier in turn order. An intent without a target comes after those with one.
-fn tie_break(scene: &Scene, intent: Intent, action: Action) -> impl Ord + use<> {
-    let target = action.target().map(|target| (scene[target].hp, scene[target].place));
-    (intent, target.is_none(), target)
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TieBreak(u64);
+
+impl TieBreak {
+    /// The three are digits of one number, from the weightiest down, so one comparison settles it.
+    #[inline(always)]
+    fn of(scene: &Scene, intent: Intent, action: Action) -> Self {
+        let (hp, place) = action
+            .target()
+            .map_or((u32::MAX, u16::MAX), |target| (scene[target].hp as u32, scene[target].place));
+        Self(
+            (intent as u64) << (u32::BITS + u16::BITS)
+                | u64::from(hp) << u16::BITS
+                | u64::from(place),
+        )
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -19,7 +32,7 @@ pub struct Candidate {
 
 /// Puts the best first.
 pub fn rank(scene: &Scene, candidates: &mut [Candidate]) {
-    candidates.sort_by_key(|own| (-own.score.value, tie_break(scene, own.intent, own.action)));
+    candidates.sort_by_key(|own| (-own.score.value, TieBreak::of(scene, own.intent, own.action)));
 }
 
 /// Takes the intents as they are scored.
@@ -43,24 +56,24 @@ impl Ballot<Terms> for Vec<Candidate> {
 pub struct Best<'a> {
     scene: &'a Scene,
     score: i32,
-    intent: Intent,
+    tie_break: TieBreak,
     pub action: Action,
 }
 
 impl<'a> Best<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, score: i32::MIN, intent: Intent::Guard, action: Action::Wait }
+        Self { scene, score: i32::MIN, tie_break: TieBreak(u64::MAX), action: Action::Wait }
     }
 }
 
 impl Ballot<()> for Best<'_> {
     #[inline(always)]
     fn offer(&mut self, intent: Intent, action: Action, Sum { value: score, .. }: Sum<()>) {
-        let wins_tie = || {
-            tie_break(self.scene, intent, action) < tie_break(self.scene, self.intent, self.action)
-        };
-        if self.is_open_to(score) && (score > self.score || wins_tie()) {
-            (self.score, self.intent, self.action) = (score, intent, action);
+        if self.is_open_to(score) {
+            let tie_break = TieBreak::of(self.scene, intent, action);
+            if score > self.score || tie_break < self.tie_break {
+                (self.score, self.tie_break, self.action) = (score, tie_break, action);
+            }
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::ballot::Ballot;
 use crate::formula::places::best_exit;
-use crate::formula::{Recorder, StateTerms, Sum, factor, intercept, percent_of};
+use crate::formula::{Recorder, StateTerms, Sum, factor, intercept};
 use crate::model::Number::{self, *};
 use crate::model::State::*;
-use crate::model::{Action, Constants, Fighter, Intent, Scene, Who, tags};
+use crate::model::{Action, Constants, Fighter, Intent, Scene, States, Who, tags};
 
 #[inline(always)]
 pub fn weigh<R: Recorder>(scene: &Scene, actor: Who, ballot: &mut impl Ballot<R>) {
@@ -15,12 +15,13 @@ pub fn weigh<R: Recorder>(scene: &Scene, actor: Who, ballot: &mut impl Ballot<R>
         false => (scene.fallen.contains(me.side), !scene.fallen.without(me.side).is_empty()),
     };
     let mind = Mind { scene, numbers: scene.constants(), actor, me, ally_fallen, momentum };
-    mind.offense(ballot);
+    let among_enemies = mind.offense(ballot);
     mind.recover(ballot);
     mind.protect(ballot);
     mind.brace(ballot);
     mind.guard(ballot);
     mind.disengage(ballot);
+    mind.outflank(ballot, among_enemies);
 }
 
 struct Mind<'a> {
@@ -33,9 +34,10 @@ struct Mind<'a> {
 }
 
 impl Mind<'_> {
-    /// The intents that have a target. The actor's own terms are added up once for all targets.
+    /// The intents that attack. The actor's own terms are added up once for all targets.
+    /// Returns the states that any target has.
     #[inline(always)]
-    fn offense<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
+    fn offense<R: Recorder>(&self, ballot: &mut impl Ballot<R>) -> States {
         const FINISH: StateTerms = StateTerms::target(&[
             (Fleeing, AiFinishTargetFleeing),
             (Exposed, AiFinishTargetExposed),
@@ -46,10 +48,6 @@ impl Mind<'_> {
             (Fleeing, AiAttackTargetFleeing),
             (Guarded, AiAttackTargetGuarded),
         ]);
-        const OUTFLANK: StateTerms = StateTerms::target(&[
-            (Guarded, AiOutflankTargetGuarded),
-            (Backline, AiOutflankTargetBackline),
-        ]);
 
         let Self { me, numbers, .. } = *self;
         let mut attack = self.strike(Intent::Attack, AiAttackBase);
@@ -57,17 +55,19 @@ impl Mind<'_> {
         attack.health(me, numbers[AiAttackHealth]);
         attack.add_if(self.momentum, "momentum", numbers[AiAttackMomentum]);
 
-        let mut outflank = self.start(Intent::Reposition, AiOutflankBase);
-        self.boldness(&mut outflank, AiOutflankBold, AiOutflankUnengaged);
-        outflank.add_if(me.is(OffBalance), "OFF_BALANCE", numbers[AiOutflankOffBalance]);
-
+        let mut seen = States::default();
         for target in self.scene.enemies(self.actor) {
             let (foe, blow) = (&self.scene[target], Action::Attack { target });
+            seen = seen.joined(foe.states);
 
             let mut score = attack.clone();
             score.states(&ATTACK, foe.states, numbers);
             score.cover(foe, numbers);
             ballot.offer(Intent::Attack, blow, score);
+
+            if !foe.states.has_any(const { States::of(&[Fleeing, Exposed, Backline]) }) {
+                continue;
+            }
 
             let weak = numbers[AiFinishWeakHp];
             if foe.is(Fleeing) || (foe.is(Exposed) && foe.is_under(weak)) {
@@ -88,10 +88,31 @@ impl Mind<'_> {
                 score.cover(foe, numbers);
                 ballot.offer(Intent::Pressure, blow, score);
             }
+        }
+        seen
+    }
 
-            let mut score = outflank.clone();
-            score.states(&OUTFLANK, foe.states, numbers);
-            ballot.offer(Intent::Reposition, Action::Reposition { target: Some(target) }, score);
+    #[inline(always)]
+    fn outflank<R: Recorder>(&self, ballot: &mut impl Ballot<R>, among_enemies: States) {
+        const TARGET: StateTerms = StateTerms::target(&[
+            (Guarded, AiOutflankTargetGuarded),
+            (Backline, AiOutflankTargetBackline),
+        ]);
+
+        let Self { scene, actor, me, numbers, .. } = *self;
+        let mut own = self.start(Intent::Reposition, AiOutflankBase);
+        self.boldness(&mut own, AiOutflankBold, AiOutflankUnengaged);
+        own.add_if(me.is(OffBalance), "OFF_BALANCE", numbers[AiOutflankOffBalance]);
+        if ballot.is_open_to(own.value + TARGET.most(among_enemies, numbers)) {
+            for target in scene.enemies(actor) {
+                let mut score = own.clone();
+                score.states(&TARGET, scene[target].states, numbers);
+                ballot.offer(
+                    Intent::Reposition,
+                    Action::Reposition { target: Some(target) },
+                    score,
+                );
+            }
         }
     }
 
@@ -111,6 +132,10 @@ impl Mind<'_> {
     #[inline(always)]
     fn protect<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
         let Self { scene, actor, me, numbers, .. } = *self;
+        let mut hurt = scene.hurt_squadmates(actor);
+        if !hurt.any(|ally| intercept::eligibility(scene, actor, ally).is_ok()) {
+            return;
+        }
         let (healthy, steady) = (numbers[AiProtectHealthyHp], numbers[AiProtectSteadyMorale]);
         let mut score = self.start(Intent::Protect, AiProtectBase);
         score.add_when(
@@ -123,13 +148,7 @@ impl Mind<'_> {
             || format!("morale over {steady}"),
             numbers[AiProtectSteady],
         );
-        let needs_me = |ally| {
-            scene[ally].is_under(numbers[AiProtectAllyHp])
-                && intercept::eligibility(scene, actor, ally).is_ok()
-        };
-        if ballot.is_open_to(score.value) && scene.squadmates(actor).iter().any(needs_me) {
-            ballot.offer(Intent::Protect, Action::Guard, score);
-        }
+        ballot.offer(Intent::Protect, Action::Guard, score);
     }
 
     #[inline(always)]
@@ -248,7 +267,9 @@ impl<R: Recorder> Sum<R> {
     pub fn cover(&mut self, target: &Fighter, numbers: &Constants) {
         let (cover, weight, most) =
             (target.company.cover, numbers[AiCoverWeight], numbers[AiCoverMax]);
-        self.add_nonzero("cover", -percent_of(cover.into(), weight).min(most), || {
+        // Neither is ever below 0.
+        let share = cover as u32 * weight as u32 / 100;
+        self.add_nonzero("cover", -(share as i32).min(most), || {
             format!("{cover} × {}, at most {most}", factor(weight))
         });
     }

@@ -92,7 +92,7 @@ fn best(scene: &Scene, actor: Who) -> Action {
 fn score<R: Recorder, B: Ballot<R>>(scene: &Scene, actor: Who, mut ballot: B) -> B {
     if !scene.is_plain
         && (scene[actor].has(Hook::Forbids)
-            || scene.enemies(actor).any(|enemy| scene[enemy].has(Hook::Threat))
+            || !scene.foes(actor).within(scene.threatening).is_empty()
             || scene.encounter.has_objectives())
     {
         return score_within_limits(scene, actor, ballot);

@@ -1,5 +1,6 @@
 //! Who decides a turn, and how: from careless to careful.
 
+use super::account::Notes;
 use super::{Account, Halt, Stop, expert, skilled};
 use crate::engine::{By, Fight, legality, mix};
 use crate::formula::Fault;
@@ -41,35 +42,38 @@ pub fn decide(
 ) -> Result<(Action, By), Halt> {
     let scene = fight.scene();
     let (policy, by) = player.of(scene, actor);
-    let team = |other| player.is_team(scene, actor, other);
-    let action = match policy {
-        Policy::Ai => super::choose(scene, actor)?,
-        Policy::Reckless => reckless(scene, actor)?,
-        Policy::Random => random(scene, actor),
-        Policy::Skilled | Policy::Expert => skilled::choose(scene, actor, team, &mut ())?,
-    };
+    if policy == Policy::Ai {
+        return Ok((super::choose(scene, actor)?, by));
+    }
+    let action = at_a_glance(scene, actor, player, &mut ())?;
     if policy == Policy::Expert && foresight == Foresight::Allowed {
         return Ok((expert::choose(fight, actor, action, player, stop)?, by));
     }
     Ok((action, by))
 }
 
+#[inline(never)]
+fn at_a_glance(
+    scene: &Scene,
+    actor: Who,
+    player: Player,
+    notes: &mut impl Notes,
+) -> Result<Action, Fault> {
+    match player.of(scene, actor).0 {
+        Policy::Ai => super::choose_noting(scene, actor, notes),
+        Policy::Reckless => reckless(scene, actor),
+        Policy::Random => Ok(random(scene, actor)),
+        Policy::Skilled | Policy::Expert => {
+            skilled::choose(scene, actor, |other| player.is_team(scene, actor, other), notes)
+        }
+    }
+}
+
 /// What the AI or `skilled` would do with a combatant's turn, and why. An expert starts from that
 /// of `skilled`, and the careless have no reasons.
 pub fn explain(scene: &Scene, actor: Who, player: Player) -> Result<(Action, Account), Fault> {
     let mut account = Account::default();
-    let action = match player.of(scene, actor).0 {
-        Policy::Ai => super::choose_noting(scene, actor, &mut account)?,
-        Policy::Reckless => reckless(scene, actor)?,
-        Policy::Random => random(scene, actor),
-        Policy::Skilled | Policy::Expert => skilled::choose(
-            scene,
-            actor,
-            |other| player.is_team(scene, actor, other),
-            &mut account,
-        )?,
-    };
-    Ok((action, account))
+    Ok((at_a_glance(scene, actor, player, &mut account)?, account))
 }
 
 /// One of so many choices, by luck that is keyed like a roll.

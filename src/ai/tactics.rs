@@ -11,11 +11,13 @@ use crate::model::{
 };
 
 /// The action of the first tactic that applies, from the last holder to the first.
-#[inline]
+#[inline(always)]
 pub fn choose(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
-    if !scene[actor].has(Hook::Tactics)
-        || (scene[actor].is(State::Fleeing) && morale::is_broken(scene, actor)?)
-    {
+    if scene[actor].has(Hook::Tactics) { first_taken(scene, actor, notes) } else { Ok(None) }
+}
+
+fn first_taken(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
+    if scene[actor].is(State::Fleeing) && morale::is_broken(scene, actor)? {
         return Ok(None);
     }
     let mut number = 0;

@@ -82,5 +82,5 @@ impl Dice for KeyedDice {
 /// Scrambles two words into one, by a generator whose output never changes between releases.
 #[inline(always)]
 pub fn mix(key: u64, part: u64) -> u64 {
-    SplitMix64::seed_from_u64(key ^ part).next_u64()
+    SplitMix64::from_seed((key ^ part).to_le_bytes()).next_u64()
 }

@@ -26,7 +26,9 @@ impl Sink for () {
     type Terms = ();
 
     #[inline(always)]
-    fn emit(&mut self, _: &Scene, _: Event<()>) {}
+    fn emit(&mut self, _: &Scene, event: Event<()>) {
+        event.discard();
+    }
 }
 
 impl<R: Recorder> Sink for Vec<Event<R>> {
@@ -439,6 +441,22 @@ pub enum Event<R = Terms> {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         objective: Option<ObjectiveId>,
     },
+}
+
+impl Event<()> {
+    /// Drops it, at no cost for the kinds that own no memory. A sink that only counts ends so.
+    #[inline(always)]
+    pub(crate) fn discard(self) {
+        if !matches!(
+            self,
+            Self::Said { .. }
+                | Self::TickOrder { .. }
+                | Self::StageStart { .. }
+                | Self::Edit { .. }
+        ) {
+            std::mem::forget(self);
+        }
+    }
 }
 
 impl<R> Event<R> {

@@ -4,8 +4,7 @@ use super::Fight;
 use crate::expr::Expr;
 use crate::formula::{Fault, Frame, average, places};
 use crate::model::{
-    AbilityId, Action, Aim, At, Choice, Group, Hook, Recipient, Scene, Set, State, Verb, Who,
-    ZoneId,
+    AbilityId, Action, Aim, At, Choice, Group, Recipient, Scene, Set, State, Verb, Who, ZoneId,
 };
 use strum::VariantArray;
 
@@ -105,11 +104,16 @@ pub fn price(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Resu
 }
 
 /// Of these enemies, those whom an action may single out: the ones of the highest threat.
-#[inline]
+#[inline(always)]
 pub fn most_threatening(scene: &Scene, enemies: Group) -> Group {
-    if !enemies.iter().any(|enemy| scene[enemy].has(Hook::Threat)) {
-        return enemies;
+    if enemies.within(scene.threatening).is_empty() {
+        enemies
+    } else {
+        of_highest_threat(scene, enemies)
     }
+}
+
+fn of_highest_threat(scene: &Scene, enemies: Group) -> Group {
     let highest = enemies.iter().map(|enemy| scene.threat(enemy)).max();
     enemies.iter().filter(|&enemy| Some(scene.threat(enemy)) == highest).collect()
 }

@@ -3,7 +3,7 @@
 use super::eval::{self, World};
 use super::node::{Among, Input, Node, Question};
 use super::{Dice, Expr, Given, Subject, Trouble};
-use crate::model::{Pool, Presence, Scene, TagId, Who};
+use crate::model::{Pool, Presence, Scene, TagsId, Who};
 use enum_map::{EnumMap, enum_map};
 
 /// What the names of a [`Scope`](super::Scope) stand for just now.
@@ -13,7 +13,7 @@ pub struct Context<'a> {
     pub who: EnumMap<Subject, Who>,
     pub given: EnumMap<Given, i32>,
     /// The tags that `tagged` asks about.
-    pub tags: &'a [TagId],
+    pub tags: TagsId,
 }
 
 impl<'a> Context<'a> {
@@ -21,7 +21,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn new(scene: &'a Scene, own: Who, target: Who) -> Self {
         let who = enum_map! { Subject::Target => target, _ => own };
-        Self { scene, who, given: EnumMap::default(), tags: &[] }
+        Self { scene, who, given: EnumMap::default(), tags: TagsId::NONE }
     }
 }
 
@@ -32,7 +32,7 @@ impl World for Context<'_> {
         match input {
             Input::Tick => scene.tick() as i32,
             Input::Given(given) => self.given[given],
-            Input::Tagged(tag) => self.tags.contains(&tag).into(),
+            Input::Tagged(tag) => scene.content().tags(self.tags).contains(&tag).into(),
             Input::Stat(of, stat) => scene[who[of]].stats[stat],
             Input::ExtraStat(of, stat) => scene.extra_stat(who[of], stat),
             Input::Hp(of) => scene[who[of]].hp,
@@ -51,8 +51,8 @@ impl World for Context<'_> {
         let scene = self.scene;
         let matches = |&who: &Who| labels.iter().all(|label| label.matches(scene, who));
         let those = |presence| {
-            let everyone = scene.encounter().everyone();
-            everyone.filter(|&who| scene[who].presence == presence).filter(matches).count()
+            let all = scene.fighters().iter().enumerate();
+            all.filter(|&(index, own)| own.presence == presence && matches(&Who::at(index))).count()
         };
         let count = match *among {
             Among::Only(of) => return labels[0].amount(scene, self.who[of]),

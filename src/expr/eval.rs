@@ -23,7 +23,9 @@ impl Trouble {
     /// A value floored, if it is within the limit.
     #[inline]
     pub fn floored(value: f64) -> Result<i32, Self> {
-        Self::limited(floor(finite(value)?) as i64)
+        // The same as `floor`, which is a call on the processors that a default build is for.
+        let (value, whole) = (finite(value)? + SLACK, (value + SLACK) as i64);
+        Self::limited(whole.saturating_sub((whole as f64 > value).into()))
     }
 
     #[inline]
@@ -130,15 +132,15 @@ pub fn shortcut(op: Binary, left: f64) -> Option<f64> {
 
 #[inline(always)]
 pub fn binary(op: Binary, left: f64, right: f64) -> Result<f64, Trouble> {
-    finite(match op {
+    Ok(match op {
         Binary::Divide | Binary::Remainder if !is_true(right) => {
             return Err(Trouble::DivisionByZero);
         }
-        Binary::Add => left + right,
-        Binary::Subtract => left - right,
-        Binary::Multiply => left * right,
-        Binary::Divide => left / right,
-        Binary::Remainder => left - right * floor(left / right),
+        Binary::Add => finite(left + right)?,
+        Binary::Subtract => finite(left - right)?,
+        Binary::Multiply => finite(left * right)?,
+        Binary::Divide => finite(left / right)?,
+        Binary::Remainder => finite(left - right * floor(left / right))?,
         Binary::Min => left.min(right),
         Binary::Max => left.max(right),
         Binary::Less => (left < right - SLACK).into(),

@@ -84,7 +84,7 @@ pub struct Odds<R> {
 }
 
 /// An effect's chance to go ahead on a target, in percent. It may be outside 0 to 100.
-#[inline]
+#[inline(always)]
 pub fn chance<R: Recorder>(
     scene: &Scene,
     frame: &Frame,

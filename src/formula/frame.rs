@@ -91,12 +91,12 @@ impl Frame {
         if victim == self.own { self.source } else { self.own }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn context<'a>(&self, scene: &'a Scene, target: Who) -> Context<'a> {
         let mut context = Context::new(scene, self.own, target);
         (context.who[Subject::Other], context.who[Subject::Source]) = (self.other, self.source);
         (context.given[Given::Stacks], context.given[Given::Amount]) = (self.stacks, self.amount);
-        context.tags = scene.content().tags(self.tags);
+        context.tags = self.tags;
         context
     }
 
@@ -125,7 +125,7 @@ impl Frame {
     }
 
     /// The same for a key that may be left out.
-    #[inline]
+    #[inline(always)]
     pub fn whole_or(
         &self,
         default: i32,
@@ -155,7 +155,7 @@ impl Frame {
     }
 
     /// Whether an `if` holds, or there is none.
-    #[inline]
+    #[inline(always)]
     pub fn passes(
         &self,
         scene: &Scene,

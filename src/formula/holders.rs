@@ -1,6 +1,6 @@
 //! What a combatant's holders add to the formulas.
 
-use super::{Fault, Frame, Recorder, Roller, Sum};
+use super::{Fault, Frame, Recorder, Roller, Sum, Term};
 use crate::expr::{Given, Trouble};
 use crate::model::{Hook, Modifier, Scene, TagId, TagsId, Who, limits};
 
@@ -19,31 +19,9 @@ impl<R: Recorder> Sum<R> {
         roll: Roller,
     ) -> Result<(), Fault> {
         if scene[between.0].has(Hook::Modifies(modifier)) {
-            *self = std::mem::take(self).modified(scene, modifier, between, roll)?;
+            self.value = modified(self.value, &mut self.terms, scene, modifier, between, roll)?;
         }
         Ok(())
-    }
-
-    fn modified(
-        mut self,
-        scene: &Scene,
-        modifier: Modifier,
-        Between(own, other, tags): Between,
-        roll: Roller,
-    ) -> Result<Self, Fault> {
-        for held in scene.held(own) {
-            let holder = &scene.content()[held.holder];
-            let Some(expr) = &holder.modifiers[modifier] else { continue };
-            let frame = Frame { other, tags, ..Frame::held(own, held) };
-            let mut context = frame.context(scene, other);
-            context.given[Given::Value] = self.value;
-            let term = frame.whole_in(&context, modifier.into(), expr, roll)?;
-            let term = if modifier == Modifier::Evasion { -term } else { term };
-            Trouble::limited(i64::from(self.value) + i64::from(term))
-                .map_err(|trouble| context.fault(&modifier, trouble, None))?;
-            self.add_named(|| holder.name.clone().into(), term, || expr.detail(&context));
-        }
-        Ok(self)
     }
 
     /// Takes off what is resisted, leaving the rest rounded down.
@@ -86,14 +64,47 @@ impl<R: Recorder> Sum<R> {
     }
 }
 
+#[inline]
+fn modified<R: Recorder>(
+    mut value: i32,
+    terms: &mut R,
+    scene: &Scene,
+    modifier: Modifier,
+    Between(own, other, tags): Between,
+    roll: Roller,
+) -> Result<i32, Fault> {
+    for (held, holder) in scene.holders(own, Hook::Modifies(modifier)) {
+        let Some(expr) = &holder.modifiers[modifier] else { continue };
+        let frame = Frame { other, tags, ..Frame::held(own, held) };
+        let mut context = frame.context(scene, other);
+        context.given[Given::Value] = value;
+        let term = frame.whole_in(&context, modifier.into(), expr, roll)?;
+        let term = if modifier == Modifier::Evasion { -term } else { term };
+        value = Trouble::limited(i64::from(value) + i64::from(term))
+            .map_err(|trouble| context.fault(&modifier, trouble, None))?;
+        terms.record(|| {
+            [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(&context) }]
+        });
+    }
+    Ok(value)
+}
+
 /// Of these tags that a combatant's holders list, the one that it resists most, up to 100%.
 pub fn resistance(scene: &Scene, who: Who, tags: &[TagId]) -> Option<(TagId, i32)> {
-    let listed = scene.holders(who, Hook::Resists).flat_map(|(_, holder)| &holder.resist);
-    let total = |&tag: &TagId| {
-        let percents = listed.clone().filter(|&&(own, _)| own == tag).map(|&(_, percent)| percent);
-        Some((tag, percents.reduce(i32::saturating_add)?.clamp(-1_000_000, 100)))
-    };
-    tags.iter().filter_map(total).max_by_key(|&(_, percent)| percent)
+    let mut most = None;
+    for &tag in tags {
+        let mut total = None;
+        for (_, holder) in scene.holders(who, Hook::Resists) {
+            for &(_, percent) in holder.resist.iter().filter(|&&(own, _)| own == tag) {
+                total = Some(percent.saturating_add(total.unwrap_or(0)));
+            }
+        }
+        let total = total.map(|total: i32| total.clamp(-1_000_000, 100));
+        if let Some(total) = total.filter(|&total| most.is_none_or(|(_, most)| total >= most)) {
+            most = Some((tag, total));
+        }
+    }
+    most
 }
 
 /// The names of the holders that list a tag.

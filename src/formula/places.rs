@@ -52,10 +52,10 @@ pub fn recipients(scene: &Scene, frame: &Frame, to: Recipient, reach: Reach) -> 
 }
 
 /// Whom an effect is for, before its `if` and its `pick`.
-#[inline]
+#[inline(always)]
 pub fn targets(scene: &Scene, frame: &Frame, effect: &Effect, default: Group) -> Group {
     let named = effect.to.iter().map(|&to| recipients(scene, frame, to, effect.reach));
-    named.reduce(Group::joined).unwrap_or(default)
+    if effect.to.is_empty() { default } else { named.fold(Group::EMPTY, Group::joined) }
 }
 
 /// Those of a group whom an effect can fall on, and for whom its `if` holds.

@@ -152,6 +152,13 @@ impl StateTerms {
         Self::new("target ", rows)
     }
 
+    /// The most that some of these states can add up to.
+    #[inline(always)]
+    pub fn most(&self, states: States, numbers: &Constants) -> i32 {
+        let rows = self.rows.iter().filter(|&&(state, _)| states.has(state));
+        rows.map(|&(_, number)| numbers[number].max(0)).sum()
+    }
+
     pub const fn new(whose: &'static str, rows: &'static [(State, Number)]) -> Self {
         let any = match rows {
             [] => States::of(&[]),

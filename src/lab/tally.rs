@@ -323,5 +323,6 @@ impl Sink for Tally {
         if matches!(event, Event::TickEnd) {
             self.note_morale(scene);
         }
+        event.discard();
     }
 }

@@ -119,6 +119,7 @@ pub struct Summon {
 
 impl Effect {
     /// Whether it can fall on someone who is in or out of the fight in this way.
+    #[inline(always)]
     pub fn takes(&self, presence: Presence) -> bool {
         match self.deed {
             Some(Deed::Revive(_)) => presence == Presence::Defeated,

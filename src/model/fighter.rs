@@ -18,7 +18,7 @@ pub enum Stat {
 }
 
 /// One value for each stat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats<T = i32> {
     pub vigor: T,
     pub instinct: T,
@@ -62,7 +62,7 @@ impl<T> IndexMut<Stat> for Stats<T> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, Serialize, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Presence {
@@ -74,6 +74,7 @@ pub enum Presence {
     /// Taken out by an edit.
     Removed,
     /// It has yet to arrive or to be summoned.
+    #[default]
     Waiting,
 }
 
@@ -105,7 +106,7 @@ pub struct Memory {
 }
 
 /// A combatant's present numbers. Its name and tags are in the [`Encounter`](super::Encounter).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fighter {
     /// Hit points left.
     pub hp: i32,

@@ -45,6 +45,11 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
         self.0[word] &= !bit;
     }
 
+    #[inline(always)]
+    pub fn set(&mut self, member: T, is_in: bool) {
+        if is_in { self.insert(member) } else { self.remove(member) }
+    }
+
     pub fn clear(&mut self) {
         *self = Self::EMPTY;
     }
@@ -61,7 +66,7 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == [0; WORDS]
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn count(self) -> i32 {
@@ -89,21 +94,45 @@ impl<T: Member> Set<T> {
     }
 
     /// From the lowest index up.
+    #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = T> + Clone {
-        let (mut words, mut first) = (self.0, 0);
-        std::iter::from_fn(move || {
-            // The words slide down as they are used up, which keeps them in registers.
-            while let [0, second, third, fourth] = words {
-                if second | third | fourth == 0 {
-                    return None;
-                }
-                (words, first) = ([second, third, fourth, 0], first + WORD);
-            }
-            let lowest = words[0].trailing_zeros() as usize;
-            words[0] &= words[0] - 1;
-            Some(T::from_position(first + lowest))
+        let is_small = self.0[1] | self.0[2] | self.0[3] == 0;
+        members(if is_small { WORD } else { 4 * WORD }, move |word| self.0[word])
+    }
+
+    /// The same as `within`, or with `is_inside` false `outside`, and then `iter`. It looks only at
+    /// the positions below `end`, which in most fights are one word.
+    #[inline(always)]
+    pub fn compared<'a>(
+        &'a self,
+        is_inside: bool,
+        other: &'a Self,
+        end: usize,
+    ) -> impl Iterator<Item = T> + Clone {
+        members(end, move |word| {
+            self.0[word] & if is_inside { other.0[word] } else { !other.0[word] }
         })
     }
+}
+
+#[inline(always)]
+fn members<T: Member>(
+    end: usize,
+    word: impl Fn(usize) -> u64 + Clone,
+) -> impl Iterator<Item = T> + Clone {
+    let (mut bits, mut first) = (word(0), 0);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            first += WORD;
+            if first >= end {
+                return None;
+            }
+            bits = word(first / WORD % 4);
+        }
+        let lowest = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(T::from_position(first + lowest))
+    })
 }
 
 impl<T: Member, const WORDS: usize> FromIterator<T> for Set<T, WORDS> {

@@ -85,6 +85,10 @@ impl States {
         Self(self.0 | state.bit())
     }
 
+    pub const fn joined(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub const fn has_any(self, states: Self) -> bool {
         self.0 & states.0 != 0
     }

@@ -138,7 +138,7 @@ pub struct Bias {
 }
 
 /// Everything that the rules read from a combatant's tags, worked out once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits {
     pub player: bool,
     pub bodyguard: bool,

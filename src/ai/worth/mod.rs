@@ -61,7 +61,7 @@ impl<'a> Judge<'a> {
 
     /// What it costs a combatant's side if it loses `lost` of the `hp` that it has: the HP
     /// themselves, and that share of all that it would still do.
-    #[inline]
+    #[inline(always)]
     fn harm(&self, who: Who, lost: f32, hp: f32) -> f32 {
         let (own, profile, lost) = (&self.scene[who], self.profile(who), lost.min(hp));
         if self.is_raw {
@@ -76,7 +76,7 @@ impl<'a> Judge<'a> {
     }
 
     /// What the loss of these HP is worth to the judge.
-    #[inline]
+    #[inline(always)]
     fn loss(&self, who: Who, lost: f32) -> f32 {
         -self.favor(who) * self.harm(who, lost, self.scene[who].hp as f32)
     }

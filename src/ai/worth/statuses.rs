@@ -26,8 +26,7 @@ impl Judge<'_> {
         if stacks <= before.map_or(0, |held| held.stacks) {
             return Ok(0.0);
         }
-        let (holder, source) = (self.scene.content()[status].holder, case.frame.own);
-        let after = Held { holder, status: Some(status), stacks, turns, source, is_fresh: true };
+        let after = Held::status(self.scene.content(), status, stacks, turns, case.frame.own);
         let had = before.map_or(Ok(0.0), |held| self.status(status, bearer, held, case.depth))?;
         Ok(self.status(status, bearer, &after, case.depth)? - had)
     }

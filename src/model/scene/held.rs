@@ -12,6 +12,8 @@ use strum::VariantArray;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Held {
     pub holder: HolderId,
+    /// Those of the holder.
+    pub hooks: Hooks,
     pub status: Option<StatusId>,
     pub stacks: i32,
     /// The turns that are left, unless it lasts the fight.
@@ -20,6 +22,25 @@ pub struct Held {
     pub source: Who,
     /// Whether it was applied since its bearer's turn began. Such a turn does not count.
     pub is_fresh: bool,
+}
+
+impl Held {
+    /// A status as it has just been applied.
+    pub fn status(
+        content: &Content,
+        status: StatusId,
+        stacks: i32,
+        turns: Option<u32>,
+        source: Who,
+    ) -> Self {
+        let own = Self::lasting(content, content[status].holder, source);
+        Self { status: Some(status), stacks, turns, is_fresh: true, ..own }
+    }
+
+    fn lasting(content: &Content, holder: HolderId, source: Who) -> Self {
+        let hooks = content[holder].hooks;
+        Self { holder, hooks, status: None, stacks: 1, turns: None, source, is_fresh: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +55,8 @@ pub struct Used {
 pub struct Kit {
     /// Those of `everyone`, its entity, its zone and its statuses, in that order.
     held: Vec<Held>,
+    /// Those that they give, each once.
+    abilities: Vec<AbilityId>,
     pub used: Vec<(AbilityId, Used)>,
     /// How often each of its triggers with a limit has fired.
     pub fired: Vec<(TriggerId, u32)>,
@@ -89,7 +112,8 @@ impl Scene {
     }
 
     pub(crate) fn kit(&self, who: Who) -> &Kit {
-        static NONE: Kit = Kit { held: Vec::new(), used: Vec::new(), fired: Vec::new() };
+        static NONE: Kit =
+            Kit { held: Vec::new(), abilities: Vec::new(), used: Vec::new(), fired: Vec::new() };
         self.kits.get(who.index()).unwrap_or(&NONE)
     }
 
@@ -103,16 +127,16 @@ impl Scene {
     }
 
     /// Those of a combatant's holders that have a hook, in order.
+    #[inline(always)]
     pub(crate) fn holders(
         &self,
         who: Who,
         hook: Hook,
     ) -> impl DoubleEndedIterator<Item = (&Held, &Holder)> + Clone {
-        let (content, all) =
-            (self.content(), if self[who].has(hook) { self.held(who) } else { &[] });
+        let all = if self[who].has(hook) { self.held(who) } else { &[] };
         all.iter()
-            .map(move |held| (held, &content[held.holder]))
-            .filter(move |(_, holder)| holder.hooks.contains(hook))
+            .filter(move |held| held.hooks.contains(hook))
+            .map(|held| (held, &self.content()[held.holder]))
     }
 
     pub(crate) fn statuses(&self, who: Who) -> impl Iterator<Item = (StatusId, &Held)> + Clone {
@@ -129,13 +153,7 @@ impl Scene {
 
     /// A combatant's abilities, each once, in the order of its holders.
     pub(crate) fn abilities(&self, who: Who) -> impl Iterator<Item = AbilityId> + Clone {
-        let holders = self.holders(who, Hook::Abilities).map(|(_, holder)| &holder.abilities);
-        holders.clone().enumerate().flat_map(move |(position, own)| {
-            let earlier = holders.clone().take(position);
-            own.iter().copied().filter(move |ability| {
-                position == 0 || !earlier.clone().any(|list| list.contains(ability))
-            })
-        })
+        self.kit(who).abilities.iter().copied()
     }
 
     /// The first of a combatant's holders that forbids it this kind of action.
@@ -208,8 +226,7 @@ impl Scene {
         turns: Option<u32>,
         source: Who,
     ) {
-        let holder = self.content()[status].holder;
-        let own = Held { holder, status: Some(status), stacks, turns, source, is_fresh: true };
+        let own = Held::status(self.content(), status, stacks, turns, source);
         let held = &mut self.kits[who.index()].held;
         match held.binary_search_by_key(&Some(status), |held| held.status) {
             Ok(index) => held[index] = own,
@@ -250,29 +267,44 @@ impl Scene {
             [self.content().everyone, self.encounter[who].holder, self.zone(self[who].zone).holder];
         let Some(Kit { held, .. }) = self.kits.get_mut(who.index()) else { return };
         let statuses = held.partition_point(|held| held.status.is_none());
-        let lasting = |holder| Held {
-            holder,
-            status: None,
-            stacks: 1,
-            turns: None,
-            source: who,
-            is_fresh: false,
-        };
+        let content = &self.encounter.rules.content;
         held.drain(..statuses);
-        own.into_iter().flatten().rev().for_each(|holder| held.insert(0, lasting(holder)));
+        own.into_iter()
+            .flatten()
+            .rev()
+            .for_each(|holder| held.insert(0, Held::lasting(content, holder, who)));
         self.rehook(who);
+        self.gather_abilities(who);
     }
 
     fn status_changed(&mut self, who: Who, status: StatusId) {
         self.rehook(who);
+        if !self.content()[self.content()[status].holder].abilities.is_empty() {
+            self.gather_abilities(who);
+        }
         if !self.content()[status].stats.is_empty() {
             self.restat(who);
         }
     }
 
     fn rehook(&mut self, who: Who) {
-        let hooks = self.held(who).iter().map(|held| self.content()[held.holder].hooks);
-        self.fighters[who.index()].hooks = hooks.fold(Hooks::EMPTY, Hooks::joined);
+        let hooks = self.held(who).iter().map(|held| held.hooks);
+        self.fighter_mut(who).hooks = hooks.fold(Hooks::EMPTY, Hooks::joined);
+        self.threatening.set(who, self[who].has(Hook::Threat));
+    }
+
+    fn gather_abilities(&mut self, who: Who) {
+        let (content, Kit { held, abilities, .. }) =
+            (&self.encounter.rules.content, &mut self.kits[who.index()]);
+        abilities.clear();
+        for held in held {
+            let earlier = abilities.len();
+            for &ability in &content[held.holder].abilities {
+                if !abilities[..earlier].contains(&ability) {
+                    abilities.push(ability);
+                }
+            }
+        }
     }
 
     /// A stat before any status adds to it.
@@ -302,8 +334,7 @@ impl Scene {
                 value.clamp((*limits::STAT.start()).into(), (*limits::STAT.end()).into()) as i32;
             match stat {
                 AnyStat::Plain(stat) => {
-                    let before =
-                        std::mem::replace(&mut self.fighters[who.index()].stats[stat], value);
+                    let before = std::mem::replace(&mut self.fighter_mut(who).stats[stat], value);
                     self.order_is_stale |= stat == Stat::Instinct && before != value;
                 }
                 AnyStat::Extra(stat) => self.set_extra_stat(who, stat, value),

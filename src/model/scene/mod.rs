@@ -2,15 +2,17 @@
 
 mod held;
 mod shared;
+mod slots;
 
 pub use held::{Held, Kit, Used};
 pub use shared::Shared;
 
 use super::{
-    Cause, Company, Constants, Encounter, ExtraId, Fighter, Group, Memory, Pool, ResourceId, Rules,
-    Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
+    Cause, Company, Constants, Encounter, ExtraId, Fighter, Group, Memory, Number, Pool,
+    ResourceId, Rules, Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
 };
 use educe::Educe;
+use slots::Slots;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -27,7 +29,7 @@ pub struct Scene {
     /// The seed of the rolls to come.
     pub(crate) seed: u64,
     pub(crate) tick: u32,
-    fighters: Vec<Fighter>,
+    fighters: Slots<Fighter>,
     /// The sides that have lost someone in this tick.
     pub(crate) fallen: Set<SideId>,
     /// The spends, by position, paid for the action being resolved.
@@ -51,8 +53,11 @@ pub struct Scene {
     /// Whether the turn order is to be settled anew when the next tick starts.
     pub(crate) order_is_stale: bool,
     /// Those in the fight, by zone and by side.
-    crowds: Vec<Group>,
-    sides: Vec<Group>,
+    crowds: Slots<Group>,
+    sides: Slots<Group>,
+    /// Those whose holders give them a threat, and those so hurt that the AI wants to protect them.
+    pub(crate) threatening: Group,
+    hurt: Group,
 }
 
 impl Scene {
@@ -66,7 +71,7 @@ impl Scene {
             has_used_free: false,
             has_changed: false,
             summons: Vec::new(),
-            fighters: Vec::new(),
+            fighters: Slots::new(0),
             encounter: Shared(encounter),
             tick: 1,
             fallen: Set::EMPTY,
@@ -76,8 +81,10 @@ impl Scene {
             extra: Vec::new(),
             kits: Vec::new(),
             order_is_stale: false,
-            crowds: Vec::new(),
-            sides: Vec::new(),
+            crowds: Slots::new(0),
+            sides: Slots::new(0),
+            threatening: Group::EMPTY,
+            hurt: Group::EMPTY,
         };
         scene.admit_newcomers();
         scene
@@ -110,13 +117,24 @@ impl Scene {
     }
 
     /// A combatant's allies, in the order listed.
+    #[inline(always)]
     pub fn allies(&self, who: Who) -> impl Iterator<Item = Who> + Clone + use<> {
         self.squadmates(who).without(who).iter()
     }
 
     /// A combatant's enemies, in the order listed.
-    pub fn enemies(&self, who: Who) -> impl Iterator<Item = Who> + Clone + use<> {
-        self.foes(who).iter()
+    #[inline(always)]
+    pub fn enemies(&self, who: Who) -> impl Iterator<Item = Who> + Clone {
+        let (zone, side) = (self[who].zone.index(), self[who].side.index());
+        self.crowds.at(zone).compared(false, self.sides.at(side), self.fighters.len())
+    }
+
+    /// Those of a combatant's side in its zone, itself too, whom the AI thinks badly hurt.
+    #[inline(always)]
+    pub(crate) fn hurt_squadmates(&self, who: Who) -> impl Iterator<Item = Who> {
+        let here =
+            self.crowds.at(self[who].zone.index()).compared(true, &self.hurt, self.fighters.len());
+        here.filter(move |&other| self[other].side == self[who].side)
     }
 
     #[inline(always)]
@@ -142,6 +160,7 @@ impl Scene {
     }
 
     /// Those of a combatant's side in its zone, itself included if it is in the fight.
+    #[inline(always)]
     pub(crate) fn squadmates(&self, who: Who) -> Group {
         self.occupants(self[who].zone).within(self.members(self[who].side))
     }
@@ -164,12 +183,12 @@ impl Scene {
     }
 
     pub(crate) fn occupants(&self, zone: ZoneId) -> Group {
-        self.crowds[zone.index()]
+        *self.crowds.at(zone.index())
     }
 
     /// Those of a side who are in the fight, in any zone.
     pub(crate) fn members(&self, side: SideId) -> Group {
-        self.sides[side.index()]
+        *self.sides.at(side.index())
     }
 
     /// Everyone who is in the fight.
@@ -242,29 +261,41 @@ impl Scene {
         if state == State::Fleeing {
             self.update(who, change)
         } else {
-            change(&mut self.fighters[who.index()])
+            change(self.fighter_mut(who))
         }
     }
 
+    #[inline(always)]
     pub(crate) fn set_hp(&mut self, who: Who, hp: i32) {
-        let fighter = &mut self.fighters[who.index()];
+        let fighter = self.fighter_mut(who);
         fighter.hp = hp.min(fighter.max_hp).max(0);
+        self.note_hurt(who);
     }
 
+    #[inline(always)]
+    fn note_hurt(&mut self, who: Who) {
+        self.hurt.set(who, self[who].is_under(self.constants()[Number::AiProtectAllyHp]));
+    }
+
+    #[inline(always)]
+    fn fighter_mut(&mut self, who: Who) -> &mut Fighter {
+        self.fighters.at_mut(who.index())
+    }
+
+    #[inline(always)]
     pub(crate) fn set_morale(&mut self, who: Who, morale: i32) {
-        self.fighters[who.index()].morale =
-            morale.clamp(*limits::MORALE.start(), *limits::MORALE.end());
+        self.fighter_mut(who).morale = morale.clamp(*limits::MORALE.start(), *limits::MORALE.end());
     }
 
     pub(crate) fn memory(&mut self, who: Who) -> &mut Memory {
-        &mut self.fighters[who.index()].memory
+        &mut self.fighter_mut(who).memory
     }
 
     /// Tells everyone their place in the turn order, and returns whether any has changed.
     pub(crate) fn set_places(&mut self, order: &[Who]) -> bool {
         let places = order.iter().zip(0..);
         places.fold(false, |differs, (who, place)| {
-            differs | (std::mem::replace(&mut self.fighters[who.index()].place, place) != place)
+            differs | (std::mem::replace(&mut self.fighter_mut(*who).place, place) != place)
         })
     }
 
@@ -279,7 +310,7 @@ impl Scene {
     /// Changes anything about a combatant, and keeps everyone's company true.
     pub(crate) fn update(&mut self, who: Who, change: impl FnOnce(&mut Fighter)) {
         self.part(who);
-        change(&mut self.fighters[who.index()]);
+        change(self.fighter_mut(who));
         self.join(who);
     }
 
@@ -303,36 +334,37 @@ impl Scene {
 
     /// Works out who stands where afresh, as is needed when the encounter itself has changed.
     fn recount(&mut self) {
-        self.crowds = vec![Group::EMPTY; self.encounter.map.zones.len()];
-        self.sides = vec![Group::EMPTY; self.encounter.sides.len()];
+        self.crowds = Slots::new(self.encounter.map.zones.len());
+        self.sides = Slots::new(self.encounter.sides.len());
         self.encounter.everyone().for_each(|who| self.join(who));
     }
 
     fn join(&mut self, who: Who) {
+        self.note_hurt(who);
         let own = self[who];
         if !own.is_fighting() {
-            return self.fighters[who.index()].company = Company::default();
+            return self.fighter_mut(who).company = Company::default();
         }
         let mut company =
             Company { in_chokepoint: self.is_chokepoint(own.zone), ..Company::default() };
         for other in self.occupants(own.zone).iter() {
-            let other = &mut self.fighters[other.index()];
+            let other = self.fighter_mut(other);
             let is_ally = other.side == own.side;
             other.company.count(&own, is_ally, 1);
             company.count(other, is_ally, 1);
         }
-        self.fighters[who.index()].company = company;
-        self.crowds[own.zone.index()].insert(who);
-        self.sides[own.side.index()].insert(who);
+        self.fighter_mut(who).company = company;
+        self.crowds.at_mut(own.zone.index()).insert(who);
+        self.sides.at_mut(own.side.index()).insert(who);
     }
 
     fn part(&mut self, who: Who) {
         let own = self[who];
         if own.is_fighting() {
-            self.crowds[own.zone.index()].remove(who);
-            self.sides[own.side.index()].remove(who);
+            self.crowds.at_mut(own.zone.index()).remove(who);
+            self.sides.at_mut(own.side.index()).remove(who);
             for other in self.occupants(own.zone).iter() {
-                let other = &mut self.fighters[other.index()];
+                let other = self.fighter_mut(other);
                 other.company.count(&own, other.side == own.side, -1);
             }
         }
@@ -358,7 +390,8 @@ impl Company {
 impl Index<Who> for Scene {
     type Output = Fighter;
 
+    #[inline(always)]
     fn index(&self, who: Who) -> &Fighter {
-        &self.fighters[who.index()]
+        self.fighters.at(who.index())
     }
 }
