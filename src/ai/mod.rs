@@ -37,7 +37,7 @@ pub fn choose(scene: &Scene, actor: Who) -> Result<Action, Fault> {
     choose_noting(scene, actor, &mut ())
 }
 
-/// Tactics come first, then any ability that is worth more than an attack, then habit or scores.
+/// Tactics come first, then any ability that is worth more than its habit or its best score.
 #[inline(always)]
 fn choose_noting(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
     if let Some(action) = tactics::choose(scene, actor, notes)? {
@@ -74,7 +74,7 @@ fn with_abilities(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<A
     match usual.verb() {
         // Its nerve is going, and no ability would keep it.
         Verb::Disengage => return Ok(usual),
-        _ if scene.has_enemy(actor) => scales.attacks()?,
+        _ if scene.has_enemy(actor) => scales.instead_of(usual)?,
         _ => scales.routine(usual),
     }
     scales.abilities(false)?;

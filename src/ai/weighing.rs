@@ -4,7 +4,7 @@ use super::account::Notes;
 use super::worth::Judge;
 use crate::engine::legality;
 use crate::formula::Fault;
-use crate::model::{AbilityId, Action, Choice, Hook, Scene, Verb, Who};
+use crate::model::{AbilityId, Action, At, Choice, Deed, Hook, Scene, Verb, Who};
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
@@ -16,6 +16,8 @@ pub struct Scales<'a, N> {
     pub notes: &'a mut N,
     pub best: Action,
     pub worth: f32,
+    /// False if they were left to the rules' AI.
+    has_weighed_attacks: bool,
 }
 
 impl<'a, N: Notes> Scales<'a, N> {
@@ -27,6 +29,7 @@ impl<'a, N: Notes> Scales<'a, N> {
             notes,
             best: Action::Wait,
             worth: f32::MIN,
+            has_weighed_attacks: true,
         }
     }
 
@@ -60,6 +63,33 @@ impl<'a, N: Notes> Scales<'a, N> {
         Ok(())
     }
 
+    /// Starts from what the rules' AI would do in the face of an enemy.
+    pub fn instead_of(&mut self, usual: Action) -> Result<(), Fault> {
+        let worth = match usual {
+            Action::Attack { target } => self.judge.attack(target, self.notes)?,
+            _ => self.notes.term(super::worth::K[19] * self.judge.turn(self.actor), || {
+                "about a turn's worth".into()
+            }),
+        };
+        self.offer(usual, worth);
+        self.has_weighed_attacks = false;
+        Ok(())
+    }
+
+    /// Whether an ability that harms one enemy does less than the plain attack on that enemy.
+    fn is_outdone(&self, action: Action, worth: f32) -> Result<bool, Fault> {
+        let Action::Use { ability, at: At::One(target) } = action else { return Ok(false) };
+        let effects = &self.scene.content()[ability].effects;
+        Ok(!self.has_weighed_attacks
+            && !self.scene.content()[ability].free
+            && effects
+                .iter()
+                .any(|effect| matches!(effect.deed, Some(Deed::Attack { .. } | Deed::Damage(_))))
+            && self.scene.foes(self.actor).contains(target)
+            && self.may(Verb::Attack)
+            && self.judge.attack(target, &mut ())? + MARGIN >= worth)
+    }
+
     /// Weighs each way to aim an ability. One that does no good is never the best.
     pub fn ability(&mut self, ability: AbilityId) -> Result<(), Fault> {
         let (candidates, mut cost) = (legality::candidates(self.scene, self.actor, ability)?, None);
@@ -71,7 +101,7 @@ impl<'a, N: Notes> Scales<'a, N> {
                 worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
             }
             self.notes.weighed(action, worth);
-            if worth > self.worth.max(0.0) + MARGIN {
+            if worth > self.worth.max(0.0) + MARGIN && !self.is_outdone(action, worth)? {
                 (self.best, self.worth) = (action, worth);
             }
         }

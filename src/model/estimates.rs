@@ -40,9 +40,11 @@ pub struct Profile {
     pub prices: Vec<(Pool, f32)>,
 }
 
-/// What a status is worth to its bearer on each turn, apart from its triggers.
+/// What a status changes for its bearer on each turn, apart from its triggers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shift {
-    pub first_stack: f32,
-    pub further_stack: f32,
+    /// The HP more that its turn does, for the first stack and for each further one.
+    pub power: [f32; 2],
+    /// The same for the share of harm that it is spared.
+    pub spared: [f32; 2],
 }

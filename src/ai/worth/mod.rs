@@ -17,8 +17,10 @@ use crate::formula::{Fault, average};
 use crate::model::{Profile, Profiles, Scene, SideId, State, Who};
 
 pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-    let mut k =
-        vec![4.0, 0.3, 1.0, 0.75, 1.0, 1.0, 2.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+    let mut k = vec![
+        4.0, 0.3, 1.0, 0.75, 1.0, 1.0, 2.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.7,
+        0.0, 0.7, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0,
+    ];
     for pair in std::env::var("K").unwrap_or_default().split_whitespace() {
         let (i, v) = pair.split_once('=').unwrap();
         k[i.parse::<usize>().unwrap()] = v.parse().unwrap();
@@ -56,7 +58,7 @@ impl<'a> Judge<'a> {
 
     /// What one of a combatant's turns is worth to its side.
     pub fn turn(&self, who: Who) -> f32 {
-        self.profile(who).power * if self.is_raw { 1.0 } else { TURN }
+        self.profile(who).power * if self.is_raw { 1.0 } else { K[17] }
     }
 
     /// What it costs a combatant's side if it loses `lost` of the `hp` that it has: the HP
@@ -84,6 +86,17 @@ impl<'a> Judge<'a> {
     /// The turns that a combatant can be expected to last.
     fn life(&self, who: Who, hp: i32) -> f32 {
         (hp as f32 / self.profile(who).pressure).clamp(1.0, HORIZON)
+    }
+
+    /// How many times its even share of the blows a combatant can expect. The weakest draws most.
+    fn focus(&self, who: Who) -> f32 {
+        let own = &self.scene[who];
+        let is_weakest = || self.scene.allies(who).all(|ally| self.scene[ally].hp >= own.hp);
+        match self.is_raw {
+            true => 1.0,
+            false if is_weakest() => 1.0 + K[18] * f32::from(own.company.allies),
+            false => 1.0 - K[18],
+        }
     }
 
     /// An attack's chance from 0 to 1, and the HP that it takes from its target.

@@ -32,19 +32,17 @@ pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) 
                 let [none, one, more] = [0, 1, most].map(|stacks| {
                     ring.hold(who, status, stacks.max(1), None, who);
                     ring.reduce(who, status, stacks);
-                    let (judge, own) =
-                        (raw_judge(&ring, who, profiles), &profiles.cast[who.index()]);
+                    let judge = raw_judge(&ring, who, profiles);
                     // A shield is counted by its stacks.
                     let taken = if scene.content()[status].absorbs { 0.0 } else { judge.taken() };
-                    (judge.power(), taken, own.pressure)
+                    (judge.power(), taken)
                 });
                 ring = before;
-                let gain = |(power, taken, pressure): (f32, f32, f32)| {
-                    TURN * (power - none.0 + pressure * (none.1 - taken) / none.1.max(0.1))
-                };
+                let by_stack = |one: f32, more: f32| [one, (more - one) / (most - 1).max(1) as f32];
+                let spared = |taken: f32| (none.1 - taken) / none.1.max(0.1);
                 Shift {
-                    first_stack: gain(one),
-                    further_stack: (gain(more) - gain(one)) / (most - 1).max(1) as f32,
+                    power: by_stack(one.0 - none.0, more.0 - none.0),
+                    spared: by_stack(spared(one.1), spared(more.1)),
                 }
             })
             .collect()
@@ -238,7 +236,7 @@ impl Judge<'_> {
     }
 
     fn full_profile(&self) -> Profile {
-        let gains: Vec<_> = self.gains().map(|(id, gain)| (id, TURN * gain)).collect();
+        let gains: Vec<_> = self.gains().map(|(id, gain)| (id, super::K[17] * gain)).collect();
         let mut prices = Vec::<(Pool, f32)>::new();
         for &(id, gain) in &gains {
             for (pool, cost) in &self.scene.content()[id].cost {

@@ -75,11 +75,24 @@ impl Judge<'_> {
         let mut to_bearer = 0.0;
         if !self.is_raw {
             let shift = profiles::shift(scene, self.profiles, id, bearer);
-            to_bearer +=
-                turns * (shift.first_stack + shift.further_stack * (held.stacks - 1) as f32);
+            let of_all = |[first, further]: [f32; 2]| first + further * (held.stacks - 1) as f32;
+            to_bearer += turns * super::K[17] * of_all(shift.power);
+            if of_all(shift.spared) != 0.0 {
+                let spared = turns
+                    * of_all(shift.spared)
+                    * self.profile(bearer).pressure
+                    * self.focus(bearer);
+                to_bearer += super::K[20]
+                    * if spared > 0.0 {
+                        self.relief(bearer, spared)
+                    } else {
+                        -self.harm(bearer, -spared, scene[bearer].hp as f32) * super::K[23]
+                    };
+            }
         }
         if content[id].absorbs {
             let coming = self.profile(bearer).pressure
+                * self.focus(bearer)
                 * held.turns.map_or(HORIZON, |turns| HORIZON.min(turns as f32));
             to_bearer += near * LATER * self.relief(bearer, coming.min(held.stacks as f32));
         }

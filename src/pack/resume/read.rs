@@ -349,14 +349,9 @@ impl Resolver<'_> {
             let message = format!("`stacks` is out of range: `maxStacks` is {most}");
             self.problems.error(at!(file.stacks), message, "lower `stacks`, or raise `maxStacks`");
         }
-        Some(Held {
-            holder: all[found].holder,
-            status: Some(StatusId::at(found)),
-            stacks: stacks.min(most),
-            turns: file.turns,
-            source: source.unwrap_or(bearer),
-            is_fresh: file.fresh == Some(true),
-        })
+        let (content, source) = (&self.encounter.rules.content, source.unwrap_or(bearer));
+        let held = Held::status(content, StatusId::at(found), stacks.min(most), file.turns, source);
+        Some(Held { is_fresh: file.fresh == Some(true), ..held })
     }
 
     fn used(&mut self, file: &StandingFile) -> Vec<(AbilityId, Used)> {
