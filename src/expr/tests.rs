@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 
 const PACK: &str = "
 params: { venom: 3 }
-entities: [{ id: a, tags: [player], maxHp: 7 }, { id: b, maxHp: 11 }, { id: c, maxHp: 13 }]
+abilities: [{ id: burn, tags: [fire], target: enemy, effects: [{ damage: 1 }] }]
+entities: [{ id: a, abilities: [burn], tags: [player], maxHp: 7 }, { id: b, maxHp: 11 }, { id: c, maxHp: 13 }]
 encounters:
   - id: e
     zones: [{ id: z }]
@@ -46,8 +47,8 @@ fn context() -> Context<'static> {
 
 #[test]
 fn names_stand_for_what_the_context_gives() {
-    let tags = [crate::model::TagId::at(0)];
-    let mut context = Context { tags: &tags, ..context() };
+    let tags = FIGHT.scene().content().abilities[0].tags;
+    let mut context = Context { tags, ..context() };
     context.who[Subject::Source] = Who::at(2);
     (context.given[Given::Amount], context.given[Given::Stacks]) = (9, 4);
     for (source, value) in [

@@ -19,7 +19,7 @@ use crate::model::{Profile, Profiles, Scene, SideId, State, Who};
 pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
     let mut k = vec![
         4.0, 0.3, 1.0, 0.75, 1.0, 1.0, 2.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.7,
-        0.0, 0.7, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0,
+        0.45, 0.6, 1.0, 0.7, 1.0, 0.3, 1.0, 0.08,
     ];
     for pair in std::env::var("K").unwrap_or_default().split_whitespace() {
         let (i, v) = pair.split_once('=').unwrap();
@@ -65,16 +65,22 @@ impl<'a> Judge<'a> {
     /// themselves, and that share of all that it would still do.
     #[inline(always)]
     fn harm(&self, who: Who, lost: f32, hp: f32) -> f32 {
-        let (own, profile, lost) = (&self.scene[who], self.profile(who), lost.min(hp));
+        let share = lost.min(hp) / hp;
+        // A prize is pursued from the first blow, but feared for only as its fall comes near.
+        let nearness = if self.scene[who].side == self.side { share * share } else { share };
+        self.wear(who, lost, hp) + self.profile(who).prize * nearness
+    }
+
+    /// The same, leaving aside that its fall may decide the fight.
+    #[inline(always)]
+    fn wear(&self, who: Who, lost: f32, hp: f32) -> f32 {
+        let lost = lost.min(hp);
         if self.is_raw {
             return lost;
         }
-        let share = lost / hp;
-        let will_do = profile.power * K[0] * if own.is(State::Fleeing) { K[1] } else { 1.0 };
-        // A prize is pursued from the first blow, but feared for only as its fall comes near.
-        let decides = profile.prize * if own.side == self.side { share * share } else { share };
-        let progress = if own.is(State::Fleeing) { K[8] } else { 1.0 };
-        lost * progress + will_do * share + decides
+        let is_fleeing = self.scene[who].is(State::Fleeing);
+        let will_do = self.profile(who).power * K[0] * if is_fleeing { K[1] } else { 1.0 };
+        lost * if is_fleeing { K[8] } else { 1.0 } + will_do * lost / hp
     }
 
     /// What the loss of these HP is worth to the judge.

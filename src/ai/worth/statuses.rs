@@ -72,23 +72,13 @@ impl Judge<'_> {
         let turns = held.turns.map_or(life, |turns| life.min(turns as f32));
         // One who has no enemy yet spends a turn on the way.
         let turns = if near < 1.0 { (turns - 1.0).max(0.0) * near } else { turns };
+        let turns = turns * (1.0 - super::K[25] * (turns - 1.0).max(0.0));
         let mut to_bearer = 0.0;
         if !self.is_raw {
             let shift = profiles::shift(scene, self.profiles, id, bearer);
             let of_all = |[first, further]: [f32; 2]| first + further * (held.stacks - 1) as f32;
             to_bearer += turns * super::K[17] * of_all(shift.power);
-            if of_all(shift.spared) != 0.0 {
-                let spared = turns
-                    * of_all(shift.spared)
-                    * self.profile(bearer).pressure
-                    * self.focus(bearer);
-                to_bearer += super::K[20]
-                    * if spared > 0.0 {
-                        self.relief(bearer, spared)
-                    } else {
-                        -self.harm(bearer, -spared, scene[bearer].hp as f32) * super::K[23]
-                    };
-            }
+            to_bearer += self.sparing(bearer, of_all(shift.spared), turns);
         }
         if content[id].absorbs {
             let coming = self.profile(bearer).pressure
@@ -126,6 +116,22 @@ impl Judge<'_> {
             }
         }
         Ok(worth)
+    }
+
+    /// What it is worth to be spared this share of all harm for some turns. Below 0 it suffers more.
+    fn sparing(&self, bearer: Who, share: f32, turns: f32) -> f32 {
+        if share == 0.0 {
+            return 0.0;
+        }
+        let (coming, hp) = (
+            turns * self.profile(bearer).pressure * self.focus(bearer),
+            self.scene[bearer].hp as f32,
+        );
+        if share > 0.0 {
+            return super::K[20] * self.relief(bearer, share * coming);
+        }
+        // No more blows come than it takes to fell it.
+        -super::K[23] * self.wear(bearer, -share * coming.min(hp / (1.0 - share)), hp)
     }
 
     /// 1 for one who is in a fight or can be reached by the judge's side, less for one who is about
