@@ -72,6 +72,7 @@ pub mod pack;
 pub mod playtest;
 #[doc(hidden)]
 pub mod replay;
+mod report;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -72,6 +72,10 @@ pub enum Command {
     /// Check the `expect` ranges of each encounter and campaign
     #[command(after_help = examples!("test my.yaml"))]
     Test(Test),
+    /// Write the review as one web page, to pass on
+    #[command(after_help = examples!("report my.yaml --output report.html", "report my.yaml --with my.yaml --output report.html"))]
+    #[command(mut_args(|own| if ["json", "csv", "ban"].contains(&own.get_id().as_str()) { own.hide(true).conflicts_with("file") } else { own }))]
+    Report(ReportArgs),
     /// Print a pack's entities, abilities and rules with everything resolved
     #[command(after_help = examples!("export my.yaml --json", "export my.yaml --csv > entities.csv", "export my.yaml --csv --table rules"))]
     Export(Export),
@@ -219,6 +223,20 @@ pub struct Run {
     pub json: bool,
     #[command(flatten)]
     pub player: PlayerArgs,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub target: Target,
+    /// The page to write. Only an earlier report is ever written over
+    #[arg(long = "output", short = 'o', value_name = "FILE.html", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// An older version of the pack, to show what changed and what that did
+    #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
+    pub with: Option<PathBuf>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
 }
 
 #[derive(Args)]

@@ -10,6 +10,7 @@ mod load;
 mod output;
 mod progress;
 mod replay;
+mod report;
 mod review;
 mod roster;
 mod rules;
@@ -96,6 +97,7 @@ fn run(command: Option<Command>) -> Result<Status> {
         Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Tune(args)) => tune::tune(&args),
         Some(Command::Test(args)) => test::test(&args),
+        Some(Command::Report(args)) => report::report(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::New { file }) => author::new(&file),
         Some(Command::Schema { output }) => author::schema(output.as_deref()),

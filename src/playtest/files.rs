@@ -1,4 +1,4 @@
-//! Writes files whole or not at all, and never over another.
+//! Writes files whole or not at all. Only `replace` writes over another.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -6,10 +6,19 @@ use tempfile::NamedTempFile;
 
 /// Writes `path`, which must not exist.
 pub fn create(path: &Path, contents: &str) -> io::Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = draft(folder, |out| out.write_all(contents.as_bytes()))?;
+    let draft = draft(folder_of(path), |out| out.write_all(contents.as_bytes()))?;
     draft.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Writes `path`, whether it exists or not. A link stays a link.
+pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
+    let path = &path.canonicalize().unwrap_or(path.into());
+    let draft = draft(folder_of(path), |out| out.write_all(contents.as_bytes()))?;
+    draft.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Writes `stem.extension` in a folder or, if that is taken, `stem-2.extension` and so on.

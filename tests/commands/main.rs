@@ -14,6 +14,7 @@ mod manual;
 mod mutations;
 mod plain_text;
 mod replays;
+mod report;
 mod run;
 mod settings;
 

@@ -1,0 +1,105 @@
+//! `report`: the review as one web page.
+
+use super::args::ReportArgs;
+use super::load::{self, Subject};
+use super::output::print;
+use super::review::reviews;
+use super::search::opening;
+use super::{Status, note, progress};
+use crate::pack::Pack;
+use crate::playtest::files;
+use crate::report::{Changes, Report, SIGNATURE, Study};
+use crate::text::count;
+use anyhow::{Context, Result, bail, ensure};
+use indexmap::IndexSet;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+pub fn report(args: &ReportArgs) -> Result<Status> {
+    let (control, subjects) = (progress::interruptible()?, args.target.subjects()?);
+    let old = args.with.as_deref().map(load::pack).transpose()?;
+    let earlier = |subject| old.as_ref().map_or(Ok(None), |old| earlier(args, old, subject));
+    let olds: Vec<_> = subjects.iter().map(earlier).collect::<Result<_>>()?;
+    check_output(&args.file)?;
+
+    let reviews = reviews(&args.batch, &control, &subjects)?;
+    let (mut studies, mut lines) = (Vec::new(), IndexSet::new());
+    for ((subject, old), (batch, review)) in subjects.iter().zip(&olds).zip(&reviews) {
+        let mut trials = None;
+        if let Some(old) = old {
+            let compare = || batch.compare(&old.campaign, std::slice::from_ref(&subject.campaign));
+            let (before, mut after) = progress::show(&control, compare)?;
+            trials = Some([before, after.remove(0)]);
+            lines.extend(subject.pack.changes_in(subject.id(), &old.pack));
+        }
+        let openings = review
+            .findings
+            .iter()
+            .map(|own| opening(&args.target, &args.batch, subject, &own.example));
+        studies.push(Study { review, openings: openings.collect(), trials });
+    }
+    let pack = &subjects[0].pack;
+    lines.extend(old.iter().flat_map(|old| pack.changes_since(old)));
+    let since =
+        args.with.as_deref().map(|path| path.file_name().unwrap_or_default().display().to_string());
+    let changes = since.map(|since| Changes { since, lines: lines.into_iter().collect() });
+    let html = Report { pack, seed: args.batch.seed, studies, changes }.html(&control.stop);
+    // Half a review must not pass for a whole one, or replace one.
+    if control.is_stopped() {
+        note("Interrupted: no report was written.");
+        return Ok(Status::Interrupted);
+    }
+
+    let name = args.file.display();
+    check_output(&args.file)?;
+    files::replace(&args.file, &html?).with_context(|| format!("cannot write {name}"))?;
+    let findings = reviews.iter().map(|(_, review)| review.findings.len() as u64).sum();
+    print(format!("Wrote {name}, with {}. Open it in a browser.", count(findings, "finding")))?;
+    Ok(Status::Success)
+}
+
+/// The same encounter or campaign in an older pack. Two packs of one encounter each are compared
+/// whatever those are called.
+fn earlier(args: &ReportArgs, old: &Pack, subject: &Subject) -> Result<Option<Subject>> {
+    let is_there = old.encounters().chain(old.campaigns()).any(|own| own.id == subject.id());
+    let are_alone = subject.campaign.is_lone()
+        && [old, &subject.pack].iter().all(|own| own.encounters().count() == 1);
+    let id = is_there.then(|| subject.id());
+    let settings = &args.target.settings.set;
+    let old = (is_there || are_alone).then(|| Subject::new(old, id, settings)).transpose()?;
+    let player = |own: &Subject| args.batch.player.over(own.campaign.played_by);
+    if old.as_ref().is_some_and(|old| player(old) != player(subject)) {
+        note(format_args!(
+            "warning: the packs name different players for `{}`; both are played as the new one is",
+            subject.id()
+        ));
+    }
+    Ok(old)
+}
+
+/// Refuses a file that holds anything but a report, and a folder that is not there.
+fn check_output(path: &Path) -> Result<()> {
+    let (name, mut start) = (path.display(), Vec::new());
+    match path.metadata() {
+        Ok(found) if found.is_file() => {
+            let read = std::fs::File::open(path)
+                .and_then(|file| file.take(SIGNATURE.len() as u64).read_to_end(&mut start));
+            read.with_context(|| format!("cannot read {name}"))?;
+            ensure!(
+                start.is_empty() || start == SIGNATURE.as_bytes(),
+                "{name} is not a report, and is left as it is; choose another name"
+            );
+        }
+        Ok(_) => bail!("{name} is not a file; give a name such as report.html"),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let folder = files::folder_of(path);
+            ensure!(
+                folder.is_dir(),
+                "cannot write {name}: there is no folder {}",
+                folder.display()
+            );
+        }
+        Err(error) => bail!("cannot write {name}: {error}"),
+    }
+    Ok(())
+}

@@ -1,0 +1,152 @@
+//! The review as one web page. It lays out what the lab has found, and works out no figure itself.
+
+mod board;
+mod chapter;
+mod glossary;
+mod panel;
+mod story;
+
+use crate::ai::{Halt, Stop};
+use crate::lab::{Review, Trial};
+use crate::pack::Pack;
+use chapter::Chapter;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior};
+use serde::Serialize;
+
+/// How every report starts. Only such a file is ever written over.
+pub const SIGNATURE: &str = "<!doctype html><!-- shieldwall report -->";
+
+/// Those whose names end in `.html` escape all that is put into them.
+const TEMPLATES: [(&str, &str); 5] = [
+    ("page.html", include_str!("page/page.html")),
+    ("chapter.html", include_str!("page/chapter.html")),
+    ("parts.html", include_str!("page/parts.html")),
+    ("style.css", include_str!("page/style.css")),
+    ("story.js", include_str!("page/story.js")),
+];
+
+/// All that a page shows.
+pub struct Report<'a> {
+    pub pack: &'a Pack,
+    pub seed: u64,
+    pub studies: Vec<Study<'a>>,
+    /// What differs from an older pack, if one is given.
+    pub changes: Option<Changes>,
+}
+
+/// One encounter or campaign.
+pub struct Study<'a> {
+    pub review: &'a Review,
+    /// For each finding, the command that opens its fight.
+    pub openings: Vec<String>,
+    /// The older version and this one on the same seeds, if the older pack has it too.
+    pub trials: Option<[Trial; 2]>,
+}
+
+#[derive(Serialize)]
+pub struct Changes {
+    /// What the older pack is called.
+    pub since: String,
+    pub lines: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error("it was stopped")]
+    Stopped,
+    #[error(transparent)]
+    Fault(#[from] crate::formula::Fault),
+    #[error(transparent)]
+    Template(#[from] minijinja::Error),
+}
+
+impl From<Halt> for ReportError {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Fault(fault) => Self::Fault(fault),
+            Halt::Stopped => Self::Stopped,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Sheet<'a> {
+    signature: &'a str,
+    version: &'a str,
+    name: &'a str,
+    description: &'a str,
+    seed: u64,
+    settings: Vec<String>,
+    findings: Vec<FindingCard<'a>>,
+    changes: &'a Option<Changes>,
+    effects: Option<panel::Panel>,
+    chapters: Vec<Chapter<'a>>,
+    glossary: Vec<glossary::Section>,
+}
+
+#[derive(Serialize)]
+struct FindingCard<'a> {
+    /// The position of its chapter.
+    chapter: usize,
+    heading: &'static str,
+    is_grave: bool,
+    text: &'a str,
+    seed: u64,
+    opening: &'a str,
+}
+
+impl Report<'_> {
+    pub fn html(&self, stop: &Stop) -> Result<String, ReportError> {
+        let chapters = self.studies.iter().map(|study| Chapter::new(study.review, stop));
+        let sheet = Sheet {
+            signature: SIGNATURE,
+            version: env!("CARGO_PKG_VERSION"),
+            name: self.pack.name(),
+            description: self.pack.description(),
+            seed: self.seed,
+            settings: self.pack.settings().iter().map(ToString::to_string).collect(),
+            findings: self.findings(),
+            changes: &self.changes,
+            effects: self.changes.as_ref().map(|_| panel::effects(&self.studies)),
+            chapters: chapters.collect::<Result<_, _>>()?,
+            glossary: glossary::of(&self.studies),
+        };
+        let mut templates = Environment::new();
+        templates.set_undefined_behavior(UndefinedBehavior::Strict);
+        templates
+            .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+        for (name, source) in TEMPLATES {
+            templates.add_template(name, source)?;
+        }
+        Ok(templates.get_template("page.html")?.render(Serde(&sheet))?)
+    }
+
+    /// Those of all the reviews together, the most important first.
+    fn findings(&self) -> Vec<FindingCard<'_>> {
+        use crate::lab::FindingKind::*;
+        let mut all = Vec::new();
+        for (chapter, study) in self.studies.iter().enumerate() {
+            all.extend(study.review.findings.iter().zip(&study.openings).map(|own| (chapter, own)));
+        }
+        all.sort_by_key(|(_, (finding, _))| finding.kind);
+        let cards = all.into_iter().map(|(chapter, (finding, opening))| FindingCard {
+            chapter,
+            heading: match finding.kind {
+                Stalemate => "Drags on",
+                SuddenDeath => "Lost too soon",
+                Trap => "A trap",
+                NoChoice => "Skill does not matter",
+                NeverUsed => "Never used",
+                Backwards => "Works backwards",
+                Cliff => "A cliff",
+            },
+            is_grave: finding.kind <= Trap,
+            text: &finding.text,
+            seed: finding.example.seed,
+            opening,
+        });
+        cards.collect()
+    }
+}
