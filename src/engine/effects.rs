@@ -15,6 +15,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         frame: &Frame,
         default: Group,
     ) -> Result<(), Fault> {
+        self.pending.depth += 1;
         for effect in effects {
             if self.is_cut_short(frame) {
                 break;
@@ -26,6 +27,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
                 self.run_once(effect, frame, default)?;
             }
         }
+        self.pending.depth -= 1;
         Ok(())
     }
 

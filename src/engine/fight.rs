@@ -285,7 +285,11 @@ impl Fight {
     /// Returns whether the fight is over.
     fn end_turn(&mut self, dice: &mut impl Dice, sink: &mut impl Sink) -> Result<bool, Fault> {
         let actor = self.order[self.turn];
-        if !self.scene[actor].is_fighting() || self.content.holders.is_empty() {
+        if self.content.holders.is_empty() {
+            return self.test_if_changed(dice, sink);
+        }
+        self.scene.kit_mut(actor).cool_down();
+        if !self.scene[actor].is_fighting() {
             return Ok(false);
         }
         let mut turn = self.turn_of(actor, dice, sink);
@@ -305,7 +309,7 @@ impl Fight {
         self.pending.begin_turn();
         self.scene.has_used_free = false;
         if self.content.holders.is_empty() {
-            return Ok(true);
+            return self.test_if_changed(dice, sink).map(|_| true);
         }
         let mut turn = self.turn_of(actor, dice, sink);
         turn.cue_own(Moment::TurnStart, actor);

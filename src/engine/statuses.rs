@@ -42,12 +42,9 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         self.scene.held(who).iter().find(|held| held.status > last)?.status
     }
 
-    /// Counts the actor's turn off its cooldowns and statuses, which expire one by one.
+    /// Counts the actor's turn off its statuses, which expire one by one.
     pub fn count_down(&mut self) -> Result<(), Fault> {
         let (actor, mut last) = (self.actor, None);
-        for (_, used) in &mut self.scene.kit_mut(actor).used {
-            used.cooldown = used.cooldown.saturating_sub(1);
-        }
         while self.scene[actor].has(Hook::Status)
             && self.scene[actor].is_fighting()
             && let Some(status) = self.status_after(actor, last)

@@ -33,6 +33,8 @@ pub struct Pending {
     /// How many rolls and dice the turn's effects have made. It keeps them independent.
     pub throws: u32,
     effects: u32,
+    /// How many lists of effects are running inside one another.
+    pub depth: u32,
     /// A rest sets off no trigger.
     pub is_resting: bool,
 }
@@ -178,12 +180,6 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             *self.scene.kit_mut(bearer).firings_mut(id) += 1;
         }
         self.pending.running.push((bearer, id));
-        if self.pending.running.len() > limits::TRIGGER_DEPTH {
-            return Err(self.runaway(format!(
-                "{} triggers are running inside one another",
-                limits::TRIGGER_DEPTH
-            )));
-        }
         let outer = std::mem::replace(&mut self.scene.cause, frame.cause);
         self.emit(Event::TriggerFired { who: bearer, trigger: id, when: cue.when });
         self.run_effects(&trigger.effects, &frame, Group::of(bearer))?;
@@ -198,6 +194,12 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             return Err(self.runaway(format!(
                 "a turn has more than {}",
                 crate::text::count(limits::EFFECTS_IN_A_TURN.into(), "effect")
+            )));
+        }
+        if self.pending.depth > limits::EFFECT_DEPTH {
+            return Err(self.runaway(format!(
+                "more than {} effects are running inside one another",
+                limits::EFFECT_DEPTH
             )));
         }
         if self.pending.throws % BETWEEN_TURNS > limits::DICE_IN_A_TURN {
@@ -218,6 +220,9 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let mut culprits: IndexSet<_> = triggers.collect();
         if let Some(cause) = self.scene.cause.filter(|_| culprits.is_empty()) {
             culprits.insert(format!("the {} `{}`", cause.noun(), cause.id(self.content)));
+        }
+        if self.pending.is_resting {
+            return Fault::new(format!("{what}: it is in a rest. Lower `times`"));
         }
         Fault::new(format!(
             "{what}, in tick {} on the turn of {}: it is in {}. Lower `times`, or give a trigger an `if` or a `limit`",

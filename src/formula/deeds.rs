@@ -14,8 +14,8 @@ impl<R: Recorder> Sum<R> {
         self.add_named(|| name().to_owned().into(), value, || expr.detail(context));
     }
 
-    /// An effect's amount, which counts as 0 if it is below that.
-    fn amount(
+    /// An effect's amount or chance.
+    fn written(
         scene: &Scene,
         frame: &Frame,
         key: &str,
@@ -25,7 +25,6 @@ impl<R: Recorder> Sum<R> {
     ) -> Result<Self, Fault> {
         let (context, mut sum) = (frame.context(scene, target), Self::default());
         sum.add_deed(frame, frame.whole_in(&context, key, expr, roll)?, expr, &context);
-        sum.at_least(0);
         Ok(sum)
     }
 }
@@ -47,7 +46,8 @@ pub fn damage<R: Recorder>(
     roll: Roller,
 ) -> Result<Blow<R>, Fault> {
     let (dealer, (is_passive, tags)) = (frame.dealer(victim), frame.damage_kind(effect, victim));
-    let mut damage = Sum::amount(scene, frame, "damage", amount, victim, roll)?;
+    let mut damage = Sum::written(scene, frame, "damage", amount, victim, roll)?;
+    damage.at_least(0);
     if !is_passive {
         damage.modify(scene, Modifier::DamageDealt, Between(dealer, victim, tags), roll)?;
     }
@@ -64,7 +64,8 @@ pub fn healing<R: Recorder>(
     target: Who,
     roll: Roller,
 ) -> Result<Sum<R>, Fault> {
-    let mut healing = Sum::amount(scene, frame, "heal", amount, target, roll)?;
+    let mut healing = Sum::written(scene, frame, "heal", amount, target, roll)?;
+    healing.at_least(0);
     healing.modify(
         scene,
         Modifier::HealingTaken,
@@ -92,7 +93,7 @@ pub fn chance<R: Recorder>(
     target: Who,
 ) -> Result<Odds<R>, Fault> {
     let mut chance = match &effect.chance {
-        Some(chance) => Sum::amount(scene, frame, "chance", chance, target, &mut average)?,
+        Some(chance) => Sum::written(scene, frame, "chance", chance, target, &mut average)?,
         None => Sum::base(100),
     };
     let before = chance.value;
@@ -104,7 +105,7 @@ pub fn chance<R: Recorder>(
             Applied::State(_, tag) => std::slice::from_ref(tag),
         };
         if let Some((tag, percent)) = resistance(scene, target, tags) {
-            let term = if percent == 100 { -before } else { -percent };
+            let term = if percent == 100 { -before.max(0) } else { -percent };
             chance.add_named(
                 || resisters(scene, target, tag).into(),
                 term,
@@ -112,5 +113,5 @@ pub fn chance<R: Recorder>(
             );
         }
     }
-    Ok(Odds { is_resisted: chance.value < before, chance })
+    Ok(Odds { is_resisted: before > 0 && chance.value < before, chance })
 }

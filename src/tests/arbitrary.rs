@@ -1,5 +1,7 @@
 //! Random encounters, and random ways to play them.
 
+mod content;
+
 use super::harness::{self, encounter};
 use crate::ai::Player;
 use crate::engine::{By, Change, Edit, Event, Fight};
@@ -38,14 +40,25 @@ const SPENDS: &[&str] = &[
 /// The same cases on every run, and no file left behind by a failure.
 pub fn config(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(0x5eed);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    let usual = ProptestConfig { max_shrink_iters: 200, ..ProptestConfig::default() };
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..usual }
 }
 
 /// A valid pack with one encounter, whose formulas never fault.
 pub fn pack_yaml() -> impl Strategy<Value = String> {
-    (rules(), 1..=4_usize).prop_flat_map(|(rules, zones)| {
-        (map(zones), cast(zones)).prop_map(move |(map, cast)| harness::pack(&rules, &map, &cast))
+    parts().prop_map(|(rules, map, cast)| harness::pack(&rules, &map, &cast))
+}
+
+/// The same with abilities, statuses, triggers, tactics, arrivals and objectives.
+pub fn content_yaml() -> impl Strategy<Value = String> {
+    (parts(), content::content()).prop_map(|((rules, map, cast), content)| {
+        let [rules, map, cast] = content.added_to(&rules, &map, &cast);
+        harness::pack(&rules, &map, &cast)
     })
+}
+
+fn parts() -> impl Strategy<Value = (String, String, String)> {
+    (1..=4_usize).prop_flat_map(|zones| (rules(), map(zones), cast(zones)))
 }
 
 fn sometimes(probability: f64, words: &'static str) -> impl Strategy<Value = &'static str> {
@@ -188,11 +201,20 @@ pub struct Moment {
 
 /// A mix of the AI's choices and any legal action, with or without edits in between.
 pub fn game(with_edits: bool) -> impl Strategy<Value = Game> {
+    game_of(pack_yaml(), with_edits)
+}
+
+/// The same in a pack with content. Its fight may be over before the first action.
+pub fn content_game(with_edits: bool) -> impl Strategy<Value = Game> {
+    game_of(content_yaml(), with_edits)
+}
+
+fn game_of(yaml: impl Strategy<Value = String>, with_edits: bool) -> impl Strategy<Value = Game> {
     let acts = || prop_oneof![Just(Whim::Ai), any::<Index>().prop_map(Whim::Act)];
     let edit = (any::<[Index; 4]>(), tags()).prop_map(|(picks, tags)| Whim::Edit(picks, tags));
     let whim =
         if with_edits { prop_oneof![7 => acts(), 1 => edit].boxed() } else { acts().boxed() };
-    (pack_yaml(), 0..1_000_000_u64, vec(whim, 0..60)).prop_map(|(yaml, seed, whims)| Game {
+    (yaml, 0..1_000_000_u64, vec(whim, 0..60)).prop_map(|(yaml, seed, whims)| Game {
         yaml,
         seed,
         whims,

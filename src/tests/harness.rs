@@ -6,7 +6,7 @@ use crate::engine::{
     By, Change, Dice, Edit, EditError, Event, Fight, KeyedDice, RollKind, Throw, forecast,
 };
 use crate::formula::Terms;
-use crate::model::{Action, Encounter, Fighter, Scene, SideId, State, Who, ZoneId};
+use crate::model::{AbilityId, Action, At, Encounter, Fighter, Scene, SideId, State, Who, ZoneId};
 use crate::pack::Pack;
 use serde_json::{Value, json};
 use std::ops::Index;
@@ -21,10 +21,12 @@ pub const MAP: &str = "zones: [{ id: yard, neighbors: [road, gate, wood] }, { id
 /// A pack from its top-level `rules`, its encounter's `map` and a cast such as
 /// `"a player will=5 hp=3; b @gate ranged GUARDED"`. After each id, `@` names the zone (else the
 /// yard), `=` sets a stat, a key of the line or a resource, capitals are states and the rest tags.
+/// A `|` starts more keys of the entity, in YAML, and a second one those of its line.
 pub fn pack(rules: &str, map: &str, cast: &str) -> String {
     let (mut entities, mut lines) = (Vec::new(), Vec::new());
     for member in cast.split(';') {
-        let mut words = member.split_whitespace();
+        let mut parts = member.split('|').map(str::trim);
+        let mut words = parts.next().unwrap_or_default().split_whitespace();
         let id = words.next().expect("an id");
         let (mut entity, mut line) = (json!({ "id": id }), json!({ "entity": id, "zone": "yard" }));
         let (mut tags, mut states) = (Vec::new(), Vec::new());
@@ -44,12 +46,21 @@ pub fn pack(rules: &str, map: &str, cast: &str) -> String {
                 tags.push(word);
             }
         }
-        (entity["tags"], line["states"]) = (tags.into(), states.into());
-        entities.push(entity);
-        lines.push(line);
+        if !tags.is_empty() {
+            entity["tags"] = tags.into();
+        }
+        line["states"] = states.into();
+        let mut with_more = |map: Value| match parts.next().filter(|keys| !keys.is_empty()) {
+            Some(keys) => format!("{{ {keys}, {}", &map.to_string()[1..]),
+            None => map.to_string(),
+        };
+        entities.push(with_more(entity));
+        lines.push(with_more(line));
     }
-    let (entities, lines) = (Value::from(entities), Value::from(lines));
-    format!("{rules}\nentities: {entities}\nencounters: [{{ id: e, {map}, combatants: {lines} }}]")
+    let (entities, lines) = (entities.join(",\n  "), lines.join(",\n  "));
+    format!(
+        "{rules}\nentities: [{entities}]\nencounters: [{{ id: e, {map}, combatants: [{lines}] }}]"
+    )
 }
 
 #[track_caller]
@@ -71,6 +82,13 @@ impl Dice for Script<'_> {
             assert_eq!(throw.chance.to_string(), chance, "the chance of `{word}`");
         }
         throw.chance + i32::from(word.contains('-'))
+    }
+
+    /// Written as `"d6=4"`.
+    fn face(&mut self, Throw { sides, .. }: Throw) -> i32 {
+        let word = self.0.next().unwrap_or_else(|| panic!("an unscripted d{sides}"));
+        let face = word.strip_prefix(&format!("d{sides}=")).and_then(|face| face.parse().ok());
+        face.unwrap_or_else(|| panic!("a d{sides} where the script has `{word}`"))
     }
 }
 
@@ -152,6 +170,14 @@ impl Bout {
             ("move", id) => Action::Move { to: self.zone(id) },
             ("escape", "") => Action::Escape,
             ("wait", "") => Action::Wait,
+            ("use", words) => {
+                let (id, aim) = words.split_once(' ').expect("an ability and its aim");
+                let mut abilities = self.scene().content().abilities.iter();
+                let ability = abilities.position(|own| own.id == id).expect("an ability");
+                let one = self.scene().encounter().find(aim);
+                let at = one.map_or_else(|| At::Zone(self.zone(aim)), At::One);
+                Action::Use { ability: AbilityId::at(ability), at }
+            }
             _ => panic!("no action `{words}`"),
         }
     }
@@ -234,7 +260,30 @@ impl Bout {
 
     fn tell(&self, event: &Event) -> Option<String> {
         let id = event.subject().map_or("", |who| self.id(who));
+        let (scene, content) = (self.scene(), self.scene().content());
         Some(match *event {
+            Event::Healed { amount, .. } => format!("healed {id} {amount}"),
+            Event::Revived { hp, .. } => format!("revived {id} {hp}"),
+            Event::StatusApplied { status, stacks, .. } => {
+                format!("applied {id} {} {stacks}", content[status].id)
+            }
+            Event::StatusRemoved { status, stacks, .. } => {
+                format!("removed {id} {} {stacks}", content[status].id)
+            }
+            Event::StatusResisted { status, .. } => format!("resisted {id} {}", content[status].id),
+            Event::TriggerFired { trigger, .. } => format!("fired {id} {}", content[trigger].id),
+            Event::Arrived { zone, .. } => format!("arrived {id} {}", scene.zone(zone).id),
+            Event::Moved { to, .. } => format!("moved {id} {}", scene.zone(to).id),
+            Event::Escaped { .. } => format!("escaped {id}"),
+            Event::Said { ref text, .. } => format!("said {text}"),
+            Event::Dice { count, sides, total, .. } => format!("dice {id} {count}d{sides} {total}"),
+            Event::StateLost { state, .. } => format!("loses {id} {state}"),
+            Event::TickOrder { ref order } => {
+                order.iter().fold("order".into(), |line, &who| line + " " + self.id(who))
+            }
+            Event::FightEnd { outcome, objective: Some(_) } => {
+                format!("end in {outcome}: {}", self.fight.objective()?)
+            }
             Event::Roll { kind, .. } => format!("roll {kind} {id}"),
             Event::Intercepted { heroic: true, .. } => format!("intercepted {id} heroically"),
             Event::Intercepted { .. } => format!("intercepted {id}"),

@@ -4,6 +4,7 @@ mod actions;
 mod ai;
 pub mod arbitrary;
 mod attack;
+mod content;
 mod defeat;
 mod dice;
 mod edits;

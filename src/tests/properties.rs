@@ -1,10 +1,12 @@
 //! What holds in every fight, however it is set up and played.
 
-use super::arbitrary::{config, game, pack_yaml};
+use super::arbitrary::{config, content_game, game, pack_yaml};
 use super::harness::{self, encounter, in_fight, side};
 use crate::ai::rollout::Rollouts;
 use crate::ai::{self, Player, Stop};
-use crate::engine::{Event, Fight, Happening, KeyedDice, MoraleReason, Outcome, RollKind};
+use crate::engine::{
+    Event, EventKind, Fight, Happening, KeyedDice, MoraleReason, Outcome, RollKind,
+};
 use crate::lab::Batch;
 use crate::model::State::*;
 use crate::model::{Scene, Who};
@@ -27,7 +29,7 @@ fn cover_given(scene: &Scene, who: Who) -> i32 {
     }
 }
 
-fn assert_matches_a_recount(scene: &Scene) {
+pub fn assert_matches_a_recount(scene: &Scene) {
     let (everyone, on) = (in_fight(scene), harness::has_engagement(scene));
     for &who in &everyone {
         let me = &scene[who];
@@ -53,9 +55,12 @@ fn assert_matches_a_recount(scene: &Scene) {
 /// A property says nothing about a rule that the random fights never reach.
 #[test]
 fn the_random_fights_reach_every_event_mechanic_and_outcome() {
-    let (games, mut runner) = (game(true), TestRunner::new(config(0)));
+    let (games, mut runner) =
+        (prop_oneof![3 => game(true), 1 => content_game(true)], TestRunner::new(config(0)));
     let (mut unseen, mut outcomes) = (Vec::from_iter(Happening::all()), Outcome::VARIANTS.to_vec());
-    for _ in 0..300 {
+    // Only a campaign has stages.
+    unseen.retain(|&happening| happening != Happening::Event(EventKind::StageStart));
+    for _ in 0..400 {
         for moment in games.new_tree(&mut runner).unwrap().current().moments() {
             unseen.retain(|happening| !moment.events().any(|event| happening.is(event)));
             outcomes.retain(|&outcome| moment.after.outcome() != Some(outcome));

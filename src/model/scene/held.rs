@@ -96,6 +96,11 @@ impl Kit {
         self.held.iter_mut().filter(|held| is_meant(held)).for_each(|held| held.is_fresh = false);
     }
 
+    /// Counts the present turn off its cooldowns.
+    pub fn cool_down(&mut self) {
+        self.used.iter_mut().for_each(|(_, used)| used.cooldown = used.cooldown.saturating_sub(1));
+    }
+
     /// Counts the present turn off a status, and returns whether that was its last.
     pub fn count_down(&mut self, status: StatusId) -> bool {
         let held = self.held.iter_mut().find(|held| held.status == Some(status) && !held.is_fresh);
