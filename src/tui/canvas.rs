@@ -69,6 +69,11 @@ pub fn padded(panel: Rect) -> Rect {
     panel.inner(Margin::new(2, 1))
 }
 
+/// The first row of a window that has `anchor` two thirds of the way down.
+fn first_shown(anchor: usize, rows: usize) -> usize {
+    anchor.saturating_sub(rows.saturating_sub(1) * 2 / 3)
+}
+
 impl Canvas<'_> {
     pub fn target(&mut self, area: Rect, click: Click) {
         self.drawn.targets.push((area, click));
@@ -128,19 +133,46 @@ impl Canvas<'_> {
 
     /// Shows the rows around `anchor`.
     pub fn list(&mut self, area: Rect, rows: Vec<ListRow>, anchor: usize) {
-        let first = anchor.saturating_sub(usize::from(area.height.saturating_sub(1)) * 2 / 3);
-        self.window(area, rows, first);
+        self.columns(area, 1, rows, anchor);
+    }
+
+    /// The same, going on from the foot of each column at the head of the next.
+    pub fn columns(&mut self, area: Rect, columns: usize, mut rows: Vec<ListRow>, anchor: usize) {
+        let height = rows.len().div_ceil(columns).min(area.height.into());
+        let first = first_shown(anchor, height * columns);
+        let area = Rect { height: height as u16, ..area };
+        self.window(area, columns, rows.len(), first, |row| std::mem::take(&mut rows[row]));
+    }
+
+    /// A list whose rows are dear to make, so that only those on show are made.
+    pub fn long_list(
+        &mut self,
+        area: Rect,
+        length: usize,
+        anchor: usize,
+        row: impl FnMut(usize) -> ListRow,
+    ) {
+        self.window(area, 1, length, first_shown(anchor, area.height.into()), row);
     }
 
     /// Shows lines from `first` on, and returns how far they can scroll.
-    pub fn text(&mut self, area: Rect, lines: Vec<Line<'static>>, first: usize) -> usize {
-        self.window(area, lines.into_iter().map(|line| (line, None)).collect(), first)
+    pub fn text(&mut self, area: Rect, mut lines: Vec<Line<'static>>, first: usize) -> usize {
+        self.window(area, 1, lines.len(), first, |row| (std::mem::take(&mut lines[row]), None))
     }
 
-    fn window(&mut self, area: Rect, rows: Vec<ListRow>, first: usize) -> usize {
-        let limit = rows.len().saturating_sub(area.height.into());
+    fn window(
+        &mut self,
+        area: Rect,
+        columns: usize,
+        length: usize,
+        first: usize,
+        mut row: impl FnMut(usize) -> ListRow,
+    ) -> usize {
+        let limit = length.saturating_sub(usize::from(area.height) * columns);
         let first = first.min(limit);
-        for (place, (line, click)) in area.rows().zip(rows.into_iter().skip(first)) {
+        let columns = Layout::horizontal(vec![Constraint::Fill(1); columns]).spacing(1).split(area);
+        for (place, index) in columns.iter().flat_map(|column| column.rows()).zip(first..length) {
+            let (line, click) = row(index);
             self.line(place, line);
             click.into_iter().for_each(|click| self.target(place, click));
         }

@@ -1,7 +1,7 @@
 //! Styles from the terminal's own palette. Yellow, blue, black and white are left out, since each
 //! is hard to read on some background.
 
-use crate::model::{Encounter, State, Who};
+use crate::model::{Encounter, Scene, SideId, State, Who};
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
 
@@ -16,11 +16,22 @@ pub const ALERT: Style = Style::new().red().bold();
 pub const NOTABLE: Style = Style::new().magenta();
 pub const LOUD: Style = Style::new().magenta().bold();
 pub const CURRENT: Style = Style::new().reversed().bold();
+pub const WIND_UP: Style = Style::new().red().reversed().bold();
 
-/// The glyph and style of a combatant's side. The party's are always the first.
+/// The glyph and style of the side that a combatant starts on.
 pub fn side(encounter: &Encounter, who: Who) -> (char, Style) {
+    of_side(encounter, encounter[who].start.side)
+}
+
+/// Those of the side that it is on now. One who is summoned is on its summoner's.
+pub fn side_now(scene: &Scene, who: Who) -> (char, Style) {
+    of_side(scene.encounter(), scene[who].side)
+}
+
+/// The party's are always the first.
+fn of_side(encounter: &Encounter, side: SideId) -> (char, Style) {
     const HOSTILE: [(char, Style); 4] = [('○', BAD), ('◇', NOTABLE), ('△', ACCENT), ('□', PLAIN)];
-    let (own, party) = (encounter[who].start.side.index(), encounter.party().index());
+    let (own, party) = (side.index(), encounter.party().index());
     if own == party {
         ('●', GOOD)
     } else {

@@ -1,8 +1,11 @@
-//! The Actions panel: each action with its chance, its effect and the odds of victory after it.
+//! The Actions panel: each action with its cost, chance and effect, and the odds after it.
 
+use super::menu::{MenuRow, options, verb};
 use super::odds::estimate;
 use super::{FightView, Panel};
 use crate::ai::Policy;
+use crate::model::{Action, Choice};
+use crate::narrate::{Offer, about, aim, label};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside};
 use crate::tui::cells::{self, left, pointer, right};
 use crate::tui::keymap::{Command, key};
@@ -12,111 +15,242 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-const EFFECT: usize = 12;
+/// The pointer and the key.
+const MARGIN: usize = 3;
+/// From this width there is room for whole words, and for the margin of the odds.
+const ROOMY: usize = 70;
+
+/// The widths of a row's parts.
+struct Columns {
+    is_roomy: bool,
+    label: usize,
+    cost: usize,
+    chance: usize,
+    effect: usize,
+    odds: usize,
+    total: usize,
+}
 
 impl FightView<'_> {
     pub(super) fn draw_actions(&self, canvas: &mut Canvas, panel: Rect) {
-        let (fight, menu) = (self.playtest.fight(), &self.tab.menu);
-        let width = usize::from(inside(panel).width);
-        // When it is narrow, the header's margin stands for all.
-        let (chance, victory, gap) = if width >= 60 { (7, 10, 3) } else { (4, 4, 1) };
-        let longest = menu.iter().map(|item| item.label.width()).max().unwrap_or(0).max(20) + 2;
-        let label = (width - 3 - chance - gap - EFFECT - victory - 3).min(longest.max(28));
-        let title = fight
-            .actor()
-            .map(|actor| format!("Actions: {}", self.scene().name(actor)))
-            .unwrap_or_default();
+        let (menu, area) = (&self.tab.menu, inside(panel));
+        let (columns, rows) = (self.action_columns(area.width.into()), menu.rows());
+        self.draw_action_headings(canvas, panel, &columns);
+        let selected = rows.iter().position(|&row| row == menu.selected).unwrap_or(0);
+        let row = |position: usize| self.action_row(rows[position], &columns);
+        canvas.long_list(area, rows.len(), selected, row);
+
+        let spare = area.height.saturating_sub(rows.len() as u16 + 1);
+        let below = Rect { y: area.bottom() - spare, height: spare, ..area };
+        if spare > 1 {
+            canvas.list(below, self.in_spare_rows(&columns, spare.into()), 0);
+        }
+        if let Some(note) = self.footnote(&columns, rows.len() > area.height.into()) {
+            let note = cells::cut(&note, columns.total - 2);
+            canvas.label(Rect { y: panel.bottom() - 1, ..panel }, 0, &note);
+        }
+    }
+
+    /// The selected choice's folded targets, and then the actor's abilities in words.
+    fn in_spare_rows(&self, columns: &Columns, most: usize) -> Vec<ListRow> {
+        let (menu, mut rows) = (&self.tab.menu, Vec::new());
+        if let MenuRow::Offer { offer, .. } = menu.selected
+            && menu.hidden(offer) > 0
+        {
+            let heading = format!("   Other targets ({})", key(Command::NextTarget));
+            rows.push((Line::styled(heading, FAINT), None));
+            let others = menu.targets(offer).skip(1).take(most);
+            rows.extend(others.map(|row| self.action_row(row, columns)));
+            rows.extend((rows.len() < most).then(ListRow::default));
+        }
+        for offer in &menu.offers {
+            let Choice::Ability(ability) = offer.choice else { continue };
+            let words =
+                format!("{}: {}", offer.label, about::ability(self.scene().rules(), ability));
+            let lines = cells::wrap(&words, columns.total - MARGIN - 1, "  ");
+            if rows.len() + lines.len() > most {
+                break;
+            }
+            rows.extend(lines.iter().map(|line| (Line::styled(format!("   {line}"), FAINT), None)));
+        }
+        rows
+    }
+
+    fn action_columns(&self, total: usize) -> Columns {
+        let (menu, is_roomy) = (&self.tab.menu, total >= ROOMY);
+        let (chance, odds) = if is_roomy { (7, 9) } else { (4, 5) };
+        let marks = if is_roomy { 4 } else { 3 };
+        let room = total - MARGIN - chance - 1 - odds - marks;
+        let labels = menu.offers.iter().flat_map(options).map(|&own| label(self.scene(), own));
+        let longest = labels.map(|label| label.width()).max().unwrap_or(0);
+        let longest = longest + if menu.folds { 4 } else { 1 };
+        let price = menu.offers.iter().map(|offer| offer.price.width()).max().unwrap_or(0);
+        let least_cost = if price > 0 { (room / 5).max(7) } else { 0 };
+        let label = longest.max(24).min(room - least_cost - (room / 4).max(9));
+        let cost = if price > 0 { (price + 1).min((room - label) / 3).max(least_cost) } else { 0 };
+        let effect = (room - label - cost).min(if menu.folds { 48 } else { 16 });
+        Columns { is_roomy, label, cost, chance, effect, odds, total }
+    }
+
+    fn draw_action_headings(&self, canvas: &mut Canvas, panel: Rect, columns: &Columns) {
+        let actor = self.playtest.fight().actor().map(|actor| self.scene().name(actor));
+        let cost = MARGIN + columns.label;
+        let effect = cost + columns.cost + columns.chance + 1;
+        let odds = effect + columns.effect + columns.odds;
         canvas.title(
-            Rect { width: label as u16 + 6, ..panel },
-            &title,
+            Rect { width: cost as u16 + 1, ..panel },
+            &format!("Actions: {}", actor.unwrap_or_default()),
             self.is_focused(Panel::Actions),
         );
-        let start = 3 + label + chance;
-        canvas.label(
-            panel,
-            if width >= 60 { start - 7 } else { start - 2 },
-            if width >= 60 { "chance" } else { "%" },
-        );
-        canvas.label(panel, start + gap - 1, "effect");
-        canvas.label(
-            panel,
-            start + gap + EFFECT - 1,
-            if width >= 60 { "then victory" } else { "win" },
-        );
-
-        let (scene, suggestion, odds) = (self.scene(), fight.suggestion(), self.odds.menu());
-        // The odds are the party's, so their best is no advice for anyone else.
-        let is_party =
-            fight.actor().is_some_and(|actor| scene[actor].side == scene.encounter().party());
-        let best = odds.best.filter(|_| is_party);
-        if let Some((action, rate)) = best
-            .and_then(|best| Some((best, odds.after(best)?)))
-            .filter(|_| menu.len() >= inside(panel).height.into())
-        {
-            let pinned = format!(
-                "★ {} {}",
-                cells::cut(&crate::narrate::label(scene, action), width - 14),
-                estimate(rate, false)
-            );
-            canvas.label(Rect { y: panel.bottom() - 1, ..panel }, 0, &pinned);
+        if columns.cost > 0 {
+            canvas.label(panel, cost - 1, "cost");
         }
-        let pointer = |row: usize| {
-            if self.leads(Panel::Actions) {
-                pointer(row == self.tab.action)
-            } else {
-                Span::raw(" ")
-            }
-        };
-        let click = |row| Some(Click::Row(Panel::Actions as usize, row));
-        let rows = menu.iter().enumerate().map(|(row, item)| {
-            let opens_verb = row == 0 || menu[row - 1].verb != item.verb;
-            let hotkey =
-                left(if opens_verb { key(Command::Select(item.verb)) } else { "" }, 2, ACCENT);
-            let Ok(action) = item.action else {
-                let refusal = left(&format!("{}: {}", item.label, item.effect), width - 3, FAINT);
-                return (
-                    Line::from(vec![pointer(row), hotkey.patch_style(FAINT), refusal]),
-                    click(row),
-                );
-            };
-            let style = if row == self.tab.action { STRONG } else { PLAIN };
-            let after = odds.after(action).map(|rate| estimate(rate, width >= 60));
-            let mark = match (best == Some(action), suggestion == Some(action)) {
-                (true, true) if width >= 60 => Span::styled(" ★ai", GOOD),
-                (true, _) => Span::styled(" ★", GOOD),
-                (false, true) => Span::styled(" ai", FAINT),
-                (false, false) => Span::raw(""),
-            };
-            let spans = vec![
-                pointer(row),
-                hotkey,
-                named(&item.label, label, style),
-                right(
-                    &item.chance.map(|chance| format!("{chance}%")).unwrap_or_default(),
-                    chance,
-                    style,
-                ),
-                Span::raw(" ".repeat(gap)),
-                left(&item.effect, EFFECT, style),
-                right(after.as_deref().unwrap_or("…"), victory - usize::from(width >= 60), style),
-                mark,
-            ];
-            (spans.into(), click(row))
+        let chance = if columns.is_roomy { "chance" } else { "%" };
+        canvas.label(panel, effect - chance.len() - 2, chance);
+        canvas.label(panel, effect - 1, "effect");
+        let then = if columns.is_roomy { &format!("then {}", self.success()) } else { "win" };
+        canvas.label(panel, odds - 1 - then.len().min(columns.odds), then);
+    }
+
+    /// The odds are the party's, so their best is no advice for anyone else.
+    fn best(&self) -> Option<Action> {
+        self.odds.menu().best.filter(|_| self.is_partys_turn())
+    }
+
+    fn is_partys_turn(&self) -> bool {
+        let (scene, actor) = (self.scene(), self.playtest.fight().actor());
+        actor.is_some_and(|actor| scene[actor].side == scene.encounter().party())
+    }
+
+    /// What the rows have no room for: all of the selected ability, or a best that may be hidden.
+    fn footnote(&self, columns: &Columns, scrolls: bool) -> Option<String> {
+        let menu = &self.tab.menu;
+        let whole = menu.offer(menu.selected).and_then(|offer| {
+            let effect = &menu.preview(self.playtest.fight(), menu.selected)?.effect;
+            let is_cut = offer.price.width() > columns.cost || effect.width() > columns.effect;
+            let parts = [effect.as_str(), &offer.price].into_iter().filter(|part| !part.is_empty());
+            is_cut.then(|| parts.collect::<Vec<_>>().join("; "))
         });
-        let is_own = fight.actor().is_some_and(|actor| is_party && self.playtest.controls(actor));
-        let leave_it = match self.playtest.player().policy {
-            policy if is_own && policy != Policy::Ai => format!("  Let {policy} act"),
-            _ => "  Let the AI act, and see why".into(),
+        whole.or_else(|| {
+            let best = self.best().filter(|_| scrolls || menu.folds)?;
+            let rate = estimate(self.odds.menu().after(best)?, false);
+            Some(format!("★ {} {rate}", cells::cut(&label(self.scene(), best), columns.total - 14)))
+        })
+    }
+
+    fn action_row(&self, row: MenuRow, columns: &Columns) -> ListRow {
+        let menu = &self.tab.menu;
+        let mut spans = vec![pointer(row == menu.selected && self.leads(Panel::Actions))];
+        match row {
+            MenuRow::Policy => spans.push(self.leave_it().into()),
+            MenuRow::Offer { offer, option } => {
+                let (own, width) = (&menu.offers[offer], columns.total - MARGIN);
+                let opens_verb =
+                    option == 0 && (offer == 0 || verb(&menu.offers[offer - 1]) != verb(own));
+                let hotkey = if opens_verb { key(Command::Select(verb(own))) } else { "" };
+                spans.push(left(hotkey, 2, if own.options.is_ok() { ACCENT } else { FAINT }));
+                match menu.action(row) {
+                    Some(action) => spans.extend(self.allowed(row, own, action, columns)),
+                    None => {
+                        spans.push(left(&format!("{}: {}", own.label, own.why_not), width, FAINT))
+                    }
+                }
+            }
+        }
+        let position = menu.all_rows().position(|own| own == row);
+        (spans.into(), position.map(|position| Click::Row(Panel::Actions as usize, position)))
+    }
+
+    fn allowed(
+        &self,
+        row: MenuRow,
+        offer: &Offer,
+        action: Action,
+        columns: &Columns,
+    ) -> Vec<Span<'static>> {
+        let (menu, scene) = (&self.tab.menu, self.scene());
+        let style = if row == menu.selected { STRONG } else { PLAIN };
+        let (is_further, hidden) = match row {
+            MenuRow::Offer { offer, option: 0 } => (false, menu.hidden(offer)),
+            _ => (menu.folds, 0),
         };
-        let last = Line::from(vec![pointer(menu.len()), Span::raw(leave_it)]);
-        let rows: Vec<ListRow> = rows.chain([(last, click(menu.len()))]).collect();
-        canvas.list(inside(panel), rows, self.tab.action);
+        let more = match hidden {
+            0 => " ".into(),
+            _ if columns.is_roomy => format!(" +{hidden} "),
+            _ => "+ ".into(),
+        };
+        let (whole, target) = (label(scene, action), aim(scene, action));
+        let bare = format!("{} ", offer.label);
+        let (deed, target) = match whole.strip_suffix(&target) {
+            Some(_) if is_further => ("  ", target.as_str()),
+            Some(_) if action.ability().is_some() && !columns.is_roomy => {
+                (bare.as_str(), target.as_str())
+            }
+            Some(deed) => (deed, target.as_str()),
+            None => (whole.as_str(), ""),
+        };
+        let name = named(deed, target, columns.label - more.len(), style);
+        let more = left(&more, columns.label - name.width(), FAINT);
+
+        let brief = |text: &str| match columns.is_roomy {
+            true => text.to_owned(),
+            false => text.replace(" damage", " dmg").replace("cooldown ", "cd "),
+        };
+        let price = if is_further { String::new() } else { brief(&offer.price) };
+        let preview = menu.preview(self.playtest.fight(), row);
+        let chance = preview.and_then(|preview| preview.chance.as_ref()).map(|chance| {
+            let whole = format!("{chance}%");
+            if whole.width() > columns.chance { format!("{}%+", chance.low) } else { whole }
+        });
+        let effect = brief(preview.map_or("", |preview| &preview.effect));
+        let after = self.odds.menu().after(action).map(|rate| estimate(rate, columns.is_roomy));
+        let mark = match (self.best() == Some(action), menu.suggestion == Some(action)) {
+            (true, true) if columns.is_roomy => Span::styled(" ★ai", GOOD),
+            (true, _) => Span::styled(" ★", GOOD),
+            (false, true) => Span::styled(" ai", FAINT),
+            (false, false) => Span::raw(""),
+        };
+        vec![
+            name,
+            more,
+            left(&clauses(&price, columns.cost), columns.cost, FAINT),
+            right(&chance.unwrap_or_default(), columns.chance, style),
+            " ".into(),
+            left(&clauses(&effect, columns.effect), columns.effect, style),
+            right(after.as_deref().unwrap_or("…"), columns.odds, style),
+            mark,
+        ]
+    }
+
+    fn leave_it(&self) -> String {
+        let is_own = self.playtest.fight().actor().is_some_and(|own| self.playtest.controls(own));
+        match self.playtest.player().policy {
+            policy if is_own && self.is_partys_turn() && policy != Policy::Ai => {
+                format!("  Let {policy} act, and see why")
+            }
+            _ => "  Let the AI act, and see why".into(),
+        }
     }
 }
 
-/// A label whose verb stays when the name after it has to be shortened.
-fn named(label: &str, width: usize, style: Style) -> Span<'static> {
-    let (verb, name) = label.split_once(' ').unwrap_or((label, ""));
-    let name = cells::name(name, width.saturating_sub(verb.len() + 1), style);
-    left(&format!("{verb} {}", name.content), width, style)
+/// As many whole clauses as fit, and an ellipsis for the rest.
+fn clauses(text: &str, width: usize) -> String {
+    let mut starts = text.rmatch_indices(", ").map(|(end, _)| format!("{}…", &text[..end]));
+    match text.width() > width {
+        true => {
+            starts.find(|start| start.width() <= width).unwrap_or_else(|| cells::cut(text, width))
+        }
+        false => text.into(),
+    }
+}
+
+/// A label in which both the deed and its target can still be told when they have to be shortened.
+fn named(deed: &str, target: &str, width: usize, style: Style) -> Span<'static> {
+    let least = target.width().min(width * 2 / 5);
+    let deed = match deed.width() + least > width {
+        true => format!("{} ", cells::cut(deed.trim_end(), width - least - 1)),
+        false => deed.into(),
+    };
+    let target = cells::name(target, width - deed.width(), style);
+    Span::styled(format!("{deed}{}", target.content).trim_end().to_owned(), style)
 }

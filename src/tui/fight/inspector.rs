@@ -2,12 +2,18 @@
 
 use super::{FightView, Panel, interception};
 use crate::ai::{Player, Policy};
+use crate::model::Action;
 use crate::narrate::{Page, inspect};
+use crate::text::count;
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells;
-use crate::tui::theme::STRONG;
+use crate::tui::theme::{FAINT, STRONG};
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
+
+/// A page that leaves this many rows blank is followed by another.
+const LEAST_SPARE: usize = 12;
 
 impl FightView<'_> {
     pub(super) fn draw_inspector(&self, canvas: &mut Canvas, panel: Rect) {
@@ -21,9 +27,23 @@ impl FightView<'_> {
             self.is_focused(Panel::Inspector),
         );
         let heading = cells::paragraph(&page.title, width, STRONG).filter(|_| !fits);
-        let lines = heading.chain(cells::page(&page, width.min(56))).collect();
+        let mut lines: Vec<_> = heading.chain(cells::page(&page, width.min(56))).collect();
+        let spare = usize::from(padded(panel).height).saturating_sub(lines.len());
+        if let Some(more) = (spare >= LEAST_SPARE).then(|| self.second_page()).flatten() {
+            lines.push(Line::default());
+            lines.push(Line::styled("─".repeat(width.min(56)), FAINT));
+            lines.extend(cells::paragraph(&more.title, width, STRONG));
+            lines.extend(cells::page(&more, width.min(56)));
+        }
         canvas.drawn.dock = Some(panel).filter(|_| !self.tab.is_zoomed);
         canvas.drawn.scroll_limit = canvas.text(padded(panel), lines, self.tab.scroll);
+    }
+
+    /// Under an action's page in a tall panel: what the AI or the policy would do, and why.
+    fn second_page(&self) -> Option<Page> {
+        let actor = self.playtest.fight().actor().filter(|_| self.leads(Panel::Actions))?;
+        self.tab.menu.offer(self.tab.menu.selected)?;
+        Some(inspect::decision(self.scene(), actor, self.playtest.player()))
     }
 
     fn page(&self) -> Option<Page> {
@@ -58,31 +78,28 @@ impl FightView<'_> {
                     self.playtest.player(),
                 )
             }
-            (_, None) => self.summary_page(),
-            (_, Some(actor)) => match tab.menu.get(tab.action).map(|item| (item, item.action)) {
-                None => inspect::decision(scene, actor, self.playtest.player()),
-                Some((item, Err(refusal))) => {
-                    let mut page = Page::new(&item.label);
-                    page.text(format!("Not allowed: {refusal}."));
-                    page
+            (_, None) => self.way_on_page().unwrap_or_else(|| self.summary_page()),
+            (_, Some(actor)) => {
+                match (tab.menu.offer(tab.menu.selected), tab.menu.action(tab.menu.selected)) {
+                    (None, _) => inspect::decision(scene, actor, self.playtest.player()),
+                    (Some(offer), None) => inspect::offer(fight, offer),
+                    (_, Some(action)) => self.action_page(action),
                 }
-                Some((_, Ok(action))) => {
-                    let mut page = inspect::action(fight, action);
-                    if let Some(rate) = self.odds.menu().after(action) {
-                        let Player { controls, policy } = self.playtest.player();
-                        page.heading(match policy {
-                            Policy::Ai => "If the AI plays on, in this turn order".into(),
-                            _ => format!("If {policy} plays the {controls} from there"),
-                        });
-                        page.figure(
-                            format!("victory, in {}", crate::text::count(rate.runs, "rollout")),
-                            rate,
-                        );
-                    }
-                    self.odds.failure().into_iter().for_each(|failure| page.alert(failure));
-                    page
-                }
-            },
+            }
         })
+    }
+
+    fn action_page(&self, action: Action) -> Page {
+        let mut page = inspect::action(self.playtest.fight(), action);
+        if let Some(rate) = self.odds.menu().after(action) {
+            let Player { controls, policy } = self.playtest.player();
+            page.heading(match policy {
+                Policy::Ai => "If the AI plays on, in this turn order".into(),
+                _ => format!("If {policy} plays the {controls} from there"),
+            });
+            page.figure(format!("{}, in {}", self.success(), count(rate.runs, "rollout")), rate);
+        }
+        self.odds.failure().into_iter().for_each(|failure| page.alert(failure));
+        page
     }
 }

@@ -18,8 +18,19 @@ pub fn allies(scene: &Scene, subject: Who) -> Vec<Who> {
 }
 
 impl FightView<'_> {
-    pub(super) fn draw_interception(&self, canvas: &mut Canvas, panel: Rect) {
+    /// Whom the panel is about. While the user is not choosing that, it is someone who is covered.
+    pub(super) fn ward(&self) -> Who {
         let (scene, subject) = (self.scene(), self.tab.subject);
+        let is_chosen = self.leads(Panel::Zones) || self.leads(Panel::Interception);
+        let mut party =
+            [subject].into_iter().chain(scene.members(scene.encounter().party()).iter());
+        let covered =
+            party.find(|&who| scene[who].is_fighting() && intercept::is_screened(&scene[who]));
+        covered.filter(|_| !is_chosen).unwrap_or(subject)
+    }
+
+    pub(super) fn draw_interception(&self, canvas: &mut Canvas, panel: Rect) {
+        let (scene, subject) = (self.scene(), self.ward());
         let (name, width) = (scene.name(subject), usize::from(inside(panel).width) - 2);
         let long = format!("Interception: who covers {name}");
         canvas.title(

@@ -1,12 +1,17 @@
 //! The Fight tab: what is selected in each panel, and how keys move that.
 
 mod actions;
+mod goals;
 mod inspector;
 mod interception;
+mod layout;
 mod map;
+mod menu;
 mod narration;
 mod odds;
 mod past;
+mod roster;
+mod stage;
 mod summary;
 mod timeline;
 mod view;
@@ -20,9 +25,11 @@ use super::canvas::Click;
 use super::keymap::{Command, moved};
 use super::reply::SearchText;
 use crate::engine::{Event, Refusal};
-use crate::model::{Action, Verb, Who};
-use crate::narrate::{MenuItem, menu};
+use crate::model::{Action, Presence, Who};
+use crate::narrate::Offer;
 use crate::playtest::Playtest;
+use map::Charts;
+use menu::Menu;
 use narration::LineId;
 use past::{Past, PastQuery};
 use strum::VariantArray;
@@ -54,11 +61,10 @@ pub struct FightTab {
     scroll: usize,
     /// The moment that `menu` is for.
     stamp: Option<u64>,
-    menu: Vec<MenuItem>,
-    /// A row of the menu. One past its end is "let the AI act".
-    action: usize,
-    /// The verb whose key made that selection, which the same key moves on from.
-    sought_verb: Option<Verb>,
+    menu: Menu,
+    /// A row of the summary, which takes the menu's place when nobody is to act.
+    summary_row: usize,
+    charts: Charts,
     subject: Who,
     ally: usize,
     line: Option<LineId>,
@@ -75,12 +81,12 @@ impl FightTab {
             is_zoomed: false,
             scroll: 0,
             stamp: None,
-            menu: Vec::new(),
-            action: 0,
+            menu: Menu::default(),
+            summary_row: 0,
+            charts: Charts::default(),
             subject: playtest.setup().encounter.hero(),
             ally: 0,
             line: None,
-            sought_verb: None,
             asked: None,
             past: None,
         }
@@ -113,12 +119,11 @@ impl FightTab {
         if std::mem::replace(&mut self.stamp, stamp) == stamp {
             return;
         }
-        (self.menu, self.sought_verb) = (menu(fight), None);
-        self.action =
-            self.menu.iter().position(|item| item.action.ok() == fight.suggestion()).unwrap_or(0);
+        (self.menu, self.summary_row) = (Menu::new(fight, playtest.player()), 0);
         self.line = narration::latest(playtest, |_| false);
         self.scroll = 0;
-        if self.subject.index() >= fight.scene().fighters().len() {
+        let subject = fight.scene().fighters().get(self.subject.index());
+        if subject.is_none_or(|subject| subject.presence == Presence::Waiting) {
             self.subject = fight.scene().encounter().hero();
         }
     }
@@ -148,12 +153,12 @@ impl FightTab {
     }
 
     pub fn confirm(&mut self) -> Confirmed {
-        match (self.panel, self.menu.get(self.action), self.line) {
+        match (self.panel, self.menu.offer(self.menu.selected), self.line) {
             (Panel::Actions, ..) if self.menu.is_empty() => Confirmed::Refuse(Refusal::Over),
-            (Panel::Actions, Some(item), _) => {
-                item.action.map_or_else(Confirmed::Refuse, |action| Confirmed::Act(Some(action)))
+            (Panel::Actions, Some(Offer { options: Err(refusal), .. }), _) => {
+                Confirmed::Refuse(*refusal)
             }
-            (Panel::Actions, None, _) => Confirmed::Act(None),
+            (Panel::Actions, ..) => Confirmed::Act(self.menu.action(self.menu.selected)),
             (Panel::Narration, _, Some(line)) => {
                 self.set_focus(Panel::Actions);
                 Confirmed::Rewind(line.step)
@@ -189,12 +194,11 @@ impl FightTab {
             (Command::Inspect, _) => self.is_inspecting ^= true,
             (Command::Zoom, _) => self.is_zoomed ^= true,
             (Command::Select(verb), _) => {
-                // The first press keeps a selection that is of that verb already.
-                let first = usize::from(self.sought_verb == Some(verb));
-                let mut rows = (0..self.menu.len())
-                    .map(|ahead| (self.action + first + ahead) % self.menu.len());
-                self.sought_verb = Some(verb);
-                self.action = rows.find(|&row| self.menu[row].verb == verb).unwrap_or(self.action);
+                self.menu.seek(verb);
+                (self.panel, self.scroll) = (Panel::Actions, 0);
+            }
+            (Command::NextTarget | Command::PreviousTarget, _) => {
+                self.menu.move_target(if command == Command::NextTarget { 1 } else { -1 });
                 (self.panel, self.scroll) = (Panel::Actions, 0);
             }
             _ => {}
@@ -203,15 +207,14 @@ impl FightTab {
 
     fn move_selection(&mut self, rows: isize, playtest: &Playtest) {
         let scene = playtest.fight().scene();
-        (self.scroll, self.sought_verb) = (0, None);
+        self.scroll = 0;
         match self.panel {
-            // The summary that takes the menu's place lists the combatants.
             Panel::Actions if self.menu.is_empty() => {
-                self.action = moved(self.action, rows, scene.fighters().len())
+                self.summary_row = moved(self.summary_row, rows, roster::listed(scene).len())
             }
-            Panel::Actions => self.action = moved(self.action, rows, self.menu.len() + 1),
+            Panel::Actions => self.menu.move_by(rows),
             Panel::Zones => {
-                let listed = zones::listed(scene);
+                let listed = roster::listed(scene);
                 let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
                 (self.subject, self.ally) = (listed[moved(row, rows, listed.len())], 0);
             }
@@ -227,7 +230,7 @@ impl FightTab {
 
     /// Selects what was clicked, and returns whether it was an action that was selected already.
     pub fn click(&mut self, click: Click, playtest: &Playtest) -> bool {
-        let before = (self.focus(), self.action);
+        let before = (self.focus(), self.menu.selected);
         match click {
             Click::Panel(panel) => self.set_focus(Panel::VARIANTS[panel]),
             Click::Row(panel, row) => {
@@ -239,9 +242,13 @@ impl FightTab {
                             Who::at(row.min(playtest.fight().scene().fighters().len() - 1))
                     }
                     Panel::Interception => self.ally = row,
-                    _ => self.action = row,
+                    _ if self.menu.is_empty() => self.summary_row = row,
+                    _ => {
+                        let clicked = self.menu.all_rows().nth(row).unwrap_or_default();
+                        self.menu.select(clicked);
+                        return before == (Panel::Actions, clicked);
+                    }
                 }
-                return before == (Panel::Actions, row) && self.panel == Panel::Actions;
             }
             Click::Line(step, entry) => {
                 self.set_focus(Panel::Narration);
@@ -255,7 +262,7 @@ impl FightTab {
     /// With the Zones panel in the lead, selects the next match and returns whether there is one.
     pub fn search_zones(&mut self, playtest: &Playtest, sought: &SearchText) -> Option<bool> {
         let scene = Some(playtest.fight().scene()).filter(|_| self.panel == Panel::Zones)?;
-        let mut listed = zones::listed(scene);
+        let mut listed = roster::listed(scene);
         let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
         listed.rotate_left(row + 1);
         let found = listed.into_iter().find(|&who| {

@@ -15,6 +15,9 @@ use ratatui::text::{Line, Span};
 
 /// A space that a line does not break at.
 const GLUE: char = '\u{a0}';
+/// From this width the main lines show their rolls, and from the next their units.
+const WITH_ROLLS: usize = 40;
+const ROOMY: usize = 60;
 /// A search goes back by this many steps at a time.
 const SEARCH_STRIDE: usize = 4096;
 
@@ -125,7 +128,7 @@ impl FightView<'_> {
             let text = if selected.is_some() {
                 entry.line().unwrap_or_default()
             } else {
-                with_damage(step, id.entry, width >= 60)
+                with_damage(step, id.entry, width)
             };
             let style = match entry.weight() {
                 Weight::High => LOUD,
@@ -139,14 +142,14 @@ impl FightView<'_> {
                 _ if entry.is_lead() => "",
                 _ => "  ",
             };
-            let gutter = if width >= 60 {
-                format!("tick {}", entry.tick)
-            } else {
-                format!("t{}", entry.tick)
-            };
-            let margin = gutter.len().max(if width >= 60 { 7 } else { 3 });
+            let gutter = format!("{}{}", if width >= ROOMY { "tick " } else { "t" }, entry.tick);
+            let margin = gutter.len().max(match width {
+                ROOMY.. => 7,
+                WITH_ROLLS.. => 3,
+                _ => 2,
+            });
             for (number, part) in
-                wrap(&format!("{indent}{}", glued(&text)), width - margin - 2, "  ")
+                wrap(&format!("{indent}{}", glued(&text)), width - margin - 1, "  ")
                     .into_iter()
                     .enumerate()
             {
@@ -188,15 +191,17 @@ impl FightView<'_> {
 }
 
 /// A main line, with the damage that directly follows from it.
-fn with_damage(step: &Step, index: usize, has_room: bool) -> String {
+fn with_damage(step: &Step, index: usize, width: usize) -> String {
     let mut details =
         step.entries[index + 1..].iter().take_while(|entry| entry.weight() == Weight::Detail);
     let damage = details.find_map(|entry| match entry.event {
-        Event::Damage { damage, .. } if has_room => Some(format!(" -{damage}{GLUE}HP")),
-        Event::Damage { damage, .. } => Some(format!(" -{damage}")),
+        Event::Damage { damage, .. } if width >= ROOMY => Some(format!("{GLUE}-{damage}{GLUE}HP")),
+        Event::Damage { damage, .. } => Some(format!("{GLUE}-{damage}")),
         _ => None,
     });
-    step.entries[index].line().unwrap_or_default() + &damage.unwrap_or_default()
+    let entry = &step.entries[index];
+    let line = if width >= WITH_ROLLS { entry.line() } else { entry.description.clone() };
+    line.unwrap_or_default() + &damage.unwrap_or_default()
 }
 
 /// Keeps a roll and its chance on one line.

@@ -16,25 +16,38 @@ impl FightView<'_> {
         let (playtest, fight, scene) = (self.playtest, self.playtest.fight(), self.scene());
         let policy = playtest.player().policy.to_string();
         let steps = format!(" step {0} of {0} ", playtest.recording().end());
-        let figures = steps.len().max(20 + policy.len()) as u16;
+        let figures = steps.len().max(22 + policy.len()) as u16;
         let [turn, strip, odds] =
             Layout::horizontal([Length((area.width * 2 / 5).min(60)), Fill(1), Length(figures)])
                 .areas(area);
-        let tick = format!(" tick {}  ", scene.tick());
-        let room = usize::from(turn.width) - tick.len() - 1;
+        let is_tall = area.height > 1;
+        let stage = self.campaign().map(|run| (run.position() + 1, run.campaign().stages.len()));
+        let is_rest = self.campaign().is_some_and(|run| run.stage().rest.is_some());
+        let tick = match stage {
+            Some((stage, of)) if is_rest => format!(" stage {stage} of {of}  "),
+            Some((stage, of)) if turn.width > 40 => {
+                format!(" stage {stage} of {of}, tick {}  ", scene.tick())
+            }
+            Some((stage, of)) => format!(" stage {stage}/{of} t{} ", scene.tick()),
+            None => format!(" tick {}  ", scene.tick()),
+        };
+        let room = usize::from(turn.width).saturating_sub(tick.len() + 1);
         let mut upcoming = fight.upcoming().map(|who| scene.name(who));
         let status = match fight.outcome() {
+            _ if is_rest => Span::styled("REST", GOOD.patch(STRONG)),
             Some(outcome) => Span::styled(
                 outcome.to_string().to_uppercase(),
                 if outcome == Outcome::Victory { GOOD.patch(STRONG) } else { ALERT },
             ),
             None => Span::styled(
-                format!("{} to act", cut(upcoming.next().unwrap_or_default(), room - 7)),
+                format!(
+                    "{} to act",
+                    cut(upcoming.next().unwrap_or_default(), room.saturating_sub(7))
+                ),
                 STRONG,
             ),
         };
         let next: Vec<_> = upcoming.take(8).filter(|_| fight.outcome().is_none()).collect();
-        let is_tall = area.height > 1;
         let then =
             if next.is_empty() { String::new() } else { format!("then {}", next.join(", ")) };
         let beside = Some(room.saturating_sub(status.width() + 2))
@@ -43,11 +56,11 @@ impl FightView<'_> {
         canvas.line(turn, vec![Span::raw(tick), status, Span::styled(beside, FAINT)]);
 
         let victory = match self.odds.at(playtest.recording(), playtest.cursor()) {
-            _ if fight.outcome().is_some() => String::new(),
-            Some(rate) => format!("victory {} ({policy}) ", estimate(rate, true)),
+            _ if fight.outcome().is_some() && self.way_on().is_none() => String::new(),
+            Some(rate) => format!("{} {} ({policy}) ", self.success(), estimate(rate, true)),
             None if self.odds.failure().is_some() => "formula error ".into(),
             None if self.odds.has_given_up() => "too long for odds ".into(),
-            None => format!("victory … ({policy}) "),
+            None => format!("{} … ({policy}) ", self.success()),
         };
         canvas.line(odds, right(&victory, odds.width.into(), STRONG));
         self.draw_strip(canvas, strip);
@@ -83,9 +96,15 @@ impl FightView<'_> {
                 .odds
                 .near(recording, position)
                 .map_or("·".into(), |rate| sparkline([rate.share()]));
+            let steps = recording.choices(run.start.saturating_sub(1)..run.end - 1);
+            let gravest = steps.filter_map(|choice| choice.key_moment).max();
             let span = match position.cmp(&cursor) {
                 _ if is_now && area.height == 1 && cursor < recording.end() => {
                     Span::styled("┃", LOUD.not_dim())
+                }
+                // With one row the marks stand among the odds, and interceptions would crowd them out.
+                _ if area.height == 1 && !is_now && gravest > Some(KeyMoment::Interception) => {
+                    marker(gravest).patch_style(PLAIN.not_dim())
                 }
                 std::cmp::Ordering::Less => Span::styled(block, ACCENT.not_dim()),
                 std::cmp::Ordering::Equal => Span::styled(block, NOTABLE.not_dim()),
@@ -94,8 +113,6 @@ impl FightView<'_> {
             canvas.line(place, span);
             canvas.target(place, Click::Seek(position));
             if area.height > 1 {
-                let steps = recording.choices(run.start.saturating_sub(1)..run.end - 1);
-                let gravest = steps.filter_map(|choice| choice.key_moment).max();
                 canvas.line(
                     Rect { y: place.y + 1, ..place },
                     if is_now { Span::styled("▲", HEADING) } else { marker(gravest) },
