@@ -23,9 +23,6 @@ pub struct MenuOdds {
 }
 
 impl MenuOdds {
-    /// In percentage points.
-    pub const WANTED_MARGIN: f64 = 1.0;
-
     pub fn new(fight: &Fight) -> Self {
         let wins: Vec<_> =
             fight.legal_actions().into_iter().map(|action| (action, Vec::new())).collect();
@@ -37,45 +34,58 @@ impl MenuOdds {
         Some(self.rates[index]).filter(|rate| rate.runs > 0)
     }
 
-    /// The widest margin of any action.
-    pub fn margin(&self) -> f64 {
-        self.rates.iter().map(|rate| rate.margin()).fold(0.0, f64::max)
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        self.wins.iter().map(|&(action, _)| action)
     }
 
-    /// Adds a round of rollouts, larger each time. A round that is stopped adds nothing.
-    pub fn refine(&mut self, fight: &Fight, batch: &Batch) -> Result<(), LabError> {
-        let (done, options) =
-            (self.rates.first().map_or(0, |rate| rate.runs), self.wins.len() as u64);
-        let needed =
-            self.rates.iter().map(|rate| rate.runs_for(Self::WANTED_MARGIN)).max().unwrap_or(0);
+    /// Adds a round of rollouts for each of some actions, larger each time, toward a margin in
+    /// percentage points. A round that is stopped adds nothing.
+    pub fn refine(
+        &mut self,
+        fight: &Fight,
+        batch: &Batch,
+        actions: &[Action],
+        margin: f64,
+    ) -> Result<(), LabError> {
         // With many options even the first estimate is dear, so it rests on fewer rollouts.
-        let first_round = (FIRST_ROUND * 16 / options.max(16)).max(2);
-        let runs = needed.min(3 * done).max(done + first_round);
+        let first_round = (FIRST_ROUND * 16 / actions.len().max(16) as u64).max(2);
+        let chosen = (0..self.wins.len()).filter(|&index| actions.contains(&self.wins[index].0));
+        let jobs = chosen.flat_map(|index| {
+            let (done, needed) = (self.rates[index].runs, self.rates[index].runs_for(margin));
+            (done..needed.min(3 * done).max(done + first_round)).map(move |number| (index, number))
+        });
+        let jobs: Vec<_> = jobs.collect();
         let rollouts = || Rollouts::new(fight, SERIES, &batch.control.stop);
-        let jobs = done * options..runs * options;
-        let (_, Finds(won)) =
-            batch.spread(jobs, rollouts, Finds::default, |rollouts, won, job| {
-                let action = self.wins[(job % options) as usize].0;
-                won.0.extend(
-                    rollouts.wins(Some(action), batch.player, job / options)?.then_some(job),
-                );
+        let (_, Finds(won)) = batch.spread(
+            0..jobs.len() as u64,
+            rollouts,
+            Finds::default,
+            |rollouts, won, job| {
+                let (index, number) = jobs[job as usize];
+                let is_won = rollouts.wins(Some(self.wins[index].0), batch.player, number)?;
+                won.0.extend(is_won.then_some(job));
                 Ok(())
-            })?;
+            },
+        )?;
         if batch.control.is_stopped() {
             return Ok(());
         }
-        self.wins.iter_mut().for_each(|(_, wins)| wins.resize(runs as usize, false));
-        self.rates.iter_mut().for_each(|rate| rate.runs = runs);
-        for job in won {
-            self.wins[(job % options) as usize].1[(job / options) as usize] = true;
-            self.rates[(job % options) as usize].hits += 1;
+        for &(index, _) in &jobs {
+            self.wins[index].1.push(false);
+            self.rates[index].runs += 1;
+        }
+        for (index, number) in won.into_iter().map(|job| jobs[job as usize]) {
+            self.wins[index].1[number as usize] = true;
+            self.rates[index].hits += 1;
         }
         self.best = self.clear_leader();
         Ok(())
     }
 
+    /// Two actions are compared on the rollouts that both have had.
     fn clear_leader(&self) -> Option<Action> {
-        let leader = (0..self.rates.len()).max_by_key(|&index| self.rates[index].hits)?;
+        let share = |index: usize| self.rates[index].share();
+        let leader = (0..self.rates.len()).max_by(|&a, &b| share(a).total_cmp(&share(b)))?;
         let (action, own) = &self.wins[leader];
         let leads = |(_, other): &(Action, Vec<bool>)| {
             let only =
@@ -83,7 +93,7 @@ impl MenuOdds {
             let lead = Paired {
                 gained: only(own, other),
                 lost: only(other, own),
-                runs: own.len() as u64,
+                runs: own.len().min(other.len()) as u64,
                 is_exact: false,
             };
             lead.gained >= 10 && lead.points() > CLEAR_LEAD * lead.margin()

@@ -1,5 +1,6 @@
 //! Keeps the live odds coming: for each action of the menu, and for the fight's past.
 
+use super::FightTab;
 use crate::ai::{self, Player, Policy};
 use crate::engine::Fight;
 use crate::lab::{Batch, Control, LabError, MenuOdds, Rate, odds_from};
@@ -9,6 +10,7 @@ use crate::replay::Recording;
 use crate::tui::message::{Message, Worker};
 use std::collections::HashMap;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// A long fight's course is sampled at no more moments than this.
@@ -16,8 +18,13 @@ const SAMPLES: usize = 128;
 const ROLLOUTS_PER_SAMPLE: u64 = 2_000;
 /// A sample starts with this many, which show how many more there is time for.
 const TRIAL_ROLLOUTS: u64 = 16;
-/// The past is filled in once the menu's odds are this good, in percentage points.
-const ROUGH_MARGIN: f64 = 5.0;
+/// In percentage points: what the menu's odds come to at first, and what in the end.
+const ROUGH_MARGIN: f64 = 3.0;
+const WANTED_MARGIN: f64 = 1.0;
+/// The odds of the moment itself have the threads to themselves for at most this long.
+const HEAD_START: Duration = Duration::from_millis(150);
+/// About as many rows of the menu as a window shows.
+const ROWS_ON_SHOW: usize = 14;
 /// A huge fight settles for wider margins, so that the sandbox does come to rest.
 const PATIENCE: Duration = Duration::from_secs(4);
 /// Work on one moment ends after this long, even in the middle of its first rollouts.
@@ -51,6 +58,8 @@ pub struct Odds {
     moments: HashMap<u64, Rate>,
     /// The stamp of the start of the recording that `moments` is about.
     origin: Option<u64>,
+    /// The actions around the selection, which the worker takes first.
+    on_show: Arc<Mutex<Vec<Action>>>,
     worker: Option<Worker>,
 }
 
@@ -128,7 +137,10 @@ impl Odds {
     }
 
     /// Starts over when the moment on screen, or the player, is another.
-    pub fn follow(&mut self, playtest: &Playtest, outbox: &Sender<Message>) {
+    pub fn follow(&mut self, playtest: &Playtest, tab: &FightTab, outbox: &Sender<Message>) {
+        if let Ok(mut on_show) = self.on_show.lock() {
+            *on_show = tab.menu.nearest_actions().take(ROWS_ON_SHOW).collect();
+        }
         let (recording, player) = (playtest.recording(), playtest.player());
         let (origin, stamp) = (recording.stamp(0), recording.stamp(playtest.cursor()));
         let Some(stamp) = stamp.filter(|_| (stamp, player) != (self.stamp, self.player)) else {
@@ -137,7 +149,15 @@ impl Odds {
         let is_same_fight = (origin, player) == (self.origin, self.player);
         let moments =
             if is_same_fight { std::mem::take(&mut self.moments) } else { HashMap::new() };
-        *self = Self { stamp: Some(stamp), player, origin, moments, ..Self::default() };
+        let on_show = self.on_show.clone();
+        *self = Self {
+            stamp: Some(stamp),
+            player,
+            origin,
+            moments,
+            on_show: on_show.clone(),
+            ..Self::default()
+        };
         let unknown =
             samples(recording).rev().filter(|&position| self.at(recording, position).is_none());
         let past: Vec<_> = unknown.collect();
@@ -145,8 +165,15 @@ impl Odds {
         self.worker = Some(Worker::start(outbox, move |control, send| {
             let send = |stamp, finding| send(Message::Odds(OddsNews(stamp, player, finding)));
             let batch = Batch { control, player, ..Batch::of(ROLLOUTS_PER_SAMPLE) };
-            let job =
-                Estimate { stamp, fight, recording, batch, started: Instant::now(), send: &send };
+            let job = Estimate {
+                stamp,
+                fight,
+                recording,
+                batch,
+                on_show,
+                started: Instant::now(),
+                send: &send,
+            };
             match within_deadline(&job.batch.control, || job.run(&past)) {
                 Some(Err(LabError::Fault { fault, .. })) => {
                     log::warn!(target: "odds", "in a rollout, {fault}");
@@ -177,6 +204,7 @@ struct Estimate<'a> {
     fight: Fight,
     recording: Recording,
     batch: Batch,
+    on_show: Arc<Mutex<Vec<Action>>>,
     started: Instant,
     send: &'a dyn Fn(u64, Finding),
 }
@@ -196,9 +224,17 @@ impl Estimate<'_> {
         let mut menu = MenuOdds::new(&self.fight);
         // A tick's worth of the past comes before precision, and a whole replay's after.
         let (recent, older) = past.split_at(past.len().min(12));
-        self.refine(&mut menu, next, ROUGH_MARGIN, PATIENCE / 4)?;
+        let on_show = || self.on_show.lock().map(|actions| actions.clone()).unwrap_or_default();
+        let all: Vec<_> = menu.actions().collect();
+        let mut refine = |actions: &dyn Fn() -> Vec<Action>, margin, patience| {
+            self.refine(&mut menu, next, actions, margin, patience)
+        };
+        refine(&|| Vec::from_iter(next), ROUGH_MARGIN, HEAD_START)?;
+        refine(&on_show, ROUGH_MARGIN, PATIENCE / 4)?;
         self.fill(recent)?;
-        self.refine(&mut menu, next, MenuOdds::WANTED_MARGIN, PATIENCE)?;
+        refine(&|| all.clone(), ROUGH_MARGIN, PATIENCE / 2)?;
+        refine(&on_show, WANTED_MARGIN, PATIENCE)?;
+        refine(&|| all.clone(), WANTED_MARGIN, PATIENCE)?;
         self.fill(older)?;
         log::debug!(target: "odds", "{} rollouts in {:.0?}", control.jobs_done(), self.started.elapsed());
         Ok(())
@@ -208,22 +244,27 @@ impl Estimate<'_> {
         self.batch.control.is_stopped()
     }
 
-    /// The menu gets its first round however late that is.
+    /// Brings some actions, asked for anew in each round, to a margin. Each gets its first round
+    /// however late that is.
     fn refine(
         &self,
         menu: &mut MenuOdds,
         next: Option<Action>,
+        actions: &dyn Fn() -> Vec<Action>,
         margin: f64,
         patience: Duration,
     ) -> Result<(), LabError> {
-        let is_blank = |menu: &MenuOdds| {
-            self.fight.suggestion().is_some_and(|action| menu.after(action).is_none())
-        };
-        while menu.margin() > margin
-            && (self.started.elapsed() < patience || is_blank(menu))
-            && !self.is_stopped()
-        {
-            menu.refine(&self.fight, &self.batch)?;
+        while !self.is_stopped() {
+            let has_time = self.started.elapsed() < patience;
+            let mut lacking = actions();
+            lacking.retain(|&action| {
+                menu.actions().any(|own| own == action)
+                    && menu.after(action).is_none_or(|rate| has_time && rate.margin() > margin)
+            });
+            if lacking.is_empty() {
+                break;
+            }
+            menu.refine(&self.fight, &self.batch, &lacking, margin)?;
             if let Some(rate) = next.and_then(|action| menu.after(action)) {
                 (self.send)(self.stamp, Finding::Moment(rate));
             }

@@ -138,7 +138,7 @@ impl Sandbox {
     pub fn settle(&mut self) -> Option<Notice> {
         self.fight.follow(&self.playtest);
         self.count_the_past();
-        self.odds.follow(&self.playtest, &self.outbox);
+        self.odds.follow(&self.playtest, &self.fight, &self.outbox);
         if self.tab == Tab::Lab {
             self.lab.follow(&self.playtest.setup().played_by(self.playtest.player()), &self.outbox);
         } else {
