@@ -3,7 +3,6 @@
 use super::account::Notes;
 use super::travel::{self, Habit};
 use super::weighing::Scales;
-use super::worth::K;
 use crate::formula::{Fault, places};
 use crate::model::{Action, Group, Hook, Scene, State, Verb, Who, ZoneId};
 
@@ -51,9 +50,6 @@ fn flight(
 ) -> Result<Action, Fault> {
     let (habit, action) = match travel::habit(scene, actor)? {
         Some((_, Action::Escape)) if is_users => (Habit::Rallies, Action::Wait),
-        Some((Habit::Flees, _)) if is_users && K[13] > 1.5 && !scene[actor].traits.player => {
-            (Habit::Cornered, Action::Wait)
-        }
         habit => habit.unwrap_or((Habit::Cornered, Action::Wait)),
     };
     let action = travel::allowed(scene, actor, action);
@@ -67,15 +63,13 @@ fn defend(scales: &mut Scales<impl Notes>) -> Result<(), Fault> {
     let (scene, actor) = (scales.scene, scales.actor);
     let is_feeble = scales.worth < 0.5;
     let is_prize = scales.judge.profile(actor).prize > 0.0;
-    let is_endangered = (is_prize || K[14] > 1.5) && scales.judge.is_in_danger(actor);
+    let is_endangered = is_prize && scales.judge.is_in_danger(actor);
     let ward = scene.encounter.player.filter(|&player| {
         scene.squadmates(actor).without(actor).contains(player) && scales.judge.is_in_danger(player)
     });
 
-    if let Some(target) = scales
-        .best
-        .target()
-        .filter(|&target| is_feeble || scene[target].is(State::Guarded) || K[15] > 1.5)
+    if let Some(target) =
+        scales.best.target().filter(|&target| is_feeble || scene[target].is(State::Guarded))
         && scales.may(Verb::Reposition)
     {
         let worth = scales.judge.outflank(target, scales.notes)?;
@@ -121,9 +115,7 @@ fn march(
         let is_prize = scales.judge.profile(actor).prize > 0.0;
         let is_too_hurt = is_prize
             && is_contested(to)
-            && enemies_in(to)
-                .iter()
-                .any(|enemy| me.hp as f32 <= K[6] * scales.judge.profile(enemy).blow + 1.0)
+            && scales.judge.could_fell(enemies_in(to), actor)
             && scales.judge.keeping_out(enemies_in(to))? > 0.0;
         return Ok(if is_too_hurt {
             (Habit::KeepsOut, Action::Guard)

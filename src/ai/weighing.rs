@@ -8,6 +8,10 @@ use crate::model::{AbilityId, Action, At, Choice, Deed, Hook, Scene, Verb, Who};
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
+/// The share of a turn's worth that the rules' AI gets from a guard or a step, roughly.
+const NO_ATTACK: f32 = 0.6;
+/// The same for a step toward the fight.
+const STEP: f32 = 0.25;
 
 pub struct Scales<'a, N> {
     pub scene: &'a Scene,
@@ -67,9 +71,9 @@ impl<'a, N: Notes> Scales<'a, N> {
     pub fn instead_of(&mut self, usual: Action) -> Result<(), Fault> {
         let worth = match usual {
             Action::Attack { target } => self.judge.attack(target, self.notes)?,
-            _ => self.notes.term(super::worth::K[19] * self.judge.turn(self.actor), || {
-                "about a turn's worth".into()
-            }),
+            _ => self
+                .notes
+                .term(NO_ATTACK * self.judge.turn(self.actor), || "about a turn's worth".into()),
         };
         self.offer(usual, worth);
         self.has_weighed_attacks = false;
@@ -135,7 +139,7 @@ impl<'a, N: Notes> Scales<'a, N> {
 
     /// What is done with no enemy at hand, which an ability has to beat.
     pub fn routine(&mut self, action: Action) {
-        let share = if action.verb() == Verb::Move { 0.25 } else { 0.0 };
+        let share = if action.verb() == Verb::Move { STEP } else { 0.0 };
         let worth = self
             .notes
             .term(share * self.judge.turn(self.actor), || "gets nearer to the fight".into());

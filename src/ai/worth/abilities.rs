@@ -5,14 +5,20 @@ use super::{Judge, Strength};
 use crate::ai::account::Notes;
 use crate::engine::legality;
 use crate::formula::{Fault, Frame};
-use crate::model::{AbilityId, At, Group, Pool, Who};
+use crate::model::{AbilityId, At, Deed, Effect, Group, Pool, Who};
 
 /// A resource or a use is kept for a moment that gives at least this share of its typical gain.
 const THRIFT: f32 = 0.5;
 /// The same for the turns of a cooldown.
 const PATIENCE: f32 = 0.15;
 /// A fight in which the enemy can still take less than this share of one's HP is as good as won.
-const WON: f32 = 0.12;
+const WON: f32 = 0.2;
+/// A resource that is carried on is kept for a moment that gives all of its typical gain.
+const CARRIED: f32 = 1.0 / THRIFT;
+
+fn heals(effect: &Effect) -> bool {
+    matches!(effect.deed, Some(Deed::Heal(_) | Deed::Revive(_)))
+}
 
 impl Judge<'_> {
     /// What an ability's effects are worth, aimed so at these candidates.
@@ -69,16 +75,11 @@ impl Judge<'_> {
             let amount = legality::price(scene, actor, id, amount)?;
             let casts = scene.pool(actor, pool).unwrap_or(0) as f32 / amount.max(1) as f32;
             let dearness = match pool {
-                Pool::Resource(_) if is_carried && is_won && ability.aim.is_hostile() => {
+                // Healing is carried on too. Nothing else outlasts the fight.
+                Pool::Resource(_) if is_carried && is_won && !ability.effects.iter().any(heals) => {
                     return Ok(f32::MAX);
                 }
-                Pool::Resource(_) if is_carried => {
-                    if is_won {
-                        2.0
-                    } else {
-                        1.5
-                    }
-                }
+                Pool::Resource(_) if is_carried => CARRIED,
                 Pool::Resource(_) => scarcity(casts),
                 Pool::Morale => 1.0,
             };

@@ -7,7 +7,7 @@ use crate::formula::{Fault, Frame, average, deeds, morale, places};
 use crate::model::{Applied, Deed, Effect, Group, Pick, Pool, State, Who, ZoneId};
 
 /// A combatant who breaks is lost to its side for about this share of what it would do.
-const BROKEN: f32 = 0.6;
+const BROKEN: f32 = 0.42;
 /// Morale that does not break anyone yet counts for this share of its way there.
 const SHAKEN: f32 = 0.4;
 
@@ -260,16 +260,12 @@ impl Judge<'_> {
 
     /// What HP that are healed or shielded are worth to their side: they undo that much harm.
     pub(super) fn relief(&self, who: Who, hp: f32) -> f32 {
-        let (after, prize) = (self.scene[who].hp as f32 + hp, self.profile(who).prize);
-        let safety =
-            if self.favor(who) > 0.0 { (super::K[24] - 1.0) * prize * hp / after } else { 0.0 };
-        super::K[16] * self.harm(who, hp, after) + safety
+        self.harm(who, hp, self.scene[who].hp as f32 + hp)
     }
 
     /// What one more combatant is worth: the blows that it draws, and the turns that it takes.
     fn body(&self, who: Who, hp: i32) -> f32 {
-        super::K[22] * (hp as f32).min(self.profile(who).pressure * HORIZON)
-            + self.turn(who) * self.life(who, hp)
+        (hp as f32).min(self.profile(who).pressure * HORIZON) + self.turn(who) * self.life(who, hp)
     }
 
     /// What a change to a resource or to morale is worth to its side.
@@ -286,7 +282,7 @@ impl Judge<'_> {
     /// What it is worth to its side to be `change` further from breaking, from `margin` points away.
     pub(super) fn nerve(&self, who: Who, margin: i32, change: i32) -> f32 {
         let own = &self.scene[who];
-        let all = super::K[21] * BROKEN * self.harm(who, own.hp as f32, own.hp as f32);
+        let all = BROKEN * self.harm(who, own.hp as f32, own.hp as f32);
         match change {
             _ if own.is(State::Fleeing) && change < 0 => 0.0,
             ..0 if margin + change < 0 => -all,

@@ -16,22 +16,14 @@ use crate::formula::attack::{self, Strike};
 use crate::formula::{Fault, average};
 use crate::model::{Profile, Profiles, Scene, SideId, State, Who};
 
-pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-    let mut k = vec![
-        4.0, 0.3, 1.0, 0.75, 1.0, 1.0, 2.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.7,
-        0.45, 0.6, 1.0, 0.7, 1.0, 0.3, 1.0, 0.08,
-    ];
-    for pair in std::env::var("K").unwrap_or_default().split_whitespace() {
-        let (i, v) = pair.split_once('=').unwrap();
-        k[i.parse::<usize>().unwrap()] = v.parse().unwrap();
-    }
-    k
-});
-
 /// A turn that is lost costs this many times its damage, since damage also brings a fall nearer.
 const TURN: f32 = 1.7;
 /// No estimate looks further ahead than this many turns.
 const HORIZON: f32 = 5.0;
+/// One who is FLEEING will still do about this share of what it could.
+const FLEEING: f32 = 0.3;
+/// The share of all blows that seek out the weakest.
+const FOCUS: f32 = 0.45;
 
 pub struct Judge<'a> {
     scene: &'a Scene,
@@ -58,7 +50,7 @@ impl<'a> Judge<'a> {
 
     /// What one of a combatant's turns is worth to its side.
     pub fn turn(&self, who: Who) -> f32 {
-        self.profile(who).power * if self.is_raw { 1.0 } else { K[17] }
+        self.profile(who).power * if self.is_raw { 1.0 } else { TURN }
     }
 
     /// What it costs a combatant's side if it loses `lost` of the `hp` that it has: the HP
@@ -79,8 +71,8 @@ impl<'a> Judge<'a> {
             return lost;
         }
         let is_fleeing = self.scene[who].is(State::Fleeing);
-        let will_do = self.profile(who).power * K[0] * if is_fleeing { K[1] } else { 1.0 };
-        lost * if is_fleeing { K[8] } else { 1.0 } + will_do * lost / hp
+        let will_do = self.profile(who).power * HORIZON * if is_fleeing { FLEEING } else { 1.0 };
+        lost + will_do * lost / hp
     }
 
     /// What the loss of these HP is worth to the judge.
@@ -100,8 +92,8 @@ impl<'a> Judge<'a> {
         let is_weakest = || self.scene.allies(who).all(|ally| self.scene[ally].hp >= own.hp);
         match self.is_raw {
             true => 1.0,
-            false if is_weakest() => 1.0 + K[18] * f32::from(own.company.allies),
-            false => 1.0 - K[18],
+            false if is_weakest() => 1.0 + FOCUS * f32::from(own.company.allies),
+            false => 1.0 - FOCUS,
         }
     }
 

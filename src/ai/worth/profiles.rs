@@ -117,7 +117,7 @@ fn make(scene: &Scene) -> Profiles {
         };
         if let Some((outcome, falls)) = outcome {
             let profile = &mut profiles.cast[who.index()];
-            profile.prize = super::K[2] * hp_of(ring[who].side) / falls as f32;
+            profile.prize = hp_of(ring[who].side) / falls as f32;
             profile.is_quarry = !ring[who].traits.player
                 && (outcome == Outcome::Victory) != (ring[who].side == ring.encounter.party);
         }
@@ -236,7 +236,7 @@ impl Judge<'_> {
     }
 
     fn full_profile(&self) -> Profile {
-        let gains: Vec<_> = self.gains().map(|(id, gain)| (id, super::K[17] * gain)).collect();
+        let gains: Vec<_> = self.gains().map(|(id, gain)| (id, TURN * gain)).collect();
         let mut prices = Vec::<(Pool, f32)>::new();
         for &(id, gain) in &gains {
             for (pool, cost) in &self.scene.content()[id].cost {

@@ -1,11 +1,16 @@
 //! What the plain actions other than an attack are worth: guarding, outflanking and getting away.
 
-use super::{Judge, K};
+use super::Judge;
 use crate::ai::account::Notes;
 use crate::engine::forecast::Screen;
 use crate::formula::attack::{self, Strike};
 use crate::formula::{Fault, average, defense, intercept, movement};
 use crate::model::{Action, Group, Number, State, Who};
+
+/// One whom so many blows could fell is in danger.
+const BLOWS: f32 = 3.0;
+/// How often an enemy strikes the one that it is set on now.
+const RESOLVE: f32 = 0.75;
 
 /// What some combatants amount to.
 #[derive(Clone, Copy, Default)]
@@ -50,10 +55,14 @@ struct Danger {
 }
 
 impl Judge<'_> {
-    /// Whether two blows of those around could fell it.
     pub fn is_in_danger(&self, who: Who) -> bool {
+        self.could_fell(self.scene.foes(who), who)
+    }
+
+    /// Whether a few blows from one of these enemies could fell it.
+    pub fn could_fell(&self, enemies: Group, who: Who) -> bool {
         let hp = self.scene[who].hp as f32;
-        self.scene.enemies(who).any(|enemy| hp <= K[6] * self.profile(enemy).blow + 1.0)
+        enemies.iter().any(|enemy| hp <= BLOWS * self.profile(enemy).blow + 1.0)
     }
 
     fn danger(&self, who: Who, from: Group) -> Result<Danger, Fault> {
@@ -66,8 +75,8 @@ impl Judge<'_> {
             let anyone = 1.0 / f32::from(scene[enemy].company.enemies.max(1));
             let is_set_on = scene[enemy].zone == scene[who].zone
                 && super::super::best(scene, enemy) == Action::Attack { target: who };
-            let aim = (1.0 - K[3]) * anyone + if is_set_on { K[3] } else { 0.0 };
-            let aim = if scene[enemy].zone == scene[who].zone { aim } else { anyone * K[9] };
+            let aim = (1.0 - RESOLVE) * anyone + if is_set_on { RESOLVE } else { 0.0 };
+            let aim = if scene[enemy].zone == scene[who].zone { aim } else { anyone };
             let lands = aim * uncovered * attack::hit::<()>(scene, strike)?.value as f32 / 100.0;
             let blow = attack::blow::<()>(scene, strike, who, &mut average)?;
             let damage = (blow.damage.value + blow.guarded) as f32;
@@ -84,7 +93,7 @@ impl Judge<'_> {
         let (scene, actor) = (self.scene, self.actor);
         // A guard only buys time, which is worth something only if others can use it.
         let ours = Strength::of(self, scene.squadmates(actor));
-        let others = K[4] * (1.0 - self.profile(actor).power / ours.power.max(0.1)).max(0.0);
+        let others = (1.0 - self.profile(actor).power / ours.power.max(0.1)).max(0.0);
         let own = self.danger(actor, scene.foes(actor))?;
         let mut worth = notes
             .term(others * (own.harm - own.guarded_harm) / own.blows.max(1.0), || {
@@ -99,7 +108,7 @@ impl Judge<'_> {
             let bonus = scene.constants()[Number::InterceptionGuarded];
             let unguarded = if scene[actor].is(State::Guarded) { chance - bonus } else { chance };
             let share = bonus as f32 / (100 - unguarded).max(1) as f32;
-            worth += notes.term(K[10] * others * share * danger.harm, || {
+            worth += notes.term(others * share * danger.harm, || {
                 format!("is readier to step in for {}", scene.name(ward))
             });
         }
@@ -125,7 +134,7 @@ impl Judge<'_> {
             * self.loss(target, (lost + guarded + numbers[Number::DamageVictimExposed]) as f32);
         let success =
             movement::reposition::<()>(scene, self.actor, Some(target))?.value as f32 / 100.0;
-        let worth = K[11] * success * (open - chance * self.loss(target, lost as f32));
+        let worth = success * (open - chance * self.loss(target, lost as f32));
         Ok(notes.term(worth, || {
             format!("opens {} to {}{}", scene.name(target), scene.name(ally), super::odds(success))
         }))
@@ -137,13 +146,13 @@ impl Judge<'_> {
         let [with, theirs] = Strength::of_sides(self);
         let without = Strength::of(self, scene.members(self.side).without(actor));
         let rounds = 1.0 + theirs.hp / with.power.max(0.1) / 2.0;
-        let survival = 1.0 / (1.0 + K[5] * self.danger(actor, enemies)?.risk * rounds);
+        let survival = 1.0 / (1.0 + self.danger(actor, enemies)?.risk * rounds);
         Ok(self.profile(actor).prize * (without.against(theirs) - survival * with.against(theirs)))
     }
 
     pub fn disengage(&self, notes: &mut impl Notes) -> Result<f32, Fault> {
         let success = movement::disengage::<()>(self.scene, self.actor)?.value as f32 / 100.0;
-        let worth = K[12] * success * self.keeping_out(self.scene.foes(self.actor))?;
+        let worth = success * self.keeping_out(self.scene.foes(self.actor))?;
         Ok(notes.term(worth, || format!("leaves the fight to the others{}", super::odds(success))))
     }
 }

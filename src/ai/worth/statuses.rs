@@ -1,7 +1,7 @@
 //! What a status is worth: what its modifiers, limits and triggers would do over its turns.
 
 use super::effects::Case;
-use super::{HORIZON, Judge, profiles};
+use super::{HORIZON, Judge, TURN, profiles};
 use crate::expr::Given;
 use crate::formula::{Fault, Frame, average, morale, places};
 use crate::model::{Group, Held, Hook, Modifier, Moment, Reach, StatusId, Trigger, Who};
@@ -10,6 +10,10 @@ use crate::model::{Group, Held, Hook, Modifier, Moment, Reach, StatusId, Trigger
 const DEEPEST: u8 = 2;
 /// What comes later may not come at all.
 const LATER: f32 = 0.9;
+/// Each further turn of a status takes this share off the worth of all of them.
+const FADING: f32 = 0.08;
+/// The share of an enemy's new weakness that its opponents make use of.
+const FOLLOWED_UP: f32 = 0.35;
 
 impl Judge<'_> {
     /// What it is worth to the judge to apply a status. It is nothing if that adds no stack.
@@ -72,12 +76,12 @@ impl Judge<'_> {
         let turns = held.turns.map_or(life, |turns| life.min(turns as f32));
         // One who has no enemy yet spends a turn on the way.
         let turns = if near < 1.0 { (turns - 1.0).max(0.0) * near } else { turns };
-        let turns = turns * (1.0 - super::K[25] * (turns - 1.0).max(0.0));
+        let turns = turns * (1.0 - FADING * (turns - 1.0).max(0.0));
         let mut to_bearer = 0.0;
         if !self.is_raw {
             let shift = profiles::shift(scene, self.profiles, id, bearer);
             let of_all = |[first, further]: [f32; 2]| first + further * (held.stacks - 1) as f32;
-            to_bearer += turns * super::K[17] * of_all(shift.power);
+            to_bearer += turns * TURN * of_all(shift.power);
             to_bearer += self.sparing(bearer, of_all(shift.spared), turns);
         }
         if content[id].absorbs {
@@ -128,10 +132,10 @@ impl Judge<'_> {
             self.scene[bearer].hp as f32,
         );
         if share > 0.0 {
-            return super::K[20] * self.relief(bearer, share * coming);
+            return self.relief(bearer, share * coming);
         }
         // No more blows come than it takes to fell it.
-        -super::K[23] * self.wear(bearer, -share * coming.min(hp / (1.0 - share)), hp)
+        -FOLLOWED_UP * self.wear(bearer, -share * coming.min(hp / (1.0 - share)), hp)
     }
 
     /// 1 for one who is in a fight or can be reached by the judge's side, less for one who is about
