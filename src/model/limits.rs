@@ -19,7 +19,7 @@ pub const EFFECTS_IN_A_TURN: u32 = 10_000;
 pub const DICE_IN_A_TURN: u32 = 1_000_000;
 /// Effects inside one another, by triggers, `then` or `else`. Enough for a fall to set off the next
 /// through the largest cast, and few enough for a thread's stack.
-pub const EFFECT_DEPTH: u32 = 600;
+pub const EFFECT_DEPTH: u32 = 300;
 pub const EXPRESSION_CHARS: usize = 2_000;
 pub const EXPRESSION_DEPTH: usize = 64;
 /// The size of an override's terms and of their sum.

@@ -23,6 +23,7 @@ pub enum Slip {
     OpenQuote,
     OpenBracket,
     NoComma,
+    CutAtComma,
     Placeholder,
     Indentation,
     /// The parser's own words.
@@ -59,6 +60,10 @@ impl Slip {
             (at, Self::TooDeep)
         } else if says("unknown anchor") {
             (at, Self::Anchor)
+        } else if says("sequence entries") && text[start..at].trim_end().ends_with(':') {
+            (at, Self::FirstLetter)
+        } else if says("trailing content") && is_in_call(&text[start..at]) {
+            (at, Self::CutAtComma)
         } else if says("unexpected character") || says("anchor or alias") || says("a tag") {
             (at, Self::FirstLetter)
         } else if says("simple key") {
@@ -144,6 +149,10 @@ impl Slip {
                 "a comma or a closing bracket is missing",
                 "add it, or put text with brackets in quotes",
             ),
+            Self::CutAtComma => (
+                "between `{ }` or `[ ]`, an expression is cut short at its comma",
+                "put all of it in single quotes, like `'has(target, \"ranged\")'`",
+            ),
             Self::Placeholder => {
                 ("text that holds a name in `{ }` needs quotes", "write it like \"{name} falls\"")
             }
@@ -158,4 +167,9 @@ impl Slip {
         };
         (message.into(), help)
     }
+}
+
+/// Whether the start of a line leaves a `(` open, with a comma after it.
+fn is_in_call(start: &str) -> bool {
+    start.rsplit_once('(').is_some_and(|(_, inside)| inside.contains(',') && !inside.contains(')'))
 }

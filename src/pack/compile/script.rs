@@ -5,7 +5,8 @@ use super::effects::Situation;
 use super::holders::Owner;
 use crate::expr::Scope;
 use crate::model::{
-    Aim, Deed, Due, Effect, Holder, HolderId, Objective, Pool, Recipient, Sheet, StatusId, limits,
+    Ability, Aim, Deed, Due, Effect, Holder, HolderId, Objective, Pool, Recipient, Sheet, StatusId,
+    limits,
 };
 use crate::pack::entities::parents_first;
 use crate::pack::format::{EncounterFile, EntityFile, LineFile};
@@ -114,6 +115,13 @@ impl<'a> Compiler<'a> {
             let mut pools: Vec<_> = ability.cost.iter().map(|&(pool, _)| pool).collect();
             gains(&ability.effects, ability.aim == Aim::Own, &mut pools);
             needs.insert(&ability.id, pools);
+            if let Some(name) = self.given_in_vain(ability, &file.id) {
+                let message = format!(
+                    "`{}` changes an enemy's `{name}`, but no other entity has any",
+                    ability.id
+                );
+                self.problems.warn(at!(file.id), message, "add `to: self` to its `add`");
+            }
         }
         for trigger in content[holder].triggers.iter().map(|&id| &content[id]) {
             gains(&trigger.effects, true, needs.entry(&trigger.id).or_default());
@@ -135,6 +143,21 @@ impl<'a> Compiler<'a> {
                 );
             }
         }
+    }
+
+    /// A resource that an ability adds to its enemies, and that no entity but its user has.
+    fn given_in_vain(&self, ability: &Ability, user: &str) -> Option<String> {
+        let (mut own, mut all) = (Vec::new(), Vec::new());
+        gains(&ability.effects, false, &mut own);
+        gains(&ability.effects, ability.aim.is_hostile(), &mut all);
+        let is_shared = |pool: Pool| {
+            let mut others = self.rules.sheets.iter().filter(|(id, _)| *id != user);
+            others
+                .any(|(_, sheet)| sheet.resources.iter().any(|&(id, _)| pool == Pool::Resource(id)))
+        };
+        let is_vain =
+            |&pool: &Pool| pool != Pool::Morale && !own.contains(&pool) && !is_shared(pool);
+        all.into_iter().find(is_vain).map(|pool| self.rules.pool_name(pool).to_string())
     }
 
     fn script(&mut self, file: &EncounterFile, holders: &Holders) -> Script {

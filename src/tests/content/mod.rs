@@ -4,6 +4,8 @@
 mod case;
 mod properties;
 
+use super::harness;
+use crate::pack::Pack;
 use case::play_all;
 
 #[test]
@@ -56,5 +58,33 @@ fn every_recipe_of_the_cookbook_keeps_its_promise() {
     let played = play_all("cookbook");
     for title in case::recipes().keys() {
         assert!(played.contains(title), "no case plays the recipe `{title}`");
+    }
+}
+
+#[test]
+fn a_natural_slip_is_told_with_its_remedy() {
+    for (effect, remedy) in [
+        ("damage: 2-4", "not a range"),
+        ("{ damage: 1, chance: 0.3 }", "percent"),
+        ("{ damage: 1, if: 1 < 2 }", "always true"),
+        ("then: [{ damage: 1 }]", "nothing before it"),
+        ("heal: 3", "`to: self`"),
+        ("add: { ki: 1 }", "`to: self`"),
+        ("{ damage: 'has(target, \"nope\")' }", "`nope`"),
+        ("{ damage: max(1, self.will) }", "in quotes"),
+        ("{ damage: 1, if: has(target, \"b\") }", "cut short at its comma"),
+        ("{ say: Run, fools }", "in quotes"),
+        ("say: {self} roars", "needs quotes"),
+        ("damage: - self.will", "cannot start with"),
+        ("damage: *2", "in quotes"),
+        ("damage: ! self.will", "write `not`"),
+    ] {
+        let rules = format!("abilities:\n- id: x\n  target: enemy\n  effects:\n  - {effect}");
+        let yaml = harness::pack(&rules, harness::MAP, "a player ki=1 | abilities: [x]; b");
+        let told = match Pack::from_yaml(&yaml, "test.yaml") {
+            Ok(pack) => pack.warnings().iter().map(ToString::to_string).collect(),
+            Err(error) => error.to_string(),
+        };
+        assert!(told.contains(remedy), "{effect}: {told}");
     }
 }
