@@ -57,7 +57,11 @@ impl Chart {
             .map(|&zone| map[zone].neighbors.iter().filter_map(position).collect())
             .collect();
         let least = zones.len().div_ceil(columns);
-        let mut best = Placing::snake(&links, columns);
+        // A ring closes if its rows are half as long as it is.
+        let widths = (zones.len().div_ceil(most_rows.max(1)).clamp(1, columns)..columns).rev();
+        let mut best = widths.fold(Placing::snake(&links, columns), |best, width| {
+            std::cmp::min_by_key(best, Placing::snake(&links, width), Placing::cost)
+        });
         for rows in least..=(least + 2).min(most_rows).max(least) {
             if !best.is_straight() {
                 let found = Placing::snake(&links, columns).improved(columns, rows);

@@ -1,6 +1,7 @@
 //! The sandbox, driven by its keys.
 
 mod branches;
+mod content;
 mod files;
 mod long;
 mod monkey;
@@ -25,6 +26,7 @@ use tempfile::TempDir;
 use unicode_width::UnicodeWidthStr;
 
 const BENCHMARK: &str = include_str!("../../benches/benchmark.yaml");
+const BARROW: &str = include_str!("../packs/barrow.yaml");
 const EXAMPLE: &str = include_str!("../packs/example.yaml");
 /// How long a test waits for something that should come at once, before it fails.
 const PATIENCE: Duration = Duration::from_secs(60);

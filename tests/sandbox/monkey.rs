@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use shieldwall::tui::Message;
 
-const LETTERS: &str = "  ...pcizzagbodmuuU[]t><wweeeffFrR#D112223!/n?q0579";
+const LETTERS: &str = "  ...pcizzvxxHagbodmuuU[]t><wweeeffFrR#D112223!/n?q0579";
 const KEYS: [KeyCode; 13] = {
     use KeyCode::*;
     [Enter, Esc, Tab, BackTab, Up, Down, Left, Right, PageUp, PageDown, Home, End, Backspace]

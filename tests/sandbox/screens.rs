@@ -1,5 +1,6 @@
 //! Snapshots of the screens, without the odds that workers bring.
 
+use super::content::siege;
 use super::{BENCHMARK, EXAMPLE, Seat};
 use insta::assert_snapshot;
 
@@ -15,6 +16,13 @@ fn the_fight_tab() {
         "small_summary",
         seat.press("Esc Esc").press(&"Space ".repeat(30)).press("Up Down").screen()
     );
+}
+
+#[test]
+fn abilities_objectives_and_the_map() {
+    let mut seat = Seat::playing(&siege(), 1).sized(80, 24);
+    assert_snapshot!("small_abilities", seat.press("a v v x").screen());
+    assert_snapshot!("large", seat.sized(200, 50).press("Enter").screen());
 }
 
 #[test]
@@ -51,16 +59,23 @@ fn long_and_wide_names_keep_the_borders_straight() {
         )
         .sized(width, height);
         for keys in ["", "Enter Enter", "Tab", "Tab", "Tab", "Tab", "e", "Enter", "Esc Esc z"] {
-            let screen = seat.press(keys).screen();
-            for row in screen.lines().skip(3).take(usize::from(height) - 4) {
-                let is_edge =
-                    |edge: Option<char>| edge.is_some_and(|edge| "│├┤╭╮╰╯┬┴▲▼".contains(edge));
-                let is_straight = unicode_width::UnicodeWidthStr::width(row) == usize::from(width);
-                assert!(
-                    is_straight && is_edge(row.chars().next()) && is_edge(row.chars().last()),
-                    "{row}\n{screen}"
-                );
-            }
+            seat.press(keys).has_straight_borders();
+        }
+    }
+}
+
+impl Seat {
+    #[track_caller]
+    pub fn has_straight_borders(&mut self) {
+        let (screen, (width, height)) = (self.screen(), self.size);
+        for row in screen.lines().skip(3).take(usize::from(height) - 4) {
+            let is_edge =
+                |edge: Option<char>| edge.is_some_and(|edge| "│├┤╭╮╰╯┬┴▲▼".contains(edge));
+            let is_straight = unicode_width::UnicodeWidthStr::width(row) == usize::from(width);
+            assert!(
+                is_straight && is_edge(row.chars().next()) && is_edge(row.chars().last()),
+                "{row}\n{screen}"
+            );
         }
     }
 }

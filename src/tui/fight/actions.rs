@@ -17,8 +17,9 @@ use unicode_width::UnicodeWidthStr;
 
 /// The pointer and the key.
 const MARGIN: usize = 3;
-/// From this width there is room for whole words, and for the margin of the odds.
+/// From this width there is room for the margin of the odds, and from the next for every word.
 const ROOMY: usize = 70;
+const WORDY: usize = 84;
 
 /// The widths of a row's parts.
 struct Columns {
@@ -83,9 +84,9 @@ impl FightView<'_> {
         let room = total - MARGIN - chance - 1 - odds - marks;
         let labels = menu.offers.iter().flat_map(options).map(|&own| label(self.scene(), own));
         let longest = labels.map(|label| label.width()).max().unwrap_or(0);
-        let longest = longest + if menu.folds { 4 } else { 1 };
+        let longest = longest + if menu.folds && total >= WORDY { 5 } else { 2 };
         let price = menu.offers.iter().map(|offer| offer.price.width()).max().unwrap_or(0);
-        let least_cost = if price > 0 { (room / 5).max(7) } else { 0 };
+        let least_cost = if price > 0 { (price + 1).clamp(7, (room / 6).max(7)) } else { 0 };
         let label = longest.max(24).min(room - least_cost - (room / 4).max(9));
         let cost = if price > 0 { (price + 1).min((room - label) / 3).max(least_cost) } else { 0 };
         let effect = (room - label - cost).min(if menu.folds { 48 } else { 16 });
@@ -183,7 +184,7 @@ impl FightView<'_> {
         let bare = format!("{} ", offer.label);
         let (deed, target) = match whole.strip_suffix(&target) {
             Some(_) if is_further => ("  ", target.as_str()),
-            Some(_) if action.ability().is_some() && !columns.is_roomy => {
+            Some(_) if action.ability().is_some() && columns.total < WORDY => {
                 (bare.as_str(), target.as_str())
             }
             Some(deed) => (deed, target.as_str()),
@@ -192,7 +193,7 @@ impl FightView<'_> {
         let name = named(deed, target, columns.label - more.len(), style);
         let more = left(&more, columns.label - name.width(), FAINT);
 
-        let brief = |text: &str| match columns.is_roomy {
+        let brief = |text: &str| match columns.total >= if menu.folds { WORDY } else { ROOMY } {
             true => text.to_owned(),
             false => text.replace(" damage", " dmg").replace("cooldown ", "cd "),
         };

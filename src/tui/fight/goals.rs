@@ -9,6 +9,7 @@ use crate::tui::keymap::{Command, key};
 use crate::tui::theme::{ALERT, BAD, FAINT, GOOD, NOTABLE, PLAIN};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 /// Goals that share a row have at least this much of it each.
@@ -39,16 +40,26 @@ impl Goal {
     }
 }
 
+/// One for each status and number of turns, however many bear it. The soonest is first.
 fn wind_ups(scene: &Scene) -> impl Iterator<Item = Goal> {
-    let borne =
-        scene.fighting().iter().flat_map(|who| scene.statuses(who).map(move |own| (who, own)));
-    borne.filter_map(|(who, (status, held))| {
-        let turns = held.turns.filter(|_| scene.content().is_wind_up(status))?;
-        Some(Goal {
+    let mut bearers = BTreeMap::<_, Vec<_>>::new();
+    for who in scene.fighting().iter() {
+        for (status, held) in scene.statuses(who) {
+            if let Some(turns) = held.turns.filter(|_| scene.content().is_wind_up(status)) {
+                bearers.entry((turns, status)).or_default().push(who);
+            }
+        }
+    }
+    bearers.into_iter().map(|((turns, status), bearers)| {
+        let (first, status) = (scene.name(bearers[0]), &scene.content()[status].name);
+        Goal {
             kind: ("soon", ALERT),
-            what: format!("{}'s {}", scene.name(who), scene.content()[status].name),
+            what: match bearers.len() - 1 {
+                0 => format!("{status} on {first}"),
+                others => format!("{status} on {first} and {others} more"),
+            },
             how_near: format!("goes off in {}", count(turns.into(), "turn")),
-        })
+        }
     })
 }
 
@@ -80,7 +91,7 @@ impl FightView<'_> {
     /// One row for each goal or, if there are too few rows, for several.
     pub(super) fn goals(&self, width: usize, most_rows: usize) -> Vec<Line<'static>> {
         let scene = self.scene();
-        // A crowd's wind-ups must not push out the rest. The list has them all.
+        // Wind-ups must not push out the rest. The list has them all.
         let goals = wind_ups(scene).take(most_rows.div_ceil(2));
         let goals: Vec<_> = goals.chain(objectives(scene)).chain(arrivals(scene)).collect();
         let goals = if self.playtest.fight().outcome().is_some() { &[] } else { &goals[..] };

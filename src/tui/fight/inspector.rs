@@ -83,14 +83,15 @@ impl FightView<'_> {
                 match (tab.menu.offer(tab.menu.selected), tab.menu.action(tab.menu.selected)) {
                     (None, _) => inspect::decision(scene, actor, self.playtest.player()),
                     (Some(offer), None) => inspect::offer(fight, offer),
-                    (_, Some(action)) => self.action_page(action),
+                    (_, Some(action)) => self.action_page(action)?,
                 }
             }
         })
     }
 
-    fn action_page(&self, action: Action) -> Page {
-        let mut page = inspect::action(self.playtest.fight(), action);
+    fn action_page(&self, action: Action) -> Option<Page> {
+        let menu = &self.tab.menu;
+        let mut page = menu.page(self.playtest.fight(), menu.selected)?.clone();
         if let Some(rate) = self.odds.menu().after(action) {
             let Player { controls, policy } = self.playtest.player();
             page.heading(match policy {
@@ -100,6 +101,6 @@ impl FightView<'_> {
             page.figure(format!("{}, in {}", self.success(), count(rate.runs, "rollout")), rate);
         }
         self.odds.failure().into_iter().for_each(|failure| page.alert(failure));
-        page
+        Some(page)
     }
 }

@@ -90,7 +90,7 @@ impl FightView<'_> {
                 .chain(odds(screen.anyone(), STRONG)),
         )];
         if !intercept::is_screened(&scene[subject]) {
-            foot = paragraph("Only the player and BACKLINE are covered.", width, FAINT)
+            foot = paragraph("Allies do not cover it.", width, FAINT)
                 .map(|line| {
                     Line::from_iter([" ".into()].into_iter().chain(line.spans)).style(FAINT)
                 })

@@ -14,6 +14,8 @@ const THREE_COLUMNS: u16 = 170;
 /// More combatants than this need the width of two columns.
 const CROWD: usize = 24;
 
+const ALL: [Panel; 5] = [Zones, Interception, Narration, Actions, Inspector];
+
 pub struct Places {
     pub panels: Vec<(Panel, Rect)>,
     pub zones: Option<ZonesPlan>,
@@ -46,13 +48,13 @@ impl FightView<'_> {
     fn actions_height(&self) -> u16 {
         2 + match self.tab.menu.is_empty() {
             true => self.summary_height(),
-            false => self.tab.menu.rows().len() as u16,
+            false => self.tab.menu.height() as u16,
         }
     }
 
     fn interception_height(&self, area: Rect) -> u16 {
         let allies = interception::allies(self.scene(), self.ward()).len() as u16;
-        (allies.max(1) + 3).min(area.height / 3)
+        (allies.max(1) + 3).min((area.height / 3).min(10))
     }
 
     fn three_columns(&self, area: Rect) -> Places {
@@ -65,32 +67,43 @@ impl FightView<'_> {
         let [interception, inspector] =
             stack(right, [Length(self.interception_height(area)), Fill(1)]);
         let panels = [zones, interception, narration, actions, inspector];
-        Places::with(
-            plan,
-            [Zones, Interception, Narration, Actions, Inspector].into_iter().zip(panels),
-        )
+        Places::with(plan, ALL.into_iter().zip(panels))
     }
 
     fn two_columns(&self, area: Rect, right_width: u16) -> Places {
         let [left, right] = beside(area, [Fill(1), Length(right_width)]);
+        let [interception, inspector] =
+            stack(right, [Length(self.interception_height(area)), Fill(1)]);
+        let (plan, [zones, narration, actions]) = match area.width {
+            THREE_COLUMNS.. => self.zones_above(left),
+            _ => self.stacked(left),
+        };
+        let panels = [zones, interception, narration, actions, inspector];
+        Places::with(plan, ALL.into_iter().zip(panels))
+    }
+
+    /// Zones, Narration and Actions, with the last two side by side.
+    fn zones_above(&self, area: Rect) -> (ZonesPlan, [Rect; 3]) {
+        let percent = if self.leads(Narration) { 50 } else { 72 };
+        let plan = self.plan_zones(area.width, area.height * percent / 100);
+        let [zones, below] = stack(area, [Length(plan.height), Fill(1)]);
+        let [actions, narration] = beside(below, [Fill(3), Fill(2)]);
+        (plan, [zones, narration, actions])
+    }
+
+    /// Zones, Narration and Actions, one under another.
+    fn stacked(&self, area: Rect) -> (ZonesPlan, [Rect; 3]) {
         let rows = area.height - 4;
         let (zones_percent, narration_percent) = match self.tab.panel {
             Narration => (30, 55),
             Zones if rows > 24 => (66, 16),
             _ => (50, 20),
         };
-        let plan = self.plan_zones(left.width, rows * zones_percent / 100 + 2);
+        let plan = self.plan_zones(area.width, rows * zones_percent / 100 + 2);
         let spare = area.height - plan.height - rows * narration_percent / 100;
         let actions = self.actions_height().min(spare).min(rows * 2 / 5 + 2);
-        let [zones, narration, actions] =
-            stack(left, [Length(plan.height), Fill(1), Length(actions)]);
-        let [interception, inspector] =
-            stack(right, [Length(self.interception_height(area)), Fill(1)]);
-        let panels = [zones, interception, narration, actions, inspector];
-        Places::with(
-            plan,
-            [Zones, Interception, Narration, Actions, Inspector].into_iter().zip(panels),
-        )
+        let places = stack(area, [Length(plan.height), Fill(1), Length(actions)]);
+        (plan, places)
     }
 
     /// In a small window, the inspector at its full height beside the panel that it follows.

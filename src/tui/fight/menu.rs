@@ -4,7 +4,7 @@
 use crate::ai::{self, Player, Policy};
 use crate::engine::Fight;
 use crate::model::{Action, Choice, Controls, Verb};
-use crate::narrate::{Offer, Preview, offers, preview};
+use crate::narrate::{Offer, Page, Preview, inspect, offers, preview};
 use crate::tui::keymap::moved;
 use std::cell::OnceCell;
 
@@ -23,8 +23,8 @@ pub enum MenuRow {
 #[derive(Default)]
 pub struct Menu {
     pub offers: Vec<Offer>,
-    /// A preview plays its action, so it is made when it is first shown.
-    previews: Vec<Vec<OnceCell<Preview>>>,
+    /// For each option of each offer. They play its action, so each is made when it is first shown.
+    forecasts: Vec<Vec<(OnceCell<Preview>, OnceCell<Page>)>>,
     pub folds: bool,
     /// In a menu that folds, the offer whose targets are all listed.
     open: Option<usize>,
@@ -46,13 +46,18 @@ pub fn options(offer: &Offer) -> &[Action] {
     offer.options.as_deref().unwrap_or_default()
 }
 
+/// Whether an offer goes to the end. An ability keeps its row while it cannot be used, so that the
+/// hand can learn the menu.
+fn is_idle(offer: &Offer) -> bool {
+    offer.options.is_err() && verb(offer) != Verb::Use
+}
+
 impl Menu {
     /// It opens on what the player's policy would do.
     pub fn new(fight: &Fight, player: Player) -> Self {
         let Some(actor) = fight.actor() else { return Self::default() };
         let (mut offers, favorite) = (offers(fight), fight.suggestion_of(player));
-        // An ability keeps its row while it cannot be used, so that the hand can learn the menu.
-        offers.sort_by_key(|offer| offer.options.is_err() && verb(offer) != Verb::Use);
+        offers.sort_by_key(is_idle);
         let folds = offers.iter().any(|offer| verb(offer) == Verb::Use)
             || offers.iter().flat_map(options).count() > MOST_UNFOLDED;
         if folds {
@@ -66,10 +71,10 @@ impl Menu {
             let allowed = offers.iter_mut().filter_map(|offer| offer.options.as_mut().ok());
             allowed.for_each(|options| options.sort_by_cached_key(rank));
         }
-        let blank = |offer| options(offer).iter().map(|_| OnceCell::new()).collect();
-        let previews = offers.iter().map(blank).collect();
+        let blank = |offer| options(offer).iter().map(|_| Default::default()).collect();
+        let forecasts = offers.iter().map(blank).collect();
         let mut menu =
-            Self { offers, previews, folds, suggestion: fight.suggestion(), ..Self::default() };
+            Self { offers, forecasts, folds, suggestion: fight.suggestion(), ..Self::default() };
         let first = MenuRow::Offer { offer: 0, option: 0 };
         menu.selected =
             menu.rows().into_iter().find(|&row| menu.action(row) == favorite).unwrap_or(first);
@@ -100,6 +105,11 @@ impl Menu {
         (0..self.offers.len()).flat_map(listed).chain([MenuRow::Policy]).collect()
     }
 
+    /// The rows that are worth room: not those of the plain actions that are refused.
+    pub fn height(&self) -> usize {
+        self.rows().len() - self.offers.iter().filter(|offer| is_idle(offer)).count()
+    }
+
     /// Every row, listed or not. A click names a row by its position here.
     pub fn all_rows(&self) -> impl Iterator<Item = MenuRow> {
         (0..self.offers.len()).flat_map(|offer| self.targets(offer)).chain([MenuRow::Policy])
@@ -115,11 +125,20 @@ impl Menu {
         options(self.offer(row)?).get(option).copied()
     }
 
+    fn forecast(&self, row: MenuRow) -> Option<&(OnceCell<Preview>, OnceCell<Page>)> {
+        let MenuRow::Offer { offer, option } = row else { return None };
+        self.forecasts.get(offer)?.get(option)
+    }
+
     pub fn preview(&self, fight: &Fight, row: MenuRow) -> Option<&Preview> {
-        let (MenuRow::Offer { offer, option }, action) = (row, self.action(row)?) else {
-            return None;
-        };
-        Some(self.previews[offer][option].get_or_init(|| preview(fight, action)))
+        let action = self.action(row)?;
+        Some(self.forecast(row)?.0.get_or_init(|| preview(fight, action)))
+    }
+
+    /// The inspector's page for a row's action.
+    pub fn page(&self, fight: &Fight, row: MenuRow) -> Option<&Page> {
+        let action = self.action(row)?;
+        Some(self.forecast(row)?.1.get_or_init(|| inspect::action(fight, action)))
     }
 
     /// The listed actions, from the nearest to the selection outward.

@@ -194,12 +194,14 @@ impl FightView<'_> {
 fn with_damage(step: &Step, index: usize, width: usize) -> String {
     let mut details =
         step.entries[index + 1..].iter().take_while(|entry| entry.weight() == Weight::Detail);
+    let entry = &step.entries[index];
+    let is_blow = matches!(entry.event, Event::Roll { .. } | Event::Intercepted { .. });
     let damage = details.find_map(|entry| match entry.event {
+        _ if !is_blow => None,
         Event::Damage { damage, .. } if width >= ROOMY => Some(format!("{GLUE}-{damage}{GLUE}HP")),
         Event::Damage { damage, .. } => Some(format!("{GLUE}-{damage}")),
         _ => None,
     });
-    let entry = &step.entries[index];
     let line = if width >= WITH_ROLLS { entry.line() } else { entry.description.clone() };
     line.unwrap_or_default() + &damage.unwrap_or_default()
 }

@@ -53,7 +53,7 @@ impl Columns {
         };
         let digits = most(&|who| scene[who].max_hp.ilog10() as usize + 1);
         let zones = most(&|who| scene.zone(scene[who].zone).name.width());
-        let zone = if has_gutter { zones.min(total / 9) + 1 } else { 0 };
+        let zone = if has_gutter { zones.min(total / 9) + 2 } else { 0 };
         let name = most(&|who| scene.name(who).width()).clamp(6, (total / 5).clamp(8, 24));
         let badges = if scene.content().statuses.is_empty() { 44 } else { 54 };
         let bar = (total.saturating_sub(zone + name + 2 * digits + badges) / 2).clamp(4, 12);
@@ -120,7 +120,8 @@ impl FightView<'_> {
                 rows.push((heading(scene, zone, is_map_whole, width), None));
             }
             anchor = if who == watched { rows.len() } else { anchor };
-            let zone = opened.map(|zone| format!(" {}", scene.zone(zone).name));
+            let name = |zone| cells::cut(&scene.zone(zone).name, columns.zone.saturating_sub(2));
+            let zone = opened.map(|zone| format!(" {}", name(zone)));
             let mut line = Line::from(left(&zone.unwrap_or_default(), columns.zone, HEADING));
             line.extend(self.name_tag(who, &columns));
             let lines = if scene[who].is_fighting() {

@@ -1,0 +1,116 @@
+//! What the Fight tab shows of abilities, statuses, objectives and maps.
+
+use super::{BARROW, Seat};
+
+/// The barrow's content, with this as its only encounter.
+pub fn barrow_with(encounter: &str) -> String {
+    let (content, _) = BARROW.split_once("\nencounters:").unwrap();
+    let adept = "  - { id: adept, tags: [ally], maxHp: 60, stats: { instinct: 20 }, resources: { faith: 1 },
+      abilities: [shield-bash, smite, envenom, shoot, fireball, mend] }\n";
+    let content = content.replace("\nentities:\n", &format!("\nentities:\n{adept}"));
+    format!("{content}\nencounters:\n  - {{ id: test, {encounter} }}\n")
+}
+
+/// Six abilities against eight targets, with two more to come.
+pub fn siege() -> String {
+    barrow_with(
+        "zones: [{ id: field, neighbors: [hill] }, { id: hill }], victory: { Hold until dawn: tick > 8 },
+        combatants: [{ entity: adept, zone: field }, { entity: goblin, zone: field, count: 8 },
+          { entity: wolf, zone: hill, count: 2, arrives: 2 }]",
+    )
+}
+
+/// Zones `z0`, `z1` and so on, with the adept in the first and a wolf in the last.
+fn zones(count: usize, is_linked: impl Fn(usize, usize) -> bool) -> String {
+    let zones = (0..count).map(|own| {
+        let later = (own + 1..count).filter(|&other| is_linked(own, other));
+        let neighbors: Vec<_> = later.map(|other| format!("z{other}")).collect();
+        format!("{{ id: z{own}, neighbors: [{}] }}", neighbors.join(", "))
+    });
+    barrow_with(&format!(
+        "zones: [{}], combatants: [{{ entity: adept, zone: z0 }}, {{ entity: wolf, zone: z{} }}]",
+        zones.collect::<Vec<_>>().join(", "),
+        count - 1
+    ))
+}
+
+#[test]
+fn six_abilities_fit_a_small_window_and_any_target_is_a_few_keys_away() {
+    let mut seat = Seat::playing(&siege(), 1).sized(80, 24);
+    seat.press("a");
+    for row in ["Attack Goblin", "Shield", "Smite", "1 faith", "Envenom", "Shoot", "Fireball"] {
+        seat.shows(row);
+    }
+    seat.shows("Mend: needs 2 faith, has 1");
+    seat.size = (120, 36);
+    seat.press("v v v").shows("Inspector: Envenom on Goblin");
+    let mut titles = std::collections::BTreeSet::new();
+    for _ in 0..8 {
+        let screen = seat.press("x").screen();
+        titles.insert(screen.split_once("Inspector: Envenom on ").unwrap().1[..8].to_owned());
+    }
+    assert_eq!(titles, (1..=8).map(|copy| format!("Goblin {copy}")).collect());
+    let before = seat.screen();
+    assert_eq!(seat.press("x H").screen(), before);
+}
+
+#[test]
+fn enter_takes_the_selected_target() {
+    let mut seat = Seat::playing(&siege(), 1).sized(200, 50);
+    let screen = seat.press("a v v x x").screen();
+    let target = &screen.split_once("Inspector: Smite on ").unwrap().1[..8];
+    seat.press("Enter").shows(&format!("Adept uses Smite on {target}"));
+}
+
+#[test]
+fn those_who_are_to_come_are_announced_and_not_listed() {
+    let mut seat = Seat::playing(&siege(), 1);
+    seat.shows("win Hold until dawn: in 8 ticks").shows("next 2 × Wolf at hill: in 1 tick");
+    assert!(!seat.has("Wolf 1"));
+    seat.press("g Enter Tab z").shows("Wolf 1").shows("in 7 ticks");
+    assert!(!seat.has("next 2"));
+}
+
+#[test]
+fn statuses_show_their_stacks_and_turns_and_a_wind_up_is_announced() {
+    let pack = barrow_with(
+        "zones: [{ id: crypt }], combatants: [{ entity: adept, zone: crypt },
+          { entity: necromancer, zone: crypt, statuses: [chanting] }, { entity: wolf, zone: crypt, statuses: [poisoned] }]",
+    );
+    let mut seat = Seat::playing(&pack, 1).sized(80, 24);
+    seat.shows("*Chanting 1t").shows("soon Chanting on Necromancer: goes off in 1 turn");
+    seat.shows("Poisoned 3t");
+    // The skeletons that the necromancer may raise are not there yet.
+    assert!(!seat.has("Skeleton"));
+}
+
+#[test]
+fn the_map_has_every_zone_that_fits_and_the_nearest_of_a_maze() {
+    let ring = zones(12, |a, b| b == a + 1 || b - a == 11);
+    let mut seat = Seat::playing(&ring, 1).sized(200, 50);
+    (0..12).for_each(|zone| _ = seat.shows(&format!("╭ z{zone} ─")));
+    assert!(!seat.has("→ z"), "a link is not drawn on\n{}", seat.screen());
+
+    let mut seat = Seat::playing(&zones(250, |a, b| b == a + 1), 1).sized(80, 24);
+    seat.shows("[z0 ● ]───[z1 ]").shows("z249 ─ z248");
+    assert!(!seat.has("[z100"));
+}
+
+#[test]
+fn no_map_breaks_a_border_at_any_size() {
+    let crowd = barrow_with(
+        "zones: [{ id: field, neighbors: [hill] }, { id: hill }], combatants: [{ entity: adept, zone: field },
+          { entity: knight, zone: field, count: 39, statuses: [warded, poisoned] },
+          { entity: wolf, zone: hill, count: 40, statuses: [poisoned, chanting, lich] }]",
+    );
+    let star = zones(14, |a, _| a == 0);
+    for pack in [star, zones(9, |_, _| true), zones(60, |a, b| (a * 7 + b) % 13 == 0), crowd] {
+        let mut seat = Seat::playing(&pack, 1);
+        for (width, height) in [(80, 24), (109, 30), (110, 24), (170, 24), (200, 50)] {
+            seat.size = (width, height);
+            for keys in ["", "Tab", "z", "z Tab", "Tab", "Tab", "Tab"] {
+                seat.press(keys).has_straight_borders();
+            }
+        }
+    }
+}
