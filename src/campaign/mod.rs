@@ -2,8 +2,10 @@
 //! campaign plays that too.
 
 mod camp;
+mod member;
 mod run;
 
+pub use member::Member;
 pub use run::{Run, RunRollouts};
 
 use crate::engine::Fight;

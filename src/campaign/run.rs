@@ -1,6 +1,6 @@
 //! One play of a campaign, from stage to stage.
 
-use super::{Campaign, Stage, camp};
+use super::{Campaign, Member, Stage, camp};
 use crate::ai::{self, Halt, Stop, rollout};
 use crate::engine::{By, Event, Fight, Outcome, Sink, mix};
 use crate::formula::{Fault, Recorder};
@@ -100,10 +100,30 @@ impl Run {
         self.enter();
     }
 
-    /// Takes the party of another run of the same campaign, as it stands at the start of a stage,
-    /// and goes on from there with this run's dice.
-    pub fn skip_to(&mut self, other: &Self) {
-        *self = Self { seed: self.seed, ..other.clone() };
+    /// Whether its next step is the opening of a stage: the present one, or else the next.
+    pub fn awaits_opening(&self) -> bool {
+        !self.fight.is_open() || self.is_between_stages()
+    }
+
+    /// The party as it came to the present stage. A lone encounter has none.
+    pub fn party(&self) -> Vec<Member> {
+        let Some(camp) = &self.camp else { return Vec::new() };
+        camp.encounter
+            .everyone()
+            .map(|who| Member::of(camp, who, self.veterans.contains(who)))
+            .collect()
+    }
+
+    /// Starts at a stage, or at the last if there is no such, with a party as `party` gives it.
+    pub fn skip_to(&mut self, position: usize, party: &[Member]) {
+        self.restart(self.seed);
+        let Some(camp) = &mut self.camp else { return };
+        for member in party {
+            let Some(who) = camp.encounter.find(&member.id) else { continue };
+            member.give_to(camp, who);
+            self.veterans.set(who, member.veteran);
+        }
+        self.stage = position.min(self.campaign.stages.len() - 1);
         self.enter();
     }
 

@@ -29,7 +29,7 @@ pub fn setup(
     seed: u64,
 ) -> Result<Setup, PackError> {
     let setup = Setup::adjusted(pack, encounter, settings, seed)?;
-    warn_of_idle(pack, settings, &setup.encounter.id);
+    warn_of_idle(pack, settings, &setup.campaign.id);
     Ok(setup)
 }
 
@@ -50,8 +50,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(pack: &Pack, id: Option<&str>, settings: &[Setting]) -> Result<Self, PackError> {
-        let is_campaign = |id: &&str| pack.campaigns().any(|listing| listing.id == *id);
-        let id = id.filter(is_campaign).map_or_else(|| pack.encounter_id(id), Ok)?;
+        let id = pack.campaign_id(id)?;
         let adjusted = pack.with(settings, Some(id))?;
         warn_of_idle(pack, settings, id);
         Ok(Self { campaign: adjusted.campaign(Some(id))?.into(), pack: adjusted })

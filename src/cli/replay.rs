@@ -1,10 +1,9 @@
-//! `play`, `run` and `replay`: the commands about one fight.
+//! `play`, `run` and `replay`: the commands about one fight or one run of a campaign.
 
 use super::args::{OneFight, Play, Replay, Run};
 use super::output::print;
 use super::{Status, load, note, sandbox};
-use crate::ai::Player;
-use crate::engine::Watch;
+use crate::ai::{Player, Stop};
 use crate::lab::Control;
 use crate::pack::Origin;
 use crate::playtest::{Example, Moment};
@@ -29,7 +28,7 @@ pub fn play(args: &Play) -> Result<Status> {
         policy: args.player.policies.first().copied(),
     };
     let pack = lineage.origin.load()?;
-    if target.encounter.is_none() && args.at.is_none() && pack.encounters().count() > 1 {
+    if target.encounter.is_none() && args.at.is_none() && pack.listings().count() > 1 {
         lineage.settings.iter().try_for_each(|setting| pack.check_setting(setting).map(drop))?;
         return sandbox(Launch::Choose { lineage, seed: *seed });
     }
@@ -40,8 +39,8 @@ pub fn play(args: &Play) -> Result<Status> {
         seed.unwrap_or_else(Setup::random_seed),
     )?;
     let Some(query) = &args.at else { return sandbox(Opening::Play(setup, lineage)) };
-    let moment = Moment::First(Watch::new(query, &setup.encounter).map_err(anyhow::Error::msg)?);
-    let player = args.player.over(setup.encounter.played_by);
+    let moment = Moment::of(query, None, &setup.campaign).map_err(anyhow::Error::msg)?;
+    let player = args.player.over(setup.campaign.played_by);
     let example = Example::play(setup, player, &moment, &Control::default())?;
     if example.moment.is_none() {
         bail!(
@@ -54,14 +53,14 @@ pub fn play(args: &Play) -> Result<Status> {
 
 pub fn run(args: &Run) -> Result<Status> {
     let setup = args.fight.target.setup(args.fight.seed.unwrap_or_else(Setup::random_seed))?;
-    let (mut fight, mut writer) = (setup.fight(), Writer::new(stdout(), args.format));
+    let (mut run, mut writer) = (setup.run(), Writer::new(stdout(), args.format));
     writer.start(&setup, &Header { complete: true, ..Header::of(&setup) })?;
-    let player = args.player.over(setup.encounter.played_by);
-    while fight.outcome().is_none() {
-        let input = Input::auto(&fight, player)?;
-        writer.step(&Step::play(&mut fight, input)?, &setup.encounter)?;
+    let player = args.player.over(setup.campaign.played_by);
+    while run.outcome().is_none() {
+        let input = Input::next_in(&run, player, &Stop::default())?;
+        writer.step(&Step::take(&mut run, input)?, run.fight.scene().encounter())?;
     }
-    writer.finish(&fight)?;
+    writer.finish(&run)?;
     Ok(Status::Success)
 }
 
@@ -86,7 +85,7 @@ pub fn replay(args: &Replay) -> Result<Status> {
         Some(format) => transcribe(&mut reader, format)?,
         None => reader.by_ref().count(),
     };
-    let Reader { difference, damage, fight, .. } = reader;
+    let Reader { difference, damage, run, .. } = reader;
     let is_faithful = difference.is_none() && damage.is_none();
     let differs = difference.iter().map(|difference| format!("first difference: {difference}"));
     let mut lines: Vec<_> =
@@ -95,11 +94,11 @@ pub fn replay(args: &Replay) -> Result<Status> {
         lines.push(format!(
             "verified: {} play the same, {}",
             crate::text::count(steps as u64, "step"),
-            fight.ending()
+            run.ending()
         ));
     }
     if args.json {
-        let report = json!({ "ok": is_faithful, "outcome": fight.outcome(), "difference": difference, "damage": damage });
+        let report = json!({ "ok": is_faithful, "outcome": run.outcome(), "difference": difference, "damage": damage });
         print(format!("{report:#}"))?;
     } else {
         tell(args, &lines)?;
@@ -112,10 +111,10 @@ fn transcribe(reader: &mut Reader, format: Format) -> io::Result<usize> {
     let (mut writer, mut steps) = (Writer::new(stdout(), format), 0);
     writer.start(&reader.setup, &reader.header())?;
     while let Some(step) = reader.next() {
-        writer.step(&step, reader.fight.scene().encounter())?;
+        writer.step(&step, reader.run.fight.scene().encounter())?;
         steps += 1;
     }
-    writer.finish(&reader.fight)?;
+    writer.finish(&reader.run)?;
     Ok(steps)
 }
 
@@ -129,9 +128,9 @@ fn tell(args: &Replay, lines: &[String]) -> Result<()> {
 }
 
 fn rerun(args: &Replay, reader: Reader<'static>, is_headless: bool) -> Result<Status> {
-    let Setup { pack, encounter, seed } = &reader.setup;
+    let Setup { pack, campaign, seed, .. } = &reader.setup;
     let pack = args.with.as_deref().map_or_else(|| Ok((**pack).clone()), load::pack)?;
-    let setup = load::setup(&pack, Some(&encounter.id), &args.settings.set, *seed)?;
+    let setup = load::setup(&pack, Some(&campaign.id), &args.settings.set, *seed)?;
     if !is_headless {
         let lineage = args.with.as_deref().map(|with| Lineage {
             settings: args.settings.set.clone(),
@@ -144,8 +143,10 @@ fn rerun(args: &Replay, reader: Reader<'static>, is_headless: bool) -> Result<St
 
     let old = reader.load();
     let Rerun { recording: mut new, interruption } = Rerun::of(&old.recording, setup);
-    if interruption.is_some() || old.recording.latest().outcome().is_some() {
+    if interruption.is_some() || old.recording.run().outcome().is_some() {
         new.play_until(Player::AI, |_| false)?;
+    } else if old.recording.run().is_between_stages() {
+        new.play_until(Player::AI, |fight| fight.outcome().is_some())?;
     }
     let comparison = Comparison::of(
         &old.recording,
@@ -157,11 +158,17 @@ fn rerun(args: &Replay, reader: Reader<'static>, is_headless: bool) -> Result<St
         Writer::new(stdout(), format).whole(&new)?;
     }
     if args.json {
-        let ending = |fight: &crate::Fight| json!({ "outcome": fight.outcome(), "ticks": fight.scene().tick() });
+        let ending = |run: &crate::campaign::Run| {
+            let mut ending = json!({ "outcome": run.outcome(), "ticks": run.fight.scene().tick() });
+            if !run.campaign().is_lone() {
+                ending["stage"] = (run.position() + 1).into();
+            }
+            ending
+        };
         let report = json!({
             "ok": is_same && old.damage.is_none(), "changes": comparison.changes,
             "difference": comparison.play, "turningPoint": comparison.turn, "illegalChoice": comparison.interruption,
-            "recorded": ending(old.recording.latest()), "present": ending(new.latest()), "damage": old.damage,
+            "recorded": ending(old.recording.run()), "present": ending(new.run()), "damage": old.damage,
         });
         print(format!("{report:#}"))?;
     } else {

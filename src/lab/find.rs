@@ -24,6 +24,10 @@ impl Watches {
         }
         Ok(Self(watches))
     }
+
+    pub fn in_stage(&self, position: usize) -> Option<Watch> {
+        self.0[position]
+    }
 }
 
 /// Notes which of some things happen in a run, and what it costs.

@@ -1,12 +1,10 @@
 //! Indexes that stand in for names while a fight runs.
 
-use serde::{Deserialize, Serialize};
-
 macro_rules! index {
     ($(#[$doc:meta])* $name:ident($width:ty)) => {
         $(#[$doc])*
         #[derive(
-            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash,
         )]
         pub struct $name($width);
 

@@ -11,6 +11,7 @@ mod hooks;
 mod ids;
 pub mod limits;
 mod moment;
+mod naming;
 mod numbers;
 mod player;
 mod reserve;

@@ -3,13 +3,16 @@
 use super::describe;
 use crate::engine::{Event, RollKind, Sink};
 use crate::formula::Terms;
-use crate::model::{Content, Presence, Scene, State, Who, ZoneId};
+use crate::model::{Cause, Content, Presence, ResourceId, Scene, State, StatusId, Who, ZoneId};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub tick: u32,
     pub event: Event,
+    /// The ability, status or trigger whose effect it is.
+    pub cause: Option<Cause>,
     /// `None` for an event that other lines already tell.
     pub description: Option<String>,
     /// How everyone stands, at the end of a tick or of the fight.
@@ -40,6 +43,8 @@ impl Standings {
             hp: scene[id].hp,
             morale: scene[id].morale,
             states: scene[id].states.iter().collect(),
+            statuses: scene.statuses(id).map(|(status, held)| (status, held.stacks)).collect(),
+            resources: scene.holdings(id).collect(),
         };
         (is_end || matches!(event, Event::TickEnd)).then(|| Self {
             combatants: those(Presence::Fighting).map(standing).collect(),
@@ -57,6 +62,11 @@ pub struct Standing {
     pub hp: i32,
     pub morale: i32,
     pub states: Vec<State>,
+    /// With their stacks. Format 1 has neither these nor resources.
+    #[serde(default)]
+    pub statuses: IndexMap<StatusId, i32>,
+    #[serde(default)]
+    pub resources: IndexMap<ResourceId, i32>,
 }
 
 /// How much a line matters to someone who follows the fight.
@@ -151,16 +161,21 @@ impl Importance {
 
 impl Entry {
     /// An event without its words.
-    pub fn bare(tick: u32, event: Event) -> Self {
-        Self { tick, event, description: None, combatants: None }
+    pub fn bare(scene: &Scene, event: Event) -> Self {
+        Self { tick: scene.tick(), event, cause: scene.cause, description: None, combatants: None }
     }
 
     pub fn weight(&self) -> Weight {
-        Importance::of(&self.event).weight
+        match (&self.event, self.cause) {
+            // No hit's line tells of an effect's damage.
+            (Event::Damage { .. }, Some(_)) => Weight::Normal,
+            (event, _) => Importance::of(event).weight,
+        }
     }
 
     pub fn is_lead(&self) -> bool {
-        Importance::of(&self.event).is_lead
+        let is_choice = matches!(self.event, Event::Action { .. });
+        Importance::of(&self.event).is_lead && (is_choice || self.cause.is_none())
     }
 
     /// Everyone in the fight, if this entry lists them.
@@ -204,6 +219,6 @@ impl Sink for Scribe {
     fn emit(&mut self, scene: &Scene, event: Event) {
         let combatants = Standings::with(&event, scene);
         let description = describe(scene, self.seed, &event);
-        self.entries.push(Entry { tick: scene.tick(), event, description, combatants });
+        self.entries.push(Entry { description, combatants, ..Entry::bare(scene, event) });
     }
 }

@@ -304,3 +304,17 @@ impl Fight {
         }
     }
 }
+
+impl crate::campaign::Run {
+    /// As a fight's, but in a campaign it names the stage.
+    pub(crate) fn ending(&self) -> String {
+        let stage = format!("stage {} of {}", self.position() + 1, self.campaign().stages.len());
+        match self.outcome() {
+            _ if self.campaign().is_lone() => self.fight.ending(),
+            _ if self.is_between_stages() => format!("unfinished after {stage}"),
+            Some(outcome) if self.stage().rest.is_some() => format!("{outcome} in {stage}"),
+            Some(_) => format!("{} in {stage}", self.fight.ending()),
+            None => format!("{} of {stage}", self.fight.ending()),
+        }
+    }
+}

@@ -15,7 +15,7 @@ mod span;
 
 pub use actions::{MenuItem, Offer, aim, label, menu, offers};
 pub use entry::{Entry, Importance, KeyMoment, Scribe, Standing, Standings, Weight};
-pub use lines::describe;
+pub use lines::{describe, tell};
 pub use page::{Page, Row, sparkline};
 pub use preview::{Preview, preview};
 pub use span::Span;

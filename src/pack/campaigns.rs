@@ -38,6 +38,17 @@ impl Pack {
         })
     }
 
+    /// All that can be played: its campaigns, and then its encounters.
+    pub(crate) fn listings(&self) -> impl Iterator<Item = Listing<'_>> + Clone {
+        self.campaigns().chain(self.encounters())
+    }
+
+    /// The id of what `campaign` gives.
+    pub(crate) fn campaign_id(&self, id: Option<&str>) -> Result<&str, PackError> {
+        let campaign = self.campaigns().find(|listing| Some(listing.id) == id);
+        campaign.map_or_else(|| self.encounter_id(id), |listing| Ok(listing.id))
+    }
+
     /// The campaign with this id, or else the encounter as a campaign of one fight. Given no id,
     /// it is the only encounter.
     pub fn campaign(&self, id: Option<&str>) -> Result<Campaign, PackError> {

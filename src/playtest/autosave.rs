@@ -1,7 +1,7 @@
 //! Keeps every line of play on disk, each in a file of its own.
 
 use super::journal::{Journal, LineOfPlay, SavedFile};
-use crate::replay::{Lineage, Recording, Revision};
+use crate::replay::{Lineage, Recording, Revision, when};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
@@ -140,5 +140,5 @@ fn parting_words(old: &Recording, new: &Recording) -> String {
     };
     let step = new.step(position);
     let told = step.entries.iter().find_map(|entry| entry.description.as_deref());
-    format!("from tick {}: {}", step.tick, told.unwrap_or("another choice"))
+    format!("from {}: {}", when(step.stage, step.tick), told.unwrap_or("another choice"))
 }

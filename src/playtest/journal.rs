@@ -93,8 +93,13 @@ fn write(
 
 fn create(line: &LineOfPlay, folder: &Path) -> io::Result<SavedFile> {
     let (recording, mut bytes) = (&line.recording, Vec::new());
-    let header =
-        Header { lineage: line.lineage.clone(), branch: line.branch.clone(), ..recording.header() };
+    let jumped =
+        recording.setup.jump.as_ref().map(|jump| format!("from a jump to stage {}", jump.stage));
+    let header = Header {
+        lineage: line.lineage.clone(),
+        branch: line.branch.clone().or(jumped),
+        ..recording.header()
+    };
     Writer::new(&mut bytes, Format::Jsonl).start(&recording.setup, &header)?;
     bytes.extend(steps(recording, 0, 0)?);
 

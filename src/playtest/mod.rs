@@ -1,4 +1,4 @@
-//! One fight being played: its history, undo, edits and reloads. It knows no terminal.
+//! One fight or campaign being played: its history, undo, edits and reloads. It knows no terminal.
 
 mod autosave;
 mod example;
@@ -14,19 +14,20 @@ pub use journal::SavedFile;
 pub use reload::Reloaded;
 
 use crate::ai::{Player, Stop};
+use crate::campaign::Run;
 use crate::engine::{By, Edit, Fight};
-use crate::model::{Action, Controls, Group, Policy, Who};
+use crate::model::{Action, Controls, Encounter, Group, Policy, Who};
 use crate::replay::{Input, PlayError, Recording, Setup, Step};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Clone)]
 pub struct Playtest {
     recording: Recording,
-    /// The position being looked at, and the fight there.
+    /// The position being looked at, and the run there.
     cursor: usize,
-    fight: Fight,
-    /// Those whose turns wait for the user.
-    controlled: Group,
+    run: Run,
+    /// Whom the user has taken over or handed back, by id, which holds in every stage and version.
+    taken: HashMap<String, bool>,
     /// How a controlled turn is played when the user leaves it, and what the odds assume.
     player: Player,
     /// Cancels play, in a copy that a worker has.
@@ -42,13 +43,13 @@ pub struct Playtest {
 impl Playtest {
     /// A recording, seen at its start.
     pub fn open(recording: Recording) -> Self {
-        let player = recording.setup.encounter.played_by;
+        let player = recording.setup.campaign.played_by;
         Self {
             player,
             stop: Stop::default(),
-            fight: recording.fight_at(0),
+            run: recording.run_at(0),
             cursor: 0,
-            controlled: keyboard(&recording.setup, player.controls),
+            taken: HashMap::new(),
             gestures: BTreeSet::new(),
             undone: Vec::new(),
             original: None,
@@ -64,15 +65,15 @@ impl Playtest {
     pub fn resume(&mut self) {
         let choices = self.recording.choices(0..self.recording.end());
         let played = choices.filter(|choice| matches!(choice.act, Some((_, By::User))));
-        played.for_each(|choice| self.controlled.insert(choice.actor));
+        let actors: HashSet<_> = played.map(|choice| (choice.time().stage, choice.actor)).collect();
+        let id = |(stage, who)| self.recording.encounter_of(stage)[who].id.clone();
+        self.taken.extend(actors.into_iter().map(|actor| (id(actor), true)));
         self.seek(self.recording.end());
     }
 
-    /// The same encounter from its start, with the same combatants under the user's control.
-    pub fn restarted(&self, seed: u64) -> Self {
-        let setup = self.setup().with_seed(seed);
-        let controlled = self.controlled.within(setup.encounter.everyone().collect());
-        Self { controlled, player: self.player, ..Self::new(setup) }
+    /// Another start, with the same combatants under the user's control.
+    pub fn restarted(&self, setup: Setup) -> Self {
+        Self { taken: self.taken.clone(), player: self.player, ..Self::new(setup) }
     }
 
     pub fn recording(&self) -> &Recording {
@@ -87,8 +88,12 @@ impl Playtest {
         self.cursor
     }
 
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
     pub fn fight(&self) -> &Fight {
-        &self.fight
+        &self.run.fight
     }
 
     pub fn player(&self) -> Player {
@@ -98,22 +103,36 @@ impl Playtest {
     /// A change of whom it controls gives the keyboard those combatants.
     pub fn play_as(&mut self, player: Player) {
         if std::mem::replace(&mut self.player, player).controls != player.controls {
-            self.controlled = keyboard(self.setup(), player.controls);
+            self.taken.clear();
         }
     }
 
+    /// Whether this combatant's turns wait for the user.
     pub fn controls(&self, who: Who) -> bool {
-        self.controlled.contains(who)
+        self.controls_in(self.fight().scene().encounter(), who)
+    }
+
+    /// With no player the user watches, unless given the party.
+    fn controls_in(&self, encounter: &Encounter, who: Who) -> bool {
+        self.taken.get(&encounter[who].id).copied().unwrap_or_else(|| match self.player.controls {
+            Controls::Player => encounter.player == Some(who),
+            Controls::Party => encounter.is_controlled(who, Controls::Party),
+        })
+    }
+
+    fn controlled_in(&self, encounter: &Encounter) -> Group {
+        encounter.everyone().filter(|&who| self.controls_in(encounter, who)).collect()
     }
 
     pub fn toggle_control(&mut self, who: Who) {
-        if self.controls(who) { self.controlled.remove(who) } else { self.controlled.insert(who) }
+        self.taken.insert(self.fight().scene().encounter()[who].id.clone(), !self.controls(who));
     }
 
     /// Takes the present turn with an action, or by the policy, and plays on to the user's next turn.
+    /// Between stages, it goes on to the next.
     pub fn take_turn(&mut self, action: Option<Action>) -> Result<(), PlayError> {
-        let tick = self.fight.scene().tick();
-        match action {
+        let tick = if self.run.awaits_opening() { 0 } else { self.fight().scene().tick() };
+        match action.filter(|_| tick > 0) {
             Some(action) => self.begin(Input::Act(action, By::User))?,
             None => self.step()?,
         }
@@ -122,29 +141,39 @@ impl Playtest {
 
     /// Lets the policy or, for one who is not the user's, the AI take the present turn, and no more.
     pub fn step(&mut self) -> Result<(), PlayError> {
-        let player = match self.fight.actor().filter(|&actor| self.controls(actor)) {
+        let player = match self.fight().actor().filter(|&actor| self.controls(actor)) {
             None => Player::AI,
-            Some(actor) if actor == self.setup().encounter.hero() => self.player,
+            Some(actor) if actor == self.fight().scene().encounter().hero() => self.player,
             Some(_) => Player { controls: Controls::Party, ..self.player },
         };
-        self.begin(Input::decided(&self.fight, player, &self.stop)?)
+        self.begin(Input::next_in(&self.run, player, &self.stop)?)
     }
 
     /// Whether a turn that nobody chooses by hand may take long.
     pub fn is_slow(&self) -> bool {
-        let others = self.recording.encounter().cast.iter().map(|combatant| combatant.policy);
+        let stages = 0..self.setup().campaign.stages.len();
+        let others = stages
+            .flat_map(|stage| &self.recording.encounter_of(stage).cast)
+            .map(|combatant| combatant.policy);
         !others.chain([self.player.policy]).all(Policy::is_quick)
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<(), PlayError> {
+        self.open_stage()?;
         self.begin(Input::Edit(edit))
+    }
+
+    fn open_stage(&mut self) -> Result<(), PlayError> {
+        if self.fight().is_open() { Ok(()) } else { self.advance(Input::Open) }
     }
 
     /// Plays the AI's turns up to one of the user's or, if the user has nobody, up to `tick`.
     pub fn play_on(&mut self, tick: u32) -> Result<(), PlayError> {
-        while let Some(actor) = self.fight.actor() {
-            let scene = self.fight.scene();
-            let is_watching = !self.controlled.iter().any(|who| scene.is_fighting(who));
+        self.open_stage()?;
+        let controlled = self.controlled_in(self.fight().scene().encounter());
+        while let Some(actor) = self.fight().actor() {
+            let scene = self.fight().scene();
+            let is_watching = !controlled.iter().any(|who| scene.is_fighting(who));
             if self.controls(actor) || (is_watching && scene.tick() >= tick) {
                 break;
             }
@@ -152,7 +181,7 @@ impl Playtest {
             let before = self.recording.input(self.cursor).filter(|input| !input.is_users());
             match before.filter(|_| !self.recording.step(self.cursor).as_recorded) {
                 Some(input) => self.advance(input)?,
-                None => self.advance(Input::decided(&self.fight, Player::AI, &self.stop)?)?,
+                None => self.advance(Input::decided(self.fight(), Player::AI, &self.stop)?)?,
             }
         }
         Ok(())
@@ -168,7 +197,7 @@ impl Playtest {
 
     /// Doing again what was undone keeps what came after. Doing anything else replaces it.
     fn advance(&mut self, input: Input) -> Result<(), PlayError> {
-        let step = Step::play(&mut self.fight, input)?;
+        let step = Step::take(&mut self.run, input)?;
         // Who chose an action makes no difference to what follows from it.
         let is_repeat = |next: &Step| match (&next.input, &step.input) {
             (Input::Act(before, _), Input::Act(now, _)) => before == now && !next.as_recorded,
@@ -177,20 +206,12 @@ impl Playtest {
         if self.cursor == self.recording.end() || !is_repeat(&self.recording.step(self.cursor)) {
             self.recording.truncate(self.cursor);
             self.gestures.split_off(&self.cursor);
-            step.log();
-            self.recording.push(step, self.fight.clone());
+            step.log(self.fight().scene().encounter());
+            self.recording.push(step, self.run.clone());
         } else if step.input.is_users() {
             self.recording.claim(self.cursor);
         }
         self.cursor += 1;
         Ok(())
-    }
-}
-
-/// Those whom the keyboard plays at first. With no player the user watches, unless given the party.
-fn keyboard(setup: &Setup, controls: Controls) -> Group {
-    match controls {
-        Controls::Player => setup.encounter.player.into_iter().collect(),
-        Controls::Party => setup.encounter.controlled(controls),
     }
 }

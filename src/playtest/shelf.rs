@@ -57,6 +57,8 @@ pub struct Shelved {
     pub encounter: String,
     pub seed: u64,
     pub outcome: Option<Outcome>,
+    /// In a campaign, the position of the stage that it has reached.
+    pub stage: Option<usize>,
     pub tick: u32,
     pub saved: SystemTime,
     /// How it parts from the earlier autosaves of its fight.
@@ -64,9 +66,13 @@ pub struct Shelved {
 }
 
 impl Shelved {
-    /// Its outcome, or the tick that it has reached.
+    /// Its outcome, or the stage or tick that it has reached.
     pub fn ending(&self) -> String {
-        self.outcome.map_or_else(|| format!("tick {}", self.tick), |outcome| outcome.to_string())
+        match (self.outcome, self.stage) {
+            (Some(outcome), _) => outcome.to_string(),
+            (None, Some(stage)) => format!("stage {}", stage + 1),
+            (None, None) => format!("tick {}", self.tick),
+        }
     }
 }
 
@@ -125,10 +131,19 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
         name: Option<String>,
         #[serde(default)]
         encounters: Vec<Named>,
+        #[serde(default)]
+        campaigns: Vec<Named>,
+        #[serde(default)]
+        stages: Vec<Stage>,
+    }
+    #[derive(Deserialize)]
+    struct Stage {
+        fight: Option<String>,
     }
     #[derive(Default, Deserialize)]
     struct Last {
         r#type: String,
+        stage: Option<usize>,
         tick: u32,
         outcome: Option<Outcome>,
     }
@@ -146,8 +161,16 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
         .rsplit(|&byte| matches!(byte, b'\n' | b'\r'))
         .find_map(|line| serde_json::from_slice(line).ok())
         .unwrap_or_default();
-    let named =
-        header.pack.encounters.into_iter().find(|encounter| encounter.id == header.encounter);
+    let mut listed = header.pack.encounters.into_iter().chain(header.pack.campaigns);
+    let named = listed.find(|own| own.id == header.encounter);
+    let stages = named.as_ref().map_or(&[][..], |named| &named.stages);
+    let is_at_last_stage = last.stage.unwrap_or(0) >= stages.len();
+    let ends_in_rest = stages.last().is_some_and(|stage| stage.fight.is_none());
+    let outcome = match last.outcome {
+        Some(Outcome::Victory) if !is_at_last_stage => None,
+        None if is_at_last_stage && ends_in_rest => Some(Outcome::Victory),
+        outcome => outcome,
+    };
     Some(Shelved {
         path,
         pack: printable(&header.pack.name.unwrap_or_default()),
@@ -155,7 +178,8 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
             &named.and_then(|encounter| encounter.name).unwrap_or(header.encounter),
         ),
         seed: header.seed,
-        outcome: last.outcome,
+        outcome,
+        stage: last.stage.map(|stage| stage.saturating_sub(1)),
         tick: last
             .tick
             .saturating_add((last.r#type == EventKind::TickEnd.to_string()).into())

@@ -3,13 +3,11 @@
 use super::{Choice, Input, codec};
 use crate::engine::Fight;
 use crate::model::Encounter;
-use crate::narrate::Entry;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub const TYPE: &str = "actions";
-/// The fields of an `action` that follow from where it comes.
-const IMPLIED: [&str; 3] = ["type", "tick", "actorId"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename = "actions")]
@@ -32,10 +30,8 @@ impl Abridged {
             }));
         }
         let choices = distinct.into_iter().map(|(action, by)| {
-            let event = Input::Act(action, by).event(encounter.hero());
-            let line = codec::encode(&Entry::bare(0, event), encounter);
-            let mut fields = line.as_object().cloned().unwrap_or_default();
-            fields.retain(|key, _| !IMPLIED.contains(&key.as_str()));
+            let mut fields = codec::encode_input(&Input::Act(action, by), encounter);
+            fields.shift_remove("type");
             fields
         });
         Self { tick: run.first().map_or(0, |first| first.tick), choices: choices.collect(), order }
@@ -49,12 +45,9 @@ impl Abridged {
         if tick != now {
             return Err(format!("it starts in tick {tick}, and the fight is in tick {now}"));
         }
-        let implied =
-            ["action".into(), tick.into(), encounter[encounter.hero()].id.as_str().into()];
         let input = |mut fields: Map<String, Value>| {
-            fields.extend(IMPLIED.map(String::from).into_iter().zip(implied.clone()));
-            let entry = codec::decode(&fields.into(), encounter)?;
-            Input::of(&entry.event).map(|(_, input)| input).ok_or_else(String::new)
+            fields.insert("type".into(), "action".into());
+            codec::decode_input(fields, encounter)
         };
         let inputs = choices.into_iter().map(input).collect::<Result<Vec<_>, _>>()?;
         let all = order.into_iter().map(|place| inputs.get(place).cloned());

@@ -1,5 +1,6 @@
 //! The few bytes that are kept of each step.
 
+use crate::campaign::Run;
 use crate::engine::By;
 use crate::model::{Action, Who};
 use crate::narrate::KeyMoment;
@@ -10,18 +11,43 @@ const BLOCK: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
+    /// The position of its stage.
+    pub stage: u32,
+    /// 0 for an opening.
     pub tick: u32,
     /// Whose turn it was.
     pub actor: Who,
-    /// `None` for an edit.
+    /// `None` for an edit or an opening.
     pub act: Option<(Action, By)>,
     /// The gravest in the step.
     pub key_moment: Option<KeyMoment>,
 }
 
+/// A tick of a stage. No step comes at an earlier one than the step before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time {
+    pub stage: usize,
+    pub tick: u32,
+}
+
+impl Time {
+    pub fn of(run: &Run) -> Self {
+        let tick = if run.fight.is_open() { run.fight.scene().tick() } else { 0 };
+        Self { stage: run.position(), tick }
+    }
+}
+
 impl Choice {
     pub fn is_users(self) -> bool {
-        !matches!(self.act, Some((_, By::Ai)))
+        !self.is_opening() && !matches!(self.act, Some((_, By::Ai)))
+    }
+
+    pub fn is_opening(self) -> bool {
+        self.tick == 0
+    }
+
+    pub fn time(self) -> Time {
+        Time { stage: self.stage as usize, tick: self.tick }
     }
 }
 

@@ -1,82 +1,34 @@
-//! Entries as JSON. In memory things are indexes; in a file they are the pack's ids.
+//! Steps and their entries as the JSON lines of a replay.
 
+use super::{Input, Step};
 use crate::engine::Event;
-use crate::model::Encounter;
+use crate::model::{Cause, Encounter, TriggerId};
 use crate::narrate::{Entry, Standings, Weight};
 use crate::text::printable;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-#[derive(Clone, Copy)]
-enum Names {
-    Combatants,
-    Zones,
-    Resources,
+/// The fields of an action's or an edit's line that follow from where it comes.
+const IMPLIED: [&str; 2] = ["tick", "actorId"];
+
+pub fn lines(step: &Step, encounter: &Encounter) -> Vec<Value> {
+    step.entries.iter().map(|entry| encode(entry, step.stage, encounter)).collect()
 }
 
-impl Names {
-    /// The names that the values under a key are taken from.
-    fn under(key: &str) -> Option<Self> {
-        match key {
-            "id" | "actorId" | "targetId" | "attackerId" | "interceptorId" | "entityId"
-            | "defeatedBy" | "exposedIds" | "fallen" | "escaped" => Some(Self::Combatants),
-            "zoneId" | "fromZoneId" | "defeatZoneId" => Some(Self::Zones),
-            "resource" => Some(Self::Resources),
-            _ => None,
-        }
-    }
-
-    fn all(self, encounter: &Encounter) -> impl Iterator<Item = &str> {
-        (0..).map_while(move |index| self.get(encounter, index))
-    }
-
-    fn get(self, encounter: &Encounter, index: usize) -> Option<&str> {
-        Some(match self {
-            Self::Combatants => &encounter.cast.get(index)?.id,
-            Self::Zones => &encounter.map.zones.get(index)?.id,
-            Self::Resources => &encounter.rules.resources.get(index)?.name,
-        })
-    }
-}
-
-/// Whether an index means the same in both.
-pub fn have_same_ids(one: &Encounter, other: &Encounter) -> bool {
-    [Names::Combatants, Names::Zones, Names::Resources]
-        .into_iter()
-        .all(|names| names.all(one).eq(names.all(other)))
-}
-
-/// Visits every scalar, with the names that it is one of, if any.
-fn visit(
-    value: &mut Value,
-    names: Option<Names>,
-    each: &mut impl FnMut(&mut Value, Option<Names>),
-) {
-    match value {
-        Value::Object(fields) => {
-            fields.iter_mut().for_each(|(key, field)| visit(field, Names::under(key), each))
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| visit(item, names, each)),
-        _ => each(value, names),
-    }
-}
-
-pub fn encode(entry: &Entry, encounter: &Encounter) -> Value {
-    let mut line = json!(entry.event);
+fn encode(entry: &Entry, stage: Option<usize>, encounter: &Encounter) -> Value {
+    let (mut line, standings) = encounter.naming(|| (json!(entry.event), json!(entry.combatants)));
     if let Value::Object(fields) = &mut line {
         fields.shift_insert(1, "tick".into(), entry.tick.into());
-        if let Value::Object(standings) = json!(entry.combatants) {
+        if let Some(stage) = stage {
+            fields.shift_insert(1, "stage".into(), (stage + 1).into());
+        }
+        if let Value::Object(standings) = standings {
             fields.extend(standings);
         }
     }
-    visit(&mut line, None, &mut |value, names| {
-        if let Some(name) = names
-            .zip(value.as_u64())
-            .and_then(|(names, index)| names.get(encounter, index as usize))
-        {
-            *value = name.into();
-        }
-    });
+    if let Some(cause) = entry.cause {
+        line["cause"] = cause.id(&encounter.rules.content).into();
+    }
     if let Event::Defeated { who, by, .. } = entry.event {
         line["entityName"] = encounter[who].name.as_str().into();
         line["defeatedByName"] = encounter[by].name.as_str().into();
@@ -94,28 +46,52 @@ pub fn decode(line: &Value, encounter: &Encounter) -> Result<Entry, String> {
         tick: u32,
         #[serde(flatten)]
         event: Event,
+        cause: Option<String>,
         description: Option<String>,
     }
 
-    // Serde would also read a struct from a list, whose ids would then go unchecked.
-    if line["combatants"].as_array().is_some_and(|all| !all.iter().all(Value::is_object)) {
-        return Err("each of its `combatants` should be an object".into());
+    let mut line = line.clone();
+    make_printable(&mut line);
+    let read = || {
+        let combatants =
+            line.get("combatants").map(|_| Standings::deserialize(&line)).transpose()?;
+        let Line { tick, event, cause, description } = Line::deserialize(&line)?;
+        let cause = cause.and_then(|id| cause_named(&id, encounter));
+        Ok(Entry { tick, event, cause, description, combatants })
+    };
+    encounter.naming(read).map_err(|error: serde_json::Error| error.to_string())
+}
+
+/// An action or an edit, whenever it is made and whoever's turn it is.
+pub fn encode_input(input: &Input, encounter: &Encounter) -> Map<String, Value> {
+    let line = encounter.naming(|| json!(input.event(encounter.hero())));
+    let mut fields = line.as_object().cloned().unwrap_or_default();
+    fields.retain(|key, _| !IMPLIED.contains(&key.as_str()));
+    fields
+}
+
+pub fn decode_input(
+    mut fields: Map<String, Value>,
+    encounter: &Encounter,
+) -> Result<Input, String> {
+    let anyone = encounter[encounter.hero()].id.as_str();
+    fields.extend(IMPLIED.map(String::from).into_iter().zip([json!(0), json!(anyone)]));
+    let entry = decode(&fields.into(), encounter)?;
+    Input::of(&entry.event).map(|(_, input)| input).ok_or_else(|| "it is no choice".into())
+}
+
+fn cause_named(id: &str, encounter: &Encounter) -> Option<Cause> {
+    let content = &encounter.rules.content;
+    let trigger = content.triggers.iter().position(|own| own.id == id).map(TriggerId::at);
+    let ability = content.ability_named(id).map(Cause::Ability);
+    ability.or(content.status_named(id).map(Cause::Status)).or(trigger.map(Cause::Trigger))
+}
+
+fn make_printable(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(make_printable),
+        Value::Array(items) => items.iter_mut().for_each(make_printable),
+        Value::String(text) => *text = printable(text),
+        _ => {}
     }
-    let (mut line, mut stranger) = (line.clone(), None);
-    visit(&mut line, None, &mut |value, names| match (names, value.as_str()) {
-        (Some(names), name) => match names.all(encounter).position(|known| Some(known) == name) {
-            Some(index) => *value = index.into(),
-            None => stranger = Some(value.to_string()),
-        },
-        (None, Some(text)) => *value = printable(text).into(),
-        (None, None) => {}
-    });
-    if let Some(name) = stranger {
-        return Err(format!("the fight has no {}", printable(&name)));
-    }
-    let combatants = line.get("combatants").map(|_| Standings::deserialize(&line)).transpose();
-    let combatants = combatants.map_err(|error| error.to_string())?;
-    let Line { tick, event, description } =
-        Line::deserialize(line).map_err(|error| error.to_string())?;
-    Ok(Entry { tick, event, description, combatants })
 }

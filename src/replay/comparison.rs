@@ -2,14 +2,14 @@
 
 use super::difference::Scrutiny;
 use super::recording::Watcher;
-use super::{Difference, Playback, Recording, Step, codec};
+use super::{Difference, Playback, Recording, Step, codec, when};
 use crate::ai::Stop;
 use crate::engine::{Event, EventKind};
-use crate::model::{Action, Encounter, Scene};
+use crate::model::{Action, At, Encounter, Scene};
 use crate::narrate::{Importance, Standings};
 use crate::text::abridged;
 use serde::Serialize;
-use serde_json::Value;
+
 use std::fmt;
 
 pub struct Comparison {
@@ -30,6 +30,9 @@ pub struct Comparison {
 pub struct TurningPoint {
     #[serde(skip)]
     pub position: usize,
+    /// Counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<usize>,
     pub tick: u32,
     pub recorded: String,
     pub present: String,
@@ -37,7 +40,8 @@ pub struct TurningPoint {
 
 impl fmt::Display for TurningPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "tick {}: was \"{}\", now \"{}\"", self.tick, self.recorded, self.present)
+        let when = when(self.stage.map(|stage| stage - 1), self.tick);
+        write!(f, "{when}: was \"{}\", now \"{}\"", self.recorded, self.present)
     }
 }
 
@@ -54,25 +58,35 @@ impl Comparison {
         interruption: Option<String>,
         stop: &Stop,
     ) -> Self {
-        let [before, after] = [old, new].map(Recording::encounter);
         let (mut numbers, mut play, mut turn) = (None, None, None);
-        let is_comparable = codec::have_same_ids(before, after);
+        let mut stages = 0..=old.run().position().min(new.run().position());
+        let is_comparable =
+            stages.all(|own| old.encounter_of(own).has_same_ids(new.encounter_of(own)));
+        // An opening that only one of them has is a difference, and what follows it is still in step.
+        let opens = [old, new].map(|own| own.choice(0).is_some_and(|first| first.is_opening()));
+        let skipped = opens.map(|has_one| usize::from(has_one && opens != [true; 2]));
+        if skipped != [0; 2] && old.end().min(new.end()) > 0 {
+            let [was, is] = [old, new].map(|own| codec::lines(&own.step(0), own.encounter_at(0)));
+            play = Difference::among(&was, &is, Scrutiny::Play).map(|(_, found)| found);
+            numbers.clone_from(&play);
+        }
         // Outlines are quick, and show which steps are worth telling in full.
-        let [mut outlined, mut told] = [(); 2].map(|()| [old, new].map(|own| own.playback(0)));
-        for position in (0..old.end().min(new.end())).take_while(|_| !stop.is_set()) {
+        let [mut outlined, mut told] =
+            [(); 2].map(|()| [old.playback(skipped[0]), new.playback(skipped[1])]);
+        let pairs = (skipped[0]..old.end()).zip(skipped[1]..new.end());
+        for (old_position, position) in pairs.take_while(|_| !stop.is_set()) {
+            let (before, after) = (old.encounter_at(old_position), new.encounter_at(position));
             if let [Some(was), Some(is)] = outlined.each_mut().map(outline) {
                 let has_same_course = || course(&was, before).eq(course(&is, after));
                 if (is_comparable && was == is) || (play.is_some() && has_same_course()) {
                     continue;
                 }
             }
-            told.iter_mut().for_each(|playback| playback.skip_to(position));
+            told[0].skip_to(old_position);
+            told[1].skip_to(position);
             let [Some(was), Some(is)] = &told.each_mut().map(Playback::next) else { break };
             if play.is_none() {
-                let [was, is] =
-                    [(was, before), (is, after)].map(|(step, encounter)| -> Vec<Value> {
-                        step.entries.iter().map(|entry| codec::encode(entry, encounter)).collect()
-                    });
+                let (was, is) = (codec::lines(was, before), codec::lines(is, after));
                 let first = |scrutiny| {
                     Difference::among(&was, &is, scrutiny)
                         .map(|(_, found)| Difference { position, ..found })
@@ -85,14 +99,14 @@ impl Comparison {
                 break;
             }
         }
-        let changes = new.setup.pack.changes_in(&new.setup.encounter.id, &old.setup.pack);
+        let changes = new.setup.pack.changes_in(&new.setup.campaign.id, &old.setup.pack);
         Self {
             changes,
             numbers,
             play,
             turn,
             interruption,
-            endings: [old, new].map(|recording| recording.latest().ending()),
+            endings: [old, new].map(|recording| recording.run().ending()),
         }
     }
 
@@ -113,7 +127,10 @@ impl Comparison {
         match (&self.turn, &self.play, &self.interruption) {
             (Some(turn), ..) => format!("The fight turns in {turn}"),
             (.., Some(reason)) => format!("Stopped at {reason}"),
-            (_, Some(first), _) => format!("Only amounts differ, from tick {}", first.tick),
+            (_, Some(first), _) => {
+                let stage = first.stage.map(|stage| stage.saturating_sub(1) as usize);
+                format!("Only amounts differ, from {}", when(stage, first.tick as u32))
+            }
             _ => "The fight plays the same".into(),
         }
     }
@@ -155,7 +172,7 @@ fn course<'a>(outline: &'a Outline, encounter: &'a Encounter) -> impl Iterator<I
 }
 
 /// An event's kind, who and where it concerns, and how it fell.
-type Gist<'a> = (EventKind, [Option<&'a str>; 2], u8);
+type Gist<'a> = (EventKind, [Option<&'a str>; 3], u8);
 
 /// What an event comes to for the course of a fight, if anything.
 fn gist<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<Gist<'a>> {
@@ -164,12 +181,20 @@ fn gist<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<Gist<'a>> {
         Event::Action { action: Action::Disengage { to } | Action::Move { to }, .. } => {
             (Some(encounter.map[to].id.as_str()), 0)
         }
+        Event::Action { action: Action::Use { at: At::One(target), .. }, .. } => {
+            (Some(id(target)), 0)
+        }
+        Event::Action { action: Action::Use { at: At::Zone(zone), .. }, .. } => {
+            (Some(encounter.map[zone].id.as_str()), 0)
+        }
         Event::Action { action, .. } => (None, action.verb() as u8),
         Event::Roll { target, success, .. } => (target.map(id), success.into()),
         Event::FightEnd { outcome, .. } => (None, outcome as u8),
         _ => (None, 0),
     };
-    let gist = (event.kind(), [event.subject().map(id), object], variety);
+    let ability = if let Event::Action { action, .. } = event { action.ability() } else { None };
+    let ability = ability.map(|ability| encounter.rules.content[ability].id.as_str());
+    let gist = (event.kind(), [event.subject().map(id), object, ability], variety);
     Importance::of(event).sets_course.then_some(gist)
 }
 
@@ -198,5 +223,12 @@ fn turning_point(position: usize, steps: [(&Step, &Encounter); 2]) -> Option<Tur
         })
         .unwrap_or_default()
     });
-    Some(TurningPoint { position, tick: steps[1].0.tick, recorded, present })
+    let Step { stage, tick, .. } = *steps[1].0;
+    Some(TurningPoint {
+        position,
+        stage: stage.map(|stage| stage + 1),
+        tick: tick.max(1),
+        recorded,
+        present,
+    })
 }

@@ -6,8 +6,8 @@ use serde_json::Value;
 use std::fmt;
 
 /// Words may change between releases, and names between versions of a pack.
-const WORDS: [&str; 6] =
-    ["description", "priority", "name", "detail", "entityName", "defeatedByName"];
+const WORDS: [&str; 7] =
+    ["description", "text", "priority", "name", "detail", "entityName", "defeatedByName"];
 /// How a result came about, as against what it was.
 const WORKINGS: [&str; 6] = ["terms", "chance", "roll", "threshold", "by", "damage"];
 
@@ -27,6 +27,9 @@ pub struct Difference {
     /// How many steps come before it.
     #[serde(skip)]
     pub position: usize,
+    /// Counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<u64>,
     pub tick: u64,
     pub combatant: Option<String>,
     pub event: String,
@@ -49,6 +52,7 @@ impl Difference {
         Some(Self {
             line: None,
             position: 0,
+            stage: either["stage"].as_u64(),
             tick: either["tick"].as_u64().unwrap_or(0),
             combatant: owner.or(subject).map(String::from),
             event: either["type"].as_str().unwrap_or_default().into(),
@@ -89,14 +93,17 @@ fn first<'a>(
     match (was, is) {
         _ if was == is => None,
         (Value::Object(old), Value::Object(new)) => {
+            let is_event = was["type"].is_string();
             let is_ignored = |key: &str| {
-                WORDS.contains(&key)
-                    || (key == "terms" && term_values(was) == term_values(is))
-                    || (scrutiny == Scrutiny::Play && WORKINGS.contains(&key))
+                // A status or a resource may have any name, but has a number and is in no event's top level.
+                (WORDS.contains(&key) && !was[key].is_number() && !is[key].is_number())
+                    || (is_event && key == "terms" && term_values(was) == term_values(is))
+                    || (is_event && scrutiny == Scrutiny::Play && WORKINGS.contains(&key))
             };
             old.keys().chain(new.keys()).filter(|key| !is_ignored(key)).find_map(|key| {
                 let (path, owner, old, new) = first(&was[key], &is[key], scrutiny)?;
-                let path = if owner.is_some() { path } else { format!("{key}{path}") };
+                let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+                let path = if owner.is_some() { path } else { format!("{key}{dot}{path}") };
                 Some((path, owner.or(was["id"].as_str()), old, new))
             })
         }
@@ -125,10 +132,11 @@ impl fmt::Display for Difference {
             if value.is_null() { "nothing".into() } else { value.to_string().replace('"', "") }
         };
         let line = self.line.map(|line| format!("line {line}, ")).unwrap_or_default();
+        let stage = self.stage.map(|stage| format!("stage {stage}, ")).unwrap_or_default();
         let combatant = self.combatant.as_ref().map(|id| format!(", {id}")).unwrap_or_default();
         let Self { tick, event, field, recorded, present, .. } = self;
         let text = format!(
-            "{line}tick {tick}{combatant}, {field} of {event}: recorded {}, now {}",
+            "{line}{stage}tick {tick}{combatant}, {field} of {event}: recorded {}, now {}",
             show(recorded),
             show(present)
         );

@@ -1,7 +1,8 @@
 //! The first line of a replay.
 
-use super::Setup;
-use crate::model::{Controls, Encounter, Player, Policy};
+use super::{Jump, Setup};
+use crate::campaign::Campaign;
+use crate::model::{Controls, Player, Policy};
 use crate::pack::{Origin, Pack, PackError, Setting};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,7 +18,10 @@ pub struct Header<P = Value> {
     #[serde(default = "first_ai")]
     pub ai: u32,
     pub seed: u64,
+    /// The id of an encounter or of a campaign.
     pub encounter: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jump: Option<Jump>,
     /// The side whose victory is counted.
     pub party: Option<String>,
     pub order: Vec<String>,
@@ -58,8 +62,8 @@ impl Lineage {
     }
 
     /// The pack's player, with what was asked for instead.
-    pub fn player(&self, encounter: &Encounter) -> Player {
-        let Player { controls, policy } = encounter.played_by;
+    pub fn player(&self, campaign: &Campaign) -> Player {
+        let Player { controls, policy } = campaign.played_by;
         Player {
             controls: self.controls.unwrap_or(controls),
             policy: self.policy.unwrap_or(policy),
@@ -69,13 +73,14 @@ impl Lineage {
 
 impl Header {
     pub fn of(setup: &Setup) -> Self {
-        let Setup { pack, encounter, seed } = setup;
+        let Setup { pack, campaign, seed, jump } = setup;
         Self {
             tick: 0,
             format: FORMAT,
             ai: crate::ai::VERSION,
             seed: *seed,
-            encounter: encounter.id.clone(),
+            encounter: campaign.id.clone(),
+            jump: jump.clone(),
             party: Some(setup.party().into()),
             order: setup.order(),
             complete: false,
@@ -89,8 +94,9 @@ impl Header {
     pub fn setup(&self) -> Result<Setup, PackError> {
         let pack = Pack::from_json(&self.pack, "the replay's pack")?;
         let setup = Setup::adjusted(&pack, Some(&self.encounter), &self.settings, self.seed)?;
+        let setup = Setup { jump: self.jump.clone(), ..setup };
         // Format 1 names no party: it was the player's side, or else the first combatant's.
-        let encounter = &setup.encounter;
+        let encounter = setup.encounter();
         let leader = encounter.cast.get(encounter.player.unwrap_or_default().index());
         let side = leader.map(|leader| &*encounter.sides[leader.start.side.index()]);
         Ok(setup.with_party(self.party.as_deref().or(side).unwrap_or_default()))

@@ -1,21 +1,25 @@
 //! Goes forward through a recording, and makes its events again.
 
 use super::adopt::adopt;
+use super::step::stage_of;
 use super::{Recording, Step};
-use crate::engine::{Event, Fight, Sink};
+use crate::campaign::Run;
+use crate::engine::{Event, Sink};
+use crate::formula::Terms;
+use crate::model::Scene;
 use crate::narrate::{Entry, Scribe};
 
 /// Iterates over the steps, with their events and words.
 pub struct Playback<'a> {
     recording: &'a Recording,
     position: usize,
-    /// The fight at the position that it has reached.
-    pub fight: Fight,
+    /// The run at the position that it has reached.
+    pub run: Run,
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(recording: &'a Recording, position: usize, fight: Fight) -> Self {
-        Self { recording, position, fight }
+    pub(super) fn new(recording: &'a Recording, position: usize, run: Run) -> Self {
+        Self { recording, position, run }
     }
 
     pub fn skip_to(&mut self, position: usize) {
@@ -28,21 +32,28 @@ impl<'a> Playback<'a> {
         let input = recording.input(position)?;
         self.position += 1;
         if let Some(step) = recording.whole(position).filter(|step| step.as_recorded) {
-            adopt(&mut self.fight, step);
+            adopt(&mut self.run, step);
             return Some(step);
         }
         // It was played from this very moment before, so it cannot fail.
-        _ = input.apply(&mut self.fight, sink);
+        _ = input.apply(&mut self.run, sink);
         None
     }
 
     /// The next step's events without their words, which is much quicker.
     pub fn events(&mut self) -> Vec<Entry> {
-        let (tick, mut events) = (self.fight.scene().tick(), Vec::<Event>::new());
-        match self.pass(&mut events) {
-            Some(step) => step.entries.clone(),
-            None => events.into_iter().map(|event| Entry::bare(tick, event)).collect(),
-        }
+        let mut events = Wordless(Vec::new());
+        self.pass(&mut events).map_or(events.0, |step| step.entries.clone())
+    }
+}
+
+struct Wordless(Vec<Entry>);
+
+impl Sink for Wordless {
+    type Terms = Terms;
+
+    fn emit(&mut self, scene: &Scene, event: Event) {
+        self.0.push(Entry::bare(scene, event));
     }
 }
 
@@ -50,15 +61,21 @@ impl Iterator for Playback<'_> {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let choice = self.recording.choice(self.position)?;
-        let (input, mut scribe) =
-            (self.recording.input(self.position)?, Scribe::new(self.fight.seed()));
-        Some(self.pass(&mut scribe).cloned().unwrap_or(Step {
+        let (recording, position) = (self.recording, self.position);
+        if let Some(step) = recording.whole(position) {
+            self.pass(&mut ());
+            return Some(Step::clone(step));
+        }
+        let (choice, input) = (recording.choice(position)?, recording.input(position)?);
+        let mut scribe = Scribe::new(self.run.fight.seed());
+        self.pass(&mut scribe);
+        Some(Step {
+            stage: stage_of(&self.run),
             tick: choice.tick,
             actor: choice.actor,
             input,
             entries: scribe.entries,
             as_recorded: false,
-        }))
+        })
     }
 }

@@ -5,11 +5,13 @@ use super::adopt::adopt;
 use super::difference::Scrutiny;
 use super::header::FORMAT;
 use super::lines::{Damage, JsonLine, JsonLines};
+use super::step::stage_of;
 use super::{Difference, Header, Input, Lineage, Recording, Setup, Step, codec};
 use crate::ai::{self, Player, Stop};
-use crate::engine::{By, EventKind, Fight};
-use crate::model::limits;
-use crate::narrate::describe;
+use crate::campaign::Run;
+use crate::engine::{By, EventKind};
+use crate::model::{Who, limits};
+use crate::narrate::tell;
 use crate::pack::PackError;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,8 +45,8 @@ pub struct Replay {
 pub struct Reader<'a> {
     pub setup: Setup,
     lineage: Option<Lineage>,
-    /// The fight after the steps read so far.
-    pub fight: Fight,
+    /// The run after the steps read so far.
+    pub run: Run,
     /// The first place where today's rules give something else.
     pub difference: Option<Difference>,
     pub damage: Option<Damage>,
@@ -83,7 +85,7 @@ impl<'a> Reader<'a> {
         let difference =
             Difference::between(&order(header.order), &order(setup.order()), Scrutiny::Exact);
         let mut reader = Self {
-            fight: setup.fight(),
+            run: setup.run(),
             setup,
             lineage: header.lineage,
             difference: difference
@@ -123,11 +125,11 @@ impl<'a> Reader<'a> {
         while !stop.is_set()
             && let Some(step) = self.next()
         {
-            recording.push(step, self.fight.clone());
+            recording.push(step, self.run.clone());
             // The rest of an abridged line needs no events.
             if !self.abridged.0.is_empty() {
                 let played = self.abridged.0.drain(..).try_for_each(|input| recording.play(input));
-                (self.fight, self.position) = (recording.latest().clone(), recording.end());
+                (self.run, self.position) = (recording.run().clone(), recording.end());
                 played.unwrap_or_else(|error| self.refuse_abridged(error));
             }
         }
@@ -146,11 +148,11 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The lines of the next step: an action or edit, and all up to the one after.
+    /// The lines of the next step: the one that starts it, and all up to the next that starts one.
     fn group(&mut self) -> Option<Vec<JsonLine>> {
         let mut group = vec![self.ahead.take()?];
         while let Some(line) = self.line() {
-            if matches!(line.value["type"].as_str(), Some("action" | "edit" | abridged::TYPE)) {
+            if is_choice(&line.value) || is_stage_start(&line.value) {
                 self.ahead = Some(line);
                 break;
             }
@@ -159,32 +161,58 @@ impl<'a> Reader<'a> {
         Some(group)
     }
 
+    /// Plays an opening of which the file has no line, so that it goes straight to a choice.
+    fn unrecorded_opening(&mut self) -> Option<Step> {
+        let JsonLine { number, value } = self.ahead.as_ref()?;
+        if self.run.fight.is_open() || !is_choice(value) {
+            return None;
+        }
+        let step = Step::take(&mut self.run, Input::Open).ok()?;
+        let present = codec::lines(&step, self.run.fight.scene().encounter());
+        if let Some(difference) = Difference::between(value, present.first()?, Scrutiny::Exact) {
+            self.difference.get_or_insert(Difference { line: Some(*number), ..difference });
+        }
+        self.position += 1;
+        Some(step)
+    }
+
+    /// The input that a step's first line stands for, with its tick and whose turn it was.
+    fn input(&self, line: &Value, before: &Run) -> Result<(u32, Who, Input), String> {
+        let encounter = before.fight.scene().encounter();
+        if before.fight.outcome().is_some() {
+            return Err("it comes after the end of the fight".into());
+        } else if !is_choice(line) && (self.position == 0 || !before.fight.is_open()) {
+            return Ok((0, encounter.hero(), Input::Open));
+        } else if is_stage_start(line) {
+            return Err("it comes before the end of the fight".into());
+        }
+        let lead = codec::decode(line, encounter)?;
+        let (actor, input) = Input::of(&lead.event).ok_or("an action or an edit should be here")?;
+        // The steps of a recording keep to the order of time, whatever a file says.
+        Ok((lead.tick.max(before.fight.scene().tick()), actor, input))
+    }
+
     fn step(&mut self, group: Vec<JsonLine>) -> Result<Step, Damage> {
         let (numbers, recorded): (Vec<_>, Vec<_>) =
             group.into_iter().map(|line| (line.number, line.value)).unzip();
         let damage = |index: usize, reason: String| Damage { line: numbers[index], reason };
-        if self.fight.outcome().is_some() {
-            return Err(damage(0, "it comes after the end of the fight".into()));
+        let mut before = self.run.clone();
+        if is_stage_start(&recorded[0]) {
+            before.advance();
         }
-        let lead = codec::decode(&recorded[0], self.fight.scene().encounter())
-            .map_err(|reason| damage(0, reason))?;
-        let (actor, input) = Input::of(&lead.event)
-            .ok_or_else(|| damage(0, "an action or an edit should be here".into()))?;
+        let (tick, actor, input) =
+            self.input(&recorded[0], &before).map_err(|reason| damage(0, reason))?;
 
-        let mut after = self.fight.clone();
+        let mut after = before.clone();
         // Another AI's choices are taken as given.
         let asked = if self.ai == ai::VERSION && matches!(input, Input::Act(_, By::Ai)) {
-            Input::auto(&after, Player::AI)
+            Input::auto(&after.fight, Player::AI)
         } else {
             Ok(input.clone())
         };
-        let played = asked.and_then(|input| Step::play(&mut after, input));
+        let played = asked.and_then(|input| Step::take(&mut after, input));
         let mut present: Vec<_> = match &played {
-            Ok(step) => step
-                .entries
-                .iter()
-                .map(|entry| codec::encode(entry, after.scene().encounter()))
-                .collect(),
+            Ok(step) => codec::lines(step, after.fight.scene().encounter()),
             Err(error) => vec![json!({ "type": format!("refused ({error})") })],
         };
         if self.format < FORMAT {
@@ -204,22 +232,23 @@ impl<'a> Reader<'a> {
         };
 
         // An edit may add a combatant that the later lines name.
-        let scene =
-            if matches!(input, Input::Edit(_)) { after.scene() } else { self.fight.scene() };
+        let scene = if matches!(input, Input::Edit(_)) { &after } else { &before }.fight.scene();
         let decode = |(index, line)| {
             let mut entry =
                 codec::decode(line, scene.encounter()).map_err(|reason| damage(index, reason))?;
-            entry.description =
-                entry.description.or_else(|| describe(scene, self.setup.seed, &entry.event));
+            entry.description = entry
+                .description
+                .or_else(|| tell(scene, before.fight.seed(), &entry.event, entry.cause));
             Ok(entry)
         };
         let entries = recorded.iter().enumerate().map(decode).collect::<Result<_, Damage>>()?;
         let line = numbers.get(index).or(numbers.last()).copied();
         self.difference.get_or_insert(Difference { line, position: self.position, ..difference });
-        let step = Step { tick: lead.tick, actor, input, entries, as_recorded: true };
-        let mut adopted = self.fight.clone();
+        let step =
+            Step { stage: stage_of(&before), tick, actor, input, entries, as_recorded: true };
+        let mut adopted = before.clone();
         adopt(&mut adopted, &step);
-        if adopted.scene().fighters().len() < scene.fighters().len() {
+        if adopted.fight.scene().fighters().len() < scene.fighters().len() {
             return Err(damage(0, "this edit cannot be made here".into()));
         }
         Ok(self.accept(step, adopted))
@@ -230,12 +259,12 @@ impl<'a> Reader<'a> {
         while self.abridged.0.is_empty() {
             let line = self.ahead.take_if(|line| line.value["type"] == abridged::TYPE)?;
             (self.abridged.1, self.ahead) = (line.number, self.line());
-            match Abridged::read(&line.value, &self.fight) {
+            match Abridged::read(&line.value, &self.run.fight) {
                 Ok(inputs) => self.abridged.0 = inputs.into(),
                 Err(reason) => self.refuse_abridged(reason),
             }
         }
-        let step = Step::play(&mut self.fight, self.abridged.0.pop_front()?);
+        let step = Step::take(&mut self.run, self.abridged.0.pop_front()?);
         self.position += 1;
         step.map_err(|error| self.refuse_abridged(error)).ok()
     }
@@ -245,11 +274,19 @@ impl<'a> Reader<'a> {
         (self.ahead, self.abridged) = Default::default();
     }
 
-    fn accept(&mut self, step: Step, after: Fight) -> Step {
-        self.fight = after;
+    fn accept(&mut self, step: Step, after: Run) -> Step {
+        self.run = after;
         self.position += 1;
         step
     }
+}
+
+fn is_choice(line: &Value) -> bool {
+    matches!(line["type"].as_str(), Some("action" | "edit" | abridged::TYPE))
+}
+
+fn is_stage_start(line: &Value) -> bool {
+    line["type"] == <&str>::from(EventKind::StageStart)
 }
 
 /// Fields that an earlier format did not have are no difference.
@@ -270,11 +307,11 @@ impl Iterator for Reader<'_> {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        if let Some(step) = self.abridged_step() {
+        if let Some(step) = self.unrecorded_opening().or_else(|| self.abridged_step()) {
             return Some(step);
         }
         let Some(group) = self.group() else {
-            if self.is_complete && self.fight.outcome().is_none() {
+            if self.is_complete && self.run.outcome().is_none() {
                 self.damage.get_or_insert(self.lines.damage("the file is cut off after it"));
             }
             return None;

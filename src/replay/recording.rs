@@ -1,8 +1,9 @@
-//! A fight from its start, held as its choices and some checkpoints.
+//! A fight or a whole campaign from its start, held as its choices and some checkpoints.
 
-use super::choices::{Choice, Choices};
+use super::choices::{Choice, Choices, Time};
 use super::{Header, Input, PlayError, Playback, Setup, Step};
 use crate::ai::{self, Player, Stop};
+use crate::campaign::Run;
 use crate::engine::{By, Event, Fight, Refusal, Sink};
 use crate::model::{Encounter, Scene};
 use crate::narrate::KeyMoment;
@@ -29,10 +30,12 @@ pub struct Recording {
     /// The version of the earliest AI whose choices it holds.
     pub ai: u32,
     choices: Choices,
-    /// The steps that a choice does not give again: edits, and those that are as recorded.
+    /// The steps that a choice does not give again: edits, openings, and those that are as recorded.
     whole: Arc<BTreeMap<usize, Arc<Step>>>,
-    /// The fight at each multiple of `spacing`.
-    checkpoints: Vec<Arc<Fight>>,
+    /// Each stage's encounter, as its edits have left it.
+    encounters: Vec<Arc<Encounter>>,
+    /// The run at each multiple of `spacing`.
+    checkpoints: Vec<Arc<Run>>,
     spacing: usize,
     /// The first position of each stretch that was played without a cut, and its first stamp.
     stretches: Vec<(usize, u64)>,
@@ -40,9 +43,9 @@ pub struct Recording {
     claims: usize,
     /// The steps that were looked at lately, by the stamp of the moment after each.
     remembered: Arc<Mutex<HashMap<u64, Arc<Step>>>>,
-    /// The fight shortly before those, by its stamp.
-    waypoints: Arc<Mutex<HashMap<Option<u64>, Fight>>>,
-    latest: Fight,
+    /// The run shortly before those, by its stamp.
+    waypoints: Arc<Mutex<HashMap<Option<u64>, Run>>>,
+    latest: Run,
 }
 
 /// Tells one state of a recording from any other.
@@ -55,8 +58,9 @@ pub struct Revision {
 
 impl Recording {
     pub fn new(setup: Setup) -> Self {
-        let latest = setup.fight();
+        let latest = setup.run();
         Self {
+            encounters: setup.campaign.stages.iter().map(|stage| stage.encounter.clone()).collect(),
             setup,
             ai: ai::VERSION,
             choices: Choices::default(),
@@ -79,13 +83,25 @@ impl Recording {
         self.choices.len()
     }
 
-    pub fn latest(&self) -> &Fight {
+    /// The run at the latest moment.
+    pub fn run(&self) -> &Run {
         &self.latest
     }
 
-    /// What the indexes in its steps refer to. Edits only add to an encounter.
-    pub fn encounter(&self) -> &Encounter {
-        self.latest.scene().encounter()
+    pub fn latest(&self) -> &Fight {
+        &self.latest.fight
+    }
+
+    /// What the indexes in a stage's steps refer to. Edits only add to an encounter.
+    pub fn encounter_of(&self, stage: usize) -> &Encounter {
+        &self.encounters[stage]
+    }
+
+    /// That of the step at a position or, at the end, of the latest moment.
+    pub fn encounter_at(&self, position: usize) -> &Encounter {
+        self.encounter_of(
+            self.choice(position).map_or(self.latest.position(), |own| own.time().stage),
+        )
     }
 
     /// A number that no other moment of any recording has, by which to remember things about it.
@@ -166,66 +182,65 @@ impl Recording {
         }
         let waypoints = || self.waypoints.lock().unwrap_or_else(PoisonError::into_inner);
         let known = waypoints().get(&self.stamp(waypoint)).cloned();
-        let fight = known.unwrap_or_else(|| self.playback_by_checkpoint(waypoint).fight);
+        let run = known.unwrap_or_else(|| self.playback_by_checkpoint(waypoint).run);
         if waypoints().len() > WAYPOINTS {
             waypoints().clear();
         }
-        waypoints().insert(self.stamp(waypoint), fight.clone());
-        let mut playback = Playback::new(self, waypoint, fight);
+        waypoints().insert(self.stamp(waypoint), run.clone());
+        let mut playback = Playback::new(self, waypoint, run);
         playback.skip_to(position);
         playback
     }
 
     fn playback_by_checkpoint(&self, position: usize) -> Playback<'_> {
         let checkpoint = position / self.spacing;
-        let fight = Fight::clone(&self.checkpoints[checkpoint]);
-        let mut playback = Playback::new(self, checkpoint * self.spacing, fight);
+        let run = Run::clone(&self.checkpoints[checkpoint]);
+        let mut playback = Playback::new(self, checkpoint * self.spacing, run);
         playback.skip_to(position);
         playback
     }
 
-    pub fn fight_at(&self, position: usize) -> Fight {
-        if position == self.end() { self.latest.clone() } else { self.playback(position).fight }
+    pub fn run_at(&self, position: usize) -> Run {
+        if position == self.end() { self.latest.clone() } else { self.playback(position).run }
     }
 
-    /// The position at which a tick starts, or else the end.
-    pub fn start_of_tick(&self, tick: u32) -> usize {
-        self.choices.partition_point(|choice| choice.tick < tick)
+    pub fn fight_at(&self, position: usize) -> Fight {
+        self.run_at(position).fight
+    }
+
+    /// The fight that the step at a position is played in. For an opening that is the next stage's.
+    pub fn fight_of_step(&self, position: usize) -> Fight {
+        let mut run = self.run_at(position);
+        run.advance();
+        run.fight
+    }
+
+    /// The position of the first step at this time or later, or else the end. Tick 0 is the opening.
+    pub fn start_of(&self, time: Time) -> usize {
+        self.choices.partition_point(|choice| choice.time() < time)
     }
 
     /// Plays an input from the latest moment. On an error the recording is as it was.
     pub fn play(&mut self, input: Input) -> Result<(), PlayError> {
-        match input {
-            Input::Act(..) => self.play_watched(&input, |_, _| {}),
-            Input::Edit(_) => {
-                let mut after = self.latest.clone();
-                Step::play(&mut after, input).map(|step| self.push(step, after))
-            }
-        }
-    }
-
-    /// Plays an action, and shows `watch` each event with the scene at that event.
-    pub fn play_watched(
-        &mut self,
-        input: &Input,
-        mut watch: impl FnMut(&Scene, &Event<()>),
-    ) -> Result<(), PlayError> {
-        let &Input::Act(action, by) = input else { return self.play(input.clone()) };
-        let (tick, actor) = (self.latest.scene().tick(), self.latest.actor().ok_or(Refusal::Over)?);
+        let Input::Act(action, by) = input else {
+            let mut after = self.latest.clone();
+            return Step::take(&mut after, input).map(|step| self.push(step, after));
+        };
+        let (Time { stage, tick }, actor) =
+            (Time::of(&self.latest), self.latest().actor().ok_or(Refusal::Over)?);
         let mut key_moment = None;
         let mut sink = Watcher(|scene: &Scene, event: &Event<()>| {
             key_moment = key_moment.max(KeyMoment::of(scene.content(), event));
-            watch(scene, event);
         });
         if let Err(error) = input.apply(&mut self.latest, &mut sink) {
-            self.latest = self.playback(self.end()).fight;
+            self.latest = self.playback(self.end()).run;
             return Err(error);
         }
-        self.keep(Choice { tick, actor, act: Some((action, by)), key_moment });
+        self.keep(Choice { stage: stage as u32, tick, actor, act: Some((action, by)), key_moment });
         Ok(())
     }
 
-    /// Plays by the AI and the policy until the fight ends or `is_far_enough` holds.
+    /// Plays by the AI and the policy until the run ends or, in a stage that is open, `is_far_enough` holds.
     pub fn play_until(
         &mut self,
         player: Player,
@@ -241,25 +256,37 @@ impl Recording {
         stop: &Stop,
         is_far_enough: impl Fn(&Fight) -> bool,
     ) -> Result<(), PlayError> {
-        while self.latest.outcome().is_none() && !is_far_enough(&self.latest) {
-            self.play(Input::decided(&self.latest, player, stop)?)?;
+        while self.latest.outcome().is_none()
+            && !(self.latest().is_open() && is_far_enough(self.latest()))
+        {
+            self.play(Input::next_in(&self.latest, player, stop)?)?;
         }
         Ok(())
     }
 
-    /// Adds a step that was played from the latest moment, and the fight that it left.
-    pub fn push(&mut self, step: Step, after: Fight) {
+    /// Adds a step that was played from the latest moment, and the run that it left.
+    pub fn push(&mut self, step: Step, after: Run) {
         let act = if let Input::Act(action, by) = step.input { Some((action, by)) } else { None };
-        let content = after.scene().content();
+        let content = after.fight.scene().content();
         let key_moments =
             step.entries.iter().filter_map(|entry| KeyMoment::of(content, &entry.event));
-        let choice =
-            Choice { tick: step.tick, actor: step.actor, act, key_moment: key_moments.max() };
+        let choice = Choice {
+            stage: after.position() as u32,
+            tick: step.tick,
+            actor: step.actor,
+            act,
+            key_moment: key_moments.max(),
+        };
         if act.is_none() || step.as_recorded {
             Arc::make_mut(&mut self.whole).insert(self.choices.len(), step.into());
         }
-        self.latest = after;
+        self.stand_at(after);
         self.keep(choice);
+    }
+
+    fn stand_at(&mut self, run: Run) {
+        self.encounters[run.position()] = run.fight.scene().encounter.0.clone();
+        self.latest = run;
     }
 
     /// Makes an action that the AI chose the user's own. What follows from it stays the same.
@@ -273,7 +300,7 @@ impl Recording {
 
     pub fn truncate(&mut self, position: usize) {
         if position < self.end() {
-            self.latest = self.fight_at(position);
+            self.stand_at(self.run_at(position));
             self.choices.truncate(position);
             Arc::make_mut(&mut self.whole).split_off(&position);
             self.checkpoints.truncate(position / self.spacing + 1);
@@ -295,7 +322,7 @@ impl Recording {
 }
 
 /// A sink that hands each event, without its terms, to a closure.
-pub(super) struct Watcher<F>(pub F);
+pub struct Watcher<F>(pub F);
 
 impl<F: FnMut(&Scene, &Event<()>)> Sink for Watcher<F> {
     type Terms = ();

@@ -1,15 +1,18 @@
-//! One action or edit, with all that followed from it.
+//! One action, edit or opening, with all that followed from it.
 
 use crate::ai::{self, Halt, Player, Stop};
+use crate::campaign::Run;
 use crate::engine::{By, Edit, EditError, Event, Fight, Refusal, Sink};
 use crate::formula::Fault;
-use crate::model::{Action, Who};
+use crate::model::{Action, Encounter, Who};
 use crate::narrate::{Entry, Scribe, Weight};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Act(Action, By),
     Edit(Edit),
+    /// Goes on to the next stage if one is won, and plays all that comes before the first action.
+    Open,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -20,6 +23,8 @@ pub enum PlayError {
     Edit(#[from] EditError),
     #[error(transparent)]
     Fault(#[from] Fault),
+    #[error("this stage has not begun")]
+    Unopened,
     #[error("it was stopped")]
     Stopped,
 }
@@ -47,11 +52,17 @@ impl Input {
         Ok(Self::Act(action, by))
     }
 
-    /// The event that records it.
-    pub fn event(&self, actor: Who) -> Event {
+    /// What comes next in a run that is left to the AI and the policy.
+    pub fn next_in(run: &Run, player: Player, stop: &Stop) -> Result<Self, PlayError> {
+        if run.awaits_opening() { Ok(Self::Open) } else { Self::decided(&run.fight, player, stop) }
+    }
+
+    /// The event that records a choice.
+    pub(super) fn event(&self, actor: Who) -> Option<Event> {
         match *self {
-            Self::Act(action, by) => Event::Action { actor, action, by },
-            Self::Edit(ref edit) => Event::Edit { actor, edit: edit.clone() },
+            Self::Act(action, by) => Some(Event::Action { actor, action, by }),
+            Self::Edit(ref edit) => Some(Event::Edit { actor, edit: edit.clone() }),
+            Self::Open => None,
         }
     }
 
@@ -65,12 +76,22 @@ impl Input {
     }
 
     pub fn is_users(&self) -> bool {
-        !matches!(self, Self::Act(_, By::Ai))
+        !matches!(self, Self::Act(_, By::Ai) | Self::Open)
     }
 
     /// A fault leaves the fight in the middle of the action.
-    pub(super) fn apply(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
+    pub(crate) fn apply(&self, run: &mut Run, sink: &mut impl Sink) -> Result<(), PlayError> {
+        if *self != Self::Open {
+            return self.apply_to(&mut run.fight, sink);
+        }
+        run.advance();
+        Ok(run.open(sink)?)
+    }
+
+    fn apply_to(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
         match *self {
+            Self::Open => Ok(fight.open(&mut fight.dice(), sink)?),
+            _ if !fight.is_open() => Err(PlayError::Unopened),
             Self::Act(action, by) => {
                 fight.check(action)?;
                 Ok(fight.resolve(action, by, &mut fight.dice(), sink)?)
@@ -82,33 +103,76 @@ impl Input {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
+    /// The position of its stage, in a campaign.
+    pub stage: Option<usize>,
+    /// 0 for an opening.
     pub tick: u32,
     /// Whose turn it was.
     pub actor: Who,
     pub input: Input,
-    /// The input's own event comes first.
+    /// A choice's own event comes first.
     pub entries: Vec<Entry>,
     /// Whether this is what a file says, where today's rules give something else.
     pub as_recorded: bool,
 }
 
 impl Step {
-    /// Plays an input. On an error the fight is as it was.
+    /// Plays an input. On an error the run is as it was.
+    pub fn take(run: &mut Run, input: Input) -> Result<Self, PlayError> {
+        let step = if input == Input::Open {
+            let mut next = run.clone();
+            next.advance();
+            let (actor, mut scribe) =
+                (next.fight.scene().encounter().hero(), Scribe::new(next.fight.seed()));
+            next.open(&mut scribe)?;
+            *run = next;
+            Self { stage: None, tick: 0, actor, input, entries: scribe.entries, as_recorded: false }
+        } else {
+            Self::play(&mut run.fight, input)?
+        };
+        Ok(Self { stage: stage_of(run), ..step })
+    }
+
+    /// Plays an action or an edit. On an error the fight is as it was.
     pub fn play(fight: &mut Fight, input: Input) -> Result<Self, PlayError> {
         let (tick, actor) = (fight.scene().tick(), fight.actor().ok_or(Refusal::Over)?);
-        let (mut next, mut scribe) = (fight.clone(), Scribe::new(fight.seed()));
-        input.apply(&mut next, &mut scribe)?;
-        *fight = next;
-        Ok(Self { tick, actor, input, entries: scribe.entries, as_recorded: false })
+        let mut scribe = Scribe::new(fight.seed());
+        fight.attempt(|fight| input.apply_to(fight, &mut scribe))?;
+        Ok(Self { stage: None, tick, actor, input, entries: scribe.entries, as_recorded: false })
     }
 
     /// Tells the Log tab, with each event's type as the target.
-    pub fn log(&self) {
-        for (entry, line) in self.entries.iter().filter_map(|entry| Some((entry, entry.line()?))) {
+    pub fn log(&self, encounter: &Encounter) {
+        let name = |&who: &Who| encounter[who].name.as_str();
+        for entry in &self.entries {
+            let line = match &entry.event {
+                Event::Dice { roller, count, sides, total } => {
+                    format!("{} rolls {total} on {count}d{sides}", name(roller))
+                }
+                Event::TickOrder { order } => {
+                    format!(
+                        "The order is {}",
+                        order.iter().map(name).collect::<Vec<_>>().join(", ")
+                    )
+                }
+                _ if let Some(line) = entry.line() => line,
+                _ => continue,
+            };
             let level =
                 if entry.weight() == Weight::Detail { log::Level::Debug } else { log::Level::Info };
             let target = <&str>::from(entry.event.kind()).trim_start_matches("combat.");
-            log::log!(target: target, level, "tick {}: {line}", entry.tick);
+            log::log!(target: target, level, "{}: {line}", when(self.stage, entry.tick));
         }
     }
+}
+
+/// The stage that a step from this run carries.
+pub(super) fn stage_of(run: &Run) -> Option<usize> {
+    (!run.campaign().is_lone()).then(|| run.position())
+}
+
+/// "tick 3" or, given a stage's position, "stage 2, tick 3".
+pub fn when(stage: Option<usize>, tick: u32) -> String {
+    let stage = stage.map(|stage| format!("stage {}, ", stage + 1)).unwrap_or_default();
+    format!("{stage}tick {}", tick.max(1))
 }

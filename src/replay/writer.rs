@@ -2,8 +2,9 @@
 
 use super::abridged::Abridged;
 use super::{Header, Recording, Setup, Step, codec};
-use crate::engine::Fight;
-use crate::model::Encounter;
+use crate::campaign::Run;
+use crate::engine::Event;
+use crate::model::{Encounter, Moment, Presence};
 use crate::narrate::Weight;
 use crate::text::markdown;
 use std::io::{self, Write};
@@ -46,19 +47,19 @@ impl<W: Write> Writer<W> {
         recording: &Recording,
         steps: fn(&mut Self, &Recording, Range<usize>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let complete = recording.latest().outcome().is_some();
+        let complete = recording.run().outcome().is_some();
         self.start(&recording.setup, &Header { complete, ..recording.header() })?;
         steps(&mut self, recording, 0..recording.end())?;
-        self.finish(recording.latest())
+        self.finish(recording.run())
     }
 
     pub fn steps(&mut self, recording: &Recording, positions: Range<usize>) -> io::Result<()> {
-        let mut steps = recording.playback(positions.start).take(positions.len());
-        steps.try_for_each(|step| self.step(&step, recording.encounter()))
+        let mut steps = positions.clone().zip(recording.playback(positions.start));
+        steps.try_for_each(|(position, step)| self.step(&step, recording.encounter_at(position)))
     }
 
-    /// Writes a replay's steps as their choices alone. Edits and steps that are as recorded keep
-    /// their events, and so does the last, which shows where the fight has got to.
+    /// Writes a replay's steps as their choices alone. Edits, openings and steps that are as recorded
+    /// keep their events, and so does the last, which shows where the fight has got to.
     pub fn abridged(&mut self, recording: &Recording, positions: Range<usize>) -> io::Result<()> {
         let Some(last) = positions.clone().last() else { return Ok(()) };
         let mut next = positions.start;
@@ -67,17 +68,17 @@ impl<W: Write> Writer<W> {
                 (next..last).take(ACTIONS_PER_LINE).take_while(|&at| recording.whole(at).is_none());
             let run: Vec<_> = recording.choices(next..next + plain.count()).collect();
             match recording.whole(next) {
-                Some(step) => self.step(step, recording.encounter())?,
-                None => self.json(&Abridged::of(&run, recording.encounter()))?,
+                Some(step) => self.step(step, recording.encounter_at(next))?,
+                None => self.json(&Abridged::of(&run, recording.encounter_at(next)))?,
             }
             next += run.len().max(1);
         }
-        self.step(&recording.step(last), recording.encounter())
+        self.step(&recording.step(last), recording.encounter_at(last))
     }
 
     pub fn start(&mut self, setup: &Setup, header: &Header) -> io::Result<()> {
         let (title, seed) =
-            (format!("{} › {}", setup.pack.name(), setup.encounter.name), setup.seed);
+            (format!("{} › {}", setup.pack.name(), setup.campaign.name), setup.seed);
         match self.format {
             Format::Text => writeln!(self.out, "{title}, seed {seed}"),
             Format::Markdown => writeln!(self.out, "# {}\n\nSeed {seed}.", markdown(&title)),
@@ -88,39 +89,49 @@ impl<W: Write> Writer<W> {
     /// `encounter` is as it is after the step or at any later time, since edits only add to it.
     pub fn step(&mut self, step: &Step, encounter: &Encounter) -> io::Result<()> {
         if self.format == Format::Jsonl {
-            return step
-                .entries
-                .iter()
-                .try_for_each(|entry| self.json(&codec::encode(entry, encounter)));
+            return codec::lines(step, encounter).iter().try_for_each(|line| self.json(line));
         }
-        let is_markdown = self.format == Format::Markdown;
-        if std::mem::replace(&mut self.tick, step.tick) != step.tick {
-            writeln!(
-                self.out,
-                "{}",
-                if is_markdown {
-                    format!("\n## Tick {}\n", step.tick)
-                } else {
-                    format!("\ntick {}", step.tick)
-                }
-            )?;
-        }
-        let mut indent = "";
+        let (is_markdown, mut indent) = (self.format == Format::Markdown, "");
         for (entry, line) in step.entries.iter().filter_map(|entry| Some((entry, entry.line()?))) {
+            if let Event::StageStart { .. } = entry.event {
+                // A rest has no ticks.
+                self.tick = matches!(entry.event, Event::StageStart { encounter: None, .. }).into();
+                let heading = if is_markdown { format!("## {}", markdown(&line)) } else { line };
+                writeln!(self.out, "\n{heading}")?;
+                if is_markdown && self.tick > 0 {
+                    writeln!(self.out)?;
+                }
+                continue;
+            }
+            // A turn's start is the tail of the step before, which may be in the tick before.
+            let starts_turn =
+                matches!(entry.event, Event::TriggerFired { when: Moment::TurnStart, .. });
+            let starts_tick = std::mem::replace(&mut self.tick, entry.tick) != entry.tick;
+            match (is_markdown, step.stage) {
+                _ if !starts_tick => {}
+                (true, None) => writeln!(self.out, "\n## Tick {}\n", entry.tick)?,
+                (true, Some(_)) => writeln!(self.out, "\n### Tick {}\n", entry.tick)?,
+                (false, _) => writeln!(self.out, "\ntick {}", entry.tick)?,
+            }
+            if starts_turn || starts_tick {
+                indent = "";
+            }
             match (is_markdown, entry.weight()) {
                 (true, Weight::High) => writeln!(self.out, "{indent}- **{}**", markdown(&line)),
                 (true, _) => writeln!(self.out, "{indent}- {}", markdown(&line)),
                 (false, Weight::High) => writeln!(self.out, "  ! {line}"),
                 (false, _) => writeln!(self.out, "  {indent}{line}"),
             }?;
-            indent = if indent.is_empty() && !entry.is_lead() { "" } else { "  " };
+            indent = if indent.is_empty() && !entry.is_lead() && !starts_turn { "" } else { "  " };
         }
         Ok(())
     }
 
-    pub fn finish(&mut self, fight: &Fight) -> io::Result<()> {
-        let scene = fight.scene();
-        let rows = scene.encounter().everyone().map(|who| {
+    pub fn finish(&mut self, run: &Run) -> io::Result<()> {
+        let scene = run.fight.scene();
+        let came =
+            scene.encounter().everyone().filter(|&who| scene[who].presence != Presence::Waiting);
+        let rows = came.map(|who| {
             let fighter = &scene[who];
             (
                 scene.name(who),
@@ -131,7 +142,7 @@ impl<W: Write> Writer<W> {
         });
         match self.format {
             Format::Text => {
-                writeln!(self.out, "\n{}", fight.ending())?;
+                writeln!(self.out, "\n{}", run.ending())?;
                 let width = rows.clone().map(|row| row.0.width()).max().unwrap_or(0);
                 for (name, fate, hp, morale) in rows {
                     let padding = " ".repeat(width - name.width());
@@ -145,7 +156,7 @@ impl<W: Write> Writer<W> {
                 writeln!(
                     self.out,
                     "\n## Outcome: {}\n\n| Combatant | Fate | HP | Morale |\n|---|---|--:|--:|",
-                    fight.ending()
+                    run.ending()
                 )?;
                 for (name, fate, hp, morale) in rows {
                     writeln!(self.out, "| {} | {fate} | {hp} | {morale} |", markdown(name))?;

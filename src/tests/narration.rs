@@ -26,7 +26,10 @@ fn a_heroic_interception_has_its_own_line_and_a_high_priority() {
         bout.play("ogre attack mara", "hit+ intercept+");
         assert_eq!(wordings(&bout, EventKind::Intercepted), [line]);
         let event = event(&bout, EventKind::Intercepted).clone();
-        assert_eq!(Entry { tick: 1, event, description: None, combatants: None }.weight(), weight);
+        assert_eq!(
+            Entry { tick: 1, event, cause: None, description: None, combatants: None }.weight(),
+            weight
+        );
     }
 }
 

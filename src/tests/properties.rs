@@ -156,6 +156,7 @@ proptest! {
                     silent.resolve(action, by, &mut KeyedDice::new(game.seed), &mut ()).unwrap();
                 }
                 Input::Edit(ref edit) => silent.edit(edit, &mut ()).unwrap(),
+                Input::Open => unreachable!("a game starts open"),
             }
             recording.play(moment.step.input).unwrap();
             assert_eq!(silent, moment.after);

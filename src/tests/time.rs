@@ -25,6 +25,7 @@ fn played(game: &Game, mut each: impl FnMut(&mut Playtest)) -> Playtest {
             Input::Act(_, By::Ai) => playtest.step().unwrap(),
             Input::Act(action, By::User) => playtest.take_turn(Some(action)).unwrap(),
             Input::Edit(edit) => _ = playtest.edit(edit),
+            Input::Open => unreachable!("no whim opens a stage"),
         }
         each(&mut playtest);
     }
@@ -148,7 +149,7 @@ fn doing_again_what_was_undone_keeps_what_followed() {
 #[test]
 fn a_choice_that_a_reload_made_illegal_comes_back_with_the_old_pack() {
     let mut playtest = Playtest::new(setup(DUEL, 1));
-    let to = playtest.setup().encounter.map.find("door").unwrap();
+    let to = playtest.setup().encounter().map.find("door").unwrap();
     for action in [Action::Guard, Action::Disengage { to }, Action::Wait] {
         playtest.take_turn(Some(action)).unwrap();
     }

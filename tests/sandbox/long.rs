@@ -4,7 +4,7 @@ use super::Seat;
 use shieldwall::Pack;
 use shieldwall::ai::Player;
 use shieldwall::playtest::Autosave;
-use shieldwall::replay::{Format, Input, Reader, Recording, Setup, Step, Writer};
+use shieldwall::replay::{Format, Input, Reader, Recording, Setup, Step, Time, Writer};
 use shieldwall::tui::Opening;
 
 /// 9,000 steps, so that checkpoints are thinned out and an autosave is abridged.
@@ -34,7 +34,10 @@ fn any_moment_is_as_it_was_played() {
         let step = Step::play(&mut fight, Input::auto(&before, Player::AI).unwrap()).unwrap();
         if position % 455 == 0 || (4_095..=4_097).contains(&position) {
             assert_eq!((recording.fight_at(position), &*recording.step(position)), (before, &step));
-            assert_eq!(recording.start_of_tick(step.tick), position - position % 3);
+            assert_eq!(
+                recording.start_of(Time { stage: 0, tick: step.tick }),
+                position - position % 3
+            );
         }
     }
     for position in [8_192, 4_097, 4_096, 63, 0] {
@@ -63,7 +66,7 @@ fn lines_that_are_saved_in_the_background_are_all_saved() {
     let mut from_start = recording.playback(0);
     for position in [1_030, 50_175, 50_176, 52_300] {
         from_start.skip_to(position);
-        assert_eq!(recording.fight_at(position), from_start.fight);
+        assert_eq!(recording.fight_at(position), from_start.run.fight);
     }
     let files = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
     let mut lengths: Vec<_> =

@@ -72,7 +72,7 @@ impl FightView<'_> {
                 let step = Some(recording.step(line.step))
                     .filter(|step| line.entry < step.entries.len())?;
                 inspect::past(
-                    &recording.fight_at(line.step),
+                    &recording.fight_of_step(line.step),
                     &step.entries,
                     line.entry,
                     self.playtest.player(),

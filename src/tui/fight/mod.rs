@@ -84,7 +84,7 @@ impl FightTab {
             menu: Menu::default(),
             summary_row: 0,
             charts: Charts::default(),
-            subject: playtest.setup().encounter.hero(),
+            subject: playtest.fight().scene().encounter().hero(),
             ally: 0,
             line: None,
             asked: None,

@@ -5,7 +5,7 @@ use crate::engine::Event;
 use crate::lab::Tally;
 use crate::model::Who;
 use crate::narrate::Entry;
-use crate::replay::Recording;
+use crate::replay::{Recording, Time};
 
 /// Of each kind of event about a combatant, the inspector needs no more than the latest so many.
 const ENTRIES_KEPT: usize = 64;
@@ -26,9 +26,11 @@ pub struct Past {
 
 impl PastQuery {
     pub fn read(self, recording: &Recording, stop: &Stop) -> Past {
-        let (mut tally, mut history) = (Tally::new(recording.encounter()), Vec::new());
-        let mut playback = recording.playback(0);
-        for position in (0..self.position).take_while(|_| !stop.is_set()) {
+        let stage = recording.run_at(self.position).position();
+        let start = recording.start_of(Time { stage, tick: 0 });
+        let (mut tally, mut history) = (Tally::new(recording.encounter_of(stage)), Vec::new());
+        let mut playback = recording.playback(start);
+        for position in (start..self.position).take_while(|_| !stop.is_set()) {
             for entry in playback.events() {
                 tally.count(&entry.event);
                 history.extend((entry.event.subject() == Some(self.subject)).then_some(entry));

@@ -38,7 +38,7 @@ fn shape(scene: &Scene, who: Who) -> String {
 impl FightView<'_> {
     /// `None` for a lone encounter.
     pub(super) fn campaign(&self) -> Option<&Run> {
-        None
+        Some(self.playtest.run()).filter(|run| !run.campaign().is_lone())
     }
 
     pub(super) fn is_campaign(&self) -> bool {

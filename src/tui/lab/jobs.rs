@@ -2,7 +2,7 @@
 
 use crate::ai::Player;
 use crate::campaign::Campaign;
-use crate::engine::Watch;
+
 use crate::lab::{Batch, Control, LabError, Review, Sighting, SweepRow, Trial, Variation, Worth};
 use crate::pack::{Pack, PackError, Reading, Setting};
 use crate::playtest::{Example, Moment};
@@ -28,7 +28,7 @@ pub struct Version {
 
 impl Version {
     pub fn of(setup: &Setup) -> Self {
-        Self { pack: setup.pack.clone(), id: setup.encounter.id.clone() }
+        Self { pack: setup.pack.clone(), id: setup.campaign.id.clone() }
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -160,9 +160,8 @@ pub fn example(
     start(player, outbox, move |batch, send| {
         let moment = match earlier {
             Some(earlier) => Moment::Parting(earlier),
-            None => Moment::First(
-                Watch::new(&sighting.at, &setup.encounter).map_err(LabError::Request)?,
-            ),
+            None => Moment::of(&sighting.at, sighting.stage, &setup.campaign)
+                .map_err(LabError::Request)?,
         };
         let example = Example::play(setup, player, &moment, &batch.control);
         send(LabNews::Example(

@@ -108,7 +108,7 @@ impl LabTab {
             .subject
             .take()
             .filter(|_| is_lent)
-            .unwrap_or_else(|| (Version::of(setup), setup.encounter.played_by));
+            .unwrap_or_else(|| (Version::of(setup), setup.campaign.played_by));
         self.turned.take_if(|turned| !turned.from.version.is(&subject));
         let version = self.turned.as_ref().map_or(&subject, |turned| &turned.version).clone();
         let player = own.with(self.policy.unwrap_or(own.policy));

@@ -1,5 +1,4 @@
 use super::*;
-use crate::campaign::Campaign;
 use crate::lab::{Batch, Direction, Trial};
 use crate::pack::Pack;
 
@@ -42,7 +41,7 @@ fn the_tabs_figures_are_those_of_the_edited_file() {
     let (mut tab, setup) = (LabTab::default(), orcs(0));
     let assert_plays_as = |trial: &Trial, more| {
         let edited =
-            Batch::of(trial.runs).victory(&Campaign::of_one(orcs(more).encounter).into()).unwrap();
+            Batch::of(trial.runs).victory(&orcs(more).campaign).unwrap();
         assert_eq!(trial.victory(), edited, "{more}");
     };
     settle(&mut tab, &setup);

@@ -23,7 +23,7 @@ enum Item {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pane {
     Items,
-    /// A pack's encounters, or a fight's branches.
+    /// A pack's campaigns and encounters, or a fight's branches.
     Encounters,
 }
 
@@ -56,9 +56,9 @@ impl Picker {
         // Other programs' YAML files have no business here.
         let files = shelf::packs(&places.work).into_iter().map(Origin::File);
         let own = files.filter(|origin| {
-            origin
-                .text()
-                .map_or(true, |text| text.contains("entities") || text.contains("encounters"))
+            origin.text().map_or(true, |text| {
+                ["entities", "encounters", "campaigns"].iter().any(|key| text.contains(key))
+            })
         });
         items.extend(own.map(|origin| ("Your packs", pack(origin))));
         items.extend(
@@ -117,7 +117,7 @@ impl Picker {
     }
 
     fn encounters(&self) -> usize {
-        self.pack.iter().flatten().flat_map(Pack::encounters).count() + self.branches.len()
+        self.pack.iter().flatten().flat_map(Pack::listings).count() + self.branches.len()
     }
 
     pub fn run(&mut self, command: Command) -> Option<Reply> {
@@ -172,7 +172,7 @@ impl Picker {
                 return Box::new(move |_| {
                     // It is read again, in case it was mended while the picker was open.
                     let pack = lineage.origin.load()?;
-                    let id = pack.encounters().nth(row).map(|listing| listing.id);
+                    let id = pack.listings().nth(row).map(|listing| listing.id);
                     Ok(Opening::Play(Setup::adjusted(&pack, id, &lineage.settings, seed)?, lineage))
                 });
             }
@@ -248,7 +248,7 @@ impl Picker {
                 let names = |pack: Pack| {
                     is_match(pack.name())
                         || pack
-                            .encounters()
+                            .listings()
                             .any(|listing| is_match(listing.name) || is_match(listing.id))
                 };
                 is_match(&lineage.origin.label()) || lineage.origin.load().is_ok_and(names)

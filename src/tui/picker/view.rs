@@ -1,7 +1,9 @@
 //! Draws the picker.
 
 use super::{Item, Pane, Picker};
+use crate::campaign::Campaign;
 use crate::model::{Encounter, Stat};
+use crate::narrate::about;
 use crate::pack::Pack;
 use crate::playtest::shelf::{SavedFight, Shelved};
 use crate::text::{count, printable};
@@ -13,6 +15,7 @@ use crate::tui::overlay::report_lines;
 use crate::tui::theme::{self, FAINT, HEADING, LOUD, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
+use std::sync::Arc;
 use strum::VariantArray;
 
 impl Picker {
@@ -53,11 +56,14 @@ impl Picker {
                     Some(if self.focus == Pane::Items { items } else { encounters }),
                 );
                 self.draw_encounters(canvas, encounters, pack, intro);
-                let chosen = pack
-                    .encounters()
-                    .nth(self.encounter)
-                    .and_then(|listing| pack.encounter(Some(listing.id)).ok());
-                chosen.into_iter().for_each(|encounter| draw_preview(canvas, preview, encounter));
+                let chosen = pack.listings().nth(self.encounter);
+                match chosen.and_then(|listing| pack.campaign(Some(listing.id)).ok()) {
+                    Some(lone) if lone.is_lone() => {
+                        draw_preview(canvas, preview, &lone.stages[0].encounter)
+                    }
+                    Some(campaign) => draw_stages(canvas, preview, &campaign),
+                    None => {}
+                }
             }
             _ if let Some(branch) = self.branch() => {
                 let focused = if self.focus == Pane::Items { items } else { encounters };
@@ -186,15 +192,14 @@ impl Picker {
         canvas.text(about, intro, 0);
         let width = usize::from(list.width) - 2;
         let mut rows: Vec<_> = pack
-            .encounters()
+            .listings()
             .enumerate()
             .map(|(index, listing)| {
                 let is_selected = index == self.encounter;
-                let has_room = Line::raw(listing.name).width() + listing.id.len() < width;
-                let id = Span::styled(
-                    if has_room { listing.id.to_owned() } else { String::new() },
-                    FAINT,
-                );
+                let kind = if index < pack.campaigns().count() { "campaign " } else { "" };
+                let id = format!("{kind}{}", listing.id);
+                let has_room = Line::raw(listing.name).width() + id.len() < width;
+                let id = Span::styled(if has_room { id } else { String::new() }, FAINT);
                 let name = left(
                     listing.name,
                     width - id.width(),
@@ -225,9 +230,32 @@ fn introduction(pack: &Pack, width: usize) -> Vec<Line<'static>> {
     lines
 }
 
-fn draw_preview(canvas: &mut Canvas, panel: Rect, encounter: Encounter) {
+fn draw_stages(canvas: &mut Canvas, panel: Rect, campaign: &Campaign) {
+    canvas.title(panel, &campaign.name, false);
+    let width = usize::from(padded(panel).width);
+    let mut lines: Vec<_> =
+        paragraph(&campaign.description, width, PLAIN).filter(|line| line.width() > 0).collect();
+    lines.extend((!lines.is_empty()).then(Line::default));
+    for (position, stage) in campaign.stages.iter().enumerate() {
+        let encounter = &*stage.encounter;
+        let foes = encounter
+            .cast
+            .iter()
+            .filter(|own| own.start.side != encounter.party() && !own.is_summoned);
+        let about = match &stage.rest {
+            Some(effects) => about::rest(&encounter.rules, effects),
+            None => format!("against {}", foes.count()),
+        };
+        let title = cells::cut(&format!("{} {}  ", position + 1, encounter.name), width);
+        let about = left(&about, width.saturating_sub(Line::raw(&title).width()), FAINT);
+        lines.push(Line::from(vec![title.into(), about]));
+    }
+    canvas.text(padded(panel), lines, 0);
+}
+
+fn draw_preview(canvas: &mut Canvas, panel: Rect, encounter: &Arc<Encounter>) {
     canvas.title(panel, &encounter.name, false);
-    let fight = crate::Fight::new(encounter, 0);
+    let fight = crate::Fight::new(encounter.clone(), 0);
     let (scene, width) = (fight.scene(), usize::from(padded(panel).width));
     let encounter = scene.encounter();
     let mut lines: Vec<_> =
@@ -272,7 +300,7 @@ fn account(fight: &Shelved, width: usize) -> Vec<Line<'static>> {
     let facts = [
         ("pack", fight.pack.clone()),
         ("seed", fight.seed.to_string()),
-        ("outcome", format!("{ending}, in tick {}", fight.tick)),
+        ("outcome", format!("{ending}, in {}", crate::replay::when(fight.stage, fight.tick))),
         ("branch", fight.branch.clone().unwrap_or_default()),
         ("saved", date(fight, "%Y-%m-%d %H:%M")),
         ("file", printable(&fight.path.to_string_lossy())),

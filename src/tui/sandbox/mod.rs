@@ -61,9 +61,9 @@ impl Sandbox {
         let new = |recording| Self::new(Playtest::open(recording), places, outbox);
         match opening {
             Opening::Play(setup, lineage) => {
-                log::info!(target: "sandbox", "playing {} with seed {}", setup.encounter.name, setup.seed);
+                log::info!(target: "sandbox", "playing {} with seed {}", setup.campaign.name, setup.seed);
                 let mut sandbox = new(Recording::new(setup));
-                sandbox.playtest.play_as(lineage.player(&sandbox.playtest.setup().encounter));
+                sandbox.playtest.play_as(lineage.player(&sandbox.playtest.setup().campaign));
                 let reply = sandbox.watch(lineage).or(sandbox.begin());
                 (sandbox, reply)
             }
@@ -80,7 +80,7 @@ impl Sandbox {
                 let (flaws, mut sandbox) = (flaws(&replay), new(replay.recording));
                 let Self { playtest, autosave, .. } = &mut sandbox;
                 if let Some(lineage) = &replay.lineage {
-                    playtest.play_as(lineage.player(&playtest.setup().encounter));
+                    playtest.play_as(lineage.player(&playtest.setup().campaign));
                 }
                 playtest.resume();
                 autosave.start_saved(playtest.recording(), file.filter(|_| flaws.is_none()));
@@ -238,7 +238,7 @@ impl Sandbox {
         chrome::header(
             canvas,
             header,
-            [setup.pack.name(), &setup.encounter.name],
+            [setup.pack.name(), &setup.campaign.name],
             setup.seed,
             self.badge(),
             self.tab,

@@ -60,7 +60,7 @@ impl Sandbox {
             let pack =
                 text.map_or_else(|| origin.load(), |text| Pack::from_yaml(&text, &origin.label()))?;
             let setup =
-                Setup::adjusted(&pack, Some(&present.encounter.id), &settings, present.seed)?;
+                Setup::adjusted(&pack, Some(&present.campaign.id), &settings, present.seed)?;
             let [was, is] = [&present, &setup].map(|own| (own.pack.to_json(), own.pack.settings()));
             let is_same = was == is;
             Ok::<_, PackError>((setup, is_same))

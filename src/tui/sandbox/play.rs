@@ -43,7 +43,7 @@ impl Sandbox {
     }
 
     pub(super) fn restart(&mut self, seed: u64) -> Option<Reply> {
-        let left = self.switch(self.playtest.restarted(seed));
+        let left = self.switch(self.playtest.restarted(self.playtest.setup().with_seed(seed)));
         self.parked
             .take()
             .into_iter()
@@ -91,7 +91,7 @@ impl Sandbox {
     }
 
     fn advanced(&mut self, result: Result<(), PlayError>) -> Option<Reply> {
-        if result.is_err() || self.playtest.fight().outcome().is_some() {
+        if result.is_err() || self.playtest.run().outcome().is_some() {
             self.next_beat = None;
             self.typed_ahead.clear();
         }
@@ -139,8 +139,7 @@ impl Sandbox {
             }
         }
         let playtest = &mut self.playtest;
-        let (cursor, tick, who) =
-            (playtest.cursor(), playtest.fight().scene().tick(), self.fight.subject());
+        let (cursor, who) = (playtest.cursor(), self.fight.subject());
         match command {
             Command::Confirm => match self.fight.confirm() {
                 Confirmed::Act(action) => return self.advance(move |own| own.take_turn(action)),
@@ -186,7 +185,7 @@ impl Sandbox {
             }
             Command::Left => playtest.seek(cursor.saturating_sub(1)),
             Command::Right
-                if cursor == playtest.recording().end() && playtest.fight().outcome().is_none() =>
+                if cursor == playtest.recording().end() && playtest.run().outcome().is_none() =>
             {
                 return Reply::info(format!(
                     "This is the latest moment. {} plays one more action",
@@ -197,9 +196,9 @@ impl Sandbox {
             Command::First => playtest.seek(0),
             Command::Last => playtest.seek(usize::MAX),
             Command::PreviousTick => playtest.previous_tick(),
-            Command::NextTick => playtest.seek_tick(tick + 1),
+            Command::NextTick => playtest.next_tick(),
             Command::GoToTick => {
-                let last = playtest.recording().latest().scene().tick();
+                let last = playtest.last_tick();
                 return Reply::open(Question::Tick.ask(format!("Go to tick, 1 to {last}"), ""));
             }
             Command::NextMoment | Command::PreviousMoment => {
