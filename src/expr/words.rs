@@ -219,7 +219,13 @@ impl Naming<'_> {
             self.labels(labels),
             if holds { ["someone", "an", "is"] } else { ["nobody", "no", "is not"] },
         );
-        let who = if what.is_empty() { someone.into() } else { format!("{someone} who is {what}") };
+        let who = match &labels[..] {
+            [] => someone.into(),
+            [Label(only)] if matches!(only[..], [Meaning::Id(_)]) => {
+                format!("{}{what}", if holds { "" } else { "no " })
+            }
+            _ => format!("{someone} who is {what}"),
+        };
         match *among {
             Among::Only(who) => format!("{} {is} {what}", self.who[who]),
             Among::Allies(who) => format!("{a} ally of {} is {what}", self.who[who]),
@@ -267,7 +273,12 @@ impl Naming<'_> {
             Binary::Equal => "is",
             _ => "is not",
         };
+        let is_tick = left.input() == Some(Input::Tick);
         match (left, op, right) {
+            (_, Binary::Greater, Node::Number(tick)) if is_tick => {
+                format!("tick {tick} has passed")
+            }
+            (_, Binary::AtLeast, Node::Number(tick)) if is_tick => format!("tick {tick} has come"),
             (Node::HpRatio(who), _, Node::Number(share)) => {
                 format!("{}'s HP {is} {}%", self.who[*who], number(share * 100.0))
             }

@@ -26,3 +26,5 @@ pub const EXPRESSION_DEPTH: usize = 64;
 pub const FORMULA_VALUE: i32 = 1_000_000_000;
 /// Seeds stay below this, so that JSON readers and spreadsheets keep every digit.
 pub const SEEDS: u64 = 1_000_000_000_000_000;
+/// Also the `maxStacks` of a status that has no limit.
+pub const STACKS: i32 = 1_000_000;

@@ -3,7 +3,7 @@
 use super::preview;
 use crate::engine::{Fight, Refusal, legality};
 use crate::formula::{Frame, average};
-use crate::model::{AbilityId, Action, Aim, At, Choice, Scene, Verb, Who};
+use crate::model::{AbilityId, Action, Aim, At, Choice, Reach, Scene, Verb, Who};
 use crate::text::{capitalized, count, listed};
 
 pub fn label(scene: &Scene, action: Action) -> String {
@@ -13,6 +13,7 @@ pub fn label(scene: &Scene, action: Action) -> String {
         Action::Reposition { .. } => format!("Outflank {at}"),
         Action::Disengage { .. } | Action::Move { .. } => format!("{name} to {at}"),
         Action::Use { at: At::One(_), .. } => format!("{name} on {at}"),
+        Action::Use { ability, .. } if scene.content()[ability].reach == Reach::Here => name,
         Action::Use { at: At::Zone(_), .. } => format!("{name} in {at}"),
         _ => format!("{name} {at}"),
     }

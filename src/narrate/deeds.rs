@@ -1,7 +1,7 @@
 //! The lines of narration for what abilities, statuses and triggers do.
 
 use super::about::{cause_name, stacked};
-use crate::model::{AbilityId, Aim, At, Cause, Scene, StatusId, Who};
+use crate::model::{AbilityId, Aim, At, Cause, Presence, Scene, StatusId, Who};
 use crate::text::count;
 
 /// Whether a name can follow "is", as "Poisoned" can and "Lich" cannot.
@@ -88,4 +88,32 @@ pub fn loss(scene: &Scene, who: Who, status: StatusId, left: i32) -> String {
         _ if is_adjective(status) => format!("{name} is no longer {status}"),
         _ => format!("{name} loses {status}"),
     }
+}
+
+/// What the party brings to a stage: ". Knight 31/40 HP; Cleric 2 faith; Rogue fallen".
+pub fn carried(scene: &Scene) -> String {
+    let encounter = scene.encounter();
+    let party = encounter.everyone().filter(|&who| scene[who].side == encounter.party());
+    let changed = party.filter_map(|who| {
+        let (own, fresh) = (&scene[who], &encounter[who]);
+        let spent = scene.holdings(who).filter(|&(id, has)| Some(has) != fresh.start_amount(id));
+        let gained = scene.statuses(who).filter(|(id, _)| !fresh.start_statuses.contains(id));
+        let hp = (own.hp < own.max_hp).then(|| format!("{}/{} HP", own.hp, own.max_hp));
+        let morale = (own.morale != fresh.start.morale).then(|| format!("morale {}", own.morale));
+        let parts = hp
+            .into_iter()
+            .chain(morale)
+            .chain(
+                spent
+                    .map(|(id, has)| format!("{has} {}", scene.rules().resources[id.index()].name)),
+            )
+            .chain(gained.map(|(id, held)| stacked(scene.content(), id, held.stacks)));
+        let shape = match own.presence {
+            Presence::Defeated => "fallen".into(),
+            _ => Vec::from_iter(parts).join(", "),
+        };
+        (!shape.is_empty()).then(|| format!("{} {shape}", scene.name(who)))
+    });
+    let all = Vec::from_iter(changed).join("; ");
+    if all.is_empty() { all } else { format!(". {all}") }
 }

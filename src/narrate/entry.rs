@@ -1,7 +1,7 @@
 //! An event as the log keeps it, with its tick and its words.
 
 use super::describe;
-use crate::engine::{Event, RollKind, Sink};
+use crate::engine::{Event, MoraleReason, RollKind, Sink, Source};
 use crate::formula::Terms;
 use crate::model::{Cause, Content, Presence, ResourceId, Scene, State, StatusId, Who, ZoneId};
 use indexmap::IndexMap;
@@ -93,7 +93,7 @@ impl KeyMoment {
     pub fn of<R>(content: &Content, event: &Event<R>) -> Option<Self> {
         match *event {
             Event::StatusApplied { status, .. } if content.is_wind_up(status) => Some(Self::WindUp),
-            Event::Arrived { .. } => Some(Self::Arrival),
+            Event::Arrived { .. } | Event::Revived { .. } => Some(Self::Arrival),
             Event::StageStart { .. } => Some(Self::Stage),
             _ => Importance::of(event).key_moment,
         }
@@ -135,17 +135,21 @@ impl Importance {
             }
             Event::Defeated { .. } => course(key(High, Defeat)),
             Event::FightEnd { .. } => course(Self { weight: High, ..detail }),
+            Event::StageStart { .. } => course(Self { weight: High, ..detail }),
+            // Nothing else would tell that an effect failed.
+            Event::Roll { kind: RollKind::Effect, success: false, .. }
+            | Event::Revived { .. }
+            | Event::Arrived { .. } => course(Self { weight: Normal, ..detail }),
             Event::Roll { .. } => course(detail),
             Event::Healed { .. }
-            | Event::Revived { .. }
             | Event::StatusApplied { .. }
             | Event::StatusResisted { .. }
-            | Event::Arrived { .. }
-            | Event::Said { .. }
-            | Event::StageStart { .. } => Self { weight: Normal, ..detail },
+            | Event::StateGained { source: Source::Effect, .. }
+            | Event::MoraleShift { reason: MoraleReason::Effect, .. }
+            | Event::TriggerFired { .. }
+            | Event::Said { .. } => Self { weight: Normal, ..detail },
             Event::Dice { .. }
             | Event::StatusRemoved { .. }
-            | Event::TriggerFired { .. }
             | Event::TickOrder { .. }
             | Event::Hit { .. }
             | Event::Miss { .. }

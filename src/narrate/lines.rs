@@ -63,7 +63,10 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             let guard =
                 if absorbed == 0 { String::new() } else { format!(" guards off {absorbed} and") };
             let (name, from) = (name(victim), deeds::origin(scene, victim, cause));
-            format!("{name}{guard} takes {damage} damage{from}, {hp} HP left")
+            match damage {
+                0 => format!("{name}{guard} takes no damage{from}"),
+                _ => format!("{name}{guard} takes {damage} damage{from}, {hp} HP left"),
+            }
         }
         Event::Defeated { who, .. } => voice.defeat(who),
         Event::MoraleShift { who, delta, reason, morale, .. } => {
@@ -158,10 +161,14 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             format!("{} arrives in {}", name(who), scene.zone(zone).name)
         }
         Event::Said { ref text, .. } => text.clone(),
-        Event::StageStart { stage, encounter: None, .. } => {
-            format!("Stage {stage}: the party rests")
+        Event::StageStart { stage, ref encounter, .. } => {
+            let title =
+                if encounter.is_some() { &scene.encounter().name } else { "the party rests" };
+            format!(
+                "Stage {stage}: {title}{}",
+                if stage > 1 { deeds::carried(scene) } else { String::new() }
+            )
         }
-        Event::StageStart { stage, .. } => format!("Stage {stage}: {}", scene.encounter().name),
         Event::TickOrder { .. }
         | Event::Dice { .. }
         | Event::Hit { .. }

@@ -1,13 +1,13 @@
 //! What is shown about a fight is what the fight then does.
 
-use super::arbitrary::{config, game};
+use super::arbitrary::{config, content_game, game};
 use super::harness::{Faces, first_chance, in_fight};
 use crate::ai;
 use crate::engine::forecast::{self, Forecast};
 use crate::engine::{By, Event, Fight, RollKind};
 use crate::formula::{Sum, Term, defense, intercept, morale};
-use crate::model::{Action, Player, Who};
-use crate::narrate::{Page, Row, inspect, menu};
+use crate::model::{Action, Cause, Player, Who};
+use crate::narrate::{Page, Row, Span, about, inspect, offers, preview};
 use crate::replay::Input;
 use proptest::prelude::*;
 
@@ -82,11 +82,12 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn terms_add_up_to_each_value(game in game(true)) {
+    fn terms_add_up_to_each_value(game in prop_oneof![game(true), content_game(true)]) {
         for moment in game.moments() {
             for event in moment.events() {
                 if let Event::Roll { chance: value, terms, .. }
                 | Event::Damage { damage: value, terms, .. }
+                | Event::Healed { amount: value, terms, .. }
                 | Event::MoraleShift { delta: value, terms, .. }
                 | Event::Flee { threshold: value, terms, .. } = event
                 {
@@ -108,8 +109,30 @@ proptest! {
     fn the_menus_chance_is_the_chance_then_rolled(game in game(true)) {
         for moment in game.moments() {
             if let Input::Act(action, _) = moment.step.input {
-                let item = menu(&moment.before).into_iter().find(|item| item.action == Ok(action));
-                assert_eq!(item.unwrap().chance, first_chance(moment.events()));
+                let shown = preview(&moment.before, action).chance;
+                assert_eq!(shown, Span::of(first_chance(moment.events())));
+            }
+        }
+    }
+
+    #[test]
+    fn with_content_the_chance_first_rolled_is_one_that_the_menu_showed(game in content_game(true)) {
+        for moment in game.moments() {
+            let Input::Act(action, by) = moment.step.input else { continue };
+            let options = offers(&moment.before).into_iter().flat_map(|offer| offer.options).flatten();
+            assert_eq!(Vec::from_iter(options), moment.before.legal_actions());
+
+            let (mut fight, mut story) = (moment.before.clone(), forecast::Story::<()>::default());
+            fight.resolve(action, by, &mut fight.dice(), &mut story).unwrap();
+            let own = action.ability().map(Cause::Ability);
+            let first = story.events.iter().zip(&story.causes).find_map(|(event, &cause)| match *event {
+                Event::Roll { chance, .. } if cause == own => Some(Some(chance)),
+                // From here on the fight may have gone another way than any that was previewed.
+                Event::Dice { .. } | Event::Roll { .. } => Some(None),
+                _ => None,
+            });
+            if let (Some(Some(rolled)), Some(shown)) = (first, preview(&moment.before, action).chance) {
+                assert!((shown.low..=shown.high).contains(&rolled), "{rolled} is not in {shown}");
             }
         }
     }
@@ -161,9 +184,15 @@ proptest! {
     }
 
     #[test]
-    fn every_page_can_be_built_at_every_moment(game in game(true)) {
+    fn every_page_can_be_built_at_every_moment(game in prop_oneof![game(true), content_game(true)]) {
         let mut history = Vec::new();
-        for moment in game.moments() {
+        for moment in game.moments().take(30) {
+            let (scene, encounter) = (moment.before.scene(), moment.before.scene().encounter());
+            for objective in encounter.victory.iter().chain(&encounter.defeat) {
+                assert!(!about::nearness(scene, objective).is_empty());
+            }
+            assert!(encounter.arrivals.iter().all(|own| !about::due(scene, own).is_empty()));
+            offers(&moment.before).iter().for_each(|own| assert_sound(&inspect::offer(&moment.before, own)));
             for action in moment.before.legal_actions() {
                 assert_sound(&inspect::action(&moment.before, action));
             }

@@ -21,3 +21,4 @@ mod real_fights;
 mod resources;
 mod time;
 mod turns;
+mod wording;

@@ -3,7 +3,7 @@
 use super::harness::{Bout, MAP, encounter, pack};
 use crate::engine::{Event, EventKind};
 use crate::model::Player;
-use crate::narrate::{Entry, Page, Weight, describe, inspect, menu};
+use crate::narrate::{Entry, Page, Weight, describe, inspect, label, offers, preview};
 use std::collections::BTreeSet;
 
 fn event(bout: &Bout, kind: EventKind) -> &Event {
@@ -77,9 +77,14 @@ fn a_name_is_never_expanded() {
 #[test]
 fn the_menu_gives_each_chance_and_effect_and_then_the_refusals() {
     let bout = Bout::new("a ally will=5 @road; ogre GUARDED @road; imp hp=5 @road");
-    let items = menu(&bout.fight);
-    let rows: Vec<_> =
-        items.iter().map(|item| (&*item.label, item.chance, &*item.effect)).collect();
+    let previews = bout.fight.legal_actions().into_iter().map(|action| {
+        let own = preview(&bout.fight, action);
+        (label(bout.scene(), action), own.chance.map(|chance| chance.low), own.effect)
+    });
+    let refused = offers(&bout.fight).into_iter().filter(|offer| offer.options.is_err());
+    let items = Vec::from_iter(previews.chain(refused.map(|own| (own.label, None, own.why_not))));
+    let rows =
+        Vec::from_iter(items.iter().map(|(label, chance, effect)| (&**label, *chance, &**effect)));
     assert_eq!(
         rows,
         [
@@ -99,7 +104,7 @@ fn the_menu_gives_each_chance_and_effect_and_then_the_refusals() {
 }
 
 #[track_caller]
-fn assert_says(page: &Page, parts: &[&str]) {
+pub fn assert_says(page: &Page, parts: &[&str]) {
     let text = page.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
     for part in parts {
         assert!(text.contains(part), "no `{part}` in\n{page}");

@@ -183,3 +183,29 @@ fn mistaken_arguments() {
         desk.run(line, status).says(words);
     }
 }
+
+#[test]
+fn content_in_encounters_and_stages() {
+    let desk = Desk::new();
+    desk.write("p.yaml", include_str!("../packs/barrow.yaml"));
+    let bash = "p.yaml barrow --ability shield-bash --actor knight --target skeleton";
+    assert_eq!(explained(&desk, bash), f64::from(50 + 4 * 5 - 5 * 3));
+    let json = desk.json(&format!("explain {bash}"));
+    assert!((number(&json["results"][0]["probability"]) - 0.55 * 0.7).abs() < 1e-9, "{json}");
+    for (arguments, status, words) in [
+        ("", 0, "Costs 3 faith."),
+        ("--status poisoned --set params.venom=3", 0, "by 3 × the stacks"),
+        ("barrow --stage 4", 0, "Revives each member with 1 HP."),
+        ("bridge", 0, "2 × Hobgoblin arrive in far-bank at tick 3."),
+        ("crypt --ability execute --actor rogue --target necromancer", 0, "Not allowed"),
+        ("crypt --actor cleric --formula ai", 0, "The policy skilled for Cleric"),
+        ("crypt --actor cleric --formula ai --player ai", 0, "The AI for Cleric"),
+        ("--ability mned", 1, "did you mean `mend`?"),
+        ("barrow --stage 4 --actor knight", 1, "is a rest"),
+        ("barrow --stage 9", 1, "has 5 stages"),
+        ("crypt --ability mend --actor skeleton-3", 1, "has no turn"),
+        ("crypt --formula hit", 2, "--actor"),
+    ] {
+        desk.run(format!("explain p.yaml {arguments}").trim_end(), status).says(words);
+    }
+}

@@ -205,7 +205,10 @@ pub fn usage(fight: &Fight, id: &str, actor: Who, target: Option<&str>) -> Resul
     if let Some(reason) = &reason {
         let on =
             Some(aim(scene, action)).filter(|aim| !aim.is_empty()).map(|aim| format!(" on {aim}"));
-        let alert = format!("Not allowed{} at the start: {reason}.", on.unwrap_or_default());
+        let alert = format!(
+            "Not allowed{} at the start: {reason}. --set changes how it starts.",
+            on.unwrap_or_default()
+        );
         page.rows.splice(..0, [Row::Alert(alert), Row::Gap]);
     }
     let sums = Vec::from_iter(inspect::reckonings(action, &story).into_iter().map(|own| SumJson {

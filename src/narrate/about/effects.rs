@@ -156,14 +156,23 @@ impl<'a> Telling<'a> {
                 );
                 clause
             }
-            Deed::Damage(amount) => format!("deals {} damage to {whom}", amount.as_operand(naming)),
+            Deed::Damage(amount) => match amount.as_amount(naming) {
+                sum if sum.contains(' ') => format!("damages {whom} by {sum}"),
+                number => format!("deals {number} damage to {whom}"),
+            },
             Deed::Heal(amount) => format!("heals {whom} by {}", amount.as_amount(naming)),
             Deed::Revive(amount) => format!("revives {whom} with {} HP", amount.as_operand(naming)),
             Deed::Add(amounts) => {
                 let changes = amounts.iter().map(|(pool, amount)| {
-                    format!("{} {}", self.signed(amount), rules.pool_name(*pool))
+                    let pool = rules.pool_name(*pool);
+                    match amount.as_amount(naming) {
+                        sum if sum.contains(' ') => {
+                            format!("changes the {pool} of {whom} by {sum}")
+                        }
+                        _ => format!("gives {whom} {} {pool}", self.signed(amount)),
+                    }
                 });
-                format!("gives {whom} {}", listed(changes, "and"))
+                listed(changes, "and")
             }
             Deed::Apply { what: Applied::Status(status), stacks, duration } => {
                 let (status, stacks) = (&rules.content[*status], stacks_of(stacks));

@@ -14,7 +14,7 @@ pub fn holder(rules: &Rules, holder: &Holder) -> Vec<String> {
         let (what, other) = modified(modifier);
         let telling = Telling::bearer(rules).calling(Subject::Other, other);
         let term = term.as_ref()?.as_amount(&telling.calling(Subject::Target, other).naming);
-        Some(format!("{what}: {}{term}", if term.starts_with('-') { "" } else { "+ " }))
+        Some(format!("{what}: {}{term}", if term.starts_with('-') { "" } else { "+" }))
     });
     let resists = holder.resist.iter().map(|&(tag, percent)| {
         let tag = &rules.asked_tags[tag.index()];

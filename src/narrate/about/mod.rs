@@ -7,7 +7,7 @@ pub use holders::{gift, holder, tactic, trigger};
 
 use crate::model::{
     Ability, AbilityId, Aim, AnyStat, Arrival, Cause, Content, Due, Effect, Encounter, Held,
-    Objective, Reach, Rules, Scene, StatusId, TagsId, TriggerId,
+    Objective, Reach, Rules, Scene, StatusId, TagsId, TriggerId, limits,
 };
 use crate::text::{capitalized, count, listed};
 use effects::Telling;
@@ -91,7 +91,7 @@ pub fn status(rules: &Rules, id: StatusId) -> String {
     let each = if status.max_stacks > 1 { " for each stack" } else { "" };
     let own = [
         Some(lasts),
-        (2..i32::MAX)
+        (2..limits::STACKS)
             .contains(&status.max_stacks)
             .then(|| format!("stacks up to {}", status.max_stacks)),
         (!status.stats.is_empty()).then(|| format!("{}{each}", listed(stats, "and"))),

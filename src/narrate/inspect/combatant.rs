@@ -138,7 +138,7 @@ fn add_abilities(page: &mut Page, scene: &Scene, who: Who) {
         let is_ready = matches!(options, Ok(_) | Err(Refusal::FreeUsed | Refusal::NoTarget));
         page.heading(format!("{label}: {}", if is_ready { "ready" } else { &why_not }));
         page.text(about::ability(scene.rules(), ability));
-        if scene.content()[ability].uses.is_some() {
+        if scene.content()[ability].uses.is_some() && scene.kit(who).use_of(ability).times > 0 {
             page.text(crate::text::capitalized(&price) + ".");
         }
     }

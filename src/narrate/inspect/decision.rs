@@ -74,9 +74,7 @@ pub fn tried(scene: &Scene, actor: Who, tried: &TriedTactic) -> (String, String)
     let result = match tried.result {
         TacticResult::NotLegal(refusal) => why_not(scene, actor, tactic.choice, refusal),
         TacticResult::NoStep => "it is there already, or has no way there".into(),
-        TacticResult::NoTarget if tactic.condition.is_some() => {
-            "its `if` holds for no target".into()
-        }
+        TacticResult::NoTarget if tactic.condition.is_some() => "its `if` does not hold".into(),
         TacticResult::NoTarget => "it has no target".into(),
         TacticResult::Unlucky { roll, chance } => format!("unlucky ({roll} > {chance})"),
         TacticResult::Taken(action) => format!("taken: {}", label(scene, action)),

@@ -127,7 +127,10 @@ impl Outlook {
     fn odds(&self, probability: f64) -> String {
         match (self.is_sampled(), probability) {
             (true, 1.0) => "each time".into(),
-            (true, _) => format!("~{}", percent(probability, 0).trim_start_matches(['<', '>'])),
+            (true, _) => match percent(probability, 0) {
+                bound if bound.starts_with(['<', '>']) => bound,
+                rounded => format!("~{rounded}"),
+            },
             (false, _) => percent(probability, 1),
         }
     }

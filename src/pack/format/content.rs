@@ -11,7 +11,7 @@ use strum::{Display, VariantArray};
 
 /// The longest list of effects, tactics, triggers, tags or names.
 pub const MOST_ITEMS: usize = 256;
-pub const MOST_STACKS: i32 = 1_000_000;
+pub const MOST_STACKS: i32 = crate::model::limits::STACKS;
 const TURNS: Whole<u32> = Whole(1..=*limits::TICKS.end() as u32);
 const NEAR_OR_FAR: Word<Reach> = Word("reach", &[Reach::Here, Reach::Adjacent, Reach::Anywhere]);
 const AIMS: [Target; 6] = [
