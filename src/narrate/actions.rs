@@ -1,9 +1,8 @@
 //! The action menu: what the actor can choose, what that costs, and why not the rest.
 
-use super::preview;
 use crate::engine::{Fight, Refusal, legality};
 use crate::formula::{Frame, average};
-use crate::model::{AbilityId, Action, Aim, At, Choice, Reach, Scene, Verb, Who};
+use crate::model::{AbilityId, Action, Aim, At, Choice, Reach, Scene, Who};
 use crate::text::{capitalized, count, listed};
 
 pub fn label(scene: &Scene, action: Action) -> String {
@@ -114,36 +113,4 @@ pub fn why_not(scene: &Scene, actor: Who, choice: Choice, refusal: Refusal) -> S
         },
         _ => refusal.to_string(),
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct MenuItem {
-    pub verb: Verb,
-    pub action: Result<Action, Refusal>,
-    pub label: String,
-    /// That of the action's own roll, if it has one.
-    pub chance: Option<i32>,
-    pub effect: String,
-}
-
-/// Every legal action, and then each kind of action that is not allowed.
-pub fn menu(fight: &Fight) -> Vec<MenuItem> {
-    let legal = fight.legal_actions().into_iter().map(|action| {
-        let super::Preview { chance, effect } = preview(fight, action);
-        let (label, chance) = (label(fight.scene(), action), chance.map(|chance| chance.low));
-        MenuItem { verb: action.verb(), action: Ok(action), label, chance, effect }
-    });
-    let refused = offers(fight).into_iter().filter_map(
-        |Offer { choice, label, options, why_not, .. }| {
-            let verb = if let Choice::Plain(verb) = choice { verb } else { Verb::Use };
-            Some(MenuItem {
-                verb,
-                action: Err(options.err()?),
-                label,
-                chance: None,
-                effect: why_not,
-            })
-        },
-    );
-    legal.chain(refused).collect()
 }

@@ -13,7 +13,7 @@ mod preview;
 mod results;
 mod span;
 
-pub use actions::{MenuItem, Offer, aim, label, menu, offers};
+pub use actions::{Offer, aim, label, offers};
 pub use entry::{Entry, Importance, KeyMoment, Scribe, Standing, Standings, Weight};
 pub use lines::{describe, tell};
 pub use page::{Page, Row, sparkline};

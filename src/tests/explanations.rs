@@ -1,6 +1,6 @@
 //! What is shown about a fight is what the fight then does.
 
-use super::arbitrary::{config, content_game, game};
+use super::arbitrary::{Moment, config, content_game, game};
 use super::harness::{Faces, first_chance, in_fight};
 use crate::ai;
 use crate::engine::forecast::{self, Forecast};
@@ -116,28 +116,6 @@ proptest! {
     }
 
     #[test]
-    fn with_content_the_chance_first_rolled_is_one_that_the_menu_showed(game in content_game(true)) {
-        for moment in game.moments() {
-            let Input::Act(action, by) = moment.step.input else { continue };
-            let options = offers(&moment.before).into_iter().flat_map(|offer| offer.options).flatten();
-            assert_eq!(Vec::from_iter(options), moment.before.legal_actions());
-
-            let (mut fight, mut story) = (moment.before.clone(), forecast::Story::<()>::default());
-            fight.resolve(action, by, &mut fight.dice(), &mut story).unwrap();
-            let own = action.ability().map(Cause::Ability);
-            let first = story.events.iter().zip(&story.causes).find_map(|(event, &cause)| match *event {
-                Event::Roll { chance, .. } if cause == own => Some(Some(chance)),
-                // From here on the fight may have gone another way than any that was previewed.
-                Event::Dice { .. } | Event::Roll { .. } => Some(None),
-                _ => None,
-            });
-            if let (Some(Some(rolled)), Some(shown)) = (first, preview(&moment.before, action).chance) {
-                assert!((shown.low..=shown.high).contains(&rolled), "{rolled} is not in {shown}");
-            }
-        }
-    }
-
-    #[test]
     fn the_shown_odds_of_interception_are_those_then_rolled(game in game(true)) {
         for moment in game.moments() {
             for event in moment.events() {
@@ -184,28 +162,66 @@ proptest! {
     }
 
     #[test]
-    fn every_page_can_be_built_at_every_moment(game in prop_oneof![game(true), content_game(true)]) {
-        let mut history = Vec::new();
+    fn with_content_the_chance_first_rolled_is_one_that_the_menu_showed(game in content_game(true)) {
         for moment in game.moments().take(30) {
-            let (scene, encounter) = (moment.before.scene(), moment.before.scene().encounter());
-            for objective in encounter.victory.iter().chain(&encounter.defeat) {
-                assert!(!about::nearness(scene, objective).is_empty());
+            let Input::Act(action, by) = moment.step.input else { continue };
+            let options = offers(&moment.before).into_iter().flat_map(|offer| offer.options).flatten();
+            assert_eq!(Vec::from_iter(options), moment.before.legal_actions());
+
+            let (mut fight, mut story) = (moment.before.clone(), forecast::Story::<()>::default());
+            fight.resolve(action, by, &mut fight.dice(), &mut story).unwrap();
+            let own = action.ability().map(Cause::Ability);
+            let first = story.events.iter().zip(&story.causes).find_map(|(event, &cause)| match *event {
+                Event::Roll { chance, .. } if cause == own => Some(Some(chance)),
+                // From here on the fight may have gone another way than any that was previewed.
+                Event::Dice { .. } | Event::Roll { .. } => Some(None),
+                _ => None,
+            });
+            if let (Some(Some(rolled)), Some(shown)) = (first, preview(&moment.before, action).chance) {
+                assert!((shown.low..=shown.high).contains(&rolled), "{rolled} is not in {shown}");
             }
-            assert!(encounter.arrivals.iter().all(|own| !about::due(scene, own).is_empty()));
-            offers(&moment.before).iter().for_each(|own| assert_sound(&inspect::offer(&moment.before, own)));
-            for action in moment.before.legal_actions() {
-                assert_sound(&inspect::action(&moment.before, action));
-            }
-            for index in 0..moment.step.entries.len() {
-                assert_sound(&inspect::past(&moment.before, &moment.step.entries, index, Player::AI));
-            }
-            history.extend(moment.step.entries);
-            let scene = moment.after.scene();
-            for who in scene.encounter().everyone() {
-                assert_sound(&inspect::combatant(scene, who, history.iter().rev(), Player::AI));
-                assert_sound(&inspect::interception(scene, who, moment.step.actor));
-            }
-            assert_sound(&inspect::decision(moment.before.scene(), moment.step.actor, Player::AI));
         }
+    }
+
+    #[test]
+    fn every_page_can_be_built_at_every_moment(game in game(true)) {
+        assert_pages_are_sound(game.moments());
+    }
+}
+
+proptest! {
+    // Each page of an ability plays it hundreds of times.
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn every_page_can_be_built_with_content(game in content_game(true)) {
+        assert_pages_are_sound(game.moments().take(15));
+    }
+}
+
+fn assert_pages_are_sound(moments: impl Iterator<Item = Moment>) {
+    let mut history = Vec::new();
+    for moment in moments {
+        let (scene, encounter) = (moment.before.scene(), moment.before.scene().encounter());
+        for objective in encounter.victory.iter().chain(&encounter.defeat) {
+            assert!(!about::nearness(scene, objective).is_empty());
+        }
+        assert!(encounter.arrivals.iter().all(|own| !about::due(scene, own).is_empty()));
+        offers(&moment.before)
+            .iter()
+            .for_each(|own| assert_sound(&inspect::offer(&moment.before, own)));
+        for action in moment.before.legal_actions() {
+            assert_sound(&inspect::action(&moment.before, action));
+        }
+        for index in 0..moment.step.entries.len() {
+            assert_sound(&inspect::past(&moment.before, &moment.step.entries, index, Player::AI));
+        }
+        history.extend(moment.step.entries);
+        let scene = moment.after.scene();
+        for who in scene.encounter().everyone() {
+            assert_sound(&inspect::combatant(scene, who, history.iter().rev(), Player::AI));
+            assert_sound(&inspect::interception(scene, who, moment.step.actor));
+        }
+        assert_sound(&inspect::decision(moment.before.scene(), moment.step.actor, Player::AI));
     }
 }

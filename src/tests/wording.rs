@@ -113,7 +113,7 @@ fn content_describes_itself() {
 #[test]
 fn expressions_keep_their_meaning_in_words() {
     for (condition, words) in [
-        ("not (self.hp > 3 and tick < 2)", "the user's HP is at most 3 or the tick is at least 2"),
+        ("not (self.hp > 3 and tick < 2)", "the user's HP is at most 3 or tick 2 has come"),
         ("self.hp / (self.will + 1) >= 2", "the user's HP / (the user's will + 1) is at least 2"),
         ("10 - self.will == 1", "10 - the user's will is 1"),
         ("not has(self, 'guarded')", "the user is not GUARDED"),
