@@ -6,7 +6,7 @@ use super::load::Subject;
 use super::output::{Printout, table, title};
 use super::{Status, load, progress};
 use crate::engine::Outcome;
-use crate::lab::{Flip, Trial};
+use crate::lab::{Estimate, Flip, Trial};
 use crate::text::abridged;
 use anyhow::Result;
 use serde::Serialize;
@@ -18,6 +18,7 @@ struct CompareJson<'a> {
     victory_difference: f64,
     interval: [f64; 2],
     beyond_noise: bool,
+    hp_lost_difference: Estimate,
     gained: u64,
     lost: u64,
     a: VersionJson,
@@ -88,6 +89,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
         victory_difference: gain.points(),
         interval: gain.interval().map(rounded),
         beyond_noise: gain.is_beyond_noise(),
+        hp_lost_difference: b.hp_cost(),
         gained: gain.gained,
         lost: gain.lost,
         a: version(&a),
@@ -124,7 +126,16 @@ fn outcomes(a: &Trial, b: &Trial) -> String {
         format!("{after:.2}"),
         format!("{:+.2}", after - before),
     ];
-    table(1, ["", "A", "B", "B - A, paired", "95% interval"], lines.chain([ticks]))
+    let cost = b.hp_cost();
+    let interval = format!("{:+.1} to {:+.1}", cost.low, cost.high);
+    let hp_lost = vec![
+        "HP lost".into(),
+        String::new(),
+        String::new(),
+        format!("{:+.1}", cost.value),
+        interval,
+    ];
+    table(1, ["", "A", "B", "B - A, paired", "95% interval"], lines.chain([ticks, hp_lost]))
 }
 
 fn conclusion(b: &Trial) -> String {

@@ -103,6 +103,17 @@ fn findings(
         review.findings.iter().map(move |finding| (subject, finding))
     });
     let mut all: Vec<_> = all.collect();
+    // A campaign does not repeat what is said of one of its fights.
+    let of_fights = all.clone();
+    all.retain(|(subject, finding)| {
+        let is_stage = |other: &Subject| {
+            other.id() != subject.id()
+                && subject.campaign.encounters().any(|own| own.id == other.id())
+        };
+        !of_fights.iter().any(|(other, own)| {
+            is_stage(other) && (own.kind, &own.subject) == (finding.kind, &finding.subject)
+        })
+    });
     all.sort_by_key(|(_, finding)| finding.kind);
     let (pack, so_far) = (subjects[0].pack.name(), if is_partial { " so far" } else { "" });
     let mut text = match all.len() {

@@ -197,7 +197,7 @@ fn nearby(
 }
 
 fn conclusion(goals: &[Goal], tuning: &Tuning) -> String {
-    let settings = Vec::from_iter(tuning.settings.iter().map(Setting::to_string)).join(" with ");
+    let settings = Vec::from_iter(tuning.settings.iter().map(Setting::to_string)).join(", ");
     let Some(confirmed) = &tuning.confirmed else {
         return format!("{settings} is the closest so far.");
     };

@@ -220,6 +220,11 @@ impl Sink for Observing<'_> {
 }
 
 impl Arena<'_> {
+    /// As the latest run left it.
+    pub fn scene(&self) -> &Scene {
+        self.run.fight.scene()
+    }
+
     pub fn play(&mut self, seed: u64, witness: &mut impl Witness) -> Result<Played, Halt> {
         let (Batch { player, control, .. }, run) = (self.batch, &mut self.run);
         let mut all_ticks = 0;

@@ -17,6 +17,9 @@ use std::sync::Arc;
 /// With `--precision`, runs go by whole multiples of this.
 const PRECISION_BLOCK: u64 = 500;
 
+/// In hundredths of a percent.
+pub const ALL_HP: u64 = 10_000;
+
 /// Without those whom it summons.
 pub fn party(encounter: &Encounter) -> Group {
     encounter.controlled(Controls::Party)
@@ -26,7 +29,7 @@ pub fn party(encounter: &Encounter) -> Group {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
     /// In hundredths of a percent of its maximum. Those who escaped keep theirs.
-    hp: u64,
+    pub hp: u64,
     pub fallen: u32,
 }
 
@@ -39,7 +42,7 @@ impl Shape {
             (most, fallen) =
                 (most + u64::from(own.max_hp.unsigned_abs()), fallen + u32::from(has_fallen));
         }
-        Self { hp: (10_000 * hp + most / 2) / most.max(1), fallen }
+        Self { hp: (ALL_HP * hp + most / 2) / most.max(1), fallen }
     }
 
     /// In hundredths of a percent.

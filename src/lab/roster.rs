@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 const MOST_PARTIES: usize = 20_000;
 /// Every party gets this fraction of the runs, and each round three times those before it.
-const FIRST_DIVISOR: u64 = 32;
+const FIRST_DIVISOR: u64 = 50;
 /// The first round may take this many runs in all, so with few parties it is longer.
 const FIRST_ROUND: u64 = 20_000;
 /// This many always get all the runs.
@@ -110,11 +110,11 @@ impl Batch {
                 members = worths(pool, &parties);
             }
             Lineup::rank(&mut parties[..left]);
-            // One that cannot be among the finalists is dropped, and so are the worse two thirds.
+            // One that cannot be among the finalists is dropped, and so are the worse three quarters.
             let bar = parties[FINALISTS.min(left) - 1].victory.interval()[0];
             let hopeful =
                 parties[..left].iter().take_while(|own| own.victory.interval()[1] >= bar).count();
-            (left, done) = (hopeful.min(left / 3).max(FINALISTS.min(left)), runs);
+            (left, done) = (hopeful.min(left / 4).max(FINALISTS.min(left)), runs);
         }
         parties.retain(|own| own.victory.runs > 0);
         Ok(Roster { parties, members })

@@ -84,7 +84,7 @@ pub enum Topic {
     Cost,
     Stages,
     Choices,
-    #[strum(to_string = "Abilities and statuses")]
+    #[strum(to_string = "Content")]
     Usage,
     #[strum(to_string = "Why we lose")]
     Endings,

@@ -1,9 +1,10 @@
 //! Plays several versions of an encounter on the same seeds.
 
 use super::batch::Played;
+use super::ramp::{ALL_HP, Shape};
 use super::spread::Totals;
-use super::stats::mean;
-use super::{Batch, LabError, Paired, Rate};
+use super::stats::{Sample, mean};
+use super::{Batch, Estimate, LabError, Paired, Rate};
 use crate::campaign::Campaign;
 use crate::engine::Outcome;
 use enum_map::EnumMap;
@@ -27,6 +28,8 @@ pub struct Trial {
     /// The fights by their outcome in the first version, and then in this one.
     outcomes: EnumMap<Outcome, EnumMap<Outcome, u64>>,
     ticks: u64,
+    /// The HP that the first version has left beyond this one, and `ALL_HP` to keep that above 0.
+    hp_cost: Sample,
     is_same_version: bool,
     /// The first few.
     pub flips: Vec<Flip>,
@@ -55,6 +58,14 @@ impl Trial {
         self.change(Outcome::Victory)
     }
 
+    /// How much more of its HP the party ends without than in the first version, in points.
+    pub fn hp_cost(&self) -> Estimate {
+        let Estimate { value, low, high, runs } = self.hp_cost.percent();
+        let [value, low, high] =
+            [value, low, high].map(|figure| if runs > 0 { figure - 100.0 } else { 0.0 });
+        Estimate { value, low, high, runs }
+    }
+
     pub fn mean_ticks(&self) -> f64 {
         mean(self.ticks, self.runs)
     }
@@ -74,6 +85,7 @@ impl Totals for Trial {
         self.is_same_version = later.is_same_version && (self.is_same_version || self.runs == 0);
         self.runs += later.runs;
         self.ticks += later.ticks;
+        self.hp_cost.append(later.hp_cost);
         for (from, row) in later.outcomes {
             row.into_iter().for_each(|(to, fights)| self.outcomes[from][to] += fights);
         }
@@ -97,7 +109,10 @@ impl Batch {
                 let mut first = None;
                 for (arena, trial) in arenas.iter_mut().zip(trials) {
                     let played = arena.play(seed, &mut ())?;
-                    trial.note(*first.get_or_insert(played.outcome), played);
+                    let hp = Shape::of(arena.scene()).hp;
+                    let (outcome, first_hp) = *first.get_or_insert((played.outcome, hp));
+                    trial.note(outcome, played);
+                    trial.hp_cost.add(ALL_HP + first_hp - hp);
                 }
                 Ok(())
             })?;

@@ -190,7 +190,11 @@ impl Ramp {
 impl Usage {
     /// Means over the runs.
     pub fn table(all: &[Self]) -> Table {
-        let rows = all.iter().map(|own| {
+        // One that is only named after its holder, and moves no HP, is seen in what it does.
+        let is_telling = |own: &&Self| {
+            own.kind != "trigger" || !own.id.contains('.') || own.sums.damage + own.sums.healing > 0
+        };
+        let rows = all.iter().filter(is_telling).map(|own| {
             let uptime = own.uptime.map_or("-".into(), |points| percent(points / 100.0, 0));
             let figures = [own.kind.into()]
                 .into_iter()

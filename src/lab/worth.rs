@@ -49,8 +49,9 @@ impl Worth {
     /// Puts the values that matter most first.
     pub fn rank(all: &mut [Self]) {
         let size = |worth: &Self| {
-            let gains = worth.trials.values().flatten().map(|trial| trial.gain().points().abs());
-            gains.fold(0.0, f64::max)
+            let gains = worth.trials.values().flatten().map(|trial| trial.gain());
+            // Less half the margin, so that a rough figure does not outrank a sure one.
+            gains.map(|gain| gain.points().abs() - gain.margin() / 2.0).fold(f64::MIN, f64::max)
         };
         all.sort_by(|a, b| size(b).total_cmp(&size(a)));
     }

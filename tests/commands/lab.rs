@@ -3,7 +3,7 @@
 use crate::{BENCHMARK, DUEL, Desk, edited, items, number};
 use serde_json::{Value, json};
 
-const BATCHES: [&str; 7] = [
+const BATCHES: [&str; 9] = [
     "sim example.yaml",
     "find example.yaml --event rout --limit 1000000",
     "compare example.yaml --with-set gunner.brawn=6",
@@ -11,6 +11,8 @@ const BATCHES: [&str; 7] = [
     "sweep example.yaml --vary mara.maxHp=10..30:10",
     "tune example.yaml --vary mara.brawn=5..7 --victory 50",
     "test example.yaml",
+    "review example.yaml",
+    "tune example.yaml --vary mara.brawn=5..6 --vary mara.maxHp=20..21 --target hpLost=50",
 ];
 
 fn victories(desk: &Desk, arguments: &str) -> f64 {

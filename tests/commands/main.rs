@@ -2,6 +2,7 @@
 
 mod authoring;
 mod built_in;
+mod campaign_lab;
 mod content;
 mod diagnostics;
 mod explain;
@@ -15,8 +16,10 @@ mod mutations;
 mod plain_text;
 mod replays;
 mod report;
+mod review;
 mod run;
 mod settings;
+mod writing;
 
 use serde_json::Value;
 use std::process::{Command, Stdio};
@@ -25,6 +28,7 @@ use tempfile::TempDir;
 /// Every key of the format. It has one warning, of a bias for a tag that nobody has.
 const EXAMPLE: &str = include_str!("../packs/example.yaml");
 const BENCHMARK: &str = include_str!("../../benches/benchmark.yaml");
+const BARROW: &str = include_str!("../packs/barrow.yaml");
 const DUEL: &str = "\
 entities:
   - { id: hero, tags: [player] }
@@ -59,7 +63,7 @@ fn items(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("not a list: {value}"))
 }
 
-/// A temporary folder that holds `example.yaml`, `benchmark.yaml` and `duel.yaml`.
+/// A temporary folder that holds `example.yaml`, `benchmark.yaml`, `barrow.yaml` and `duel.yaml`.
 struct Desk(TempDir);
 
 impl Desk {
@@ -67,6 +71,7 @@ impl Desk {
         let desk = Self(TempDir::new().unwrap());
         desk.write("example.yaml", EXAMPLE)
             .write("benchmark.yaml", BENCHMARK)
+            .write("barrow.yaml", BARROW)
             .write("duel.yaml", DUEL);
         desk
     }

@@ -31,7 +31,9 @@ fn try_out(desk: &Desk, shown: &str) {
     if line.starts_with("play") || line == "replay fight.jsonl" {
         return assert!(desk.run(line, 1).err.contains("needs a terminal"), "{line}");
     }
-    let is_batch = ["sim", "compare", "sweep", "tune"].iter().any(|batch| line.starts_with(batch));
+    let is_batch = ["sim", "compare", "sweep", "tune", "review", "roster"]
+        .iter()
+        .any(|batch| line.starts_with(batch));
     let printed = desk.out(&format!("{line}{}", if is_batch { " --runs 200" } else { "" }));
     file.into_iter().for_each(|file| _ = desk.write(file, &printed));
 }

@@ -110,7 +110,12 @@ fn live_odds_arrive_and_mark_a_clear_best() {
 #[test]
 fn the_lab_opens_a_fight_at_the_moment_of_a_mechanic() {
     let mut seat = Seat::playing(BENCHMARK, 5);
-    seat.press("Enter 2").awaits(", +1 is").press("Tab Enter").awaits("Who covered");
+    seat.press("Enter 2")
+        .awaits("Outcomes")
+        .press("Left")
+        .awaits(", +1 is")
+        .press("Right Right Tab Tab Enter")
+        .awaits("Who covered");
     seat.press("Esc").shows("seed 5").shows("tick 2 Captain to act");
 }
 

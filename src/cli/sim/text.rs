@@ -4,7 +4,7 @@ use super::{Simulation, Victories};
 use crate::cli::load::Subject;
 use crate::cli::output::{bar, section, table, title};
 use crate::engine::{Mechanic, Outcome};
-use crate::lab::{Ramp, Rate, StageRow, Tally, Usage, steered};
+use crate::lab::{Ramp, Rate, StageRow, Tally, Usage, steered, unit};
 use crate::model::{Encounter, Policy, Verb};
 use crate::narrate::sparkline;
 use crate::text::percent;
@@ -26,7 +26,7 @@ pub fn text(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
         let usage = (!usage.is_empty()).then(|| section(&Usage::table(&usage)));
         let parts = [
             heading,
-            outcomes(ramp),
+            outcomes(ramp, unit(campaign)),
             policies(only, victories),
             cost + if campaign.is_lone() { "" } else { "\n" } + &details,
         ];
@@ -115,12 +115,12 @@ fn policies(Simulation { subject, batch, .. }: &Simulation, victories: &Victorie
     table(2, ["player", &format!("playing {whom}"), "victory"], lines)
 }
 
-fn outcomes(ramp: &Ramp) -> String {
+fn outcomes(ramp: &Ramp, unit: &str) -> String {
     let lines = Outcome::VARIANTS.iter().map(|&outcome| {
         let (rate, [share, interval]) = (ramp.outcome(outcome), ramp.outcome(outcome).figures());
         row(outcome, [bar(rate.share(), 20), share, interval, rate.hits.to_string()])
     });
-    table(2, [&["outcome", ""], &Rate::COLUMNS, &["fights"][..]].concat(), lines)
+    table(2, [&["outcome", ""], &Rate::COLUMNS, &[&*format!("{unit}s")][..]].concat(), lines)
 }
 
 fn details(tally: &Tally, encounter: &Encounter) -> String {

@@ -130,6 +130,9 @@ pub struct ChoiceRow {
     pub healing: f64,
     /// The change in victory when it is forbidden, once that has been tried.
     pub without: Option<Paired>,
+    /// The change in the percentage of its HP that the party then loses.
+    #[serde(rename = "hpLostWithout")]
+    pub hp_lost_without: Option<Estimate>,
     pub example: Option<Sighting>,
     #[serde(skip)]
     choice: Choice,

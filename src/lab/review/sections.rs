@@ -153,7 +153,17 @@ impl Reviewer<'_> {
                 diary.choices.get(&position(choice)).copied().or(is_owned.then(Default::default))?;
             let [uses, damage, healing] = sums.means(diary.ramp.runs);
             let example = cases.example(EventKind::Action, Some(&id));
-            Some(ChoiceRow { id, name, uses, damage, healing, without: None, example, choice })
+            Some(ChoiceRow {
+                id,
+                name,
+                uses,
+                damage,
+                healing,
+                without: None,
+                hp_lost_without: None,
+                example,
+                choice,
+            })
         };
         let mut rows: Vec<_> = verbs.chain(abilities).filter_map(row).collect();
         rows.sort_by(|a, b| b.uses.total_cmp(&a.uses));

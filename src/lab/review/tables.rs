@@ -2,7 +2,7 @@
 
 use super::{LossRow, Review};
 use crate::lab::figures::{amount, rough};
-use crate::lab::{StageRow, Table, TableRow, Topic, Usage};
+use crate::lab::{Estimate, StageRow, Table, TableRow, Topic, Usage};
 use crate::text::percent;
 
 impl Review {
@@ -55,11 +55,18 @@ impl Review {
             figures: [row.uses, row.damage, row.healing]
                 .map(amount)
                 .into_iter()
-                .chain([row.without.map_or("-".into(), rough)])
+                .chain([
+                    row.without.map_or("-".into(), rough),
+                    row.hp_lost_without.map_or("-".into(), rough_cost),
+                ])
                 .collect(),
             example: row.example.clone(),
         });
-        Table::new(Topic::Choices, &["uses", "damage", "healing", "victory without"], rows)
+        Table::new(
+            Topic::Choices,
+            &["uses", "damage", "healing", "victory without", "HP lost"],
+            rows,
+        )
     }
 
     fn tension_table(&self) -> Table {
@@ -75,6 +82,14 @@ impl Review {
         });
         Table::new(Topic::Tension, &["comebacks", "thrown leads", "settled by"], rows)
     }
+}
+
+fn rough_cost(change: Estimate) -> String {
+    format!(
+        "{}{:+.1}",
+        if change.low <= 0.0 && 0.0 <= change.high { "~" } else { "" },
+        change.value
+    )
 }
 
 /// The commonest few.

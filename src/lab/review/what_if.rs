@@ -15,6 +15,8 @@ use strum::VariantArray;
 
 /// A question is looked at after these fractions of the runs, and then after all of them.
 const LOOKS: [u64; 3] = [24, 6, 1];
+/// Where the result is all but certain, a few runs show whether a point changes that.
+const QUICK_LOOKS: [u64; 3] = [64, 6, 1];
 const FEWEST_RUNS: u64 = 20;
 /// A trap or a backwards value moves victory by at least this many points.
 const LEAST_POINTS: f64 = 1.0;
@@ -22,7 +24,7 @@ const LEAST_POINTS: f64 = 1.0;
 const CLIFF_POINTS: f64 = 10.0;
 const CLIFF_TIMES: f64 = 3.0;
 /// What a choice is worth is known well enough to within this many points.
-const CHOICE_MARGIN: f64 = 2.5;
+const CHOICE_MARGIN: f64 = 3.0;
 
 /// Whether a change may well be above 0, so that more runs are worth their time.
 fn leans_up(change: Paired) -> bool {
@@ -40,12 +42,13 @@ impl Reviewer<'_> {
     fn settle(
         &self,
         versions: usize,
+        looks: [u64; 3],
         build: impl Fn(usize) -> Option<Arc<Campaign>>,
         is_open: impl Fn(&[Option<Trial>], usize) -> bool,
     ) -> Vec<Option<Trial>> {
         let (batch, mut trials) = (self.quick(), vec![Some(Trial::default()); versions]);
         let (mut open, mut done) = (Vec::from_iter(0..versions), 0);
-        for runs in LOOKS.map(|part| (batch.runs / part).max(FEWEST_RUNS).min(batch.runs)) {
+        for runs in looks.map(|part| (batch.runs / part).max(FEWEST_RUNS).min(batch.runs)) {
             let round = batch.between(std::mem::replace(&mut done, runs), runs);
             round.control.plan(round.runs * open.len().div_ceil(VERSIONS_AT_ONCE) as u64);
             for group in open.chunks(VERSIONS_AT_ONCE).take_while(|_| !batch.control.is_stopped()) {
@@ -80,11 +83,14 @@ impl Reviewer<'_> {
                 .map(Trial::gain)
                 .is_some_and(|gain| leans_up(gain) || gain.margin() > CHOICE_MARGIN)
         };
-        let (trials, proof) =
-            (self.settle(rows.len(), build, is_open), Proof::among(rows.len() * LOOKS.len()));
+        let (trials, proof) = (
+            self.settle(rows.len(), LOOKS, build, is_open),
+            Proof::among(rows.len() * LOOKS.len()),
+        );
         let mut findings = Vec::new();
         for (row, trial) in rows.iter_mut().zip(trials) {
-            row.without = trial.as_ref().map(Trial::gain);
+            (row.without, row.hp_lost_without) =
+                trial.as_ref().map(|trial| (trial.gain(), trial.hp_cost())).unzip();
             let Some(trial) = trial.filter(|trial| {
                 proof.bounds(trial.gain())[0] > 0.0
                     && trial.gain().points() >= LEAST_POINTS
@@ -179,7 +185,13 @@ impl Reviewer<'_> {
         let build = |index: usize| {
             values[meaning(index).0].moved(self.pack, &self.campaign.id, meaning(index).1.step())
         };
-        let trials = self.settle(2 * values.len(), build, is_open);
+        let is_foregone = !(1.0..=99.0).contains(&review.victory().points());
+        let trials = self.settle(
+            2 * values.len(),
+            if is_foregone { QUICK_LOOKS } else { LOOKS },
+            build,
+            is_open,
+        );
 
         let (proof, batch) = (Proof::among(trials.len() * LOOKS.len()), self.quick());
         for (index, trial) in trials.iter().enumerate() {

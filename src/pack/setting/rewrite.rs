@@ -151,7 +151,7 @@ impl Rewrite {
         } else if !missing.is_empty() && matches!(tree.get(node), Node::Map(_)) && !draft.is_sheet()
         {
             draft.added.entry(node).or_default().insert(missing, new.clone());
-            format!("{place}: {name} {new}, added")
+            format!("{}: {name} {new}, added", document.name)
         } else {
             return refuse(
                 format!("it has no plain number at {place}"),

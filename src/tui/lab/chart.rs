@@ -9,7 +9,7 @@ use ratatui::style::Style;
 /// The columns that the scale on the left takes, with its axis.
 const SCALE: u16 = 5;
 
-/// Its scale runs from 0 to 100.
+/// Its heights are from 0 to 100.
 pub struct Chart<'a> {
     /// From left to right.
     pub points: &'a [(f64, f64)],
@@ -28,6 +28,16 @@ impl Chart<'_> {
         Some(if x1 > x0 { y0 + (y1 - y0) * (x - x0) / (x1 - x0) } else { y1 })
     }
 
+    /// The part of 0 to 100 that holds the points, in an even number of tens.
+    fn scale(&self) -> [i32; 2] {
+        let tens = || self.points.iter().map(|&(_, y)| y / 10.0);
+        let (low, high) =
+            (tens().fold(8.0, f64::min) as i32, tens().fold(2.0, f64::max).ceil() as i32);
+        let span = ((high - low).max(2) + 1) / 2 * 2;
+        let low = low.min(10 - span);
+        [10 * low, 10 * (low + span)]
+    }
+
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         if area.width < SCALE + 8 || area.height < 4 {
             return;
@@ -35,8 +45,10 @@ impl Chart<'_> {
         let (columns, rows, [low, high]) = (area.width - SCALE, area.height - 2, self.ends);
         let span = f64::from((high - low).max(1));
         let column = |x: f64| ((x - f64::from(low)) / span * f64::from(columns - 1)).round() as u16;
-        let row =
-            |y: f64| ((1.0 - y.clamp(0.0, 100.0) / 100.0) * f64::from(rows - 1)).round() as u16;
+        let [bottom, top] = self.scale();
+        let row = |y: f64| {
+            ((f64::from(top) - y) / f64::from(top - bottom) * f64::from(rows - 1)).round() as u16
+        };
         let mut put = |x: u16, y: u16, text: &str, style: Style| {
             _ = canvas.buffer.set_stringn(
                 area.x + x,
@@ -48,13 +60,8 @@ impl Chart<'_> {
         };
 
         (0..rows).for_each(|y| put(SCALE - 1, y, "│", FAINT));
-        for level in (0..=100).step_by(if rows > 8 {
-            25
-        } else if rows > 2 {
-            50
-        } else {
-            100
-        }) {
+        let gaps = if rows > 8 { 4 } else { 1 + i32::from(rows > 2) };
+        for level in (0..=gaps).map(|gap| bottom + (top - bottom) * gap / gaps) {
             put(0, row(level.into()), &format!("{:>4}┤", format!("{level}{}", self.unit)), FAINT);
         }
         put(SCALE - 1, rows, &format!("└{}", "─".repeat(columns.into())), FAINT);

@@ -215,8 +215,8 @@ impl LabTab {
                 );
             }
             (Command::Confirm, _) => return self.open_fight(outbox),
-            (Command::Left, Section::Values) => return self.turn_value(-1),
-            (Command::Right, Section::Values) => return self.turn_value(1),
+            (Command::Turn(points), Section::Values) => return self.turn_value(points.into()),
+            (Command::Turn(_), _) => self.section = Section::Values,
             (Command::Left, _) => self.turn_page(-1),
             (Command::Right, _) => self.turn_page(1),
             (Command::Undo, _) => self.turned = None,

@@ -80,10 +80,21 @@ impl LabView<'_> {
             ),
             false,
         );
+        let [scale, right] =
+            Layout::horizontal([Constraint::Length(5), Constraint::Fill(1)]).areas(padded(panel));
         let [plot, axis] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(padded(panel));
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(right);
         let bins = tally.histogram(plot.width.into());
-        let each = (usize::from(plot.width) / bins.len()).min(6);
+        let tallest = bins.iter().map(|&(_, fights)| fights).max().unwrap_or(0);
+        for (index, place) in scale.rows().take(plot.height.into()).enumerate() {
+            let label = match index {
+                0 => format!("{:>4}┤", percent(tally.rate(tallest).share(), 0)),
+                _ if index + 1 == usize::from(plot.height) => "  0%┤".into(),
+                _ => "    │".into(),
+            };
+            canvas.line(place, Span::styled(label, FAINT));
+        }
+        let each = (usize::from(plot.width) / bins.len()).clamp(1, 6);
         let gap = usize::from(each > 2);
         let heights = bins.iter().flat_map(|&(_, fights)| {
             std::iter::repeat_n(fights, each - gap).chain(std::iter::repeat_n(0, gap))

@@ -58,3 +58,30 @@ fn the_tabs_figures_are_those_of_the_edited_file() {
     assert!(curve.variation.to_string().starts_with("orc.vigor+=-2.."));
     curve.rows.iter().for_each(|row| assert_plays_as(&row.trial, row.settings[0].value));
 }
+
+#[test]
+fn a_turned_value_is_played_and_then_written_unless_the_file_has_changed() {
+    let (folder, outbox) = (tempfile::tempdir().unwrap(), std::sync::mpsc::channel().0);
+    let (path, yaml) = (folder.path().join("orcs.yaml"), orcs(0).pack.to_yaml());
+    std::fs::write(&path, &yaml).unwrap();
+    let (mut tab, setup) =
+        (LabTab::default(), Setup::new(Pack::open(&path).unwrap(), None, 0).unwrap());
+    settle(&mut tab, &setup);
+    let row =
+        tab.values.iter().position(|own| own.reading.knob.to_string() == "orc.vigor").unwrap();
+    tab.click(Click::Row(Section::Values.into_usize(), row));
+    for points in [1, 1, -1, 1] {
+        tab.command(Command::Turn(points), &outbox);
+    }
+    settle(&mut tab, &setup);
+    let victory = tab.review().unwrap().victory();
+    let edited = Campaign::of_one(orcs(2).encounter).into();
+    assert_eq!(victory, Batch::of(victory.runs).victory(&edited).unwrap());
+
+    let touched = format!("{yaml}# mine\n");
+    for (saved, expected) in [(&touched, &touched), (&yaml, &orcs(2).pack.to_yaml())] {
+        std::fs::write(&path, saved).unwrap();
+        tab.command(Command::Write, &outbox);
+        assert_eq!(&std::fs::read_to_string(&path).unwrap(), expected);
+    }
+}

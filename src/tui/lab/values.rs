@@ -48,8 +48,8 @@ impl LabTab {
         let Some(Turned { settings, from: Baseline { version, .. }, .. }) = &self.turned else {
             return Reply::info(format!(
                 "Nothing to write yet: under Values, {} and {} turn one",
-                key(Command::Left),
-                key(Command::Right)
+                key(Command::Turn(-1)),
+                key(Command::Turn(1))
             ));
         };
         match version.pack.rewrite_for(settings, &version.id).and_then(|rewrite| rewrite.save()) {

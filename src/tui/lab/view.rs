@@ -67,8 +67,8 @@ impl LabTab {
         }
         let own: &[Hint] = match self.section {
             Section::Values => &[
-                (Command::Left, "less"),
-                (Command::Right, "more"),
+                (Command::Turn(-1), "less"),
+                (Command::Turn(1), "more"),
                 (Command::Confirm, "type a range"),
             ],
             _ => &[(Command::Confirm, "open such a fight"), (Command::Right, "page")],

@@ -1,0 +1,153 @@
+//! Content and campaigns in the lab.
+
+use crate::{BARROW, Desk, edited, items, number};
+use serde_json::{Value, json};
+
+/// Nothing is left to chance. The hero is scalded for 4 and then fells the rat, in each fight.
+const STAIRS: &str = "\
+abilities:
+  - { id: smash, target: enemy, effects: [{ damage: 50 }] }
+statuses:
+  - id: scalded
+    duration: 1
+    triggers: [{ when: turn-start, effects: [{ damage: 4 }] }]
+entities:
+  - id: hero
+    tags: [player]
+    maxHp: 10
+    stats: { instinct: 9 }
+    statuses: [scalded]
+    abilities: [smash]
+    tactics: [{ do: smash }]
+  - { id: rat, maxHp: 7 }
+encounters:
+  - { id: step, zones: [{ id: z }], combatants: [{ entity: hero, zone: z }, { entity: rat, zone: z }] }
+campaigns:
+  - id: stairs
+    stages: [{ fight: step }, { fight: step }, { rest: [{ heal: 1 }] }, { fight: step }, { fight: step }]
+";
+
+#[test]
+fn the_ramp_shows_who_reaches_each_stage_and_in_what_shape() {
+    let desk = Desk::new();
+    let report = desk.write("p.yaml", STAIRS).json("sim p.yaml stairs --runs 10");
+    let of_stages = |path: &str| {
+        Value::from_iter(
+            items(&report["stages"]).iter().map(|own| own.pointer(path).unwrap().clone()),
+        )
+    };
+    // 10, 6, 2 and after the rest 3 HP, which the next scalding takes.
+    assert_eq!(of_stages("/reached"), json!([10, 10, 10, 10, 0]));
+    assert_eq!(of_stages("/hp/mean"), json!([100.0, 60.0, 20.0, 30.0, 0.0]));
+    assert_eq!(of_stages("/outcomes/defeat"), json!([0, 0, 0, 10, 0]));
+    assert!(report["outcomes"]["defeat"] == 10 && report["hpLost"]["mean"] == 100.0);
+    assert_eq!(report["abilities"]["smash"], json!({ "uses": 20, "damage": 140, "healing": 0 }));
+    assert!(
+        report["statuses"]["scalded"]["damage"] == 110
+            && report["statuses"]["scalded"]["uptime"] == 100.0
+    );
+    desk.run("sim p.yaml stairs --runs 10", 0).says("10 runs").says("3 rest");
+    assert_eq!(items(&desk.json("sim p.yaml --runs 1")["encounters"]).len(), 2);
+}
+
+#[test]
+fn every_batch_takes_a_campaign() {
+    let desk = Desk::new();
+    desk.write("p.yaml", format!("{STAIRS}    expect: {{ defeat: [100, 100], 'action:smash': [100, 100], reckless: {{ 'action:smash': [0, 0] }} }}\n"));
+    desk.run("test p.yaml --runs 5", 0).says("3 of 3 ranges met").says("reckless.action:smash");
+    // Four scaldings less the rest are 15 HP, so it takes 16 to clear.
+    assert_eq!(
+        desk.json("tune p.yaml stairs --runs 5 --vary hero.maxHp=10..30 --victory 100")["value"],
+        16
+    );
+    assert_eq!(
+        desk.json("compare p.yaml stairs --runs 5 --with-set scalded.damage=2")["victoryDifference"],
+        100.0
+    );
+    let rows = desk.json("sweep p.yaml stairs --runs 5 --vary scalded.damage=2..3")["rows"].take();
+    assert!(rows[0]["victory"] == 100.0 && rows[1]["victory"] == 0.0);
+    for (event, seeds) in [
+        ("combat.damage:scalded", 3),
+        ("combat.healed:hero", 3),
+        ("combat.healed:smash", 0),
+        ("action:smash", 3),
+        ("action:guard", 0),
+    ] {
+        assert_eq!(
+            items(&desk.json(&format!("find p.yaml stairs --runs 3 --event {event}"))["seeds"])
+                .len(),
+            seeds,
+            "{event}"
+        );
+    }
+    desk.run("find p.yaml stairs --event action:smahs", 1).says("did you mean `smash`?");
+}
+
+#[test]
+fn a_campaigns_batch_is_its_single_runs_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let sim = |more: &str| desk.json(&format!("sim barrow.yaml barrow --player reckless {more}"));
+    let whole = sim("--runs 12 --threads 1");
+    assert_eq!(whole, sim("--runs 12 --threads 5"));
+    let singles: Vec<_> = (0..12).map(|seed| sim(&format!("--runs 1 --seed {seed}"))).collect();
+    for path in [
+        "/actions",
+        "/outcomes/victory",
+        "/ticks/total",
+        "/stages/4/reached",
+        "/stages/2/combatants/0/damageTaken",
+    ] {
+        let total = |report: &Value| number(report.pointer(path).unwrap());
+        assert_eq!(total(&whole), singles.iter().map(total).sum::<f64>(), "{path}");
+    }
+}
+
+#[test]
+fn one_who_is_revived_or_never_comes_has_not_fallen() {
+    let desk = Desk::new();
+    let pack = "\
+abilities:
+  - { id: slay, target: enemy, effects: [{ damage: 50 }] }
+  - { id: raise, target: fallen, effects: [{ revive: 3 }] }
+entities:
+  - { id: bat, stats: { instinct: 9 }, abilities: [slay], tactics: [{ do: slay, pick: { lowest: target.hp } }] }
+  - { id: page, tags: [ally], maxHp: 5, stats: { instinct: 1 }, forbids: [intercept] }
+  - { id: monk, tags: [ally], abilities: [raise], tactics: [{ do: raise }], morale: 100 }
+encounters:
+  - id: e
+    tickLimit: 2
+    zones: [{ id: z }]
+    combatants: [{ entity: page, zone: z }, { entity: monk, zone: z }, { entity: bat, zone: z }, { entity: bat, zone: z, arrives: tick > 5 }]
+";
+    let report = desk.write("p.yaml", pack).json("sim p.yaml --runs 4");
+    let fate = |who: usize| {
+        ["tookPart", "stayed", "fell"].map(|key| number(&report["combatants"][who][key]))
+    };
+    assert_eq!(report["events"]["combat.entity.defeated"], 8);
+    assert_eq!([fate(0), fate(3)], [[4.0, 4.0, 0.0], [0.0; 3]]);
+    assert_eq!(report["abilities"]["raise"]["healing"], 24);
+}
+
+#[test]
+fn a_number_of_an_ability_or_a_status_is_set_as_the_edit_would() {
+    let desk = Desk::new();
+    for (setting, old, new) in [
+        ("shield-bash.cooldown=0", "cooldown: 2", "cooldown: 0"),
+        ("shield-bash.chance-=40", "chance: 70", "chance: 30"),
+        ("poisoned.duration+=2", "duration: 3", "duration: 5"),
+        ("ward.cost=1", "{ faith: 3 }", "{ faith: 1 }"),
+        ("lich.vigor=9", "{ vigor: 2, instinct: 2 }", "{ vigor: 9, instinct: 2 }"),
+        ("raise-dead.limit=1", "limit: 4", "limit: 1"),
+    ] {
+        let edited =
+            desk.write("p.yaml", edited(BARROW, old, new)).json("sim p.yaml crypt --runs 20");
+        assert_eq!(
+            desk.json(&format!("sim barrow.yaml crypt --runs 20 --set {setting}")),
+            edited,
+            "{setting}"
+        );
+    }
+    desk.run("sim barrow.yaml crypt --set fireball.damage=3", 1).says("not a plain number");
+    desk.run("sim barrow.yaml crypt --set fireball.cooldwon=3", 1).says("did you mean `cooldown`?");
+    desk.run("sim barrow.yaml crypt --set poisoned.duration=0", 1).says("out of range");
+}
