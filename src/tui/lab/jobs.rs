@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
+const FEWEST_RUNS: u64 = 20;
 const MOST_RUNS: u64 = 10_000;
 const MOST_RUNS_PER_POINT: u64 = 2_500;
 /// Looking closer at all the values takes about this many times as long as the first figures.
@@ -76,19 +77,19 @@ fn start(
     })
 }
 
-/// Does some work with ever more runs while there is time, and returns the last number.
+/// Does some work with ever more runs while there is time.
 fn grow(
     batch: &Batch,
     most: u64,
     patience: Duration,
     work: impl Fn(Batch) -> Result<(), LabError>,
-) -> Result<u64, LabError> {
+) -> Result<(), LabError> {
     let (started, mut runs) = (Instant::now(), 0);
     while runs < most && started.elapsed() < patience && !batch.control.is_stopped() {
-        runs = (4 * runs).clamp(2, most);
+        runs = (4 * runs).clamp(FEWEST_RUNS, most);
         work(batch.with_runs(runs))?;
     }
-    Ok(runs)
+    Ok(())
 }
 
 pub fn survey(Version { pack, id }: Version, player: Player, outbox: &Sender<Message>) -> Worker {
@@ -126,7 +127,7 @@ pub fn change(before: Version, after: Version, player: Player, outbox: &Sender<M
             send(LabNews::Change((before, after.remove(0)).into()));
             Ok(())
         };
-        grow(&batch, MOST_RUNS, PATIENCE, compare).map(drop)
+        grow(&batch, MOST_RUNS, PATIENCE, compare)
     })
 }
 
@@ -137,15 +138,13 @@ pub fn sweep(
     outbox: &Sender<Message>,
 ) -> Worker {
     start(player, outbox, move |batch, send| {
-        let (Version { pack, id }, campaign) = (&version, version.campaign()?);
+        let Version { pack, id } = &version;
         send(LabNews::Reading(pack.reading(&variation.knob, id)?));
-        let runs = grow(&batch, MOST_RUNS_PER_POINT, PATIENCE / 10, |batch| {
-            batch.victory(&campaign).map(drop)
-        })?;
-        batch
-            .with_runs(runs)
-            .sweep(pack, id, &[variation], |row| send(LabNews::Point(row.into())))
-            .map(drop)
+        let sweep = |batch: Batch| {
+            let point = |row: SweepRow| send(LabNews::Point(row.into()));
+            batch.sweep(pack, id, std::slice::from_ref(&variation), point).map(drop)
+        };
+        grow(&batch, MOST_RUNS_PER_POINT, 4 * PATIENCE, sweep)
     })
 }
 

@@ -64,7 +64,7 @@ impl Study {
     pub fn pause(&mut self) {
         self.workers.clear();
         self.is_paused |= !self.is_done;
-        self.curve.take_if(|curve| curve.rows.len() < curve.variation.points());
+        self.curve = None;
     }
 
     pub fn table(&self, topic: Topic) -> Option<&Table> {
@@ -88,7 +88,12 @@ impl Study {
             }
             (LabNews::Change(trials), _) => self.change = Some(*trials),
             (LabNews::Reading(reading), Some(curve)) => curve.reading = Some(reading),
-            (LabNews::Point(row), Some(curve)) => curve.rows.push(*row),
+            (LabNews::Point(row), Some(curve)) => {
+                match curve.rows.iter_mut().find(|own| own.settings == row.settings) {
+                    Some(rougher) => *rougher = *row,
+                    None => curve.rows.push(*row),
+                }
+            }
             (LabNews::Failed(failure), _) => self.failure = Some(failure),
             (LabNews::Reviewed, _) => self.is_reviewed = true,
             (LabNews::Done, _) => self.is_done = true,

@@ -14,6 +14,10 @@ use ratatui::widgets::{Row, Table, Widget};
 /// Figures are left out, from the right, sooner than labels get less room than this.
 const LEAST_LABEL_WIDTH: usize = 16;
 
+/// The eye does not follow a row across more than these.
+const WIDEST_BAR: usize = 48;
+const WIDEST_GAP: usize = 12;
+
 #[derive(Default)]
 pub struct TableRow {
     pub glyph: Option<char>,
@@ -58,7 +62,8 @@ impl LabView<'_> {
             && widths.pop().is_some()
         {}
         let labels = wanted.min(room(&widths));
-        let bars = room(&widths) - labels;
+        let has_bars = rows.iter().any(|row| row.bar.is_some());
+        let bars = (room(&widths) - labels).min(if has_bars { WIDEST_BAR } else { WIDEST_GAP });
 
         let (selected, height) = (self.tab.row(section), usize::from(area.height));
         let last_page = rows.len().saturating_sub(height);

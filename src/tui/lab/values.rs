@@ -99,7 +99,9 @@ impl LabView<'_> {
     pub(super) fn draw_sweep(&self, canvas: &mut Canvas, panel: Rect) {
         let Some(curve) = &self.study.curve else { return };
         let (variation, rows) = (&curve.variation, &curve.rows);
-        canvas.title(panel, &format!("Victory by {}", variation.heading()), false);
+        let margin = rows.iter().map(|row| row.trial.victory().margin().ceil()).reduce(f64::max);
+        let margin = margin.map(|margin| format!(", to ±{margin}")).unwrap_or_default();
+        canvas.title(panel, &format!("Victory by {}{margin}", variation.heading()), false);
         let [plot, caption] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(padded(panel));
         let value = |row: &SweepRow| row.settings[0].value;
