@@ -45,7 +45,7 @@ impl Bench {
 
     fn actions(&self, runs: u64) -> f64 {
         let report: serde_json::Value = serde_json::from_slice(
-            &self.output(&[], &format!("{} --json", sim(runs))).unwrap().stdout,
+            &self.output(&[], &sim(runs)).unwrap().stdout,
         )
         .unwrap();
         report["actions"].as_f64().unwrap()
@@ -107,7 +107,7 @@ impl Bench {
 }
 
 fn sim(runs: u64) -> String {
-    format!("sim pack.yaml --threads 1 --runs {runs}")
+    format!("sim pack.yaml --threads 1 --json --runs {runs}")
 }
 
 fn main() {
@@ -121,7 +121,7 @@ fn main() {
         let pace = bench.actions(10 * runs) / bench.time(&sim(10 * runs)) / 1e3;
         let (instructions, memory) = (
             bench.instructions_per_action(runs),
-            bench.megabytes(&format!("sim pack.yaml --runs {}", 10 * runs)),
+            bench.megabytes(&format!("sim pack.yaml --json --runs {}", 10 * runs)),
         );
         let frame = (0..3)
             .map(|_| bench.drawn("play pack.yaml --seed 1", ["quit"])[0])
@@ -136,7 +136,7 @@ fn main() {
 
     let bench = Bench::of(workloads::BENCHMARK);
     let [one, two] = [1, 2]
-        .map(|threads| bench.time(&format!("sim pack.yaml --runs 500000 --threads {threads}")));
+        .map(|threads| bench.time(&format!("sim pack.yaml --json --runs 500000 --threads {threads}")));
     println!("\nOne thread: {:.0} fights a second. Two: {:.2} times that.", 5e8 / one, one / two);
     let [_, first, _] = bench.drawn("play pack.yaml --seed 1", ["quit", "no …", "±"]);
     let [_, precise] = bench.drawn("play pack.yaml --seed 1", ["±2", "no ±2"]);

@@ -1,6 +1,7 @@
 //! The packs that speed is measured on.
 
 pub const BENCHMARK: &str = include_str!("../benchmark.yaml");
+const BARROW: &str = include_str!("../barrow.yaml");
 const CAST: [&str; 8] =
     ["captain", "shield", "scout", "sage", "ogre", "warden", "cutthroat", "archer"];
 
@@ -13,6 +14,9 @@ pub fn all() -> Vec<(&'static str, String)> {
         ("2,000 entities", bestiary(2_000)),
         ("10,000 ticks", siege(10_000)),
         ("five overrides", overridden()),
+        ("4 against 4, `skilled`", format!("{BENCHMARK}player: {{ controls: party, policy: skilled }}\n")),
+        ("crypt", crypt()),
+        ("40 against 40 with statuses", afflicted()),
     ]
 }
 
@@ -40,6 +44,27 @@ fn encounter(tick_limit: u32, zones: usize, lines: impl IntoIterator<Item = Stri
 pub fn battle() -> String {
     let counts = [1, 13, 13, 13, 10, 10, 10, 10];
     encounter(100, 3, CAST.iter().zip(counts).map(|(entity, count)| line(entity, 1, count)))
+}
+
+/// The last fight of a dungeon that uses most of the content language, played by `skilled`.
+fn crypt() -> String {
+    let (lists, encounters) = BARROW.split_once("encounters:\n").unwrap();
+    let crypt = &encounters[encounters.find("  - id: crypt").unwrap()..encounters.find("campaigns:").unwrap()];
+    format!("{lists}encounters:\n{crypt}")
+}
+
+/// Everyone bears a status, has an ability that gives another, and listens to every fall.
+fn afflicted() -> String {
+    battle().replace("stats:", "statuses: [wary], abilities: [envenom], stats:")
+        + "
+statuses:
+  - id: wary
+    modifiers: { evasion: 5 }
+    triggers: [{ when: fall, of: enemies, effects: [{ heal: 1, to: self }] }]
+  - { id: poisoned, duration: 3, triggers: [{ when: turn-start, effects: [{ damage: 2 }] }] }
+abilities:
+  - { id: envenom, target: enemy, cooldown: 2, effects: [{ attack: {}, then: [{ apply: poisoned }] }] }
+"
 }
 
 fn scattered() -> String {

@@ -14,6 +14,7 @@ use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
     strum(serialize_all = "lowercase")
 )]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Action {
     /// Strike an enemy.
     Attack {

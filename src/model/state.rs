@@ -52,14 +52,6 @@ impl State {
         const { States::of(&Self::COMBAT) }.has(self)
     }
 
-    /// How long it lasts when an encounter or an edit sets it.
-    pub const fn set_duration(self) -> u32 {
-        match self {
-            Self::Guarded | Self::Fleeing => 2,
-            _ => 1,
-        }
-    }
-
     const fn bit(self) -> u8 {
         1 << self as u8
     }

@@ -16,6 +16,7 @@ mod harness;
 mod interception;
 mod narration;
 mod overrides;
+mod players;
 mod properties;
 mod real_fights;
 mod resources;

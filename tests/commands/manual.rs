@@ -4,6 +4,7 @@ use super::{Desk, edited};
 use clap::CommandFactory;
 use shieldwall::cli::Cli;
 use shieldwall::engine::Happening;
+use shieldwall::model::Constant;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -104,6 +105,26 @@ fn the_manual_lists_every_key_and_event() {
     });
 }
 
+/// Set `UPDATE_MANUAL` to write the tables anew.
+#[test]
+fn the_page_of_numbers_is_their_declaration() {
+    let mut sections = indexmap::IndexMap::<_, String>::new();
+    for number in Constant::all().filter(|number| number.default() != 0 || !number.name().contains(".bias.")) {
+        let parts: Vec<_> = number.name().split('.').collect();
+        let heading = parts[..if parts[0] == "ai" && parts.len() > 2 { 2 } else { 1 }].join(".");
+        *sections.entry(heading).or_default() += &format!("| `{number}` | {} | {} |\n", number.default(), number.meaning());
+    }
+    let written = page("numbers");
+    let mut text = written.split("\n## ").next().unwrap().to_owned();
+    for (heading, rows) in sections {
+        text += &format!("\n## {heading}\n\n| Name | Default | Meaning |\n|---|--:|---|\n{rows}");
+    }
+    match std::env::var_os("UPDATE_MANUAL") {
+        Some(_) => fs::write("docs/numbers.md", text).unwrap(),
+        None => assert_eq!(written, text),
+    }
+}
+
 #[test]
 fn every_link_leads_somewhere() {
     for file in files(Path::new("docs")).into_iter().chain(["README.md".into()]) {
@@ -117,7 +138,7 @@ fn every_link_leads_somewhere() {
             let target = if path.is_empty() { file.clone() } else { file.with_file_name(path) };
             let is_heading = |line: &str| {
                 line.starts_with('#')
-                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-")
+                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['.', ','], "")
                         == anchor
             };
             let is_there = || {

@@ -81,7 +81,10 @@ impl Judge<'_> {
         if !self.is_raw {
             let shift = profiles::shift(scene, self.profiles, id, bearer);
             let of_all = |[first, further]: [f32; 2]| first + further * (held.stacks - 1) as f32;
-            to_bearer += turns * TURN * of_all(shift.power);
+            // To be denied some abilities by one's own is a cooldown, and no reason never to use them.
+            let is_recharge = bearer == self.actor && !holder.forbids.abilities.is_empty();
+            let power = of_all(shift.power);
+            to_bearer += turns * TURN * if is_recharge { power.max(0.0) } else { power };
             to_bearer += self.sparing(bearer, of_all(shift.spared), turns);
         }
         if content[id].absorbs {

@@ -1,4 +1,5 @@
-//! A list with room for every id of one byte, so that looking one up needs no check.
+//! A list with room for every id of one byte, so that a release build need not check a lookup.
+//! Those checks were a tenth of an action.
 
 use std::fmt::{self, Debug};
 use std::ops::{Deref, DerefMut};
@@ -27,11 +28,13 @@ impl<T: Copy + Default> Slots<T> {
 
     #[inline(always)]
     pub fn at(&self, index: usize) -> &T {
+        debug_assert!(index < self.used, "an id of another encounter");
         &self.all[index]
     }
 
     #[inline(always)]
     pub fn at_mut(&mut self, index: usize) -> &mut T {
+        debug_assert!(index < self.used, "an id of another encounter");
         &mut self.all[index]
     }
 }
