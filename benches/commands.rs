@@ -44,10 +44,8 @@ impl Bench {
     }
 
     fn actions(&self, runs: u64) -> f64 {
-        let report: serde_json::Value = serde_json::from_slice(
-            &self.output(&[], &sim(runs)).unwrap().stdout,
-        )
-        .unwrap();
+        let report: serde_json::Value =
+            serde_json::from_slice(&self.output(&[], &sim(runs)).unwrap().stdout).unwrap();
         report["actions"].as_f64().unwrap()
     }
 
@@ -135,8 +133,9 @@ fn main() {
     }
 
     let bench = Bench::of(workloads::BENCHMARK);
-    let [one, two] = [1, 2]
-        .map(|threads| bench.time(&format!("sim pack.yaml --json --runs 500000 --threads {threads}")));
+    let [one, two] = [1, 2].map(|threads| {
+        bench.time(&format!("sim pack.yaml --json --runs 500000 --threads {threads}"))
+    });
     println!("\nOne thread: {:.0} fights a second. Two: {:.2} times that.", 5e8 / one, one / two);
     let [_, first, _] = bench.drawn("play pack.yaml --seed 1", ["quit", "no …", "±"]);
     let [_, precise] = bench.drawn("play pack.yaml --seed 1", ["±2", "no ±2"]);

@@ -14,7 +14,10 @@ pub fn all() -> Vec<(&'static str, String)> {
         ("2,000 entities", bestiary(2_000)),
         ("10,000 ticks", siege(10_000)),
         ("five overrides", overridden()),
-        ("4 against 4, `skilled`", format!("{BENCHMARK}player: {{ controls: party, policy: skilled }}\n")),
+        (
+            "4 against 4, `skilled`",
+            format!("{BENCHMARK}player: {{ controls: party, policy: skilled }}\n"),
+        ),
         ("crypt", crypt()),
         ("40 against 40 with statuses", afflicted()),
     ]
@@ -49,7 +52,8 @@ pub fn battle() -> String {
 /// The last fight of a dungeon that uses most of the content language, played by `skilled`.
 fn crypt() -> String {
     let (lists, encounters) = BARROW.split_once("encounters:\n").unwrap();
-    let crypt = &encounters[encounters.find("  - id: crypt").unwrap()..encounters.find("campaigns:").unwrap()];
+    let crypt = &encounters
+        [encounters.find("  - id: crypt").unwrap()..encounters.find("campaigns:").unwrap()];
     format!("{lists}encounters:\n{crypt}")
 }
 

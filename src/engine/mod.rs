@@ -23,6 +23,7 @@ mod remark;
 mod resources;
 mod resume;
 mod statuses;
+mod tick;
 mod triggers;
 mod turn;
 

@@ -29,14 +29,17 @@ fn play(yaml: &str, player: Player, fights: u64) -> (i32, usize) {
         let outcome = ai::play_out(&mut fight, player, &mut dice, &mut events, &Stop::default());
         wins += i32::from(outcome.unwrap() == Outcome::Victory);
     }
-    let is_use = |event: &&Event<()>| matches!(event, Event::Action { action: Action::Use { .. }, .. });
+    let is_use =
+        |event: &&Event<()>| matches!(event, Event::Action { action: Action::Use { .. }, .. });
     (wins, events.iter().filter(is_use).count())
 }
 
 /// The benchmark, in which one combatant has this ability and perhaps a tactic for it.
 fn with_ability(who: &str, ability: &str, tactic: Option<&str>) -> String {
     let tactics = tactic.map(|tactic| format!("tactics: [{{ do: x, {tactic} }}], "));
-    let lists = format!("{STATUSES}abilities: [{{ id: x, {ability} }}]\nentities:\n  - {{ id: imp, maxHp: 10 }}");
+    let lists = format!(
+        "{STATUSES}abilities: [{{ id: x, {ability} }}]\nentities:\n  - {{ id: imp, maxHp: 10 }}"
+    );
     let own = format!("id: {who}, abilities: [x], {}", tactics.unwrap_or_default());
     BENCHMARK.replace("entities:", &lists).replace(&format!("id: {who}, "), &own)
 }
@@ -49,7 +52,10 @@ fn the_ai_gets_most_of_what_a_tactic_gets_from_an_ability() {
     let wins = |yaml: &str| play(yaml, Player::AI, 500).0;
     let without = wins(BENCHMARK);
     for (ability, tactic) in [
-        ("target: [self, ally], cooldown: 1, effects: [{ heal: 10 }]", "if: target.hpRatio < 0.6, pick: { lowest: target.hp }"),
+        (
+            "target: [self, ally], cooldown: 1, effects: [{ heal: 10 }]",
+            "if: target.hpRatio < 0.6, pick: { lowest: target.hp }",
+        ),
         ("target: enemies, cooldown: 2, effects: [{ damage: 2d4 }]", ALWAYS),
         ("target: enemy, cooldown: 1, effects: [{ apply: stunned }]", STRONGEST),
         ("target: enemy, effects: [{ apply: poisoned }]", "if: 'not has(target, \"poisoned\")'"),
@@ -59,7 +65,8 @@ fn the_ai_gets_most_of_what_a_tactic_gets_from_an_ability() {
         ("target: self, cooldown: 2, effects: [{ summon: imp, limit: 2 }]", ALWAYS),
         ("target: self, cooldown: 2, effects: [{ apply: charging }]", ALWAYS),
     ] {
-        let [own, scripted] = [None, Some(tactic)].map(|tactic| wins(&with_ability("sage", ability, tactic)) - without);
+        let [own, scripted] = [None, Some(tactic)]
+            .map(|tactic| wins(&with_ability("sage", ability, tactic)) - without);
         assert!(own > 25 && own * 10 > scripted * 6, "{ability}: {own} against {scripted}");
     }
 }
@@ -74,8 +81,14 @@ fn an_ability_that_does_nothing_or_helps_the_enemy_is_never_used() {
         "target: ally, free: true, effects: [{ damage: 2 }]",
         "target: enemy, effects: [{ attack: { damage: base - 1 } }]",
     ] {
-        for (who, player) in [("ogre", Player::AI), ("sage", Player::AI), ("sage", party(Policy::Skilled))] {
-            assert_eq!(play(&with_ability(who, ability, None), player, 40).1, 0, "{who}: {ability}");
+        for (who, player) in
+            [("ogre", Player::AI), ("sage", Player::AI), ("sage", party(Policy::Skilled))]
+        {
+            assert_eq!(
+                play(&with_ability(who, ability, None), player, 40).1,
+                0,
+                "{who}: {ability}"
+            );
         }
     }
 }
@@ -84,7 +97,8 @@ fn an_ability_that_does_nothing_or_helps_the_enemy_is_never_used() {
 fn a_skilled_party_wins_the_benchmark_and_an_expert_does_no_worse() {
     assert!(play(BENCHMARK, party(Policy::Skilled), 1000).0 >= 960);
     let harder = BENCHMARK.replace("maxHp: 36", "maxHp: 70");
-    let [skilled, expert] = [Policy::Skilled, Policy::Expert].map(|policy| play(&harder, party(policy), 20).0);
+    let [skilled, expert] =
+        [Policy::Skilled, Policy::Expert].map(|policy| play(&harder, party(policy), 20).0);
     assert!(expert >= skilled - 2, "{expert} against {skilled}");
 }
 

@@ -109,10 +109,13 @@ fn the_manual_lists_every_key_and_event() {
 #[test]
 fn the_page_of_numbers_is_their_declaration() {
     let mut sections = indexmap::IndexMap::<_, String>::new();
-    for number in Constant::all().filter(|number| number.default() != 0 || !number.name().contains(".bias.")) {
+    for number in
+        Constant::all().filter(|number| number.default() != 0 || !number.name().contains(".bias."))
+    {
         let parts: Vec<_> = number.name().split('.').collect();
         let heading = parts[..if parts[0] == "ai" && parts.len() > 2 { 2 } else { 1 }].join(".");
-        *sections.entry(heading).or_default() += &format!("| `{number}` | {} | {} |\n", number.default(), number.meaning());
+        *sections.entry(heading).or_default() +=
+            &format!("| `{number}` | {} | {} |\n", number.default(), number.meaning());
     }
     let written = page("numbers");
     let mut text = written.split("\n## ").next().unwrap().to_owned();
@@ -138,7 +141,11 @@ fn every_link_leads_somewhere() {
             let target = if path.is_empty() { file.clone() } else { file.with_file_name(path) };
             let is_heading = |line: &str| {
                 line.starts_with('#')
-                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['.', ','], "")
+                    && line
+                        .trim_start_matches(['#', ' '])
+                        .to_lowercase()
+                        .replace(' ', "-")
+                        .replace(['.', ','], "")
                         == anchor
             };
             let is_there = || {
