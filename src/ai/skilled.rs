@@ -30,7 +30,12 @@ pub fn choose(
         scales.attacks()?;
         defend(&mut scales)?;
     } else {
-        let (habit, action) = march(&scales, team)?;
+        let (mut habit, mut action) = march(&scales, team)?;
+        if action == Action::Guard
+            && let Some(to) = scales.judge.shelter()?
+        {
+            (habit, action) = (Habit::Shelters, Action::Move { to });
+        }
         let action = travel::allowed(scene, actor, action);
         scales.notes.habit(habit, action);
         scales.routine(action);
@@ -123,7 +128,13 @@ fn march(
             (Habit::Joins, Action::Move { to })
         });
     }
-    let Some(to) = travel::hunt(scene, actor) else {
+    // Those who flee only to rally will be back, so they are best caught now.
+    let rallies = |foe| matches!(travel::habit(scene, foe), Ok(Some((Habit::Rallies, _))));
+    let has_straggler =
+        |zone| scene.occupants(zone).outside(scene.members(me.side)).iter().any(rallies);
+    let Some(to) =
+        travel::hunt(scene, actor).or_else(|| places::step_toward(scene, me.zone, has_straggler))
+    else {
         return Ok((Habit::FindsNoWay, Action::Guard));
     };
     let enemies = enemies_in(to);

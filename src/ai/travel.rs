@@ -23,6 +23,7 @@ pub enum Habit {
     AwaitsEnemy,
     AwaitsAllies,
     LetsAnotherLead,
+    Shelters,
 }
 
 #[inline(always)]

@@ -55,10 +55,11 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
                 statuses.iter().for_each(|&status| _ = self.remove_status(target, status, stacks));
                 state.iter().for_each(|&state| self.lose(target, state, Source::Effect));
             }
-            Deed::Move(to) => match places::destination(self.scene, frame, to, target) {
-                Some(zone) => self.enter(target, zone),
-                None => return Ok(None),
-            },
+            Deed::Move(to) => {
+                if let Some(zone) = places::destination(self.scene, frame, to, target) {
+                    self.enter(target, zone);
+                }
+            }
             Deed::Summon(summon) => {
                 return Ok(self.summon(*summon, frame.own, target).then_some((target, None)));
             }

@@ -116,4 +116,9 @@ fn skilled_does_what_a_sensible_person_would() {
 
     let (action, _) = choice("a player; c ally @wood; b @road hold=true; d @road hold=true");
     assert_eq!(action, Action::Guard, "it waits for its companion");
+
+    let burning = "zones: [{ id: yard, neighbors: [road], triggers: [{ when: turn-end, effects: [{ damage: 2 }] }] }, { id: road }, { id: pit }]";
+    let bout = Bout::on(burning, "a player; b @pit");
+    let action = bout.fight.suggestion_of(party(Policy::Skilled));
+    assert_eq!(action, Some(Action::Move { to: bout.zone("road") }), "it steps out of a fire");
 }

@@ -8,8 +8,8 @@ use crate::model::{Applied, Deed, Effect, Group, Pick, Pool, State, Who, ZoneId}
 
 /// A combatant who breaks is lost to its side for about this share of what it would do.
 const BROKEN: f32 = 0.42;
-/// Morale that does not break anyone yet counts for this share of its way there.
-const SHAKEN: f32 = 0.4;
+/// One who is this many points from breaking is taken to be safe from it.
+const STEADY: f32 = 65.0;
 
 /// The circumstances in which effects are judged.
 #[derive(Clone, Copy)]
@@ -239,7 +239,7 @@ impl Judge<'_> {
                 Deemed::sure(worth)
             }
             Deed::Move(to) => {
-                places::destination(scene, frame, to, target).map_or(Deemed::FAILS, |zone| {
+                places::destination(scene, frame, to, target).map_or(Deemed::sure(0.0), |zone| {
                     Deemed::sure(notes.term(likelihood * self.displacement(target, zone), || {
                         format!("{} to {}", name(), scene.zone(zone).name)
                     }))
@@ -283,11 +283,12 @@ impl Judge<'_> {
     pub(super) fn nerve(&self, who: Who, margin: i32, change: i32) -> f32 {
         let own = &self.scene[who];
         let all = BROKEN * self.harm(who, own.hp as f32, own.hp as f32);
+        let risk = |margin: i32| (1.0 - margin as f32 / STEADY).clamp(0.0, 1.0).powi(2);
         match change {
             _ if own.is(State::Fleeing) && change < 0 => 0.0,
             ..0 if margin + change < 0 => -all,
             // The further from breaking it is, the less a point matters.
-            _ => all * SHAKEN * change as f32 / (margin + change.max(0)).max(10) as f32,
+            _ => all * (risk(margin) - risk(margin + change)),
         }
     }
 

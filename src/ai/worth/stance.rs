@@ -1,16 +1,19 @@
 //! What the plain actions other than an attack are worth: guarding, outflanking and getting away.
 
 use super::Judge;
+use super::effects::Case;
 use crate::ai::account::Notes;
 use crate::engine::forecast::Screen;
 use crate::formula::attack::{self, Strike};
-use crate::formula::{Fault, average, defense, intercept, movement};
-use crate::model::{Action, Group, Number, State, Who};
+use crate::formula::{Fault, Frame, average, defense, intercept, movement};
+use crate::model::{Action, Group, Held, Moment, Number, State, Who, ZoneId};
 
 /// One whom so many blows could fell is in danger.
 const BLOWS: f32 = 3.0;
 /// How often an enemy strikes the one that it is set on now.
 const RESOLVE: f32 = 0.75;
+/// The player's danger counts this many times, since its fall also loses all that the others would do.
+const WARD: f32 = 2.0;
 
 /// What some combatants amount to.
 #[derive(Clone, Copy, Default)]
@@ -108,7 +111,7 @@ impl Judge<'_> {
             let bonus = scene.constants()[Number::InterceptionGuarded];
             let unguarded = if scene[actor].is(State::Guarded) { chance - bonus } else { chance };
             let share = bonus as f32 / (100 - unguarded).max(1) as f32;
-            worth += notes.term(others * share * danger.harm, || {
+            worth += notes.term(WARD * share * danger.harm, || {
                 format!("is readier to step in for {}", scene.name(ward))
             });
         }
@@ -148,6 +151,37 @@ impl Judge<'_> {
         let rounds = 1.0 + theirs.hp / with.power.max(0.1) / 2.0;
         let survival = 1.0 / (1.0 + self.danger(actor, enemies)?.risk * rounds);
         Ok(self.profile(actor).prize * (without.against(theirs) - survival * with.against(theirs)))
+    }
+
+    /// A neighbouring zone without enemies that does the actor less harm than its own, if that does any.
+    pub fn shelter(&self) -> Result<Option<ZoneId>, Fault> {
+        let (scene, here) = (self.scene, self.scene[self.actor].zone);
+        let mut best = (None, self.ground(here)?);
+        for &zone in &scene.zone(here).neighbors {
+            if best.1 < 0.0 && scene.occupants(zone).outside(scene.members(self.side)).is_empty() {
+                let worth = self.ground(zone)?;
+                best = if worth > best.1 { (Some(zone), worth) } else { best };
+            }
+        }
+        Ok(best.0)
+    }
+
+    /// What a zone's triggers would do to the actor on each of its turns there.
+    fn ground(&self, zone: ZoneId) -> Result<f32, Fault> {
+        let (scene, actor, mut worth) = (self.scene, self.actor, 0.0);
+        let Some(holder) = scene.zone(zone).holder else { return Ok(0.0) };
+        let held = Held::lasting(scene.content(), holder, actor);
+        for &id in &scene.content()[holder].triggers {
+            let (trigger, frame) = (&scene.content()[id], &Frame::trigger(actor, &held, id));
+            if matches!(trigger.when, Moment::TurnStart | Moment::TurnEnd)
+                && trigger.of.is_none()
+                && frame.passes(scene, &trigger.condition, actor)?
+            {
+                let case = Case { frame, likelihood: 1.0, depth: 1 };
+                worth += self.effects(&trigger.effects, case, Group::of(actor), &mut ())?;
+            }
+        }
+        Ok(worth)
     }
 
     pub fn disengage(&self, notes: &mut impl Notes) -> Result<f32, Fault> {

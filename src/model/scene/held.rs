@@ -37,7 +37,8 @@ impl Held {
         Self { status: Some(status), stacks, turns, is_fresh: true, ..own }
     }
 
-    fn lasting(content: &Content, holder: HolderId, source: Who) -> Self {
+    /// One that is no status.
+    pub fn lasting(content: &Content, holder: HolderId, source: Who) -> Self {
         let hooks = content[holder].hooks;
         Self { holder, hooks, status: None, stacks: 1, turns: None, source, is_fresh: false }
     }

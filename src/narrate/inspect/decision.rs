@@ -138,6 +138,7 @@ fn why(habit: Habit) -> &'static str {
         Habit::KeepsOut => "its fall would lose the fight, and the others can do without it",
         Habit::AwaitsEnemy => "the enemy is coming, and it waits for them here",
         Habit::AwaitsAllies => "it waits for the others, so as not to go in alone",
+        Habit::Shelters => "it has no enemy, and this zone does it harm",
         Habit::LetsAnotherLead => {
             "it lets another go in first, whom more can follow before the enemy acts"
         }
