@@ -8,7 +8,7 @@ use super::search::opening;
 use super::{Status, note, progress};
 use crate::pack::Pack;
 use crate::playtest::files;
-use crate::report::{Changes, Report, SIGNATURE, Study};
+use crate::report::{Changes, Earlier, Report, SIGNATURE, Study};
 use crate::text::count;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
@@ -18,25 +18,27 @@ use std::path::Path;
 pub fn report(args: &ReportArgs) -> Result<Status> {
     let (control, subjects) = (progress::interruptible()?, args.target.subjects()?);
     let old = args.with.as_deref().map(load::pack).transpose()?;
-    let earlier = |subject| old.as_ref().map_or(Ok(None), |old| earlier(args, old, subject));
-    let olds: Vec<_> = subjects.iter().map(earlier).collect::<Result<_>>()?;
+    let in_old = |subject| old.as_ref().map_or(Ok(None), |old| counterpart(args, old, subject));
+    let olds: Vec<_> = subjects.iter().map(in_old).collect::<Result<_>>()?;
     check_output(&args.file)?;
 
     let reviews = reviews(&args.batch, &control, &subjects)?;
     let (mut studies, mut lines) = (Vec::new(), IndexSet::new());
     for ((subject, old), (batch, review)) in subjects.iter().zip(&olds).zip(&reviews) {
-        let mut trials = None;
+        let mut earlier = None;
         if let Some(old) = old {
-            let compare = || batch.compare(&old.campaign, std::slice::from_ref(&subject.campaign));
-            let (before, mut after) = progress::show(&control, compare)?;
-            trials = Some([before, after.remove(0)]);
+            earlier = Some(progress::show(&control, || {
+                let (_, mut trials) =
+                    batch.compare(&old.campaign, std::slice::from_ref(&subject.campaign))?;
+                Ok(Earlier { ramp: batch.ramp(&old.campaign)?, trial: trials.remove(0) })
+            })?);
             lines.extend(subject.pack.changes_in(subject.id(), &old.pack));
         }
         let openings = review
             .findings
             .iter()
             .map(|own| opening(&args.target, &args.batch, subject, &own.example));
-        studies.push(Study { review, openings: openings.collect(), trials });
+        studies.push(Study { review, openings: openings.collect(), earlier });
     }
     let pack = &subjects[0].pack;
     lines.extend(old.iter().flat_map(|old| pack.changes_since(old)));
@@ -60,7 +62,7 @@ pub fn report(args: &ReportArgs) -> Result<Status> {
 
 /// The same encounter or campaign in an older pack. Two packs of one encounter each are compared
 /// whatever those are called.
-fn earlier(args: &ReportArgs, old: &Pack, subject: &Subject) -> Result<Option<Subject>> {
+fn counterpart(args: &ReportArgs, old: &Pack, subject: &Subject) -> Result<Option<Subject>> {
     let is_there = old.encounters().chain(old.campaigns()).any(|own| own.id == subject.id());
     let are_alone = subject.campaign.is_lone()
         && [old, &subject.pack].iter().all(|own| own.encounters().count() == 1);

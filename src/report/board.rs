@@ -1,7 +1,7 @@
 //! An encounter's map, with who starts where and what the fight is about.
 
 use super::panel::length;
-use crate::model::{Encounter, Presence, ZoneId};
+use crate::model::{Presence, Scene, ZoneId};
 use crate::narrate::about;
 use crate::narrate::chart::{Cell, Chart};
 use indexmap::IndexMap;
@@ -43,7 +43,8 @@ struct Group {
 }
 
 impl Board {
-    pub fn new(encounter: &Encounter) -> Self {
+    pub fn new(scene: &Scene) -> Self {
+        let encounter = scene.encounter();
         let (map, rules) = (&encounter.map, &encounter.rules);
         let chart = Chart::new(map, COLUMNS);
         let tile = |&(id, cell): &(ZoneId, Cell)| {
@@ -63,7 +64,7 @@ impl Board {
                     .chain(zone.other_tags.clone())
                     .collect(),
                 leads_to: far.map(|&other| map[other].name.clone()).collect(),
-                groups: groups(encounter, id),
+                groups: groups(scene, id),
             }
         };
         let middle =
@@ -98,18 +99,23 @@ impl Board {
     }
 }
 
-fn groups(encounter: &Encounter, zone: ZoneId) -> Vec<Group> {
-    let mut groups = IndexMap::new();
-    for own in encounter.cast.iter().filter(|own| own.start.zone == zone && !own.is_summoned) {
-        let (is_late, hp) = (own.start.presence == Presence::Waiting, own.start.hp);
+fn groups(scene: &Scene, zone: ZoneId) -> Vec<Group> {
+    let (encounter, mut groups) = (scene.encounter(), IndexMap::new());
+    for (combatant, own) in encounter.everyone().map(|who| (&encounter[who], &scene[who])) {
+        let is_late = own.presence == Presence::Waiting && !combatant.is_summoned;
         let new = || Group {
-            name: encounter.rules.sheets[&own.entity].name.to_string(),
+            name: encounter.rules.sheets[&combatant.entity].name.to_string(),
             copies: 0,
-            hp,
-            is_party: own.start.side == encounter.party,
+            hp: own.hp,
+            is_party: own.side == encounter.party,
             is_late,
         };
-        groups.entry((&own.entity, own.start.side, hp, is_late)).or_insert_with(new).copies += 1;
+        if own.zone == zone && (own.is_fighting() || is_late) {
+            groups
+                .entry((&combatant.entity, own.side, own.hp, is_late))
+                .or_insert_with(new)
+                .copies += 1;
+        }
     }
     groups.into_values().collect()
 }

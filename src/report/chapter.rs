@@ -2,9 +2,10 @@
 
 use super::ReportError;
 use super::board::Board;
-use super::panel::{Bar, Panel, Tone, length};
+use super::panel::{Bar, Panel, Tone, length, totals};
 use super::story::Story;
 use crate::ai::Stop;
+use crate::campaign::Run;
 use crate::lab::{Review, Tally, Topic, unit};
 use crate::text::{count, percent};
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub struct Chapter<'a> {
     basis: String,
     findings: usize,
     outcome_bar: Bar,
+    cost_bar: Bar,
     outcomes: Vec<Share>,
     victory: String,
     hp_lost: String,
@@ -71,6 +73,7 @@ impl<'a> Chapter<'a> {
         let mean = |id: &str| {
             review.costs.iter().find(|own| own.id == id).map_or(0.0, |own| own.mean.value)
         };
+        let [victory, hp_lost, ticks] = totals(&review.ramp);
         Ok(Self {
             name: &review.name,
             description: &review.description,
@@ -83,11 +86,12 @@ impl<'a> Chapter<'a> {
             ),
             findings: review.findings.len(),
             outcome_bar: Bar::stacked(outcomes.iter().map(|own| (own.tone, own.length))),
+            cost_bar: Bar::stacked([(Tone::Plain, mean("hpLost"))]),
             outcomes,
-            victory: percent(review.victory().share(), 0),
-            hp_lost: percent(mean("hpLost") / 100.0, 0),
+            victory,
+            hp_lost,
             fallen: format!("{:.1}", mean("fallen")),
-            ticks: format!("{:.1}", review.ramp.mean_ticks()),
+            ticks,
             ramp: Panel::topic(review, Topic::Stages),
             panels: topics
                 .into_iter()
@@ -95,7 +99,7 @@ impl<'a> Chapter<'a> {
                 .chain(Panel::values(review))
                 .collect(),
             lengths: lone.map(|(_, tally)| lengths(tally)).unwrap_or_default(),
-            board: lone.map(|(encounter, _)| Board::new(encounter)),
+            board: lone.map(|_| Board::new(Run::new(review.campaign.clone(), 0).fight.scene())),
             details: (lone
                 .map(|(encounter, tally)| Panel::combatants(encounter, tally))
                 .into_iter())

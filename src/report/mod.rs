@@ -7,7 +7,7 @@ mod panel;
 mod story;
 
 use crate::ai::{Halt, Stop};
-use crate::lab::{Review, Trial};
+use crate::lab::{Ramp, Review, Trial};
 use crate::pack::Pack;
 use chapter::Chapter;
 use minijinja::syntax::SyntaxConfig;
@@ -41,8 +41,14 @@ pub struct Study<'a> {
     pub review: &'a Review,
     /// For each finding, the command that opens its fight.
     pub openings: Vec<String>,
-    /// The older version and this one on the same seeds, if the older pack has it too.
-    pub trials: Option<[Trial; 2]>,
+    pub earlier: Option<Earlier>,
+}
+
+/// The same one in an older pack, on the same seeds.
+pub struct Earlier {
+    pub ramp: Ramp,
+    /// How the new version does against it.
+    pub trial: Trial,
 }
 
 #[derive(Serialize)]

@@ -1,9 +1,10 @@
 //! The lab's tables, each row with a bar that shows its main figure.
 
-use super::Study;
+use super::{Earlier, Study};
 use crate::engine::Outcome;
-use crate::lab::{Direction, Estimate, Paired, Review, Table, Tally, Topic, Trial, Worth, rough};
+use crate::lab::{Direction, Estimate, Paired, Ramp, Review, Table, Tally, Topic, Worth, rough};
 use crate::model::{Controls, Encounter, Policy};
+use crate::text::percent;
 use serde::Serialize;
 
 /// Values beyond these matter too little to be shown.
@@ -184,8 +185,14 @@ impl Panel {
                 );
                 let span = span(review.choices.iter().filter_map(|own| own.without));
                 Self::of(table, caption, |index, row| {
-                    let own = &review.choices[index];
-                    row.label.clone_from(&own.name);
+                    let (own, mut letters) =
+                        (&review.choices[index], review.choices[index].name.chars());
+                    row.label = letters
+                        .next()
+                        .into_iter()
+                        .flat_map(char::to_uppercase)
+                        .chain(letters)
+                        .collect();
                     row.bars.extend(own.without.map(|change| Bar::change(change, span)));
                 })
             }
@@ -213,7 +220,7 @@ impl Panel {
                 })
             }
             Topic::Tension => {
-                let caption = "Fights won from well behind, and lost from well ahead. The bar is the length of a fight: in its dark part the result is usually still open.";
+                let caption = "Fights won from well behind, and lost from well ahead. The bar is the length of a fight: in its blue part the result is usually still open.";
                 let longest = review.tension.iter().map(|own| own.mean_ticks).fold(1.0, f64::max);
                 Self::of(table, caption, |index, row| {
                     let own = &review.tension[index];
@@ -221,7 +228,7 @@ impl Panel {
                         review.campaign.encounters().find(|fight| fight.id == own.encounter);
                     fight.into_iter().for_each(|fight| row.label.clone_from(&fight.name));
                     let open = own.mean_ticks.min(own.settled_by[0].into());
-                    let parts = [(Tone::Plain, open), (Tone::Faint, own.mean_ticks - open)];
+                    let parts = [(Tone::Good, open), (Tone::Faint, own.mean_ticks - open)];
                     row.bars.push(Bar::stacked(
                         parts.map(|(tone, ticks)| (tone, 100.0 * ticks / longest)),
                     ));
@@ -297,40 +304,51 @@ impl Panel {
 
 /// What the changes since an older pack did to each encounter and campaign.
 pub fn effects(studies: &[Study]) -> Panel {
-    let span = span(studies.iter().filter_map(|study| Some(study.trials.as_ref()?[1].gain())));
-    let row = |Study { review, trials, .. }: &Study| {
-        let label = review.name.clone();
-        let Some(both @ [_, after]) = trials else {
-            let figures = ["-".into(), review.victory().to_string(), "-".into(), "-".into()];
-            return Row { label, note: "new".into(), bars: Vec::new(), figures: figures.into() };
+    let span = span(studies.iter().filter_map(|study| Some(study.earlier.as_ref()?.trial.gain())));
+    let row = |Study { review, earlier, .. }: &Study| {
+        let [victory, hp_lost, ticks] = totals(&review.ramp);
+        let Some(Earlier { ramp, trial }) = earlier else {
+            let figures = vec![victory, "-".into(), hp_lost, ticks];
+            return Row {
+                label: review.name.clone(),
+                note: "new".into(),
+                bars: Vec::new(),
+                figures,
+            };
         };
-        let ([old, new], [old_ticks, new_ticks], gain) = (
-            both.each_ref().map(Trial::victory),
-            both.each_ref().map(Trial::mean_ticks),
-            after.gain(),
-        );
+        let gain = trial.gain();
         let note = match gain.is_beyond_noise() {
             _ if gain.is_exact => "unchanged",
-            false => "victory is within the noise",
+            false => "",
             true if gain.points() > 0.0 => "easier",
             true => "harder",
         };
-        let change = if gain.is_exact { "0".into() } else { rough(gain) };
-        let figures =
-            [old.to_string(), new.to_string(), change, format!("{old_ticks:.1} → {new_ticks:.1}")];
+        let pairs = totals(ramp).into_iter().zip([victory, hp_lost, ticks]);
+        let mut figures: Vec<_> = pairs
+            .map(|(old, new)| if old == new { new } else { format!("{old} → {new}") })
+            .collect();
+        figures.insert(1, if gain.is_exact { "0".into() } else { rough(gain) });
         Row {
-            label,
+            label: review.name.clone(),
             note: note.into(),
             bars: vec![Bar::change(gain, span)],
-            figures: figures.into(),
+            figures,
         }
     };
     Panel {
         title: "What that did".into(),
-        caption: "Victory before and after. Both versions met the same luck, so the change is the pack's own.".into(),
-        columns: vec!["before", "after", "change", "ticks"],
+        caption: "Both versions met the same luck. The bar is the change in victory, in points."
+            .into(),
+        columns: vec!["victory", "change", "HP lost", "ticks"],
         rows: studies.iter().map(row).collect(),
     }
+}
+
+/// Victory, the party's HP lost, and the length in ticks.
+pub fn totals(ramp: &Ramp) -> [String; 3] {
+    let [victory, hp_lost] = [ramp.outcome(Outcome::Victory).share(), ramp.hp_lost().value / 100.0]
+        .map(|share| percent(share, 0));
+    [victory, hp_lost, format!("{:.1}", ramp.mean_ticks())]
 }
 
 fn manner(policy: Policy) -> &'static str {

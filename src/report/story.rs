@@ -12,7 +12,7 @@ use crate::narrate::{Entry, Row, Scribe, Weight, about, inspect};
 use indexmap::IndexSet;
 use serde::Serialize;
 
-/// These bound the page's size. A longer story skips from there to its last turn.
+/// These bound the page's size. A longer story skips from there to its end.
 const MOST_STEPS: usize = 500;
 const MOST_LINES: usize = 10_000;
 const MOST_LINES_IN_A_STEP: usize = 100;
@@ -118,9 +118,17 @@ impl Story {
         let player = Player { controls: review.controls, policy: review.player };
         let (mut teller, mut run) =
             (Teller { story, player, lines: 0 }, Run::new(review.campaign.clone(), seed));
-        let mut skipped = 0;
         while run.outcome().is_none() {
             stop.check()?;
+            if teller.story.script.steps.len() == MOST_STEPS || teller.lines >= MOST_LINES {
+                let outcome = run.play_out(player, &mut (), stop)?;
+                teller.begin_board(run.fight.scene());
+                let line = Line::plain(format!(
+                    "The turns in between are left out. It ends in {outcome}."
+                ));
+                teller.add_step("the end".into(), vec![line], None, run.fight.scene());
+                break;
+            }
             run.advance();
             let (before, mut scribe) = (run.fight.clone(), Scribe::new(run.fight.seed()));
             if before.is_open() {
@@ -128,48 +136,48 @@ impl Story {
                 run.fight.resolve(action, by, &mut before.dice(), &mut scribe)?;
             } else {
                 run.open(&mut scribe)?;
+                teller.begin_board(run.fight.scene());
             }
-            let has_room =
-                teller.story.script.steps.len() < MOST_STEPS && teller.lines < MOST_LINES;
-            if has_room || run.outcome().is_some() {
-                teller.tell(&before, &scribe.entries, &run, skipped);
-            } else {
-                skipped += 1;
-            }
+            teller.tell(&before, &scribe.entries, &run);
         }
         teller.story.outcome = run.outcome().map(|own| own.to_string()).unwrap_or_default();
         Ok(teller.finish())
     }
 }
 
+impl Line {
+    fn plain(text: String) -> Self {
+        Self { text, weight: Weight::Normal as u8, rows: Vec::new() }
+    }
+}
+
 impl Teller {
-    fn tell(&mut self, before: &Fight, entries: &[Entry], run: &Run, skipped: u64) {
+    fn begin_board(&mut self, scene: &Scene) {
+        self.story.boards.push(Board::new(scene));
+        self.story
+            .stages
+            .push((self.story.script.steps.len() as f64, scene.encounter().name.clone()));
+    }
+
+    /// `run` is as these entries have left it.
+    fn tell(&mut self, before: &Fight, entries: &[Entry], run: &Run) {
         let (story, scene) = (&mut self.story, run.fight.scene());
-        let (step, name) = (story.script.steps.len(), &scene.encounter().name);
-        if !before.is_open() || skipped > 0 {
-            story.boards.push(Board::new(scene.encounter()));
-            story.stages.push((step as f64, name.clone()));
-        }
         let moment = if before.is_open() {
             format!("tick {}", before.scene().tick())
         } else {
             "the start".into()
         };
-        let when = if run.campaign().is_lone() { moment } else { format!("{name}, {moment}") };
+        let when = if run.campaign().is_lone() {
+            moment
+        } else {
+            format!("{}, {moment}", scene.encounter().name)
+        };
+        let mut told =
+            entries.iter().enumerate().filter_map(|(index, own)| Some((index, own, own.line()?)));
         let mut lines = Vec::new();
-        let plain = |text| Line { text, weight: Weight::Normal as u8, rows: Vec::new() };
-        lines.extend(
-            (skipped > 0)
-                .then(|| plain(format!("({} left out)", crate::text::count(skipped, "turn")))),
-        );
-        let told: Vec<_> = entries
-            .iter()
-            .enumerate()
-            .filter_map(|(index, own)| Some((index, own, own.line()?)))
-            .collect();
-        let untold = told.len().saturating_sub(MOST_LINES_IN_A_STEP);
-        for (index, entry, text) in told.into_iter().take(MOST_LINES_IN_A_STEP) {
+        for (index, entry, text) in told.by_ref().take(MOST_LINES_IN_A_STEP) {
             if entry.weight() == Weight::High {
+                let step = story.script.steps.len();
                 story.highlights.push(Highlight { step, when: when.clone(), text: text.clone() });
             }
             let page = inspect::past(before, entries, index, self.player);
@@ -180,20 +188,21 @@ impl Teller {
                 .map(|own| story.script.rows.insert_full(own).0);
             lines.push(Line { text, weight: entry.weight() as u8, rows: rows.collect() });
         }
-        lines.extend(
-            (untold > 0).then(|| {
-                plain(format!("({} left out)", crate::text::count(untold as u64, "line")))
-            }),
-        );
+        lines.extend(told.next().map(|_| Line::plain("The rest of this turn is left out.".into())));
+        self.add_step(when, lines, before.actor().filter(|_| before.is_open()), scene);
+    }
+
+    fn add_step(&mut self, when: String, lines: Vec<Line>, actor: Option<Who>, scene: &Scene) {
         self.lines += lines.len();
+        let script = &mut self.story.script;
         let present =
             scene.encounter().everyone().filter(|&who| scene[who].presence != Presence::Waiting);
-        story.script.steps.push(Step {
+        script.steps.push(Step {
             when,
-            board: story.boards.len() - 1,
+            board: self.story.boards.len() - 1,
             lines,
-            actor: present.clone().position(|who| before.is_open() && before.actor() == Some(who)),
-            cast: present.map(|who| story.script.looks.insert_full(look(scene, who)).0).collect(),
+            actor: present.clone().position(|who| Some(who) == actor),
+            cast: present.map(|who| script.looks.insert_full(look(scene, who)).0).collect(),
             hp: [true, false].map(|is_party| hp_share(scene, is_party)),
         });
     }

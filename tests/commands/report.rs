@@ -3,8 +3,6 @@
 use super::{DUEL, Desk, edited, items, number};
 use serde_json::Value;
 
-const BARROW: &str = include_str!("../packs/barrow.yaml");
-
 /// Every text that a pack can give, each with markup.
 const MARKUP: &str = r#"
 name: &evil "</script><xss a='b'>\"&<!--"
@@ -87,12 +85,37 @@ fn the_stories_are_the_reviews_typical_runs_with_their_breakdowns() {
 #[test]
 fn a_campaign_has_its_ramp_and_its_content_in_words() {
     let desk = Desk::new();
-    let html = page(desk.write("barrow.yaml", BARROW), "barrow.yaml barrow --runs 4");
-    for part in
-        ["The ramp", "<dt>Fireball</dt>", "2d4", "<dt>Poisoned</dt>", "Ten damage in one blow"]
-    {
+    let content = "
+statuses: [{ id: dazed, description: Seeing stars., duration: 1, forbids: [guard] }]
+abilities: [{ id: thump, target: enemy, effects: [{ damage: 2d4 }, { apply: dazed }] }]
+campaigns: [{ id: day, stages: [{ fight: duel }, { rest: [{ heal: 9 }] }, { fight: duel }] }]";
+    desk.write(
+        "day.yaml",
+        edited(DUEL, "tags: [player]", "tags: [player], maxHp: 90, abilities: [thump]") + content,
+    );
+    let html = page(&desk, "day.yaml day --runs 20");
+    for part in ["The ramp", "<dt>Thump</dt>", "2d4", "<dt>Dazed</dt>", "Seeing stars."] {
         assert!(html.contains(part), "{part}");
     }
+    assert_eq!(items(&stories(&html)[0]["steps"]).last().unwrap()["board"], 2);
+}
+
+#[test]
+fn a_long_story_skips_to_its_end() {
+    let desk = Desk::new();
+    let long = edited(DUEL, "id: duel", "id: duel\n    tickLimit: 300");
+    desk.write(
+        "long.yaml",
+        format!("{long}formulas: {{ hitChance: 5 }}\neveryone: {{ resist: {{ attack: 100 }} }}"),
+    );
+    let story = &stories(&page(&desk, "long.yaml --runs 1"))[0];
+    assert_eq!(items(&story["steps"]).len(), 501);
+    assert!(
+        story["steps"][500]["lines"][0]["text"]
+            .as_str()
+            .unwrap()
+            .ends_with("It ends in stalemate.")
+    );
 }
 
 #[test]
