@@ -9,7 +9,7 @@ use crate::formula::{Fault, Frame, average, defense, intercept, movement};
 use crate::model::{Action, Group, Held, Moment, Number, State, Who, ZoneId};
 
 /// One whom so many blows could fell is in danger.
-const BLOWS: f32 = 3.0;
+const BLOWS: f32 = 2.0;
 /// How often an enemy strikes the one that it is set on now.
 const RESOLVE: f32 = 0.75;
 /// The player's danger counts this many times, since its fall also loses all that the others would do.
