@@ -17,7 +17,7 @@ pub fn usage(scene: &Scene, actor: Who, id: AbilityId, at: At) -> String {
     let ability = &scene.content()[id];
     let aimed = match at {
         _ if ability.aim == Aim::Own => String::new(),
-        At::One(target) if target == actor => " on itself".into(),
+        At::One(target) if target == actor => String::new(),
         At::One(target) => format!(" on {}", scene.name(target)),
         At::Zone(zone) if zone == scene[actor].zone => String::new(),
         At::Zone(zone) => format!(" on those in {}", scene.zone(zone).name),

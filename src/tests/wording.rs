@@ -161,7 +161,7 @@ fn a_poison_tick_is_one_sentence() {
     assert_eq!(
         lines(&mut bout, "use mend a", &[2]),
         [
-            "A uses Mend on itself",
+            "A uses Mend",
             "A spends 2 faith, now 1",
             "A recovers 5 HP, now 10",
             "B takes 2 damage from being Poisoned, 16 HP left",
