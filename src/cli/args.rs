@@ -50,7 +50,7 @@ pub enum Command {
     #[command(after_help = examples!("sim my.yaml", "sim my.yaml --player ai,reckless --controls party", "sim my.yaml --precision 0.5 --player reckless --json"))]
     Sim(Sim),
     /// Say what is wrong with each encounter and campaign, and show the figures behind it
-    #[command(mut_arg("runs", |runs| runs.help("How many fights the figures rest on, and the most that any one question gets [default: 4000]")))]
+    #[command(mut_arg("runs", |runs| runs.help("How many fights the figures rest on, and the most that any one question gets [default: 2000]")))]
     #[command(after_help = examples!("review my.yaml", "review my.yaml --player skilled --json"))]
     Review(ReviewArgs),
     /// Rank the parties that can be made from some entities

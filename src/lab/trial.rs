@@ -82,7 +82,6 @@ impl Trial {
 
 impl Totals for Trial {
     fn append(&mut self, later: Self) {
-        self.is_same_version = later.is_same_version && (self.is_same_version || self.runs == 0);
         self.runs += later.runs;
         self.ticks += later.ticks;
         self.hp_cost.append(later.hp_cost);
@@ -101,27 +100,36 @@ impl Batch {
         base: &Arc<Campaign>,
         versions: &[Arc<Campaign>],
     ) -> Result<(Trial, Vec<Trial>), LabError> {
-        let all = || [base].into_iter().chain(versions);
-        let arenas = || all().map(|version| self.arena(version)).collect::<Vec<_>>();
-        let empty = || vec![Trial::default(); versions.len() + 1];
-        let (_, mut trials) =
-            self.spread(self.seeds()?, arenas, empty, |arenas, trials, seed| {
-                let mut first = None;
-                for (arena, trial) in arenas.iter_mut().zip(trials) {
-                    let played = arena.play(seed, &mut ())?;
-                    let hp = Shape::of(arena.scene()).hp;
-                    let (outcome, first_hp) = *first.get_or_insert((played.outcome, hp));
-                    trial.note(outcome, played);
-                    trial.hp_cost.add(ALL_HP + first_hp - hp);
-                }
-                Ok(())
-            })?;
+        let mut trials = self.trials(base, versions)?;
         let unchanged = LazyCell::new(|| substance(base));
-        for (trial, version) in trials.iter_mut().zip(all()) {
+        for (trial, version) in trials.iter_mut().zip([base].into_iter().chain(versions)) {
             trial.is_same_version =
                 trial.runs > 0 && trial.flips.is_empty() && substance(version) == *unchanged;
         }
         Ok((trials.remove(0), trials))
+    }
+
+    /// The same in one list, without the slow test of whether two versions are alike.
+    fn trials(
+        &self,
+        base: &Arc<Campaign>,
+        versions: &[Arc<Campaign>],
+    ) -> Result<Vec<Trial>, LabError> {
+        let all = || [base].into_iter().chain(versions);
+        let arenas = || all().map(|version| self.arena(version)).collect::<Vec<_>>();
+        let empty = || vec![Trial::default(); versions.len() + 1];
+        let (_, trials) = self.spread(self.seeds()?, arenas, empty, |arenas, trials, seed| {
+            let mut first = None;
+            for (arena, trial) in arenas.iter_mut().zip(trials) {
+                let played = arena.play(seed, &mut ())?;
+                let hp = Shape::of(arena.scene()).hp;
+                let (outcome, first_hp) = *first.get_or_insert((played.outcome, hp));
+                trial.note(outcome, played);
+                trial.hp_cost.add(ALL_HP + first_hp - hp);
+            }
+            Ok(())
+        })?;
+        Ok(trials)
     }
 
     /// A trial for each version that is there. Nobody asked for these, so one that runs into a
@@ -131,9 +139,9 @@ impl Batch {
         base: &Arc<Campaign>,
         versions: &[Option<Arc<Campaign>>],
     ) -> Vec<Option<Trial>> {
-        match (self.compare(base, &Vec::from_iter(versions.iter().flatten().cloned())), versions) {
-            (Ok((_, trials)), _) => {
-                let mut trials = trials.into_iter();
+        match (self.trials(base, &Vec::from_iter(versions.iter().flatten().cloned())), versions) {
+            (Ok(trials), _) => {
+                let mut trials = trials.into_iter().skip(1);
                 versions
                     .iter()
                     .map(|version| version.as_ref().and_then(|_| trials.next()))

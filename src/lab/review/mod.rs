@@ -166,7 +166,7 @@ pub struct Tension {
 
 impl Review {
     /// The runs that the figures rest on, and the most that any one question gets.
-    pub const RUNS: u64 = 4_000;
+    pub const RUNS: u64 = 2_000;
 
     pub fn victory(&self) -> Rate {
         self.ramp.outcome(Outcome::Victory)

@@ -14,9 +14,9 @@ use std::sync::Arc;
 use strum::VariantArray;
 
 /// A question is looked at after these fractions of the runs, and then after all of them.
-const LOOKS: [u64; 3] = [24, 6, 1];
+const LOOKS: [u64; 3] = [20, 4, 1];
 /// Where the result is all but certain, a few runs show whether a point changes that.
-const QUICK_LOOKS: [u64; 3] = [64, 6, 1];
+const QUICK_LOOKS: [u64; 3] = [40, 4, 1];
 const FEWEST_RUNS: u64 = 20;
 /// A trap or a backwards value moves victory by at least this many points.
 const LEAST_POINTS: f64 = 1.0;

@@ -13,6 +13,8 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 const FEWEST_RUNS: u64 = 20;
+/// More than a whole pack's review gives to each, since the tab has only one subject.
+const REVIEW_RUNS: u64 = 2 * Review::RUNS;
 const MOST_RUNS: u64 = 10_000;
 const MOST_RUNS_PER_POINT: u64 = 2_500;
 /// Looking closer at all the values takes about this many times as long as the first figures.
@@ -97,7 +99,7 @@ pub fn survey(Version { pack, id }: Version, player: Player, outbox: &Sender<Mes
         let (started, mut values) = (Instant::now(), Worth::list(&pack, &id)?);
         send(LabNews::Values(values.clone()));
         let show = |review: &Review| send(LabNews::Review(review.clone().into()));
-        let review = batch.with_runs(Review::RUNS).review_within(&pack, &id, PATIENCE, show)?;
+        let review = batch.with_runs(REVIEW_RUNS).review_within(&pack, &id, PATIENCE, show)?;
         log::info!(target: "lab", "{} runs, player {}, reviewed in {:.0?}", review.runs, player.policy, started.elapsed());
         send(LabNews::Reviewed);
 
