@@ -75,7 +75,7 @@ fn a_turned_value_is_played_and_then_written_unless_the_file_has_changed() {
     }
     settle(&mut tab, &setup);
     let victory = tab.review().unwrap().victory();
-    let edited = Campaign::of_one(orcs(2).encounter).into();
+    let edited = orcs(2).campaign;
     assert_eq!(victory, Batch::of(victory.runs).victory(&edited).unwrap());
 
     let touched = format!("{yaml}# mine\n");
