@@ -20,6 +20,8 @@ enum Part {
 struct Gatherer<'a> {
     /// Each file by its real path, and as it was named.
     files: IndexMap<PathBuf, PathBuf>,
+    /// Every path that an `include` has given, whether or not it can be read.
+    named: Vec<PathBuf>,
     open: IndexSet<PathBuf>,
     bytes: usize,
     parts: Vec<Part>,
@@ -37,15 +39,7 @@ pub fn gather(
     if root.include.is_empty() {
         return at!(root.include).is_whole().then_some((root, Vec::new()));
     }
-    let open = path.canonicalize().into_iter().collect();
-    let mut gatherer = Gatherer {
-        files: IndexMap::new(),
-        open,
-        bytes,
-        parts: Vec::new(),
-        is_complete: true,
-        problems,
-    };
+    let mut gatherer = Gatherer::new(path, bytes, problems);
     let (name, description) = (root.name.take(), root.description.take());
     gatherer.add(root, path);
     let Gatherer { files, parts, mut is_complete, .. } = gatherer;
@@ -65,7 +59,29 @@ pub fn gather(
     is_complete.then(|| (whole, files.into_values().collect()))
 }
 
-impl Gatherer<'_> {
+/// The files that a pack includes, as far as that can be told in spite of its errors.
+pub fn named(yaml: &str, file_name: &str) -> Vec<PathBuf> {
+    let (path, problems) = (Path::new(file_name), &mut Problems::default());
+    let root = load::parse(Document::unread(file_name, yaml), problems)
+        .and_then(|own| load::read(own, problems));
+    let mut gatherer = Gatherer::new(path, yaml.len(), problems);
+    root.into_iter().for_each(|root| gatherer.add(root, path));
+    gatherer.named
+}
+
+impl<'a> Gatherer<'a> {
+    fn new(root: &Path, bytes: usize, problems: &'a mut Problems) -> Self {
+        Self {
+            files: IndexMap::new(),
+            named: Vec::new(),
+            open: root.canonicalize().into_iter().collect(),
+            bytes,
+            parts: Vec::new(),
+            is_complete: true,
+            problems,
+        }
+    }
+
     /// Adds what a file includes, and then the file.
     fn add(&mut self, file: PackFile, path: &Path) {
         self.is_complete &= at!(file.include).is_whole();
@@ -76,6 +92,7 @@ impl Gatherer<'_> {
                 self.problems.error(at!(file.include).item(index), message, help);
                 self.is_complete = false;
             }
+            self.named.push(path);
         }
         self.parts.push(Part::Pack(file.into()));
     }

@@ -52,6 +52,11 @@ impl Origin {
         Pack::from_yaml(&self.text()?, &self.label())
     }
 
+    /// The files that it includes, even if it has errors or some of them are missing.
+    pub fn includes(&self) -> Vec<PathBuf> {
+        self.text().map(|text| super::include::named(&text, &self.label())).unwrap_or_default()
+    }
+
     pub fn text(&self) -> Result<String, PackError> {
         let path = match self {
             Self::File(path) => path,

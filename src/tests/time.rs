@@ -1,6 +1,6 @@
 //! Undo, replays, reloads and the autosave, over random play with edits.
 
-use super::arbitrary::{Game, config, game};
+use super::arbitrary::{Game, config, content_game, game};
 use crate::engine::By;
 use crate::model::Action;
 use crate::pack::Pack;
@@ -17,6 +17,9 @@ fn setup(yaml: &str, seed: u64) -> Setup {
 /// Plays the game's whims as a user would, calling `each` after every one.
 fn played(game: &Game, mut each: impl FnMut(&mut Playtest)) -> Playtest {
     let mut playtest = Playtest::new(setup(&game.yaml, game.seed));
+    if playtest.run().awaits_opening() {
+        playtest.step().unwrap();
+    }
     for whim in &game.whims {
         if playtest.fight().outcome().is_some() {
             break;
@@ -30,6 +33,10 @@ fn played(game: &Game, mut each: impl FnMut(&mut Playtest)) -> Playtest {
         each(&mut playtest);
     }
     playtest
+}
+
+fn any_game() -> impl Strategy<Value = Game> {
+    prop_oneof![game(true), content_game(true)]
 }
 
 fn written(recording: &Recording) -> String {
@@ -50,7 +57,7 @@ proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn save_load_and_verify_agree(game in game(true)) {
+    fn save_load_and_verify_agree(game in any_game()) {
         let playtest = played(&game, |_| {});
         let text = written(playtest.recording());
         let replay = read(&text);
@@ -61,7 +68,7 @@ proptest! {
     }
 
     #[test]
-    fn undo_then_redo_changes_nothing(game in game(true), position in any::<Index>(), depth in 1..6) {
+    fn undo_then_redo_changes_nothing(game in any_game(), position in any::<Index>(), depth in 1..6) {
         let mut playtest = played(&game, |_| {});
         let log = written(playtest.recording());
         playtest.seek(position.index(playtest.recording().end() + 1));
@@ -85,7 +92,7 @@ proptest! {
     }
 
     #[test]
-    fn a_reload_of_the_same_pack_gives_the_same_fight(game in game(true)) {
+    fn a_reload_of_the_same_pack_gives_the_same_fight(game in any_game()) {
         let mut playtest = played(&game, |_| {});
         let steps = playtest.recording().steps();
         let reload = playtest.reload(setup(&game.yaml, game.seed));
@@ -94,7 +101,7 @@ proptest! {
     }
 
     #[test]
-    fn the_autosave_follows_every_branch(game in game(true)) {
+    fn the_autosave_follows_every_branch(game in any_game()) {
         let folder = tempfile::tempdir().unwrap();
         let (mut autosave, mut calls) = (Autosave::new(folder.path().into()), 0);
         played(&game, |playtest| {

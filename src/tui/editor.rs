@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
 
 /// The editor as the user wrote it, in `VISUAL` or `EDITOR`.
@@ -23,6 +24,23 @@ pub fn command(editor: &str) -> Result<Command, String> {
     Ok(command)
 }
 
+/// What opens a file at a line. An editor that is not known is given the file alone.
+pub fn arguments(program: &Path, file: &Path, line: Option<usize>) -> Vec<OsString> {
+    let (file, name) =
+        (OsString::from(file), program.file_stem().unwrap_or_default().to_ascii_lowercase());
+    let Some(line) = line else { return vec![file] };
+    let mut with_line = file.clone();
+    with_line.push(format!(":{line}"));
+    match name.to_str().unwrap_or_default() {
+        "vi" | "vim" | "nvim" | "gvim" | "mvim" | "nano" | "pico" | "emacs" | "emacsclient"
+        | "micro" | "kak" | "joe" | "mg" | "gedit" => vec![format!("+{line}").into(), file],
+        "code" | "codium" | "code-insiders" | "cursor" => vec!["--goto".into(), with_line],
+        "subl" | "hx" | "helix" | "zed" => vec![with_line],
+        "notepad++" => vec![format!("-n{line}").into(), file],
+        _ => vec![file],
+    }
+}
+
 /// On Windows a backslash is part of a path, and escapes nothing.
 fn words(editor: &str, is_windows: bool) -> Vec<OsString> {
     let escaped = if is_windows { editor.replace('\\', r"\\") } else { editor.into() };
@@ -37,6 +55,15 @@ fn from_home(word: &str) -> OsString {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_editor_is_told_the_line_in_its_own_way() {
+        let at = |program: &str, line| arguments(program.as_ref(), "p.yaml".as_ref(), line);
+        assert_eq!(at("/usr/bin/vim", Some(7)), ["+7", "p.yaml"]);
+        assert_eq!(at("Code.cmd", Some(7)), ["--goto", "p.yaml:7"]);
+        assert_eq!(at("notepad.exe", Some(7)), ["p.yaml"]);
+        assert_eq!(at("vim", None), ["p.yaml"]);
+    }
 
     #[test]
     fn an_editor_is_split_as_its_system_would() {

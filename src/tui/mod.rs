@@ -81,7 +81,7 @@ fn serve(app: &mut App, mut screen: Console, inbox: &Receiver<Message>) -> Resul
             match app.update(message) {
                 Some(Effect::Quit) => return Ok(()),
                 Some(Effect::Suspend) => screen.suspend()?,
-                Some(Effect::Edit(path)) => app.back_from_editor(screen.edit(&path)?),
+                Some(Effect::Edit(path, line)) => app.back_from_editor(screen.edit(&path, line)?),
                 None => {}
             }
             if is_input {

@@ -3,9 +3,10 @@
 use super::chrome::Notice;
 use super::overlay::Overlay;
 use crate::ai::Stop;
+use crate::pack::{Diagnostic, Pack, PackError};
 use crate::playtest::{Example, SavedFile, shelf};
 use crate::replay::{Lineage, Replay, Setup};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// What the sandbox is to open.
 pub enum Opening {
@@ -27,7 +28,23 @@ pub type Opener = Box<dyn FnOnce(&Stop) -> anyhow::Result<Opening> + Send>;
 pub enum Effect {
     Quit,
     Suspend,
-    Edit(PathBuf),
+    /// Opens a file in the user's editor, at a line.
+    Edit(PathBuf, Option<usize>),
+}
+
+impl Effect {
+    /// Opens a pack at the first of its diagnostics that has a place, or else at its top.
+    pub(super) fn edit(root: &Path, diagnostics: &[Diagnostic]) -> Self {
+        match diagnostics.iter().find_map(Diagnostic::place) {
+            Some((file, line)) if Path::new(file).is_file() => Self::Edit(file.into(), Some(line)),
+            _ => Self::Edit(root.into(), None),
+        }
+    }
+}
+
+/// A pack's errors or, if it loads, its warnings.
+pub fn diagnostics(loaded: &Result<Pack, PackError>) -> &[Diagnostic] {
+    loaded.as_ref().map_or_else(|error| &error.0[..], Pack::warnings)
 }
 
 /// The folders that the interface reads and writes.

@@ -75,11 +75,12 @@ impl Console {
     }
 
     /// Opens a file in the user's editor. The inner error is the editor's, and is not fatal.
-    pub fn edit(&mut self, path: &Path) -> io::Result<Result<(), String>> {
+    pub fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<Result<(), String>> {
         let editor = editor::chosen();
         let status = match editor::command(&editor) {
             Ok(mut command) => {
-                self.aside(|| command.arg(path).status())?.map_err(|error| error.to_string())
+                let arguments = editor::arguments(Path::new(command.get_program()), path, line);
+                self.aside(|| command.args(arguments).status())?.map_err(|error| error.to_string())
             }
             Err(reason) => Err(reason),
         };

@@ -253,3 +253,72 @@ fn the_last_line_accounts_for_everyone() {
         }
     }
 }
+
+const BARROW: &str = include_str!("../packs/barrow.yaml");
+
+#[test]
+fn a_campaigns_replay_verifies_prints_and_reruns() {
+    let desk = Desk::new();
+    desk.write("barrow.yaml", BARROW);
+    for (seed, policy) in [(1, "skilled"), (2, "skilled"), (3, "ai"), (4, "random")] {
+        let run = format!("barrow.yaml barrow --seed {seed} --player {policy}");
+        let events = desk.events(&run);
+        desk.write("r.jsonl", log(&events)).run("replay r.jsonl --verify", 0);
+        assert_eq!(desk.out("replay r.jsonl --with barrow.yaml --format jsonl"), log(&events));
+        assert_eq!(desk.out("replay r.jsonl --format text"), desk.out(&format!("run {run}")));
+        let changed = desk.out("replay r.jsonl --set knight.maxHp=55 --format jsonl");
+        desk.write("r.jsonl", changed).run("replay r.jsonl --verify", 0);
+
+        let is_name = |value: &Value| {
+            value.is_string()
+                || value.as_array().is_some_and(|all| all.iter().all(Value::is_string))
+        };
+        for (key, value) in events.iter().flat_map(|event| event.as_object().unwrap()) {
+            let is_id = key.ends_with("Id") || ["order", "cause", "objective"].contains(&&**key);
+            assert!(!is_id || is_name(value), "{key}: {value}");
+        }
+    }
+}
+
+#[test]
+fn a_campaign_that_the_rules_no_longer_give_shows_what_was_recorded() {
+    let desk = Desk::new();
+    let mut events = desk.write("barrow.yaml", BARROW).events("barrow.yaml barrow --seed 1");
+    events[0]["pack"]["entities"][0]["stats"]["vigor"] = json!(1);
+    desk.write("r.jsonl", log(&events)).run("replay r.jsonl --verify", 1).says("stage 1, tick");
+    assert_eq!(
+        desk.run("replay r.jsonl --format text", 0).out,
+        desk.out("run barrow.yaml barrow --seed 1")
+    );
+}
+
+#[test]
+fn the_opening_is_logged_with_its_causes() {
+    let desk = Desk::new();
+    let pack = "
+statuses: [{ id: ready }]
+entities:
+  - { id: hero, tags: [player], resources: { grit: 2 }, triggers: [{ id: rouse, when: fight-start, effects: [{ apply: ready }] }] }
+  - { id: ogre }
+encounters:
+  - id: pit
+    zones: [{ id: pit }]
+    combatants: [{ entity: hero, zone: pit }, { entity: ogre, zone: pit }]
+    victory: { Hold on: tick > 1 }";
+    let events = desk.write("p.yaml", pack).events("p.yaml --seed 1");
+    assert_eq!(
+        [&events[1]["triggerId"], &events[2]["statusId"], &events[2]["cause"]],
+        ["rouse", "ready", "rouse"]
+    );
+    let end = events.last().unwrap();
+    assert_eq!((first(&events, "type", "action"), &end["objective"]), (3, &json!("Hold on")));
+    assert_eq!(end["combatants"][0]["statuses"], json!({ "ready": 1 }));
+    assert_eq!(end["combatants"][0]["resources"], json!({ "grit": 2 }));
+    desk.write("r.jsonl", log(&events)).run("replay r.jsonl --verify", 0);
+    for lost in [1..2, 2..3, 1..3] {
+        let rest = [&events[..lost.start], &events[lost.end..]].concat();
+        desk.write("r.jsonl", log(&rest))
+            .run("replay r.jsonl --verify", 1)
+            .says("first difference");
+    }
+}

@@ -1,6 +1,7 @@
 //! The sandbox, driven by its keys.
 
 mod branches;
+mod campaigns;
 mod content;
 mod files;
 mod long;
@@ -9,6 +10,7 @@ mod play;
 mod screens;
 #[cfg(unix)]
 mod terminal;
+mod what_if;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::Terminal;
@@ -16,7 +18,7 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use shieldwall::model::Controls;
 use shieldwall::pack::Origin;
-use shieldwall::replay::{Lineage, Setup};
+use shieldwall::replay::{Lineage, Reader, Setup};
 use shieldwall::tui::{App, Effect, Launch, Message, Opening, Places};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -55,10 +57,24 @@ impl Seat {
     }
 
     fn playing_as(yaml: &str, seed: u64, controls: Option<Controls>) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::playing_in(TempDir::new().unwrap(), yaml, None, seed, controls)
+    }
+
+    /// Plays a campaign or an encounter of the barrow.
+    fn in_barrow(id: &str, seed: u64) -> Self {
+        Self::playing_in(TempDir::new().unwrap(), BARROW, Some(id), seed, None)
+    }
+
+    fn playing_in(
+        folder: TempDir,
+        yaml: &str,
+        id: Option<&str>,
+        seed: u64,
+        controls: Option<Controls>,
+    ) -> Self {
         std::fs::write(folder.path().join("pack.yaml"), yaml).unwrap();
         let origin = Origin::File(folder.path().join("pack.yaml"));
-        let setup = Setup::new(origin.load().unwrap(), None, seed).unwrap();
+        let setup = Setup::new(origin.load().unwrap(), id, seed).unwrap();
         Self::new(folder, Opening::Play(setup, Lineage { controls, ..Lineage::new(origin) }).into())
     }
 
@@ -85,6 +101,30 @@ impl Seat {
     fn autosaves(&self) -> Vec<PathBuf> {
         let entries = std::fs::read_dir(self.path("state")).into_iter().flatten();
         entries.map(|entry| entry.unwrap().path()).collect()
+    }
+
+    /// Saves a replay with `s`, checks that it verifies, and returns its lines.
+    #[track_caller]
+    fn verified(&mut self) -> Vec<serde_json::Value> {
+        self.press("s");
+        let files = std::fs::read_dir(self.path("")).unwrap().map(|entry| entry.unwrap().path());
+        let file = files
+            .into_iter()
+            .find(|path| path.extension().is_some_and(|own| own == "jsonl"))
+            .unwrap();
+        let (replay, text) =
+            (Reader::open(&file).unwrap().load(), std::fs::read_to_string(&file).unwrap());
+        assert_eq!((replay.difference, replay.damage), (None, None));
+        std::fs::remove_file(file).unwrap();
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn verify_autosaves(&self) {
+        for file in self.autosaves() {
+            let replay = Reader::open(&file).unwrap().load();
+            assert_eq!((replay.difference, replay.damage), (None, None));
+        }
     }
 
     fn sized(self, width: u16, height: u16) -> Self {

@@ -1,6 +1,6 @@
 //! No key, click or size makes the interface panic.
 
-use super::{BENCHMARK, EXAMPLE, Seat};
+use super::{BARROW, BENCHMARK, EXAMPLE, Seat};
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
@@ -135,4 +135,35 @@ fn a_crowd_can_be_searched_by_name() {
         .press("Tab / red Space 37 Enter")
         .shows("▶● Red 37")
         .shows("Inspector: Red 37");
+}
+
+#[test]
+fn random_keys_through_a_campaign() {
+    let keys: Vec<_> = "Space Space Space Space Space Enter Enter . u U [ ] Left Right Home End End End < > Tab Tab \
+        Up Down v x c f i w S+Down+Enter S+4+Enter S+5+Enter e+Right+Esc e+Up+Enter+Esc t+2+Enter"
+        .split_whitespace()
+        .map(|keys| keys.replace('+', " "))
+        .collect();
+    let packs = [
+        BARROW.to_owned(),
+        BARROW.replace("maxHp: 40", "maxHp: 25"),
+        BARROW.replace("      - fight: cave\n", ""),
+    ];
+    for seed in 0..std::env::var("MONKEY_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap()) {
+        let (mut dice, mut seat) =
+            (SplitMix64::seed_from_u64(seed), Seat::in_barrow("barrow", seed));
+        for _ in 0..250 {
+            match dice.random_range(0..100) {
+                0..2 => _ = seat.save_pack(&packs[dice.random_range(0..packs.len())]),
+                2..6 => seat.size = [(80, 24), (140, 40)][dice.random_range(0..2)],
+                6..12 => _ = seat.press(&"Space ".repeat(12)),
+                _ => _ = seat.press(&keys[dice.random_range(0..keys.len())]),
+            }
+            if seat.has("back to the fight") {
+                seat.press("Esc");
+            }
+        }
+        assert!(!seat.autosaves().is_empty());
+        seat.verify_autosaves();
+    }
 }

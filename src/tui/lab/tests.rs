@@ -40,8 +40,7 @@ fn settle(tab: &mut LabTab, setup: &Setup) {
 fn the_tabs_figures_are_those_of_the_edited_file() {
     let (mut tab, setup) = (LabTab::default(), orcs(0));
     let assert_plays_as = |trial: &Trial, more| {
-        let edited =
-            Batch::of(trial.runs).victory(&orcs(more).campaign).unwrap();
+        let edited = Batch::of(trial.runs).victory(&orcs(more).campaign).unwrap();
         assert_eq!(trial.victory(), edited, "{more}");
     };
     settle(&mut tab, &setup);

@@ -2,7 +2,7 @@
 
 use super::{Answer, DialogNext, Question};
 use crate::engine::{Change, Edit};
-use crate::model::{Scene, Stat, State, Who, ZoneTag};
+use crate::model::{AnyStat, ExtraId, Scene, Stat, State, StatusId, Who, ZoneTag};
 use crate::tui::canvas::{Canvas, Click, inside};
 use crate::tui::cells::{left, pointer, right};
 use crate::tui::chrome::Hint;
@@ -24,6 +24,7 @@ enum Adjuster {
     Tags,
     Zone,
     Add,
+    GiveStatus,
 }
 
 struct EditorRow {
@@ -40,6 +41,16 @@ fn field(label: impl ToString, value: impl ToString, control: Adjuster) -> Edito
 
 fn switch(label: impl ToString, is_on: bool, toggle: Edit) -> EditorRow {
     field(label, if is_on { "[x]" } else { "[ ]" }, Adjuster::Button(toggle))
+}
+
+fn headed(heading: &str, mut rows: Vec<EditorRow>) -> Vec<EditorRow> {
+    rows.iter_mut().take(1).for_each(|first| first.group = Some(heading.into()));
+    rows
+}
+
+/// The engine refuses what this gives for a number below 0, and names the range.
+fn unsigned(value: i32) -> u32 {
+    value.try_into().unwrap_or(u32::MAX)
 }
 
 impl Editor {
@@ -76,9 +87,18 @@ impl Editor {
             self.number("morale", fighter.morale, |value| Change::Morale { value }),
         ];
         for &stat in Stat::VARIANTS {
-            fields.push(self.number(&rules.stat_names[stat], fighter.stats[stat], move |value| {
-                Change::Stat { stat, value }
-            }));
+            let own = scene.own_stat(self.who, AnyStat::Plain(stat));
+            fields.push(
+                self.number(&rules.stat_names[stat], own, move |value| Change::Stat {
+                    stat,
+                    value,
+                }),
+            );
+        }
+        for (index, name) in rules.extra_stats.keys().enumerate() {
+            let stat = ExtraId::at(index);
+            let own = scene.own_stat(self.who, AnyStat::Extra(stat));
+            fields.push(self.number(name, own, move |value| Change::ExtraStat { stat, value }));
         }
         for (resource, amount) in scene.holdings(self.who) {
             fields.push(self.number(
@@ -102,6 +122,9 @@ impl Editor {
             Adjuster::Button(self.change(Change::Remove)),
         ));
 
+        fields.extend(headed("Statuses", self.statuses(scene)));
+        fields.extend(headed("Abilities", self.abilities(scene)));
+
         fields.push(EditorRow {
             group: Some("The fight".into()),
             ..field("add a combatant", "…", Adjuster::Add)
@@ -121,6 +144,51 @@ impl Editor {
             }
         }
         fields
+    }
+
+    fn statuses(&self, scene: &Scene) -> Vec<EditorRow> {
+        let mut rows = Vec::new();
+        rows.extend(
+            (!scene.content().statuses.is_empty())
+                .then(|| field("add a status", "…", Adjuster::GiveStatus)),
+        );
+        for (status, held) in scene.statuses(self.who) {
+            let (name, stacks, turns) = (&scene.content()[status].name, held.stacks, held.turns);
+            rows.push(self.number(&format!("{name}: stacks"), stacks, move |stacks| {
+                Change::Status { status, stacks, turns }
+            }));
+            let mut lasting = self.number("  turns", turns.unwrap_or(0) as i32, move |turns| {
+                Change::Status { status, stacks, turns: (turns != 0).then(|| unsigned(turns)) }
+            });
+            if turns.is_none() {
+                lasting.value = "all".into();
+            }
+            let removal = self.change(Change::Status { status, stacks: 0, turns: None });
+            rows.extend([lasting, field("  remove", "", Adjuster::Button(removal))]);
+        }
+        rows
+    }
+
+    fn abilities(&self, scene: &Scene) -> Vec<EditorRow> {
+        let mut rows = Vec::new();
+        for ability in scene.abilities(self.who) {
+            let (own, used) = (&scene.content()[ability], scene.kit(self.who).use_of(ability));
+            if own.cooldown.is_some() {
+                rows.push(self.number(
+                    &format!("{}: cooldown", own.name),
+                    used.cooldown as i32,
+                    move |turns| Change::Cooldown { ability, turns: unsigned(turns) },
+                ));
+            }
+            if let Some(uses) = own.uses {
+                rows.push(self.number(
+                    &format!("{}: used, of {uses}", own.name),
+                    used.times as i32,
+                    move |times| Change::Uses { ability, times: unsigned(times) },
+                ));
+            }
+        }
+        rows
     }
 
     pub fn run(&mut self, command: Command, scene: &Scene) -> DialogNext {
@@ -154,18 +222,36 @@ impl Editor {
             (Command::Confirm, Adjuster::Zone) => {
                 let zones = scene.encounter().map.ids().filter(|&zone| zone != here);
                 let options = zones.map(|zone| {
-                    (scene.zone(zone).name.clone(), self.change(Change::Zone { zone }))
+                    (
+                        scene.zone(zone).name.clone(),
+                        Answer::Edit(self.change(Change::Zone { zone })),
+                    )
                 });
                 DialogNext::Ask(
                     Question::OneOf(options.collect()).ask(format!("Place {name} in"), ""),
                 )
+            }
+            (Command::Confirm, Adjuster::GiveStatus) => {
+                let all = scene
+                    .content()
+                    .statuses
+                    .iter()
+                    .enumerate()
+                    .map(|(index, own)| (StatusId::at(index), own));
+                let options = all.filter(|&(status, _)| scene.stacks(self.who, status) == 0).map(
+                    |(status, own)| {
+                        let change = Change::Status { status, stacks: 1, turns: own.duration };
+                        (own.name.clone(), Answer::Edit(self.change(change)))
+                    },
+                );
+                DialogNext::Ask(Question::OneOf(options.collect()).ask(format!("Give {name}"), ""))
             }
             (Command::Confirm, Adjuster::Add) => {
                 let sheets = scene.rules().sheets.values().filter(|sheet| !sheet.is_player());
                 let options = sheets.map(|sheet| {
                     (
                         format!("{} ({}, side {})", sheet.name, sheet.entity, sheet.side),
-                        Edit::Add { entity: sheet.entity.clone(), zone: here },
+                        Answer::Edit(Edit::Add { entity: sheet.entity.clone(), zone: here }),
                     )
                 });
                 DialogNext::Ask(

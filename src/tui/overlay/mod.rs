@@ -42,8 +42,11 @@ pub enum DialogNext {
     Answer(Answer),
 }
 
+#[derive(Clone)]
 pub enum Answer {
     Seed(u64),
+    /// The position of a stage to jump to.
+    Stage(usize),
     Tick(u32),
     Sweep(Variation),
     Edit(Edit),

@@ -25,7 +25,7 @@ pub enum Question {
     Number(Box<dyn Fn(i32) -> Edit>),
     Tags(Who),
     /// Typing narrows the list.
-    OneOf(Vec<(String, Edit)>),
+    OneOf(Vec<(String, Answer)>),
 }
 
 pub struct Prompt {
@@ -94,7 +94,7 @@ impl Prompt {
         self.error = Some(error);
     }
 
-    fn options(&self) -> impl Iterator<Item = &(String, Edit)> {
+    fn options(&self) -> impl Iterator<Item = &(String, Answer)> {
         let all = if let Question::OneOf(options) = &self.question { &options[..] } else { &[] };
         let typed = self.input.value().to_lowercase();
         all.iter().filter(move |(label, _)| label.to_lowercase().contains(&typed))
@@ -124,7 +124,7 @@ impl Prompt {
                 })
             }
             Question::OneOf(_) => {
-                Answer::Edit(self.options().nth(self.selected).ok_or("nothing matches")?.1.clone())
+                self.options().nth(self.selected).ok_or("nothing matches")?.1.clone()
             }
         }))
     }

@@ -4,7 +4,7 @@ mod view;
 
 use super::canvas::Click;
 use super::keymap::{Command, key, moved};
-use super::reply::{Effect, Opener, Opening, Places, Reply};
+use super::reply::{Effect, Opener, Opening, Places, Reply, diagnostics};
 use crate::pack::{BUILT_IN, Origin, Pack, PackError};
 use crate::playtest::SavedFile;
 use crate::playtest::shelf::{self, SavedFight, Shelved};
@@ -142,9 +142,9 @@ impl Picker {
             (Pane::Items, Back, _) => return Some(Reply::Leave),
             (_, OpenPack, _) => {
                 return match &self.items[self.selected].1 {
-                    Item::Pack(Lineage { origin: Origin::File(path), .. }) => {
-                        Some(Reply::Do(Effect::Edit(path.clone())))
-                    }
+                    Item::Pack(Lineage { origin: Origin::File(path), .. }) => Some(Reply::Do(
+                        Effect::edit(path, self.pack.as_ref().map_or(&[], diagnostics)),
+                    )),
                     _ => Reply::info(
                         "This has no pack file. Open it first, and the same key makes one",
                     ),

@@ -1,5 +1,6 @@
 //! The sandbox: one fight, its three tabs, and its files.
 
+mod jump;
 mod pack_file;
 mod play;
 mod saving;
@@ -30,7 +31,7 @@ use tasks::{Job, Sequel};
 
 pub struct Sandbox {
     playtest: Playtest,
-    /// The user's own fight, while one from the lab is on show.
+    /// The user's own fight, while one from the lab or a jump is on show.
     parked: Option<(Playtest, Autosave)>,
     tab: Tab,
     fight: FightTab,
@@ -62,14 +63,15 @@ impl Sandbox {
         match opening {
             Opening::Play(setup, lineage) => {
                 log::info!(target: "sandbox", "playing {} with seed {}", setup.campaign.name, setup.seed);
-                let mut sandbox = new(Recording::new(setup));
+                let (pack, mut sandbox) = (setup.pack.clone(), new(Recording::new(setup)));
                 sandbox.playtest.play_as(lineage.player(&sandbox.playtest.setup().campaign));
-                let reply = sandbox.watch(lineage).or(sandbox.begin());
+                let reply = sandbox.watch(lineage, &pack).or(sandbox.begin());
                 (sandbox, reply)
             }
             Opening::Example(example, lineage) => {
                 let mut sandbox = new(Recording::new(example.recording.setup.clone()));
-                let reply = sandbox.watch(lineage).or(sandbox.show(example));
+                let reply =
+                    sandbox.watch(lineage, &example.recording.setup.pack).or(sandbox.show(example));
                 (sandbox, reply)
             }
             Opening::Replay(replay) => {
@@ -84,15 +86,16 @@ impl Sandbox {
                 }
                 playtest.resume();
                 autosave.start_saved(playtest.recording(), file.filter(|_| flaws.is_none()));
-                let news = replay
-                    .lineage
-                    .and_then(|lineage| sandbox.watch(lineage).or_else(|| sandbox.catch_up()));
+                let pack = playtest.setup().pack.clone();
+                let news = replay.lineage.and_then(|lineage| {
+                    sandbox.watch(lineage, &pack).or_else(|| sandbox.catch_up())
+                });
                 (sandbox, flaws.or(news).or(Reply::info("Resumed")))
             }
             Opening::Rerun(replay, setup, lineage) => {
                 let (flaws, mut sandbox) = (flaws(&replay), new(replay.recording));
                 sandbox.playtest.resume();
-                let unwatched = lineage.and_then(|lineage| sandbox.watch(lineage));
+                let unwatched = lineage.and_then(|lineage| sandbox.watch(lineage, &setup.pack));
                 let reloaded = sandbox.reload(setup);
                 (sandbox, flaws.or(unwatched).or(reloaded))
             }
@@ -163,7 +166,7 @@ impl Sandbox {
     pub fn hear(&mut self, message: Message) -> Option<Reply> {
         match message {
             Message::Beat => return self.beat(),
-            Message::FolderChanged => return self.look_at_pack(),
+            Message::FolderChanged => return self.catch_up(),
             Message::Odds(news) => self.odds.hear(news),
             Message::Lab(control, _) if control.is_stopped() => {}
             Message::Lab(_, LabNews::Example(example)) => return self.visit(*example),
@@ -192,6 +195,7 @@ impl Sandbox {
     pub fn answer(&mut self, answer: Answer) -> Result<Option<Reply>, String> {
         match answer {
             Answer::Seed(seed) => return Ok(self.restart(seed)),
+            Answer::Stage(position) => return Ok(self.jump(position)),
             Answer::Tick(tick) => self.playtest.seek_tick(tick),
             Answer::Sweep(range) => self.lab.sweep_over(range, self.playtest.setup())?,
             Answer::Edit(edit) => self.playtest.edit(edit).map_err(|error| error.to_string())?,

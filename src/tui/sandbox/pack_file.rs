@@ -1,24 +1,27 @@
-//! The pack's file: reloading the fight when it changes, and opening it in an editor.
+//! The pack's files: reloading the fight when one changes, and opening them in an editor.
 
 use super::Sandbox;
 use super::tasks::Job;
 use super::watcher::FileWatch;
 use crate::ai::Stop;
-use crate::pack::{Origin, Pack, PackError};
+use crate::pack::{Diagnostic, Origin, Pack, PackError};
 use crate::playtest::Reloaded;
 use crate::replay::{Lineage, Setup};
 use crate::text::{file_stem, printable};
 use crate::tui::chrome::Notice;
 use crate::tui::keymap::{Command, key};
 use crate::tui::overlay::Overlay;
-use crate::tui::reply::{Effect, Reply};
+use crate::tui::reply::{Effect, Reply, diagnostics};
+use std::path::PathBuf;
 
 pub struct WatchedPack {
     lineage: Lineage,
     /// Its origin by a path that holds from any folder, and when the working folder is made anew.
     place: Origin,
-    /// The text as last seen, since a file can be touched without being changed.
-    text: Option<String>,
+    /// The other files that it was last seen to name.
+    included: Vec<PathBuf>,
+    /// Those of the files as they are now, though a moved line reloads nothing.
+    diagnostics: Vec<Diagnostic>,
     pub error: Option<PackError>,
     _watch: Option<FileWatch>,
 }
@@ -30,48 +33,63 @@ impl WatchedPack {
 }
 
 impl Sandbox {
-    pub(super) fn watch(&mut self, lineage: Lineage) -> Option<Reply> {
-        let (place, watch) = match &lineage.origin {
-            Origin::BuiltIn(_) => (lineage.origin.clone(), Ok(None)),
-            Origin::File(path) => {
-                let path = std::path::absolute(path).unwrap_or(path.clone());
-                (Origin::File(path.clone()), FileWatch::start(path, self.outbox.clone()).map(Some))
-            }
+    /// Starts to watch the files of a pack, which this lineage has given.
+    pub(super) fn watch(&mut self, lineage: Lineage, pack: &Pack) -> Option<Reply> {
+        let place = match &lineage.origin {
+            Origin::File(path) => Origin::File(absolute(path)),
+            built_in => built_in.clone(),
         };
-        let label = lineage.origin.label();
-        let failure =
-            watch.as_ref().err().map(|error| format!("Cannot watch {label} for changes: {error}"));
-        let (text, _watch) = (place.text().ok(), watch.unwrap_or_default());
-        self.pack_file = Some(WatchedPack { lineage, place, text, error: None, _watch });
-        failure.and_then(Reply::error)
+        let diagnostics = pack.warnings().into();
+        self.pack_file = Some(WatchedPack {
+            lineage,
+            place,
+            included: Vec::new(),
+            diagnostics,
+            error: None,
+            _watch: None,
+        });
+        self.watch_with(pack.files().into())
     }
 
-    pub(super) fn look_at_pack(&mut self) -> Option<Reply> {
+    fn watch_with(&mut self, included: Vec<PathBuf>) -> Option<Reply> {
         let file = self.pack_file.as_mut()?;
-        let is_same = std::mem::replace(&mut file.text, file.place.text().ok()) == file.text;
-        if is_same { None } else { self.catch_up() }
+        file.included = included;
+        let Origin::File(root) = &file.place else { return None };
+        let paths = file.included.iter().chain([root]).map(|path| absolute(path)).collect();
+        let watch = FileWatch::start(paths, self.outbox.clone());
+        let error = watch.map(|watch| file._watch = Some(watch)).err()?;
+        Reply::error(format!("Cannot watch {} for changes: {error}", file.lineage.origin.label()))
     }
 
-    /// Reloads, if the file no longer holds the pack that is in play.
+    /// Reloads, if the files no longer hold the pack that is in play.
     pub(super) fn catch_up(&mut self) -> Option<Reply> {
         let (file, present) = (self.pack_file.as_ref()?, self.playtest.setup().clone());
-        let (Lineage { origin, settings, .. }, text) = (file.lineage.clone(), file.text.clone());
+        let (Lineage { origin, settings, .. }, place) = (file.lineage.clone(), file.place.clone());
         let work = move |_: &Stop| {
-            let pack =
-                text.map_or_else(|| origin.load(), |text| Pack::from_yaml(&text, &origin.label()))?;
-            let setup =
-                Setup::adjusted(&pack, Some(&present.campaign.id), &settings, present.seed)?;
-            let [was, is] = [&present, &setup].map(|own| (own.pack.to_json(), own.pack.settings()));
-            let is_same = was == is;
-            Ok::<_, PackError>((setup, is_same))
+            let pack = place
+                .text()
+                .map_or_else(|_| origin.load(), |text| Pack::from_yaml(&text, &origin.label()));
+            let included =
+                pack.as_ref().map_or_else(|_| origin.includes(), |pack| pack.files().into());
+            let said = diagnostics(&pack).to_vec();
+            let setup = pack.and_then(|pack| {
+                Setup::adjusted(&pack, Some(&present.campaign.id), &settings, present.seed)
+            });
+            (setup.map(|setup| (present.has_same_pack(&setup), setup)), included, said)
         };
-        self.aside(Job::Reloading, work, |sandbox, loaded| {
-            let error = &mut sandbox.pack_file.as_mut()?.error;
-            let was_broken = std::mem::replace(error, loaded.as_ref().err().cloned()).is_some();
-            match loaded {
-                Ok((_, true)) if !was_broken => None,
-                Ok((setup, _)) => sandbox.reload(setup),
-                Err(error) => {
+        self.aside(Job::Reloading, work, |sandbox, (loaded, included, diagnostics)| {
+            let file = sandbox.pack_file.as_mut()?;
+            if included != file.included {
+                // One of them may have been saved before it was watched, so they are read again.
+                return sandbox.watch_with(included).or(sandbox.catch_up());
+            }
+            file.diagnostics = diagnostics;
+            let before = std::mem::replace(&mut file.error, loaded.as_ref().err().cloned());
+            match (loaded, before) {
+                (Ok((true, _)), None) => None,
+                (Ok((_, setup)), _) => sandbox.reload(setup),
+                (Err(error), Some(before)) if error.to_string() == before.to_string() => None,
+                (Err(error), _) => {
                     log::error!(target: "reload", "{}", error.brief());
                     sandbox.report()
                 }
@@ -147,13 +165,15 @@ impl Sandbox {
 
     /// A pack that has no file gets one in the working folder first.
     pub(super) fn open_pack(&mut self) -> Option<Reply> {
-        let pack = &self.playtest.setup().pack;
+        let pack = self.playtest.setup().pack.clone();
         let (stem, text) = match &self.pack_file {
-            Some(WatchedPack { place: Origin::File(path), .. }) => {
-                return Some(Reply::Do(Effect::Edit(path.clone())));
+            Some(WatchedPack { place: Origin::File(path), diagnostics, .. }) => {
+                return Some(Reply::Do(Effect::edit(path, diagnostics)));
             }
-            Some(WatchedPack { place: Origin::BuiltIn(name), text: Some(text), .. }) => {
-                (file_stem(name), text.clone())
+            Some(WatchedPack { place: place @ Origin::BuiltIn(name), .. })
+                if let Ok(text) = place.text() =>
+            {
+                (file_stem(name), text)
             }
             _ => (file_stem(&pack.name().to_lowercase()), pack.to_yaml()),
         };
@@ -165,9 +185,13 @@ impl Sandbox {
         };
         match self.create(&stem, "yaml", |out| out.write_all(text.as_bytes())) {
             Ok(path) => self
-                .watch(lineage(Origin::File(path.clone())))
-                .or(Some(Reply::Do(Effect::Edit(path)))),
+                .watch(lineage(Origin::File(path.clone())), &pack)
+                .or(Some(Reply::Do(Effect::Edit(path, None)))),
             Err(error) => Reply::error(format!("Cannot write a copy of the pack to edit: {error}")),
         }
     }
+}
+
+fn absolute(path: &std::path::Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or(path.into())
 }

@@ -211,6 +211,7 @@ impl Sandbox {
             Command::Swing => return self.next_swing(),
             Command::Restart => return self.restart(self.playtest.setup().seed),
             Command::NewSeed => return self.restart(Setup::random_seed()),
+            Command::Jump => return self.ask_for_stage(),
             Command::TypeSeed => return Reply::open(Question::Seed.ask("Play seed", "")),
             Command::Edit if playtest.fight().outcome().is_some() => {
                 return Reply::error(crate::engine::EditError::Over);
@@ -250,14 +251,18 @@ impl Sandbox {
 
     /// Shows a fight from the lab, and keeps the user's own to come back to.
     pub(super) fn visit(&mut self, example: Example) -> Option<Reply> {
-        let blank = Playtest::new(self.playtest.setup().clone());
-        let left = self.switch(blank);
+        self.park_for(Playtest::new(self.playtest.setup().clone()));
+        self.tab = Tab::Fight;
+        self.show(example)
+    }
+
+    /// Opens another fight, and sets the user's own aside unless that is done.
+    pub(super) fn park_for(&mut self, playtest: Playtest) {
+        let left = self.switch(playtest);
         match self.parked {
             None => self.parked = Some(left),
             Some(_) => self.retire(left.1),
         }
-        self.tab = Tab::Fight;
-        self.show(example)
     }
 
     pub(super) fn show(&mut self, example: Example) -> Option<Reply> {

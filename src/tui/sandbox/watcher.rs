@@ -2,6 +2,7 @@
 
 use crate::tui::Message;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
@@ -16,21 +17,21 @@ enum Signal {
     Ended,
 }
 
-/// Watches a file, given by its absolute path, until it is dropped.
+/// Watches some files, given by their absolute paths, until it is dropped.
 pub struct FileWatch(Sender<Signal>);
 
 impl FileWatch {
-    pub fn start(path: PathBuf, outbox: Sender<Message>) -> notify::Result<Self> {
+    pub fn start(paths: Vec<PathBuf>, outbox: Sender<Message>) -> notify::Result<Self> {
         let (signal, signals) = mpsc::channel();
         let own = signal.clone();
-        let mut watcher = Some(watch(&path, &own)?);
+        let mut watcher = Some(watch(&paths, &own)?);
         std::thread::spawn(move || {
             while let Ok(Signal::Touched) = signals.recv() {
                 while let Ok(next) = signals.recv_timeout(SETTLING) {
                     let Signal::Touched = next else { return };
                 }
                 // Folders and links may have come or gone, and a watch dies with its folder.
-                watcher = watch(&path, &own).ok().or(watcher);
+                watcher = watch(&paths, &own).ok().or(watcher);
                 _ = outbox.send(Message::FolderChanged);
             }
         });
@@ -45,8 +46,9 @@ impl Drop for FileWatch {
 }
 
 /// Watches folders, as a watch on the file itself dies when an editor saves by renaming.
-fn watch(path: &Path, signal: &Sender<Signal>) -> notify::Result<RecommendedWatcher> {
-    let (names, touch) = (names_of(path), signal.clone());
+fn watch(paths: &[PathBuf], signal: &Sender<Signal>) -> notify::Result<RecommendedWatcher> {
+    let all_names = || paths.iter().flat_map(|path| names_of(path)).collect::<Vec<_>>();
+    let (names, touch) = (all_names(), signal.clone());
     let watched = folders(&names);
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let leads_here = |path: &PathBuf| names.iter().any(|name| name.starts_with(path));
@@ -57,7 +59,7 @@ fn watch(path: &Path, signal: &Sender<Signal>) -> notify::Result<RecommendedWatc
     })?;
     let result =
         watched.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive));
-    if watched != folders(&names_of(path)) {
+    if watched != folders(&all_names()) {
         // They changed meanwhile, so this must be done again.
         _ = signal.send(Signal::Touched);
     }
@@ -76,7 +78,7 @@ fn names_of(path: &Path) -> Vec<PathBuf> {
 }
 
 /// For each name, the nearest folder that exists, and the folder of each link on the way to it.
-fn folders(names: &[PathBuf]) -> Vec<PathBuf> {
+fn folders(names: &[PathBuf]) -> BTreeSet<PathBuf> {
     let folders = names.iter().flat_map(|name| {
         let links = name.ancestors().filter(|part| part.is_symlink()).filter_map(Path::parent);
         links.chain(name.ancestors().skip(1).find(|folder| folder.is_dir()))
