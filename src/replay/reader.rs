@@ -233,12 +233,14 @@ impl<'a> Reader<'a> {
 
         // An edit may add a combatant that the later lines name.
         let scene = if matches!(input, Input::Edit(_)) { &after } else { &before }.fight.scene();
+        // The scene is no longer that of each event, so words are made only where a file has none.
+        let is_narrated = recorded.iter().any(|line| line["description"].is_string());
         let decode = |(index, line)| {
             let mut entry =
                 codec::decode(line, scene.encounter()).map_err(|reason| damage(index, reason))?;
-            entry.description = entry
-                .description
-                .or_else(|| tell(scene, before.fight.seed(), &entry.event, entry.cause));
+            if !is_narrated {
+                entry.description = tell(scene, before.fight.seed(), &entry.event, entry.cause);
+            }
             Ok(entry)
         };
         let entries = recorded.iter().enumerate().map(decode).collect::<Result<_, Damage>>()?;

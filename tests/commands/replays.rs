@@ -6,6 +6,14 @@ use serde_json::{Value, json};
 /// A fight in which the player's actions are a user's choices.
 const FIGHT: &str = "benchmark.yaml --seed 3 --player random";
 
+/// Such a fight in which the ogre lands a blow, so that its vigor matters whatever the AI chooses.
+fn ogres_fight(desk: &Desk) -> (String, Vec<Value>) {
+    let is_blow = |event: &Value| event["type"] == "combat.damage" && event["attackerId"] == "ogre";
+    let fights = (3..30).map(|seed| format!("benchmark.yaml --seed {seed} --player random"));
+    let mut played = fights.map(|fight| (fight.clone(), desk.events(&fight)));
+    played.find(|(_, events)| events.iter().any(is_blow)).unwrap()
+}
+
 fn log(events: &[Value]) -> String {
     events.iter().map(|event| format!("{event}\n")).collect()
 }
@@ -88,11 +96,11 @@ fn any_line_lost_or_doubled_fails_verification() {
 #[test]
 fn a_replay_that_the_rules_no_longer_give_shows_what_was_recorded() {
     let desk = Desk::new();
-    let mut events = desk.events(FIGHT);
+    let (fight, mut events) = ogres_fight(&desk);
     events[0]["pack"]["entities"][4]["stats"]["vigor"] = json!(1);
     desk.write("r.jsonl", log(&events)).run("replay r.jsonl --verify", 1);
     let printed = desk.run("replay r.jsonl --format text", 0);
-    assert_eq!(printed.says("first difference").out, desk.out(&format!("run {FIGHT}")));
+    assert_eq!(printed.says("first difference").out, desk.out(&format!("run {fight}")));
 }
 
 #[test]
@@ -155,7 +163,7 @@ fn an_illegal_choice_in_a_file_is_a_difference() {
 #[test]
 fn a_rerun_makes_the_users_choices_again() {
     let desk = Desk::new();
-    let events = desk.events(FIGHT);
+    let (_, events) = ogres_fight(&desk);
     let actions = || events.iter().filter(|event| event["type"] == "action");
     assert!(actions().all(|action| (action["by"] == "user") == (action["actorId"] == "captain")));
     desk.write("r.jsonl", log(&events));
