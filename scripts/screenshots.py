@@ -1,18 +1,24 @@
 #!/usr/bin/env python3
-"""Makes the pictures in screenshots/ again, from the real program and fixed seeds. Needs tmux."""
+"""Makes the pictures in screenshots/ again, from the real program and fixed seeds. Needs tmux.
+
+It builds a release, unless it is given the path of a binary.
+"""
 
 import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from terminal import Terminal
 
 ROOT = Path(__file__).resolve().parent.parent
-BINARY = ROOT / "target/release/shieldwall"
+BINARY = Path(sys.argv[1]).resolve() if sys.argv[1:] else ROOT / "target/release/shieldwall"
+BARROW = shlex.quote(str(ROOT / "tests/packs/barrow.yaml"))
 # The name, the command, and the keys to press.
 SHOTS = [
     ("fight", (120, 32), "play undead crypt --seed 6", "Space"),
+    ("campaign", (180, 42), f"play {BARROW} barrow --seed 1", "Space " * 9),
     ("inspector", (120, 36), "play pirates gun-deck --seed 1 --at collapse", ""),
     ("timeline", (120, 36), "replay summit.jsonl", "] ] w"),
     ("lab", (120, 36), "play my.yaml --seed 7", "E 2"),
@@ -23,7 +29,8 @@ shieldwall run samurai summit --seed 4 --format jsonl > summit.jsonl
 """
 EDITOR = "sed -i.old 's/maxHp: 32/maxHp: 26/'"
 
-subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+if not sys.argv[1:]:
+    subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
 for name, size, command, keys in SHOTS:
     with tempfile.TemporaryDirectory() as folder:
         script = PREPARE.replace("shieldwall", shlex.quote(str(BINARY)))

@@ -1,8 +1,9 @@
-//! The chance of victory from the middle of a fight, by rollouts that never see its real dice.
+//! The chance of victory from the middle of a fight, by rollouts that never see its real dice. In a
+//! campaign it is the chance of clearing every stage that is left.
 
 use super::spread::Finds;
 use super::{Batch, LabError, Paired, Rate};
-use crate::ai::rollout::Rollouts;
+use crate::campaign::{Run, RunRollouts};
 use crate::engine::Fight;
 use crate::model::Action;
 
@@ -42,7 +43,7 @@ impl MenuOdds {
     /// percentage points. A round that is stopped adds nothing.
     pub fn refine(
         &mut self,
-        fight: &Fight,
+        run: &Run,
         batch: &Batch,
         actions: &[Action],
         margin: f64,
@@ -55,7 +56,7 @@ impl MenuOdds {
             (done..needed.min(3 * done).max(done + first_round)).map(move |number| (index, number))
         });
         let jobs: Vec<_> = jobs.collect();
-        let rollouts = || Rollouts::new(fight, SERIES, &batch.control.stop);
+        let rollouts = || RunRollouts::new(run, SERIES, &batch.control.stop);
         let (_, Finds(won)) = batch.spread(
             0..jobs.len() as u64,
             rollouts,
@@ -104,8 +105,8 @@ impl MenuOdds {
 }
 
 /// The chance of victory if the batch's player plays on from here, over `batch.runs` rollouts.
-pub fn odds_from(fight: &Fight, batch: &Batch) -> Result<Rate, LabError> {
-    let rollouts = || Rollouts::new(fight, SERIES, &batch.control.stop);
+pub fn odds_from(run: &Run, batch: &Batch) -> Result<Rate, LabError> {
+    let rollouts = || RunRollouts::new(run, SERIES, &batch.control.stop);
     let (runs, hits) =
         batch.spread(0..batch.runs, rollouts, u64::default, |rollouts, hits, number| {
             *hits += u64::from(rollouts.wins(None, batch.player, number)?);

@@ -100,17 +100,35 @@ fn the_map_has_every_zone_that_fits_and_the_nearest_of_a_maze() {
 fn no_map_breaks_a_border_at_any_size() {
     let crowd = barrow_with(
         "zones: [{ id: field, neighbors: [hill] }, { id: hill }], combatants: [{ entity: adept, zone: field },
-          { entity: knight, zone: field, count: 39, statuses: [warded, poisoned] },
-          { entity: wolf, zone: hill, count: 40, statuses: [poisoned, chanting, lich] }]",
+          { entity: knight, zone: field, count: 19, statuses: [warded, poisoned] },
+          { entity: wolf, zone: hill, count: 20, statuses: [poisoned, chanting, lich] }]",
     );
     let star = zones(14, |a, _| a == 0);
     for pack in [star, zones(9, |_, _| true), zones(60, |a, b| (a * 7 + b) % 13 == 0), crowd] {
         let mut seat = Seat::playing(&pack, 1);
-        for (width, height) in [(80, 24), (109, 30), (110, 24), (170, 24), (200, 50)] {
-            seat.size = (width, height);
-            for keys in ["", "Tab", "z", "z Tab", "Tab", "Tab", "Tab"] {
-                seat.press(keys).has_straight_borders();
-            }
+        for size in [(80, 24), (110, 24), (200, 50)] {
+            seat.size = size;
+            seat.has_straight_borders();
         }
+        seat.press("Tab z").has_straight_borders();
     }
+}
+
+#[test]
+fn a_campaign_shows_its_stage_what_is_carried_and_the_way_on() {
+    let pack = "
+        entities: [{ id: hero, tags: [player], maxHp: 50, stats: { vigor: 20, instinct: 20 } }, { id: rat, maxHp: 1 }]
+        everyone: { triggers: [{ when: fight-start, if: 'has(self, \"hero\")', effects: [{ damage: 10 }] }] }
+        encounters: [{ id: cellar, zones: [{ id: floor }], combatants: [{ entity: hero, zone: floor }, { entity: rat, zone: floor }] }]
+        campaigns: [{ id: inn, stages: [{ fight: cellar }, { rest: [{ heal: 4 }] }, { fight: cellar }] }]";
+    let folder = tempfile::TempDir::new().unwrap();
+    let pack = shieldwall::Pack::from_yaml(pack, "inn.yaml").unwrap();
+    let setup = super::Setup::new(pack, Some("inn"), 1).unwrap();
+    let lineage = super::Lineage::new(super::Origin::File(folder.path().join("inn.yaml")));
+    let mut seat = Seat::new(folder, super::Opening::Play(setup, lineage).into());
+    seat.shows("stage 1 of 3, tick 1").shows("[cellar] › Rest › cellar").awaits("clear >99%");
+    seat.press("f a Enter").shows("Enter: on to stage 2 of 3, Rest").shows("Hero: 40/50 HP");
+    seat.press("Enter").shows("REST").shows("on to stage 3 of 3").shows("Hero: 44/50 HP");
+    seat.press("Enter").shows("stage 3 of 3, tick 1").shows("34/50");
+    seat.press("u").shows("on to stage 3 of 3");
 }

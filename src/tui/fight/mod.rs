@@ -62,6 +62,9 @@ pub struct FightTab {
     /// The moment that `menu` is for.
     stamp: Option<u64>,
     menu: Menu,
+    /// The position of that moment's stage, and whether the next can be gone on to.
+    stage: usize,
+    can_go_on: bool,
     /// A row of the summary, which takes the menu's place when nobody is to act.
     summary_row: usize,
     charts: Charts,
@@ -82,6 +85,8 @@ impl FightTab {
             scroll: 0,
             stamp: None,
             menu: Menu::default(),
+            stage: playtest.run().position(),
+            can_go_on: false,
             summary_row: 0,
             charts: Charts::default(),
             subject: playtest.fight().scene().encounter().hero(),
@@ -122,8 +127,12 @@ impl FightTab {
         (self.menu, self.summary_row) = (Menu::new(fight, playtest.player()), 0);
         self.line = narration::latest(playtest, |_| false);
         self.scroll = 0;
+        self.can_go_on = playtest.run().awaits_opening();
+        // Each stage has a cast of its own.
+        let stage = playtest.run().position();
+        let is_new_cast = std::mem::replace(&mut self.stage, stage) != stage;
         let subject = fight.scene().fighters().get(self.subject.index());
-        if subject.is_none_or(|subject| subject.presence == Presence::Waiting) {
+        if is_new_cast || subject.is_none_or(|subject| subject.presence == Presence::Waiting) {
             self.subject = fight.scene().encounter().hero();
         }
     }
@@ -154,6 +163,7 @@ impl FightTab {
 
     pub fn confirm(&mut self) -> Confirmed {
         match (self.panel, self.menu.offer(self.menu.selected), self.line) {
+            (Panel::Actions, ..) if self.can_go_on && self.menu.is_empty() => Confirmed::Act(None),
             (Panel::Actions, ..) if self.menu.is_empty() => Confirmed::Refuse(Refusal::Over),
             (Panel::Actions, Some(Offer { options: Err(refusal), .. }), _) => {
                 Confirmed::Refuse(*refusal)

@@ -5,7 +5,7 @@ use crate::ai::Stop;
 use crate::engine::Event;
 use crate::narrate::{Entry, Weight};
 use crate::playtest::Playtest;
-use crate::replay::{Recording, Step};
+use crate::replay::{Choice, Recording, Step};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
 use crate::tui::cells::{paragraph, pointer, right, wrap};
 use crate::tui::reply::SearchText;
@@ -95,8 +95,8 @@ impl FightView<'_> {
         canvas.title(panel, "Narration", self.is_focused(Panel::Narration));
         let (playtest, area) = (self.playtest, inside(panel));
         let (width, height) = (usize::from(area.width), usize::from(area.height));
+        let description = &playtest.run().campaign().description;
         if playtest.cursor() == 0 {
-            let description = &self.scene().encounter().description;
             let text =
                 if description.is_empty() { "Nothing has happened yet." } else { description };
             canvas.text(padded(panel), paragraph(text, width - 2, PLAIN).collect(), 0);
@@ -113,7 +113,6 @@ impl FightView<'_> {
         shown.extend(onward(playtest, pivot).take(height + 1));
 
         let (mut rows, mut anchor, mut tick) = (Vec::<ListRow>::new(), usize::MAX, 0);
-        let description = &self.scene().encounter().description;
         if is_from_start && !description.is_empty() {
             rows.extend(
                 wrap(description, width - 2, "")
@@ -172,7 +171,11 @@ impl FightView<'_> {
     /// Keeps a busy tick from pushing the result of the user's own choice out of sight.
     fn pin_own_turn(&self, rows: &mut Vec<ListRow>, height: usize) {
         let steps = self.playtest.recording().choices(0..self.playtest.cursor());
-        let mut this_round = steps.enumerate().rev().take(self.scene().fighters().len());
+        let is_in_stage = |(_, step): &(usize, Choice)| {
+            step.time().stage == self.playtest.run().position() && !step.is_opening()
+        };
+        let this_stage = steps.enumerate().rev().take_while(is_in_stage);
+        let mut this_round = this_stage.take(self.scene().fighters().len());
         let own =
             this_round.find(|(_, step)| self.playtest.controls(step.actor)).map(|(step, _)| step);
         let is_own =

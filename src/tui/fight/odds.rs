@@ -2,7 +2,7 @@
 
 use super::FightTab;
 use crate::ai::{self, Player, Policy};
-use crate::engine::Fight;
+use crate::campaign::Run;
 use crate::lab::{Batch, Control, LabError, MenuOdds, Rate, odds_from};
 use crate::model::Action;
 use crate::playtest::Playtest;
@@ -161,20 +161,22 @@ impl Odds {
         let unknown =
             samples(recording).rev().filter(|&position| self.at(recording, position).is_none());
         let past: Vec<_> = unknown.collect();
-        let (recording, fight) = (recording.clone(), playtest.fight().clone());
+        let (recording, mut run) = (recording.clone(), playtest.run().clone());
+        // An action opens its stage first. If that faults, so do the rollouts, which report it.
+        _ = run.open(&mut ());
         self.worker = Some(Worker::start(outbox, move |control, send| {
             let send = |stamp, finding| send(Message::Odds(OddsNews(stamp, player, finding)));
             let batch = Batch { control, player, ..Batch::of(ROLLOUTS_PER_SAMPLE) };
             let job = Estimate {
                 stamp,
-                fight,
+                run,
                 recording,
                 batch,
                 on_show,
                 started: Instant::now(),
                 send: &send,
             };
-            match within_deadline(&job.batch.control, || job.run(&past)) {
+            match within_deadline(&job.batch.control, || job.work(&past)) {
                 Some(Err(LabError::Fault { fault, .. })) => {
                     log::warn!(target: "odds", "in a rollout, {fault}");
                     send(stamp, Finding::Failed(format!("No odds: in a rollout, {fault}")));
@@ -201,7 +203,7 @@ fn within_deadline<T>(control: &Control, work: impl FnOnce() -> T) -> Option<T> 
 /// The work on one moment's odds.
 struct Estimate<'a> {
     stamp: u64,
-    fight: Fight,
+    run: Run,
     recording: Recording,
     batch: Batch,
     on_show: Arc<Mutex<Vec<Action>>>,
@@ -211,17 +213,17 @@ struct Estimate<'a> {
 
 impl Estimate<'_> {
     /// `past` has the positions whose odds are not known yet, the latest first.
-    fn run(&self, past: &[usize]) -> Result<(), LabError> {
+    fn work(&self, past: &[usize]) -> Result<(), LabError> {
         // The odds from here are those of the action that comes next, where that is plain.
         let Batch { player, ref control, .. } = self.batch;
         let is_plain = player.policy.is_quick() && player.policy != Policy::Random;
-        let next = (is_plain && self.fight.outcome().is_none())
-            .then(|| ai::decide(&self.fight, player, &control.stop));
+        let next = (is_plain && self.run.fight.outcome().is_none())
+            .then(|| ai::decide(&self.run.fight, player, &control.stop));
         let next = next.and_then(Result::ok).map(|(action, _)| action);
         if next.is_none() {
-            self.sample(self.stamp, &self.fight, PATIENCE / 4)?;
+            self.sample(self.stamp, &self.run, PATIENCE / 4)?;
         }
-        let mut menu = MenuOdds::new(&self.fight);
+        let mut menu = MenuOdds::new(&self.run.fight);
         // A tick's worth of the past comes before precision, and a whole replay's after.
         let (recent, older) = past.split_at(past.len().min(12));
         let on_show = || self.on_show.lock().map(|actions| actions.clone()).unwrap_or_default();
@@ -264,7 +266,7 @@ impl Estimate<'_> {
             if lacking.is_empty() {
                 break;
             }
-            menu.refine(&self.fight, &self.batch, &lacking, margin)?;
+            menu.refine(&self.run, &self.batch, &lacking, margin)?;
             if let Some(rate) = next.and_then(|action| menu.after(action)) {
                 (self.send)(self.stamp, Finding::Moment(rate));
             }
@@ -276,15 +278,15 @@ impl Estimate<'_> {
     fn fill(&self, positions: &[usize]) -> Result<(), LabError> {
         for &position in positions.iter().take_while(|_| !self.is_stopped()) {
             let stamp = self.recording.stamp(position).unwrap_or(self.stamp);
-            self.sample(stamp, &self.recording.fight_at(position), PATIENCE / SAMPLES as u32)?;
+            self.sample(stamp, &self.recording.run_at(position), PATIENCE / SAMPLES as u32)?;
         }
         Ok(())
     }
 
     /// Finds the odds of one moment, with as many rollouts as there is time for.
-    fn sample(&self, stamp: u64, fight: &Fight, time: Duration) -> Result<(), LabError> {
+    fn sample(&self, stamp: u64, run: &Run, time: Duration) -> Result<(), LabError> {
         let tell = |runs| {
-            let rate = odds_from(fight, &Batch { runs, ..self.batch.clone() })?;
+            let rate = odds_from(run, &Batch { runs, ..self.batch.clone() })?;
             if !self.is_stopped() {
                 (self.send)(stamp, Finding::Moment(rate));
             }

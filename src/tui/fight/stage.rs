@@ -45,6 +45,10 @@ impl FightView<'_> {
         self.campaign().is_some()
     }
 
+    pub(super) fn is_rest(&self) -> bool {
+        self.playtest.run().stage().rest.is_some()
+    }
+
     /// What the odds are the odds of.
     pub(super) fn success(&self) -> &'static str {
         if self.is_campaign() { "clear" } else { "victory" }

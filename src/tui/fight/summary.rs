@@ -20,8 +20,11 @@ impl FightView<'_> {
         let (scene, tally) = (self.scene(), self.tab.past().map(|past| &past.tally));
         let mut area = inside(panel);
         let names = (usize::from(area.width) - 33).min(26);
-        canvas.title(panel, "Summary", self.is_focused(Panel::Actions));
-        for (column, label) in ["dealt", "taken", "saves"].into_iter().enumerate() {
+        let (title, tally) = if self.is_rest() { ("Rested", None) } else { ("Summary", tally) };
+        canvas.title(panel, title, self.is_focused(Panel::Actions));
+        for (column, label) in
+            ["dealt", "taken", "saves"].into_iter().enumerate().filter(|_| !self.is_rest())
+        {
             canvas.label(panel, names + 13 + 7 * column, label);
         }
         if let Some(next) = self.way_on() {

@@ -22,7 +22,7 @@ impl FightView<'_> {
                 .areas(area);
         let is_tall = area.height > 1;
         let stage = self.campaign().map(|run| (run.position() + 1, run.campaign().stages.len()));
-        let is_rest = self.campaign().is_some_and(|run| run.stage().rest.is_some());
+        let is_rest = self.is_rest();
         let tick = match stage {
             Some((stage, of)) if is_rest => format!(" stage {stage} of {of}  "),
             Some((stage, of)) if turn.width > 40 => {
