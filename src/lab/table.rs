@@ -117,6 +117,19 @@ impl Table {
         columns: &[&'static str],
         rows: impl Iterator<Item = TableRow>,
     ) -> Self {
-        Self { topic, columns: columns.into(), rows: rows.collect() }
+        let mut table = Self { topic, columns: columns.into(), rows: rows.collect() };
+        ["damage", "healing"].into_iter().for_each(|column| table.hush_zeros(column));
+        table
+    }
+
+    /// Leaves a column's zeros blank, and takes it out if that is all it has.
+    fn hush_zeros(&mut self, name: &str) {
+        let Some(column) = self.columns.iter().position(|&own| own == name) else { return };
+        let figures = self.rows.iter_mut().map(|row| &mut row.figures[column]);
+        figures.filter(|figure| *figure == "0").for_each(String::clear);
+        if self.rows.iter().all(|row| row.figures[column].is_empty()) {
+            self.columns.remove(column);
+            self.rows.iter_mut().for_each(|row| _ = row.figures.remove(column));
+        }
     }
 }

@@ -121,6 +121,7 @@ struct FightNotes {
     party: Group,
     controlled: Group,
     turns: Vec<u32>,
+    start_hp: Vec<i32>,
     visited: Vec<Set<ZoneId>>,
     /// Who is acting and how, if it is one of the controlled.
     acting: Option<(Who, Choice)>,
@@ -141,8 +142,8 @@ pub fn position(choice: Choice) -> usize {
     }
 }
 
-/// In points. Those who are yet to be summoned, or may never arrive, do not count.
-fn lead(scene: &Scene) -> i64 {
+/// In points, of the HP that each side started this fight with. Those who are yet to be summoned, or may never arrive, do not count.
+fn lead(scene: &Scene, start_hp: &[i32]) -> i64 {
     let (encounter, mut totals) = (scene.encounter(), [[0; 2]; 2]);
     for who in encounter
         .everyone()
@@ -151,7 +152,7 @@ fn lead(scene: &Scene) -> i64 {
         let (own, [hp, most]) =
             (&scene[who], &mut totals[usize::from(scene[who].side == encounter.party())]);
         *hp += if own.is_fighting() { i64::from(own.hp) } else { 0 };
-        *most += i64::from(own.max_hp);
+        *most += i64::from(start_hp[who.index()]);
     }
     let [theirs, ours] = totals.map(|[hp, most]| 100 * hp / most.max(1));
     ours - theirs
@@ -190,7 +191,8 @@ impl Diary {
     }
 
     fn note_tick(&mut self, scene: &Scene) {
-        let (fight, tick, lead) = (&mut self.fight, scene.tick(), lead(scene));
+        let lead = lead(scene, &self.fight.start_hp);
+        let (fight, tick) = (&mut self.fight, scene.tick());
         fight.leads = [fight.leads[0].min(lead), fight.leads[1].max(lead)];
         for (last, is_in_doubt) in fight.last_doubts.iter_mut().zip([lead <= 0, lead >= 0]) {
             *last = if is_in_doubt { tick } else { *last };
@@ -291,7 +293,7 @@ impl Witness for Diary {
         if stage == 0 {
             self.run = RunNotes { spent: vec![0; self.spent.len()], ..RunNotes::default() };
         }
-        let (encounter, lead) = (scene.encounter(), lead(scene));
+        let encounter = scene.encounter();
         self.fight = FightNotes {
             seed,
             stage,
@@ -299,7 +301,7 @@ impl Witness for Diary {
             controlled: encounter.controlled(self.controls),
             turns: vec![0; encounter.cast.len()],
             visited: scene.fighters().iter().map(|own| Set::of(own.zone)).collect(),
-            leads: [lead; 2],
+            start_hp: scene.fighters().iter().map(|own| own.hp).collect(),
             ..FightNotes::default()
         };
         Observing(self)

@@ -104,11 +104,13 @@ impl Reviewer<'_> {
                 Sighting::of(flip.seed, EventKind::Action, Some(&row.id))
                     .played_as(batch.player.policy)
             });
-            findings.extend(example.or(row.example.clone()).map(|example| Finding {
+            let (place, there) = self.worst_stage(row.choice, &row.id).unzip();
+            let place = place.unwrap_or_default();
+            findings.extend(there.or(example).or(row.example.clone()).map(|example| Finding {
                 kind: FindingKind::Trap,
                 subject: row.id.clone(),
                 text: format!(
-                    "The party wins more without `{}`: {gain} points when it is forbidden.",
+                    "The party wins more without `{}`: {gain} points when it is forbidden.{place}",
                     row.id
                 ),
                 figure: gain.points(),
@@ -117,6 +119,40 @@ impl Reviewer<'_> {
         }
         review.add(findings);
         Ok(())
+    }
+
+    /// The fight of a campaign in which alone a ban helps most, in words and with a run that it turns.
+    fn worst_stage(&self, choice: Choice, id: &str) -> Option<(String, Sighting)> {
+        let (batch, stages) = (self.quick(), &self.campaign.stages);
+        let fights: Vec<_> =
+            (0..stages.len()).filter(|&stage| stages[stage].rest.is_none()).collect();
+        if !(2..=VERSIONS_AT_ONCE).contains(&fights.len()) {
+            return None;
+        }
+        let banned_in = |stage: &usize| {
+            let mut ahead = fights.iter();
+            let version = self.campaign.changed(|encounter| {
+                if ahead.next() == Some(stage) {
+                    encounter.ban(choice, batch.player.controls);
+                }
+            });
+            Some(Arc::new(version))
+        };
+        let versions: Vec<_> = fights.iter().map(banned_in).collect();
+        let trials =
+            batch.with_runs(batch.runs.div_ceil(2)).compare_sound(&self.campaign, &versions);
+        let trials = fights.iter().zip(trials).filter_map(|(&stage, trial)| Some((stage, trial?)));
+        let (stage, trial) =
+            trials.max_by(|a, b| a.1.gain().points().total_cmp(&b.1.gain().points()))?;
+        let is_sure = Proof::among(fights.len()).bounds(trial.gain())[0] > 0.0;
+        let flip = trial.flips.iter().find(|flip| is_sure && flip.to == Outcome::Victory)?;
+        let words = format!(
+            " Forbidding it in {} alone gives {}.",
+            stages[stage].encounter.id,
+            trial.gain()
+        );
+        let example = Sighting::of(flip.seed, EventKind::Action, Some(id)).in_stage(stage);
+        Some((words, example.played_as(batch.player.policy)))
     }
 
     /// The rules' AI and the careless misuse plain actions in any pack, which is no flaw of this one.
