@@ -325,7 +325,7 @@ pub fn effects(studies: &[Study]) -> Panel {
         };
         let pairs = totals(ramp).into_iter().zip([victory, hp_lost, ticks]);
         let mut figures: Vec<_> = pairs
-            .map(|(old, new)| if old == new { new } else { format!("{old} → {new}") })
+            .map(|(old, new)| if old == new { new } else { format!("{old} →\u{a0}{new}") })
             .collect();
         figures.insert(1, if gain.is_exact { "0".into() } else { rough(gain) });
         Row {

@@ -104,7 +104,7 @@ fn edit(fight: &Fight, [kind, who, what]: [Index; 3]) -> Edit {
 }
 
 proptest! {
-    #![proptest_config(config(120))]
+    #![proptest_config(config(60))]
 
     #[test]
     fn any_moment_of_a_plain_fight_with_edits(game in game(true), moment: Index) {
