@@ -200,11 +200,14 @@ fn with_numbers(value: &mut Value, is_amount: bool) {
     }
 }
 
+fn word(item: &Value) -> Option<&str> {
+    item.as_str().filter(|word| !word.contains([' ', ',', ';', '[']))
+}
+
 /// A list of words is parted by spaces, and anything else that has parts is written as JSON.
 fn cells(record: &Map<String, Value>) -> Map<String, Value> {
-    let word = |item| Value::as_str(item).filter(|word| !word.contains([' ', ',', ';', '[']));
-    let cell = |value| match value {
-        &Value::Array(ref items)
+    let cell = |value: &Value| match value {
+        Value::Array(items)
             if let Some(words) = items.iter().map(word).collect::<Option<Vec<_>>>() =>
         {
             words.join(" ").into()
