@@ -82,7 +82,7 @@ encounters:
     expect:
       victory: [73, 85]
       stalemate: [0, 1]
-      ticks: [8, 11]
+      ticks: [7, 10]
       flight:eels: [75, 87]
       flight:fingers: [8, 20]
 

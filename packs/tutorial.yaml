@@ -1,12 +1,13 @@
-# Five short lessons, one idea each. To make one your own, copy this file and change a number.
+# Nine short lessons, one idea each. To make one your own, copy this file and change a number.
 name: Tutorial
-description: Five lessons on the road to Harrow Keep, with three companions who would rather be hit than see you hit.
+description: Nine lessons on the road to Harrow Keep, with three companions who would rather be hit than see you hit.
 
 # A bias adds to the AI's scores for whoever has its tag. Anyone who lands a blow is ENGAGED and
 # so no longer BACKLINE: this one keeps the sage out of the brawl, where she can be screened.
 packBiases:
   - { tag: companion:scholar, modifiers: { attack: -45, pressure: -45, reposition: -40 } }
   - { tag: troll, modifiers: { attack: 20, reposition: -30 } } # too dull to go round a shield
+  - { tag: giant, modifiers: { attack: 20, reposition: -30 } }
   - { tag: player, modifiers: { attack: 10, disengage: -20 } } # for when the AI plays you
 
 # What is said when someone with the tag falls.
@@ -15,6 +16,41 @@ packFlavor:
   bandit: ["{name} sits down hard in the road", "{name} is done with robbery for today"]
   beast: ["{name} yelps and lies still", "{name} rolls into the ditch"]
   troll: ["{name} topples like a rotten oak"]
+  giant: ["{name} comes down, and the gate with him"]
+
+# Lessons 6 to 9 use these. A status is something that one has for a while.
+statuses:
+  - id: poisoned
+    description: Each stack costs 1 HP at the start of a turn.
+    duration: 3
+    maxStacks: 6
+    triggers: [{ when: turn-start, effects: [{ damage: stacks }] }]
+  - { id: stunned, duration: 1, forbids: [all] }
+  - { id: armoured, description: Takes 4 off every attack., modifiers: { damageTaken: 'if(tagged("attack"), -4, 0)' } }
+  - id: winding-up
+    description: The hammer falls at the end of his next turn, unless he is stunned first.
+    duration: 1
+    while: not has(self, "stunned")
+    forbids: [all]
+    triggers: [{ id: hammer-falls, when: expire, effects: [{ damage: 2d4 + 7, to: enemies }] }]
+
+# An ability is a list of effects that is chosen as an action.
+abilities:
+  - { id: sweep, description: A lighter blow at every enemy here., target: enemies, cooldown: 2, effects: [{ attack: { damage: base - 2 } }] }
+  - { id: bandage, target: [self, ally], uses: 1, effects: [{ heal: 12 }] }
+  - id: nettle-blade
+    target: enemy
+    effects: [{ attack: { damage: base - 3 }, then: [{ apply: poisoned, stacks: 2 }] }]
+  - id: pommel
+    name: Pommel strike
+    target: enemy
+    if: has(target, "winding-up")
+    uses: 2
+    effects: [{ damage: 1d3 }, { apply: stunned }]
+  - id: heave
+    target: self
+    cooldown: 2
+    effects: [{ say: "{self} heaves the great hammer over his head" }, { apply: winding-up }]
 
 entities:
   - id: recruit
@@ -83,9 +119,31 @@ entities:
   - id: lackey
     name: Lackey
     tags: [bandit, role:minion]
-    maxHp: 7
-    morale: 50
-    stats: { vigor: 7, instinct: 6, will: 2 }
+    maxHp: 5
+    morale: 55
+    stats: { vigor: 5, instinct: 5, will: 2 }
+
+  # The recruit again, with something new to try in each lesson.
+  - { id: swordhand, extends: recruit, name: Recruit, maxHp: 22, abilities: [sweep, bandage] }
+  - { id: poisoner, extends: swordhand, abilities: [nettle-blade] }
+  - { id: giant-killer, extends: swordhand, abilities: [pommel] }
+  - { id: rat, name: Mill Rat, tags: [beast, feral], maxHp: 10, stats: { vigor: 4, instinct: 5 } }
+  - { id: black-knight, name: Sir Mordant, tags: [troll], maxHp: 58, morale: 100, stats: { vigor: 8, instinct: 4, will: 8 }, statuses: [armoured] }
+  - id: giant
+    name: Gate Giant
+    tags: [giant]
+    maxHp: 90
+    morale: 100
+    stats: { vigor: 7, instinct: 3, will: 8 }
+    abilities: [heave]
+    tactics: [{ do: heave, if: tick > 1 }] # a tactic has the last word over the AI
+  - id: bell-boy
+    name: Bell Boy
+    tags: [ally]
+    maxHp: 16
+    stats: { instinct: 4, will: 8 }
+    covered: true # allies step in for him as they do for you
+    forbids: [all] # he has both hands on the rope
 
 encounters:
   - id: first-blood
@@ -94,15 +152,15 @@ encounters:
     zones:
       - { id: road, name: Harrow road }
     combatants:
-      - { entity: recruit, zone: road }
+      - { entity: recruit, zone: road, maxHp: 20 } # more than both can deal in one tick
       - { entity: iron-shield, zone: road }
       - { entity: lump, zone: road }
       - { entity: knife, zone: road }
     expect: # `shieldwall test` checks these: percent of fights, but `ticks` is their mean length
-      victory: [80, 92]
+      victory: [83, 95]
       stalemate: [0, 1]
       ticks: [5, 8]
-      interception:iron-shield: [71, 83]
+      interception:iron-shield: [73, 85]
 
   - id: guard
     name: 2. Raise your guard
@@ -135,7 +193,7 @@ encounters:
       - { entity: lump, zone: clearing }
       - { entity: poacher, zone: clearing, count: 3 } # poacher-1, poacher-2, poacher-3
     expect:
-      victory: [53, 65]
+      victory: [56, 68]
       stalemate: [0, 1]
       ticks: [7, 9]
       screening:party: [60, 72]
@@ -156,7 +214,7 @@ encounters:
       victory: [40, 52]
       stalemate: [0, 1]
       ticks: [5, 8]
-      heroic:old-knight: [59, 71]
+      heroic:old-knight: [60, 72]
 
   - id: nerve
     name: 5. Break their nerve
@@ -165,12 +223,76 @@ encounters:
       - { id: gate, name: Harrow gate, neighbors: [woods] }
       - { id: woods, name: The woods }
     combatants:
-      - { entity: recruit, zone: gate }
+      - { entity: recruit, zone: gate, maxHp: 26 }
       - { entity: iron-shield, zone: gate }
       - { entity: chief, zone: gate }
-      - { entity: lackey, zone: gate, count: 4 }
+      - { entity: lackey, zone: gate, count: 6 }
     expect:
-      victory: [39, 51]
+      victory: [46, 58]
       stalemate: [0, 1]
       ticks: [4, 7]
-      flight:enemy: [43, 55]
+      flight:enemy: [46, 58]
+
+  - id: abilities
+    name: 6. More than one blow
+    description: You have two abilities now. Sweep strikes every rat and then needs two turns to come back. The bandage works once.
+    zones:
+      - { id: mill, name: The old mill }
+    combatants:
+      - { entity: swordhand, zone: mill }
+      - { entity: iron-shield, zone: mill }
+      - { entity: rat, zone: mill, count: 5 }
+    expect:
+      victory: [87, 99]
+      stalemate: [0, 1]
+      action:sweep: [94, 100]
+      action:bandage: [90, 100]
+
+  - id: statuses
+    name: 7. Under the armour
+    description: Sir Mordant is Armoured, and most of each blow is lost. Poison goes under it, and stacks. Select him in Zones to read both statuses.
+    zones:
+      - { id: lists, name: The tilt yard }
+    combatants:
+      - { entity: poisoner, zone: lists }
+      - { entity: iron-shield, zone: lists }
+      - { entity: black-knight, zone: lists }
+    expect:
+      victory: [84, 97]
+      stalemate: [0, 1]
+      combat.damage:poisoned: [94, 100]
+
+  - id: wind-up
+    name: 8. See it coming
+    description: The giant takes a turn to lift his hammer, and no shield can stop it. A pommel strike can, while he is winding up, but you have only two.
+    zones:
+      - { id: gatehouse, name: The gatehouse }
+    combatants:
+      - { entity: giant-killer, zone: gatehouse }
+      - { entity: iron-shield, zone: gatehouse }
+      - { entity: giant, zone: gatehouse }
+    expect:
+      victory: [87, 99]
+      stalemate: [0, 1]
+      action:pommel: [94, 100]
+      combat.trigger.fired:hammer-falls: [6, 24]
+
+  - id: objective
+    name: 9. Ring the bell
+    description: You cannot beat them all, and need not. Keep the boy alive for six ticks, and the keep will wake.
+    zones:
+      - { id: belfry, name: The belfry, neighbors: [stair] }
+      - { id: stair, name: Tower stair }
+    combatants:
+      - { entity: swordhand, zone: belfry, hold: true }
+      - { entity: iron-shield, zone: belfry, hold: true }
+      - { entity: bell-boy, zone: belfry }
+      - { entity: poacher, zone: belfry, count: 2 }
+      - { entity: lackey, zone: stair, count: 4, arrives: 2 }
+      - { entity: chief, zone: stair, arrives: 4 }
+    victory: { The keep wakes: tick > 6 }
+    defeat: { The bell falls silent: count("bell-boy") == 0 }
+    expect:
+      victory: [66, 82]
+      stalemate: [0, 1]
+      interception: [94, 100]

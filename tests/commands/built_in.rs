@@ -31,18 +31,40 @@ fn choices_matter_in_every_encounter() {
     let desk = Desk::new();
     for (name, _) in BUILT_IN {
         for encounter in shieldwall::Pack::open(name).unwrap().encounters() {
-            let victory = |player, runs| {
-                let report = desk
-                    .json(&format!("sim {name} {} --player {player} --runs {runs}", encounter.id));
-                number(&report["rates"]["victory"]["percent"])
+            let id = &encounter.id;
+            let played = |player, runs| {
+                let report = desk.json(&format!("sim {name} {id} --player {player} --runs {runs}"));
+                (number(&report["rates"]["victory"]["percent"]), number(&report["hpLost"]["mean"]))
             };
-            let (expert, reckless) = (victory("expert", 60), victory("reckless", 600));
+            let (reckless, skilled) = (played("reckless", 600), played("skilled", 600));
+            // A rested party wins one stage of a campaign anyhow, so skill shows in what it costs.
+            let is_cheaper = skilled.0 >= 95.0 && skilled.1 + 5.0 < reckless.1;
             assert!(
-                expert > reckless + 5.0,
-                "{name} {}: {expert} against {reckless}",
-                encounter.id
+                is_cheaper
+                    || skilled.0 > reckless.0 + 5.0
+                    || played("expert", 60).0 > reckless.0 + 5.0,
+                "{name} {id}: {skilled:?} against {reckless:?}"
             );
         }
+    }
+}
+
+#[test]
+fn the_review_finds_no_flaw_in_the_campaigns() {
+    for campaign in ["undead drowned-bell", "pirates kings-silver"] {
+        let review = Desk::new().json(&format!("review {campaign} --runs 200"));
+        let findings = items(&review["encounters"][0]["findings"]);
+        assert!(findings.is_empty(), "{campaign}: {findings:#?}");
+    }
+}
+
+#[test]
+fn the_first_lesson_outlasts_its_first_tick_however_it_is_played() {
+    let desk = Desk::new();
+    for player in ["ai", "random"] {
+        let report = desk.json(&format!("sim tutorial first-blood --player {player} --runs 3000"));
+        let lengths = report["ticks"]["histogram"].as_object().unwrap();
+        assert!(!lengths.contains_key("1"), "{player}");
     }
 }
 

@@ -211,18 +211,18 @@ fn sim_sets_players_side_by_side_and_says_whom_they_play() {
 #[test]
 fn sim_without_an_encounter_gives_a_row_for_each() {
     let desk = Desk::new();
-    let all = desk.json("sim undead --runs 100");
+    let all = desk.json("sim samurai --runs 100");
     let (text, table) =
-        (desk.out("sim undead --runs 100"), desk.out("sim undead --runs 100 --csv"));
+        (desk.out("sim samurai --runs 100"), desk.out("sim samurai --runs 100 --csv"));
     assert_eq!(
         items(&all["encounters"]).len(),
-        shieldwall::Pack::open("undead").unwrap().encounters().count()
+        shieldwall::Pack::open("samurai").unwrap().encounters().count()
     );
     for report in items(&all["encounters"]) {
         let id = report["encounter"].as_str().unwrap();
         assert_eq!(
             report["outcomes"],
-            desk.json(&format!("sim undead {id} --runs 100"))["outcomes"]
+            desk.json(&format!("sim samurai {id} --runs 100"))["outcomes"]
         );
         assert!(
             [&text, &table].iter().all(|rows| rows
