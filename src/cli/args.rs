@@ -79,12 +79,15 @@ pub enum Command {
     /// Print a pack's entities, abilities and rules with everything resolved
     #[command(after_help = examples!("export my.yaml --json", "export my.yaml --csv > entities.csv", "export my.yaml --csv --table rules"))]
     Export(Export),
-    /// Write a commented starter pack
-    #[command(after_help = examples!("new another.yaml"))]
+    /// Write a commented starter pack: one small encounter, or a dungeon in several files
+    #[command(after_help = examples!("new another.yaml", "new --dungeon caves"))]
     New {
-        /// A file that does not exist yet
-        #[arg(value_hint = ValueHint::FilePath)]
-        file: PathBuf,
+        /// A file that does not exist yet or, with --dungeon, a folder
+        #[arg(value_hint = ValueHint::AnyPath)]
+        path: PathBuf,
+        /// Write a campaign, its party and a bestiary for a spreadsheet
+        #[arg(long)]
+        dungeon: bool,
     },
     /// Print the pack format's JSON Schema
     #[command(after_help = examples!("schema --output shieldwall.schema.json"))]

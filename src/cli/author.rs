@@ -75,6 +75,23 @@ pub fn new(file: &Path) -> Result<Status> {
     Ok(Status::Success)
 }
 
+pub fn new_dungeon(folder: &Path) -> Result<Status> {
+    let parts = pack::STARTER_DUNGEON.map(|(name, text)| (folder.join(name), text));
+    // All are looked for first, so that a refusal leaves no half of a dungeon behind.
+    if let Some((file, _)) = parts.iter().find(|(file, _)| file.symlink_metadata().is_ok()) {
+        bail!("{} exists already, so nothing is written; choose another folder", file.display());
+    }
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    for (file, text) in &parts {
+        create(file, text)?;
+        print(format!("Wrote {}", file.display()))?;
+    }
+    let play = shell::command(&["play", &parts[0].0.to_string_lossy(), "barrow"]);
+    print(format!("Play it with: {play}"))?;
+    Ok(Status::Success)
+}
+
 pub fn schema(output: Option<&Path>) -> Result<Status> {
     let schema = format!("{:#}\n", pack::schema());
     let is_json =

@@ -99,7 +99,8 @@ fn run(command: Option<Command>) -> Result<Status> {
         Some(Command::Test(args)) => test::test(&args),
         Some(Command::Report(args)) => report::report(&args),
         Some(Command::Export(args)) => export::export(&args),
-        Some(Command::New { file }) => author::new(&file),
+        Some(Command::New { path, dungeon: false }) => author::new(&path),
+        Some(Command::New { path, dungeon: true }) => author::new_dungeon(&path),
         Some(Command::Schema { output }) => author::schema(output.as_deref()),
         Some(Command::Completions { shell }) => author::completions(shell),
     }

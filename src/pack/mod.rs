@@ -34,7 +34,7 @@ mod yaml;
 pub use campaigns::{CampaignPlan, StagePlan};
 pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use expect::{Measure, Metric};
-pub use origin::{BUILT_IN, Origin, STARTER};
+pub use origin::{BUILT_IN, Origin, STARTER, STARTER_DUNGEON};
 pub use resolved::List;
 pub use schema::schema;
 pub use setting::*;

@@ -22,7 +22,14 @@ pub const BUILT_IN: &[(&str, &str)] =
     &built_in!["tutorial", "undead", "pirates", "samurai", "criminals"];
 
 /// What `shieldwall new` writes.
-pub const STARTER: &str = include_str!("starter.yaml");
+pub const STARTER: &str = include_str!("starter/encounter.yaml");
+
+/// The name and text of each file that `shieldwall new --dungeon` writes. The first includes the rest.
+pub const STARTER_DUNGEON: [(&str, &str); 3] = [
+    ("dungeon.yaml", include_str!("starter/dungeon.yaml")),
+    ("party.yaml", include_str!("starter/party.yaml")),
+    ("bestiary.csv", include_str!("starter/bestiary.csv")),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

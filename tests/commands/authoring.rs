@@ -14,6 +14,19 @@ fn new_writes_a_playable_pack_and_never_overwrites() {
 }
 
 #[test]
+fn new_writes_a_whole_dungeon_or_none_of_it() {
+    let desk = Desk::new();
+    desk.run("new --dungeon deep/down", 0).says("dungeon.yaml barrow");
+    assert_eq!(desk.run("check deep/down/dungeon.yaml deep/down/party.yaml", 0).err, "");
+    desk.run("test deep/down/dungeon.yaml --runs 500", 0);
+
+    desk.write("bestiary.csv", "my work").run("new --dungeon .", 1).says("exists already");
+    desk.run("new --dungeon bestiary.csv", 1).says("cannot make the folder");
+    assert_eq!(desk.read("bestiary.csv"), "my work");
+    desk.run("check dungeon.yaml", 1).says("cannot read");
+}
+
+#[test]
 fn check_goes_through_every_pack() {
     let desk = Desk::new();
     desk.run("check example.yaml", 0).says("example.yaml: ok, 1 encounter, 1 warning");

@@ -1,12 +1,15 @@
 //! Keeps the manual true.
 
-use super::{Desk, edited};
+use super::{Desk, edited, number};
 use clap::CommandFactory;
 use shieldwall::cli::Cli;
 use shieldwall::engine::Happening;
 use shieldwall::model::Constant;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+const DUNGEON: &str = "crawl/dungeon.yaml";
+const BESTIARY: &str = "crawl/bestiary.csv";
 
 fn page(name: &str) -> String {
     fs::read_to_string(format!("docs/{name}.md")).unwrap()
@@ -39,10 +42,33 @@ fn try_out(desk: &Desk, shown: &str) {
     file.into_iter().for_each(|file| _ = desk.write(file, &printed));
 }
 
+/// Does as the reader is told: runs each command, and puts each shown line in its file.
+fn walk_through(desk: &Desk) {
+    const BRIDGE: &str = "      - { party: heroes, zone: span }\n";
+    for block in page("walkthrough").split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("csv", row) => _ = desk.write(BESTIARY, desk.read(BESTIARY) + row),
+            ("yaml", line) => {
+                let lines = format!("{BRIDGE}      {line}");
+                desk.write(DUNGEON, edited(&desk.read(DUNGEON), BRIDGE, &lines));
+            }
+            (_, lines) => lines.lines().for_each(|line| match line.split(' ').nth(1) {
+                Some("test" | "report") => try_out(desk, &format!("{line} --runs 200")),
+                _ => try_out(desk, line),
+            }),
+        }
+    }
+}
+
 #[test]
-fn every_command_in_the_manual_and_the_help_works() {
+fn the_walk_through_ends_with_a_tuned_dungeon_and_every_command_shown_works() {
     let desk = Desk::new();
-    for text in ["walkthrough", "commands", "replays"].map(page) {
+    walk_through(&desk);
+    let tuned = desk.json(&format!("sim {DUNGEON} barrow --runs 500"));
+    assert!((60.0..80.0).contains(&number(&tuned["rates"]["victory"]["percent"])));
+    assert!(desk.read("barrow.html").contains("Bridge Troll"));
+
+    for text in ["commands", "replays"].map(page) {
         blocks(&text, "sh").flat_map(str::lines).for_each(|line| try_out(&desk, line));
     }
     for command in Cli::command().get_subcommands() {
@@ -54,22 +80,6 @@ fn every_command_in_the_manual_and_the_help_works() {
             .lines()
             .for_each(|line| try_out(&desk, line));
     }
-}
-
-#[test]
-fn the_walk_through_ends_with_a_tuned_and_tested_pack() {
-    let desk = Desk::new();
-    desk.out("new my.yaml");
-    let starter = edited(&desk.read("my.yaml"), "vigor: 8, instinct: 4", "vigor: 10, instinct: 4");
-    desk.write("my.yaml", &starter);
-    let tuned = desk.json("tune my.yaml --vary ogre.maxHp=10..80 --victory 60 --runs 2000");
-    let expect: String = blocks(&page("walkthrough"), "yaml")
-        .flat_map(str::lines)
-        .map(|line| format!("    {line}\n"))
-        .collect();
-    let pack = edited(&starter, "maxHp: 32", &format!("maxHp: {}", tuned["value"]));
-    desk.write("my.yaml", format!("{}{expect}", pack.split("    expect:").next().unwrap()))
-        .out("test my.yaml");
 }
 
 #[test]

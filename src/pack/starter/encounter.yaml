@@ -1,8 +1,8 @@
 # A shieldwall pack. Play it with `shieldwall play` and this file's name; the sandbox reloads it
 # whenever you save.
 #
-# For completion in your editor, run `shieldwall schema > shieldwall.schema.json` and remove
-# the first "# " from the next line.
+# For completion in your editor, run `shieldwall schema --output shieldwall.schema.json` and
+# remove the first "# " from the next line.
 # # yaml-language-server: $schema=shieldwall.schema.json
 name: My pack
 
