@@ -47,42 +47,53 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Only what this page lists is the library's interface. The hidden modules are public for the
-//! program, its tests and its benchmarks, and change freely.
+//! [`Campaign::simulate`] plays many runs at once. Only what this page lists is the library's interface.
 
-#[doc(hidden)]
-pub mod ai;
-#[doc(hidden)]
-pub mod campaign;
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod engine;
+mod ai;
+mod campaign;
+mod cli;
+mod engine;
 mod expr;
-#[doc(hidden)]
-pub mod formula;
-#[doc(hidden)]
-pub mod lab;
-#[doc(hidden)]
-pub mod model;
+mod formula;
+mod lab;
+mod model;
 mod narrate;
-#[doc(hidden)]
-pub mod pack;
-#[doc(hidden)]
-pub mod playtest;
-#[doc(hidden)]
-pub mod replay;
+mod pack;
+mod playtest;
+mod replay;
 mod report;
 #[cfg(test)]
 mod tests;
 mod text;
-#[doc(hidden)]
-pub mod tui;
+mod tui;
 
-#[doc(inline)]
-pub use {
-    engine::{ActError, By, Event, Fight, MoraleReason, Outcome, Refusal, RollKind, Source},
-    formula::{Fault, Term},
-    model::{Action, Encounter, Fighter, FormulaKind, Scene, State, Stats, Who, ZoneId},
-    pack::{Diagnostic, Listing, Pack, PackError, Severity},
+pub use campaign::Campaign;
+pub use engine::{
+    ActError, By, Change, Edit, Event, EventKind, Fight, MoraleReason, Outcome, Refusal, RollKind,
+    Source,
 };
+pub use formula::{Fault, Term};
+pub use lab::{LabError, Simulation};
+pub use model::{
+    AbilityId, Action, At, Controls, Encounter, ExtraId, Fighter, FormulaKind, Group, Moment,
+    ObjectiveId, Player, Policy, ResourceId, Scene, Stat, State, Stats, StatusId, TriggerId, Who,
+    ZoneId,
+};
+pub use pack::{Diagnostic, Listing, Pack, PackError, Severity};
+
+/// What the program, its tests and its benchmarks reach for. It changes freely.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::ai::VERSION as AI_VERSION;
+    pub use crate::cli::{Cli, main};
+    pub use crate::engine::Happening;
+    pub use crate::lab::Batch;
+    pub use crate::model::Constant;
+    pub use crate::pack::{BUILT_IN, Origin, schema};
+    pub use crate::playtest::Autosave;
+    pub use crate::replay::{
+        Comparison, Format, Input, Lineage, Reader, Recording, Replay, Rerun, Setup, Step, Time,
+        Writer,
+    };
+    pub use crate::tui::{App, AppEffect, Console, Launch, Message, Opening, Places, key_table};
+}

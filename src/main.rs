@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    shieldwall::cli::main()
+    shieldwall::internal::main()
 }

@@ -40,7 +40,7 @@ pub fn choose(
         !fight.seed(),
         u64::from(scene.tick()) << 16 | u64::from(scene[actor].place),
     );
-    let mut rollouts = Rollouts::ahead(fight, series, stop);
+    let mut rollouts = Rollouts::new(fight, series, stop);
     let is_party = scene[actor].side == scene.encounter().party();
     let mut play = |action, wins: &mut Wins, numbers: std::ops::Range<u32>| {
         numbers.into_iter().try_for_each(|number| {

@@ -12,23 +12,18 @@ pub fn seed(series: u64, number: u64) -> u64 {
     mix(mix(series, NOT_A_REAL_SEED), number) | NOT_A_REAL_SEED
 }
 
+/// Those of an expert, in which nobody looks ahead again.
 pub struct Rollouts<'a> {
     from: &'a Fight,
     latest: Fight,
     series: u64,
-    foresight: Foresight,
     stop: &'a Stop,
 }
 
 impl<'a> Rollouts<'a> {
     /// Rollouts of one series and number meet the same luck, whatever their first action.
     pub fn new(from: &'a Fight, series: u64, stop: &'a Stop) -> Self {
-        Self { from, latest: from.clone(), series, foresight: Foresight::Allowed, stop }
-    }
-
-    /// Those of an expert.
-    pub(super) fn ahead(from: &'a Fight, series: u64, stop: &'a Stop) -> Self {
-        Self { foresight: Foresight::Spent, ..Self::new(from, series, stop) }
+        Self { from, latest: from.clone(), series, stop }
     }
 
     /// How the fight ends if the actor takes `first`, and `then` plays after it.
@@ -44,10 +39,6 @@ impl<'a> Rollouts<'a> {
         if let Some(action) = first {
             self.latest.resolve(action, By::User, &mut dice, &mut ())?;
         }
-        play_on(&mut self.latest, then, self.foresight, &mut dice, &mut (), self.stop)
-    }
-
-    pub fn wins(&mut self, first: Option<Action>, then: Player, number: u64) -> Result<bool, Halt> {
-        Ok(self.outcome(first, then, number)? == Outcome::Victory)
+        play_on(&mut self.latest, then, Foresight::Spent, &mut dice, &mut (), self.stop)
     }
 }

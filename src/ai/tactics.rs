@@ -25,7 +25,8 @@ fn first_taken(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Opti
         for (index, tactic) in holder.tactics.iter().enumerate() {
             number += 1;
             let result =
-                Trial { scene, actor, tactic, frame: Frame::held(actor, held), number }.result()?;
+                TacticTest { scene, actor, tactic, frame: Frame::held(actor, held), number }
+                    .result()?;
             notes.tactic(TriedTactic { holder: held.holder, index, result });
             if let TacticResult::Taken(action) = result {
                 return Ok(Some(action));
@@ -35,7 +36,7 @@ fn first_taken(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Opti
     Ok(None)
 }
 
-struct Trial<'a> {
+struct TacticTest<'a> {
     scene: &'a Scene,
     actor: Who,
     tactic: &'a Tactic,
@@ -44,7 +45,7 @@ struct Trial<'a> {
     number: u32,
 }
 
-impl Trial<'_> {
+impl TacticTest<'_> {
     fn result(&self) -> Result<TacticResult, Fault> {
         let Self { scene, actor, tactic, frame, .. } = *self;
         let allowed = match tactic.choice {

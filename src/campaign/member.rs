@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Member {
+pub struct PartyMember {
     pub id: String,
     /// 0 for one who has fallen.
     pub hp: i32,
@@ -23,7 +23,7 @@ struct Borne {
     turns: Option<u32>,
 }
 
-impl Member {
+impl PartyMember {
     pub(super) fn of(camp: &Scene, who: Who, veteran: bool) -> Self {
         let name = |resource: crate::model::ResourceId| {
             camp.rules().resources[resource.index()].name.clone()

@@ -5,7 +5,7 @@ mod camp;
 mod member;
 mod run;
 
-pub use member::Member;
+pub use member::PartyMember;
 pub use run::{Run, RunRollouts};
 
 use crate::engine::Fight;

@@ -1,6 +1,6 @@
 //! One play of a campaign, from stage to stage.
 
-use super::{Campaign, Member, Stage, camp};
+use super::{Campaign, PartyMember, Stage, camp};
 use crate::ai::{self, Halt, Stop, rollout};
 use crate::engine::{By, Event, Fight, Outcome, Sink, mix};
 use crate::formula::{Fault, Recorder};
@@ -106,16 +106,16 @@ impl Run {
     }
 
     /// The party as it came to the present stage. A lone encounter has none.
-    pub fn party(&self) -> Vec<Member> {
+    pub fn party(&self) -> Vec<PartyMember> {
         let Some(camp) = &self.camp else { return Vec::new() };
         camp.encounter
             .everyone()
-            .map(|who| Member::of(camp, who, self.veterans.contains(who)))
+            .map(|who| PartyMember::of(camp, who, self.veterans.contains(who)))
             .collect()
     }
 
     /// Starts at a stage, or at the last if there is no such, with a party as `party` gives it.
-    pub fn skip_to(&mut self, position: usize, party: &[Member]) {
+    pub fn skip_to(&mut self, position: usize, party: &[PartyMember]) {
         self.restart(self.seed);
         let Some(camp) = &mut self.camp else { return };
         for member in party {

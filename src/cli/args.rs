@@ -2,7 +2,7 @@
 
 use super::explain::Explained;
 use crate::engine::{Outcome, Query};
-use crate::lab::{Goal, Variation};
+use crate::lab::{TuneGoal, Variation};
 use crate::model::{Controls, Player, Policy, limits};
 use crate::pack::Setting;
 use crate::replay::Format;
@@ -21,20 +21,20 @@ macro_rules! examples {
 #[command(name = "shieldwall", version, after_help = examples!("play tutorial", "new my.yaml", "sim my.yaml", "help tune"))]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Play an encounter in the terminal
     #[command(after_help = examples!("play tutorial", "play my.yaml bridge --seed 7 --set ogre.vigor=10"))]
     Play(Play),
     /// Print one fight played by the AI
     #[command(after_help = examples!("run my.yaml --seed 7", "run my.yaml --seed 7 --format jsonl > fight.jsonl"))]
-    Run(Run),
+    Run(RunArgs),
     /// Open a replay, check it, print it, or re-run it under a changed pack
     #[command(after_help = examples!("replay fight.jsonl", "replay fight.jsonl --verify", "replay fight.jsonl --with my.yaml --verify", "replay fight.jsonl --format markdown"))]
-    Replay(Replay),
+    Replay(ReplayArgs),
     /// Show one number's terms, as at the start of the encounter
     #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json", "explain my.yaml --ability smite --actor cleric --target skeleton"))]
     Explain(Explain),
@@ -134,7 +134,7 @@ pub struct Settings {
 }
 
 #[derive(Args)]
-pub struct Target {
+pub struct TargetArgs {
     /// A YAML file, or the name of a built-in pack
     #[arg(value_hint = ValueHint::FilePath)]
     pub pack: PathBuf,
@@ -208,14 +208,14 @@ pub struct Play {
 #[derive(Args)]
 pub struct OneFight {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// The fight's luck [default: a short random one]
     #[arg(long, value_name = "N", value_parser = seed())]
     pub seed: Option<u64>,
 }
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArgs {
     #[command(flatten)]
     pub fight: OneFight,
     /// jsonl is a replay
@@ -231,7 +231,7 @@ pub struct Run {
 #[derive(Args)]
 pub struct ReportArgs {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// The page to write. Only an earlier report is ever written over
     #[arg(long = "output", short = 'o', value_name = "FILE.html", value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
@@ -248,8 +248,8 @@ pub struct Export {
     #[arg(value_hint = ValueHint::FilePath)]
     pub pack: PathBuf,
     /// Which list the CSV holds [default: entities]
-    #[arg(long, value_name = "LIST", requires = "csv", ignore_case = true, value_parser = one_of::<crate::pack::List>())]
-    pub table: Option<crate::pack::List>,
+    #[arg(long, value_name = "LIST", requires = "csv", ignore_case = true, value_parser = one_of::<crate::pack::ExportedList>())]
+    pub table: Option<crate::pack::ExportedList>,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
@@ -257,7 +257,7 @@ pub struct Export {
 }
 
 #[derive(Args)]
-pub struct Replay {
+pub struct ReplayArgs {
     /// A saved replay
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
@@ -280,7 +280,7 @@ pub struct Replay {
 #[derive(Args)]
 pub struct Explain {
     #[command(flatten)]
-    pub of: Target,
+    pub of: TargetArgs,
     /// Which number, or with `ai` the choice of an action
     #[arg(long, value_name = "KIND", ignore_case = true, requires = "actor", group = "subject")]
     pub formula: Option<Explained>,
@@ -337,7 +337,7 @@ pub struct Check {
 #[derive(Args)]
 pub struct Sim {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// Run until the victory rate is known to ±P points, or --runs is reached
     #[arg(long, value_name = "P", value_parser = points(0.001))]
     pub precision: Option<f64>,
@@ -348,7 +348,7 @@ pub struct Sim {
 #[derive(Args)]
 pub struct Find {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// How the fight ends
     #[arg(long, value_parser = one_of::<Outcome>(), required_unless_present = "events")]
     pub outcome: Option<Outcome>,
@@ -366,7 +366,7 @@ pub struct Find {
 #[derive(Args)]
 pub struct Compare {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// The second version's pack [default: the same]
     #[arg(long, value_name = "PACK", value_hint = ValueHint::FilePath)]
     pub with: Option<PathBuf>,
@@ -380,7 +380,7 @@ pub struct Compare {
 #[derive(Args)]
 pub struct Sweep {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// The values to try, both ends included; with += they are changes; give it twice for a grid
     #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]")]
     pub vary: Vec<Variation>,
@@ -391,7 +391,7 @@ pub struct Sweep {
 #[derive(Args)]
 pub struct Tune {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// The values to choose among, both ends included; with several, the smallest change wins
     #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]", required = true)]
     pub vary: Vec<Variation>,
@@ -400,7 +400,7 @@ pub struct Tune {
     pub victory: Option<f64>,
     /// A figure to aim for, by any key of `expect`, such as hpLost=40; repeatable
     #[arg(long = "target", value_name = "KEY=VALUE")]
-    pub goals: Vec<Goal>,
+    pub goals: Vec<TuneGoal>,
     /// Put the result in the file that has the number, unless a target lies beyond the range
     #[arg(long)]
     pub write: bool,
@@ -422,7 +422,7 @@ pub struct Test {
 #[derive(Args)]
 pub struct ReviewArgs {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     #[command(flatten)]
     pub batch: BatchArgs,
 }
@@ -430,7 +430,7 @@ pub struct ReviewArgs {
 #[derive(Args)]
 pub struct RosterArgs {
     #[command(flatten)]
-    pub target: Target,
+    pub target: TargetArgs,
     /// The party whose place they take; not needed if the pack has only one
     #[arg(long, value_name = "ID")]
     pub party: Option<String>,

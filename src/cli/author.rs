@@ -2,7 +2,7 @@
 
 use super::args::{Check, Cli};
 use super::output::print;
-use super::{Status, load, shell};
+use super::{ExitStatus, load, shell};
 use crate::pack::{self, Diagnostic, Pack, PackError, Severity};
 use crate::playtest::files;
 use crate::text::{count, printable};
@@ -28,7 +28,7 @@ struct PackJson {
     diagnostics: Vec<Diagnostic>,
 }
 
-pub fn check(args: &Check) -> Result<Status> {
+pub fn check(args: &Check) -> Result<ExitStatus> {
     let (mut reports, mut passed) = (Vec::new(), true);
     for path in &args.of.packs {
         let loaded = Pack::open(path).and_then(|pack| pack.with(&args.of.settings.set, None));
@@ -65,17 +65,17 @@ pub fn check(args: &Check) -> Result<Status> {
     if args.json {
         print(format!("{:#}", json!(CheckJson { ok: passed, packs: reports })))?;
     }
-    Ok(Status::of_check(passed))
+    Ok(ExitStatus::of_check(passed))
 }
 
-pub fn new(file: &Path) -> Result<Status> {
+pub fn new(file: &Path) -> Result<ExitStatus> {
     create(file, pack::STARTER)?;
     let play = shell::command(&["play", &file.to_string_lossy()]);
     print(format!("Wrote {}. Play it with: {play}", file.display()))?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
-pub fn new_dungeon(folder: &Path) -> Result<Status> {
+pub fn new_dungeon(folder: &Path) -> Result<ExitStatus> {
     let parts = pack::STARTER_DUNGEON.map(|(name, text)| (folder.join(name), text));
     // All are looked for first, so that a refusal leaves no half of a dungeon behind.
     if let Some((file, _)) = parts.iter().find(|(file, _)| file.symlink_metadata().is_ok()) {
@@ -89,10 +89,10 @@ pub fn new_dungeon(folder: &Path) -> Result<Status> {
     }
     let play = shell::command(&["play", &parts[0].0.to_string_lossy(), "barrow"]);
     print(format!("Play it with: {play}"))?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
-pub fn schema(output: Option<&Path>) -> Result<Status> {
+pub fn schema(output: Option<&Path>) -> Result<ExitStatus> {
     let schema = format!("{:#}\n", pack::schema());
     let is_json =
         |file: &Path| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
@@ -103,7 +103,7 @@ pub fn schema(output: Option<&Path>) -> Result<Status> {
             .with_context(|| format!("cannot write {}", file.display()))?,
         Some(file) => create(file, &schema)?,
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn create(file: &Path, contents: &str) -> Result<()> {
@@ -116,9 +116,9 @@ fn create(file: &Path, contents: &str) -> Result<()> {
     }
 }
 
-pub fn completions(shell: clap_complete::Shell) -> Result<Status> {
+pub fn completions(shell: clap_complete::Shell) -> Result<ExitStatus> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "shieldwall", &mut script);
     io::stdout().write_all(&script)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

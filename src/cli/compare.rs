@@ -2,9 +2,9 @@
 
 use super::args::Compare;
 use super::json::{ByName, DifferenceColumns, Percent, about, by_name, rounded};
-use super::load::Subject;
+use super::load::Playable;
 use super::output::{Printout, table, title};
-use super::{Status, load, progress};
+use super::{ExitStatus, load, progress};
 use crate::engine::Outcome;
 use crate::lab::{Estimate, Flip, Trial};
 use crate::text::abridged;
@@ -40,7 +40,7 @@ struct Mean {
 }
 
 #[derive(Serialize)]
-struct OutcomeRow {
+struct ComparedOutcome {
     outcome: Outcome,
     a: f64,
     b: f64,
@@ -48,15 +48,15 @@ struct OutcomeRow {
     difference: DifferenceColumns,
 }
 
-pub fn compare(args: &Compare) -> Result<Status> {
+pub fn compare(args: &Compare) -> Result<ExitStatus> {
     let (control, target) = (progress::interruptible()?, &args.target);
     let pack = load::pack(&target.pack)?;
-    let first = Subject::new(&pack, target.encounter.as_deref(), &target.settings.set)?;
+    let first = Playable::new(&pack, target.encounter.as_deref(), &target.settings.set)?;
     let other = args.with.as_deref().map_or(Ok(pack), load::pack)?;
     // Two packs of one encounter each are compared whatever those are called.
     let id =
         Some(first.id()).filter(|_| target.encounter.is_some() || other.encounters().count() > 1);
-    let second = Subject::new(&other, id, &[&target.settings.set[..], &args.with_set].concat())?;
+    let second = Playable::new(&other, id, &[&target.settings.set[..], &args.with_set].concat())?;
     let batch = args.batch.batch_for(
         &control,
         args.batch.player.over(first.campaign.played_by),
@@ -97,7 +97,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
         changes: &changes,
         flips: &b.flips,
     };
-    let rows = Outcome::VARIANTS.iter().map(|&outcome| OutcomeRow {
+    let rows = Outcome::VARIANTS.iter().map(|&outcome| ComparedOutcome {
         outcome,
         a: rounded(a.outcome(outcome).points()),
         b: rounded(b.outcome(outcome).points()),

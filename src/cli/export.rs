@@ -2,15 +2,15 @@
 
 use super::args::Export;
 use super::output::Printout;
-use super::{Status, load};
-use crate::pack::List;
+use super::{ExitStatus, load};
+use crate::pack::ExportedList;
 use anyhow::Result;
 
-pub fn export(args: &Export) -> Result<Status> {
+pub fn export(args: &Export) -> Result<ExitStatus> {
     let resolved = load::pack(&args.pack)?.with(&args.settings.set, None)?.resolved()?;
-    let (columns, rows) = resolved.table(args.table.unwrap_or(List::Entities));
+    let (columns, rows) = resolved.table(args.table.unwrap_or(ExportedList::Entities));
     let mut printout = Printout::new(resolved.yaml(), resolved.json(), rows);
     printout.columns = columns;
     printout.print(args.output)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

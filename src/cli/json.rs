@@ -1,6 +1,6 @@
 //! The parts that the batches' JSON and CSV share.
 
-use super::load::Subject;
+use super::load::Playable;
 pub use crate::lab::rounded;
 use crate::lab::{Batch, Paired, Rate};
 use crate::model::{Controls, Policy};
@@ -24,7 +24,7 @@ pub struct About<'a, T> {
     results: T,
 }
 
-pub fn about<'a, T>(subject: &'a Subject, batch: &Batch, runs: u64, results: T) -> About<'a, T> {
+pub fn about<'a, T>(subject: &'a Playable, batch: &Batch, runs: u64, results: T) -> About<'a, T> {
     About {
         pack: subject.pack.name(),
         encounter: subject.id(),

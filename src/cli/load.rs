@@ -1,6 +1,6 @@
 //! Loads the pack and the encounter that a command names.
 
-use super::args::Target;
+use super::args::TargetArgs;
 use super::note;
 use crate::campaign::Campaign;
 use crate::pack::{Diagnostic, Pack, PackError, Setting};
@@ -43,12 +43,12 @@ fn warn_of_idle(pack: &Pack, settings: &[Setting], id: &str) {
 }
 
 /// What a batch plays: an encounter or a campaign, and its pack with the settings.
-pub struct Subject {
+pub struct Playable {
     pub pack: Pack,
     pub campaign: Arc<Campaign>,
 }
 
-impl Subject {
+impl Playable {
     pub fn new(pack: &Pack, id: Option<&str>, settings: &[Setting]) -> Result<Self, PackError> {
         let id = pack.campaign_id(id)?;
         let adjusted = pack.with(settings, Some(id))?;
@@ -84,21 +84,21 @@ impl Subject {
     }
 }
 
-impl Target {
+impl TargetArgs {
     pub fn setup(&self, seed: u64) -> Result<Setup, PackError> {
         setup(&pack(&self.pack)?, self.encounter.as_deref(), &self.settings.set, seed)
     }
 
-    pub fn subject(&self) -> Result<Subject, PackError> {
-        Subject::new(&pack(&self.pack)?, self.encounter.as_deref(), &self.settings.set)
+    pub fn subject(&self) -> Result<Playable, PackError> {
+        Playable::new(&pack(&self.pack)?, self.encounter.as_deref(), &self.settings.set)
     }
 
     /// The one that is named or, if none is, every one.
-    pub fn subjects(&self) -> Result<Vec<Subject>, PackError> {
+    pub fn subjects(&self) -> Result<Vec<Playable>, PackError> {
         let (pack, settings) = (pack(&self.pack)?, &self.settings.set);
         if self.encounter.is_some() || pack.encounters().count() + pack.campaigns().count() < 2 {
-            return Ok(vec![Subject::new(&pack, self.encounter.as_deref(), settings)?]);
+            return Ok(vec![Playable::new(&pack, self.encounter.as_deref(), settings)?]);
         }
-        Subject::all(&pack, settings)
+        Playable::all(&pack, settings)
     }
 }

@@ -26,7 +26,7 @@ pub use args::Cli;
 use crate::pack::PackError;
 use crate::tui::{self, Launch};
 use anyhow::Result;
-use args::Command;
+use args::CliCommand;
 use clap::Parser;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -35,13 +35,13 @@ const WRONG_USAGE: u8 = 2;
 
 /// How a command ended, short of an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
+enum ExitStatus {
     Success = 0,
     CheckFailed = 1,
     Interrupted = 130,
 }
 
-impl Status {
+impl ExitStatus {
     fn of_check(passed: bool) -> Self {
         if passed { Self::Success } else { Self::CheckFailed }
     }
@@ -80,33 +80,33 @@ fn note(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{}", crate::text::printable_lines(&message.to_string()));
 }
 
-fn run(command: Option<Command>) -> Result<Status> {
+fn run(command: Option<CliCommand>) -> Result<ExitStatus> {
     match command {
         None => sandbox(Launch::Picker),
-        Some(Command::Play(args)) => replay::play(&args),
-        Some(Command::Run(args)) => replay::run(&args),
-        Some(Command::Replay(args)) => replay::replay(&args),
-        Some(Command::Explain(args)) => explain::explain(&args),
-        Some(Command::Rules(args)) => rules::rules(&args),
-        Some(Command::Check(args)) => author::check(&args),
-        Some(Command::Sim(args)) => sim::sim(&args),
-        Some(Command::Review(args)) => review::review(&args),
-        Some(Command::Roster(args)) => roster::roster(&args),
-        Some(Command::Find(args)) => search::find(&args),
-        Some(Command::Compare(args)) => compare::compare(&args),
-        Some(Command::Sweep(args)) => sweep::sweep(&args),
-        Some(Command::Tune(args)) => tune::tune(&args),
-        Some(Command::Test(args)) => test::test(&args),
-        Some(Command::Report(args)) => report::report(&args),
-        Some(Command::Export(args)) => export::export(&args),
-        Some(Command::New { path, dungeon: false }) => author::new(&path),
-        Some(Command::New { path, dungeon: true }) => author::new_dungeon(&path),
-        Some(Command::Schema { output }) => author::schema(output.as_deref()),
-        Some(Command::Completions { shell }) => author::completions(shell),
+        Some(CliCommand::Play(args)) => replay::play(&args),
+        Some(CliCommand::Run(args)) => replay::run(&args),
+        Some(CliCommand::Replay(args)) => replay::replay(&args),
+        Some(CliCommand::Explain(args)) => explain::explain(&args),
+        Some(CliCommand::Rules(args)) => rules::rules(&args),
+        Some(CliCommand::Check(args)) => author::check(&args),
+        Some(CliCommand::Sim(args)) => sim::sim(&args),
+        Some(CliCommand::Review(args)) => review::review(&args),
+        Some(CliCommand::Roster(args)) => roster::roster(&args),
+        Some(CliCommand::Find(args)) => search::find(&args),
+        Some(CliCommand::Compare(args)) => compare::compare(&args),
+        Some(CliCommand::Sweep(args)) => sweep::sweep(&args),
+        Some(CliCommand::Tune(args)) => tune::tune(&args),
+        Some(CliCommand::Test(args)) => test::test(&args),
+        Some(CliCommand::Report(args)) => report::report(&args),
+        Some(CliCommand::Export(args)) => export::export(&args),
+        Some(CliCommand::New { path, dungeon: false }) => author::new(&path),
+        Some(CliCommand::New { path, dungeon: true }) => author::new_dungeon(&path),
+        Some(CliCommand::Schema { output }) => author::schema(output.as_deref()),
+        Some(CliCommand::Completions { shell }) => author::completions(shell),
     }
 }
 
-fn sandbox(launch: impl Into<Launch>) -> Result<Status> {
+fn sandbox(launch: impl Into<Launch>) -> Result<ExitStatus> {
     tui::run(launch.into())?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

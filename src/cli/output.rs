@@ -1,8 +1,8 @@
 //! Reports as text, JSON or CSV.
 
-use super::Status;
+use super::ExitStatus;
 use super::args::Output;
-use super::load::Subject;
+use super::load::Playable;
 use crate::lab::{Batch, Control, Table, steered};
 use crate::text;
 use anyhow::Result;
@@ -45,7 +45,7 @@ impl Printout {
     }
 
     /// Prints a batch's report, marked if Ctrl-C cut it short.
-    pub fn conclude(mut self, control: &Control, output: Output) -> Result<Status> {
+    pub fn conclude(mut self, control: &Control, output: Output) -> Result<ExitStatus> {
         let is_partial = control.is_stopped();
         self.json["partial"] = is_partial.into();
         if is_partial {
@@ -59,7 +59,7 @@ impl Printout {
             self.rows.iter_mut().for_each(|row| row["partial"] = true.into());
         }
         self.print(output)?;
-        Ok(if is_partial { Status::Interrupted } else { Status::Success })
+        Ok(if is_partial { ExitStatus::Interrupted } else { ExitStatus::Success })
     }
 
     fn csv(&self) -> Result<String> {
@@ -123,7 +123,7 @@ pub fn section(section: &Table) -> String {
     table(1, header.chain(section.columns.iter().map(|&name| name.into())), lines)
 }
 
-pub fn title(subject: &Subject, batch: &Batch, runs: u64) -> String {
+pub fn title(subject: &Playable, batch: &Batch, runs: u64) -> String {
     let bans = if batch.bans.is_empty() {
         String::new()
     } else {

@@ -1,7 +1,7 @@
 //! Runs a batch with a progress bar, and lets Ctrl-C cut it short.
 
 use super::args::BatchArgs;
-use super::load::Subject;
+use super::load::Playable;
 use crate::lab::{Batch, Control, LabError, all_cores};
 use crate::model::Player;
 use anyhow::Result;
@@ -27,7 +27,7 @@ pub fn interruptible() -> Result<Control> {
 
 impl BatchArgs {
     /// A batch played by the subject's own player, unless the options replace it.
-    pub fn batch(&self, control: &Control, subject: &Subject, default_runs: u64) -> Result<Batch> {
+    pub fn batch(&self, control: &Control, subject: &Playable, default_runs: u64) -> Result<Batch> {
         let batch =
             self.batch_for(control, self.player.over(subject.campaign.played_by), default_runs);
         batch.check_bans(&[&subject.campaign])?;

@@ -1,12 +1,12 @@
 //! `play`, `run` and `replay`: the commands about one fight or one run of a campaign.
 
-use super::args::{OneFight, Play, Replay, Run};
+use super::args::{OneFight, Play, ReplayArgs, RunArgs};
 use super::output::print;
-use super::{Status, load, note, sandbox};
+use super::{ExitStatus, load, note, sandbox};
 use crate::ai::{Player, Stop};
 use crate::lab::Control;
 use crate::pack::Origin;
-use crate::playtest::{Example, Moment};
+use crate::playtest::{Example, StartingPoint};
 use crate::replay::{
     Comparison, Format, Header, Input, Lineage, Reader, Rerun, Setup, Step, Writer,
 };
@@ -19,7 +19,7 @@ fn stdout() -> impl Write {
     BufWriter::with_capacity(64 << 10, io::stdout().lock())
 }
 
-pub fn play(args: &Play) -> Result<Status> {
+pub fn play(args: &Play) -> Result<ExitStatus> {
     let OneFight { target, seed } = &args.fight;
     let lineage = Lineage {
         origin: Origin::new(&target.pack),
@@ -39,7 +39,7 @@ pub fn play(args: &Play) -> Result<Status> {
         seed.unwrap_or_else(Setup::random_seed),
     )?;
     let Some(query) = &args.at else { return sandbox(Opening::Play(setup, lineage)) };
-    let moment = Moment::of(query, None, &setup.campaign).map_err(anyhow::Error::msg)?;
+    let moment = StartingPoint::of(query, None, &setup.campaign).map_err(anyhow::Error::msg)?;
     let player = args.player.over(setup.campaign.played_by);
     let example = Example::play(setup, player, &moment, &Control::default())?;
     if example.moment.is_none() {
@@ -51,7 +51,7 @@ pub fn play(args: &Play) -> Result<Status> {
     sandbox(Opening::Example(example, lineage))
 }
 
-pub fn run(args: &Run) -> Result<Status> {
+pub fn run(args: &RunArgs) -> Result<ExitStatus> {
     let setup = args.fight.target.setup(args.fight.seed.unwrap_or_else(Setup::random_seed))?;
     let (mut run, mut writer) = (setup.run(), Writer::new(stdout(), args.format));
     writer.start(&setup, &Header { complete: true, ..Header::of(&setup) })?;
@@ -61,10 +61,10 @@ pub fn run(args: &Run) -> Result<Status> {
         writer.step(&Step::take(&mut run, input)?, run.fight.scene().encounter())?;
     }
     writer.finish(&run)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
-pub fn replay(args: &Replay) -> Result<Status> {
+pub fn replay(args: &ReplayArgs) -> Result<ExitStatus> {
     let mut reader = Reader::open(&args.file).with_context(|| args.file.display().to_string())?;
     let is_headless = args.verify || args.json || args.format.is_some();
     if args.with.is_some() || !args.settings.set.is_empty() {
@@ -103,7 +103,7 @@ pub fn replay(args: &Replay) -> Result<Status> {
     } else {
         tell(args, &lines)?;
     }
-    Ok(Status::of_check(is_faithful || (!args.verify && damage.is_none())))
+    Ok(ExitStatus::of_check(is_faithful || (!args.verify && damage.is_none())))
 }
 
 /// Prints the steps as they are read, and counts them.
@@ -119,7 +119,7 @@ fn transcribe(reader: &mut Reader, format: Format) -> io::Result<usize> {
 }
 
 /// Findings are the result, unless the fight itself is being printed.
-fn tell(args: &Replay, lines: &[String]) -> Result<()> {
+fn tell(args: &ReplayArgs, lines: &[String]) -> Result<()> {
     match args.format {
         Some(_) => lines.iter().for_each(note),
         None => print(lines.join("\n"))?,
@@ -127,7 +127,7 @@ fn tell(args: &Replay, lines: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn rerun(args: &Replay, reader: Reader<'static>, is_headless: bool) -> Result<Status> {
+fn rerun(args: &ReplayArgs, reader: Reader<'static>, is_headless: bool) -> Result<ExitStatus> {
     let Setup { pack, campaign, seed, .. } = &reader.setup;
     let pack = args.with.as_deref().map_or_else(|| Ok((**pack).clone()), load::pack)?;
     let setup = load::setup(&pack, Some(&campaign.id), &args.settings.set, *seed)?;
@@ -175,5 +175,5 @@ fn rerun(args: &Replay, reader: Reader<'static>, is_headless: bool) -> Result<St
         let damage = old.damage.iter().map(|damage| format!("damaged at {damage}"));
         tell(args, &damage.chain(comparison.lines()).collect::<Vec<_>>())?;
     }
-    Ok(Status::of_check(old.damage.is_none() && (is_same || !args.verify)))
+    Ok(ExitStatus::of_check(old.damage.is_none() && (is_same || !args.verify)))
 }

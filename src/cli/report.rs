@@ -1,21 +1,21 @@
 //! `report`: the review as one web page.
 
 use super::args::ReportArgs;
-use super::load::{self, Subject};
+use super::load::{self, Playable};
 use super::output::print;
 use super::review::reviews;
 use super::search::opening;
-use super::{Status, note, progress};
+use super::{ExitStatus, note, progress};
 use crate::pack::Pack;
 use crate::playtest::files;
-use crate::report::{Changes, Earlier, Report, SIGNATURE, Study};
+use crate::report::{Changes, Earlier, Report, ReportSection, SIGNATURE};
 use crate::text::count;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-pub fn report(args: &ReportArgs) -> Result<Status> {
+pub fn report(args: &ReportArgs) -> Result<ExitStatus> {
     let (control, subjects) = (progress::interruptible()?, args.target.subjects()?);
     let old = args.with.as_deref().map(load::pack).transpose()?;
     let in_old = |subject| old.as_ref().map_or(Ok(None), |old| counterpart(args, old, subject));
@@ -38,7 +38,7 @@ pub fn report(args: &ReportArgs) -> Result<Status> {
             .findings
             .iter()
             .map(|own| opening(&args.target, &args.batch, subject, &own.example));
-        studies.push(Study { review, openings: openings.collect(), earlier });
+        studies.push(ReportSection { review, openings: openings.collect(), earlier });
     }
     let pack = &subjects[0].pack;
     lines.extend(old.iter().flat_map(|old| pack.changes_since(old)));
@@ -49,7 +49,7 @@ pub fn report(args: &ReportArgs) -> Result<Status> {
     // Half a review must not pass for a whole one, or replace one.
     if control.is_stopped() {
         note("Interrupted: no report was written.");
-        return Ok(Status::Interrupted);
+        return Ok(ExitStatus::Interrupted);
     }
 
     let name = args.file.display();
@@ -57,19 +57,19 @@ pub fn report(args: &ReportArgs) -> Result<Status> {
     files::replace(&args.file, &html?).with_context(|| format!("cannot write {name}"))?;
     let findings = reviews.iter().map(|(_, review)| review.findings.len() as u64).sum();
     print(format!("Wrote {name}, with {}. Open it in a browser.", count(findings, "finding")))?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 /// The same encounter or campaign in an older pack. Two packs of one encounter each are compared
 /// whatever those are called.
-fn counterpart(args: &ReportArgs, old: &Pack, subject: &Subject) -> Result<Option<Subject>> {
+fn counterpart(args: &ReportArgs, old: &Pack, subject: &Playable) -> Result<Option<Playable>> {
     let is_there = old.encounters().chain(old.campaigns()).any(|own| own.id == subject.id());
     let are_alone = subject.campaign.is_lone()
         && [old, &subject.pack].iter().all(|own| own.encounters().count() == 1);
     let id = is_there.then(|| subject.id());
     let settings = &args.target.settings.set;
-    let old = (is_there || are_alone).then(|| Subject::new(old, id, settings)).transpose()?;
-    let player = |own: &Subject| args.batch.player.over(own.campaign.played_by);
+    let old = (is_there || are_alone).then(|| Playable::new(old, id, settings)).transpose()?;
+    let player = |own: &Playable| args.batch.player.over(own.campaign.played_by);
     if old.as_ref().is_some_and(|old| player(old) != player(subject)) {
         note(format_args!(
             "warning: the packs name different players for `{}`; both are played as the new one is",

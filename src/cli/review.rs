@@ -2,10 +2,10 @@
 
 use super::args::{BatchArgs, ReviewArgs};
 use super::json::{ByName, ValueRow, every_value, rounded};
-use super::load::Subject;
+use super::load::Playable;
 use super::output::{Printout, section, title};
 use super::search::opening;
-use super::{Status, progress};
+use super::{ExitStatus, progress};
 use crate::lab::{Batch, Control, Review};
 use crate::text::{count, wrap};
 use anyhow::Result;
@@ -41,7 +41,7 @@ struct ReviewRow<'a> {
 pub fn reviews(
     args: &BatchArgs,
     control: &Control,
-    subjects: &[Subject],
+    subjects: &[Playable],
 ) -> Result<Vec<(Batch, Review)>> {
     let batches = subjects.iter().map(|subject| args.batch(control, subject, Review::RUNS));
     let batches: Vec<_> = batches.collect::<Result<_>>()?;
@@ -63,7 +63,7 @@ pub fn reviews(
     Ok(reviews)
 }
 
-pub fn review(args: &ReviewArgs) -> Result<Status> {
+pub fn review(args: &ReviewArgs) -> Result<ExitStatus> {
     let (control, subjects) = (progress::interruptible()?, args.target.subjects()?);
     let reviews = reviews(&args.batch, &control, &subjects)?;
 
@@ -95,7 +95,7 @@ pub fn review(args: &ReviewArgs) -> Result<Status> {
 /// Those of all the reviews together, the most important first.
 fn findings(
     args: &ReviewArgs,
-    subjects: &[Subject],
+    subjects: &[Playable],
     reviews: &[(Batch, Review)],
     is_partial: bool,
 ) -> String {
@@ -106,7 +106,7 @@ fn findings(
     // A campaign does not repeat what is said of one of its fights.
     let of_fights = all.clone();
     all.retain(|(subject, finding)| {
-        let is_stage = |other: &Subject| {
+        let is_stage = |other: &Playable| {
             other.id() != subject.id()
                 && subject.campaign.encounters().any(|own| own.id == other.id())
         };

@@ -2,9 +2,9 @@
 
 use super::args::RosterArgs;
 use super::json::{VictoryColumns, about, rounded};
-use super::load::{self, Subject};
+use super::load::{self, Playable};
 use super::output::{Printout, bar, table, title};
-use super::{Status, progress};
+use super::{ExitStatus, progress};
 use crate::lab::{Lineup, MemberWorth, Roster};
 use crate::text::{count, percent};
 use anyhow::Result;
@@ -33,12 +33,12 @@ fn row<Members>(own: &Lineup, members: Members) -> PartyRow<Members> {
     PartyRow { members, victory: own.victory.into(), hp_lost: rounded(own.hp_lost) }
 }
 
-pub fn roster(args: &RosterArgs) -> Result<Status> {
+pub fn roster(args: &RosterArgs) -> Result<ExitStatus> {
     let (control, pack) = (progress::interruptible()?, load::pack(&args.target.pack)?);
     // A pack's only campaign is what its party is for.
     let only_campaign = pack.campaigns().next().filter(|_| pack.campaigns().count() == 1);
     let id = args.target.encounter.as_deref().or(only_campaign.map(|listing| listing.id));
-    let mut subject = Subject::new(&pack, id, &[])?;
+    let mut subject = Playable::new(&pack, id, &[])?;
     subject.pack = pack.with(&args.target.settings.set, Some(subject.id()))?;
     let (party, members) = pack.party(args.party.as_deref())?;
     let own = || {

@@ -2,7 +2,7 @@
 
 use super::args::RulesArgs;
 use super::output::{Printout, table};
-use super::{Status, load};
+use super::{ExitStatus, load};
 use crate::model::{Constant, Constants};
 use anyhow::Result;
 use serde::Serialize;
@@ -23,7 +23,7 @@ struct RuleRow {
     meaning: &'static str,
 }
 
-pub fn rules(args: &RulesArgs) -> Result<Status> {
+pub fn rules(args: &RulesArgs) -> Result<ExitStatus> {
     let constants = match &args.pack {
         Some(pack) => load::pack(pack)?.with(&args.settings.set, None)?.rules_as_set()?.constants,
         None => Constants::default(),
@@ -52,5 +52,5 @@ pub fn rules(args: &RulesArgs) -> Result<Status> {
     });
     let text = table(4, ["name", "value", "range", "meaning"], lines);
     Printout::new(text, RulesJson { rules: &rows }, &rows).print(args.output)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

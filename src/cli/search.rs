@@ -1,10 +1,10 @@
 //! `find`: the seeds of fights in which given things happen.
 
-use super::args::{BatchArgs, Find, Target};
+use super::args::{BatchArgs, Find, TargetArgs};
 use super::json::about;
-use super::load::Subject;
+use super::load::Playable;
 use super::output::Printout;
-use super::{Status, note, progress, shell};
+use super::{ExitStatus, note, progress, shell};
 use crate::lab::{Criteria, Sighting, Watches};
 use crate::text::count;
 use anyhow::{Error, Result};
@@ -22,7 +22,7 @@ struct SeedRow {
     seed: u64,
 }
 
-pub fn find(args: &Find) -> Result<Status> {
+pub fn find(args: &Find) -> Result<ExitStatus> {
     let control = progress::interruptible()?;
     let subject = args.target.subject()?;
     let batch = args.batch.batch(&control, &subject, SEARCHED_RUNS)?;
@@ -58,9 +58,9 @@ pub fn find(args: &Find) -> Result<Status> {
 
 /// The command that opens a fight that a batch played.
 pub fn opening(
-    target: &Target,
+    target: &TargetArgs,
     batch: &BatchArgs,
-    subject: &Subject,
+    subject: &Playable,
     sighting: &Sighting,
 ) -> String {
     let (player, campaign) = (&batch.player, &subject.campaign);

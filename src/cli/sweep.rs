@@ -2,9 +2,9 @@
 
 use super::args::Sweep;
 use super::json::{ByName, DifferenceColumns, Percent, VictoryColumns, about, rounded};
-use super::load::Subject;
+use super::load::Playable;
 use super::output::{Printout, bar, table, title};
-use super::{Status, progress};
+use super::{ExitStatus, progress};
 use crate::lab::{Batch, Direction, SweepRow, Trial, Variation, Worth, cliffs};
 use crate::text::percent;
 use anyhow::Result;
@@ -62,7 +62,7 @@ struct WorthRow {
     cliff: bool,
 }
 
-pub fn sweep(args: &Sweep) -> Result<Status> {
+pub fn sweep(args: &Sweep) -> Result<ExitStatus> {
     let control = progress::interruptible()?;
     let subject = args.target.subject()?;
     let batch = args.batch.batch(&control, &subject, progress::DEFAULT_RUNS)?;
@@ -73,11 +73,11 @@ pub fn sweep(args: &Sweep) -> Result<Status> {
     printout.conclude(&control, args.batch.output)
 }
 
-fn heading(subject: &Subject, batch: &Batch, base: &Trial) -> String {
+fn heading(subject: &Playable, batch: &Batch, base: &Trial) -> String {
     format!("{}as it stands: victory {}\n\n", title(subject, batch, base.runs), base.victory())
 }
 
-fn points(subject: &Subject, batch: &Batch, variations: &[Variation]) -> Result<Printout> {
+fn points(subject: &Playable, batch: &Batch, variations: &[Variation]) -> Result<Printout> {
     let mut found = Vec::new();
     let base = progress::show(&batch.control, || {
         batch.sweep(&subject.pack, subject.id(), variations, |row| found.push(row))
@@ -135,7 +135,7 @@ fn grid(down: &Variation, across: &Variation, found: &[SweepRow]) -> String {
     )
 }
 
-fn worth(subject: &Subject, batch: &Batch) -> Result<Printout> {
+fn worth(subject: &Playable, batch: &Batch) -> Result<Printout> {
     let untried = Worth::list(&subject.pack, subject.id())?;
     let mut all = untried.clone();
     let base = progress::show(&batch.control, || {

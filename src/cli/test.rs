@@ -1,9 +1,9 @@
 //! `test`: the `expect` ranges, checked or brought up to date.
 
 use super::args::Test;
-use super::load::{self, Subject};
+use super::load::{self, Playable};
 use super::output::{Printout, table};
-use super::{Status, note, progress};
+use super::{ExitStatus, note, progress};
 use crate::engine::Outcome;
 use crate::lab::{Control, Expectation};
 use crate::model::Policy;
@@ -41,7 +41,7 @@ struct RangeRow {
     found: String,
 }
 
-pub fn test(args: &Test) -> Result<Status> {
+pub fn test(args: &Test) -> Result<ExitStatus> {
     let control = progress::interruptible()?;
     let packs =
         args.of.packs.iter().map(|path| load::pack(path)?.with(&args.of.settings.set, None));
@@ -77,7 +77,7 @@ pub fn test(args: &Test) -> Result<Status> {
     };
     let status = Printout::new(ranges(&rows, runs) + &changes, json, &rows)
         .conclude(&control, args.batch.output)?;
-    Ok(if status == Status::Success { Status::of_check(all_met) } else { status })
+    Ok(if status == ExitStatus::Success { ExitStatus::of_check(all_met) } else { status })
 }
 
 fn check(
@@ -96,7 +96,7 @@ fn check(
         }
         let batch = args.batch.batch(
             control,
-            &Subject::new(pack, Some(id), &[])?,
+            &Playable::new(pack, Some(id), &[])?,
             progress::DEFAULT_RUNS,
         )?;
         for mut own in progress::show(control, || batch.check_ranges(pack, id, ranges))? {

@@ -3,9 +3,9 @@
 use super::args::Tune;
 use super::json::{ByName, Percent, about, rounded};
 use super::output::{Printout, bar, table, title};
-use super::{Status, progress};
+use super::{ExitStatus, progress};
 use crate::engine::Outcome;
-use crate::lab::{Closeness, Estimate, Goal, Tuning, Variation};
+use crate::lab::{Closeness, Estimate, TuneGoal, Tuning, Variation};
 use crate::pack::{Measure, Setting};
 use crate::text::percent;
 use anyhow::Result;
@@ -57,11 +57,12 @@ fn as_percent(figure: Estimate) -> Percent {
     Percent { percent, low, high }
 }
 
-pub fn tune(args: &Tune) -> Result<Status> {
+pub fn tune(args: &Tune) -> Result<ExitStatus> {
     let (control, subject) = (progress::interruptible()?, args.target.subject()?);
     let batch = args.batch.batch(&control, &subject, progress::DEFAULT_RUNS)?;
-    let victory =
-        args.victory.map(|value| Goal { metric: Measure::Outcome(Outcome::Victory).into(), value });
+    let victory = args
+        .victory
+        .map(|value| TuneGoal { metric: Measure::Outcome(Outcome::Victory).into(), value });
     let goals: Vec<_> = victory.into_iter().chain(args.goals.iter().cloned()).collect();
     let tuning =
         progress::show(&control, || batch.tune(&subject.pack, subject.id(), &args.vary, &goals))?;
@@ -80,7 +81,7 @@ pub fn tune(args: &Tune) -> Result<Status> {
 
     let rows = tuning.map(|tuning| curve(&args.vary, &goals, tuning)).unwrap_or_default();
     let runs = tuning.map_or(0, |tuning| tuning.searched[0].runs);
-    let target = |(index, goal): (usize, &Goal)| {
+    let target = |(index, goal): (usize, &TuneGoal)| {
         let Tuning { searched, confirmed, reach, .. } = tuning?;
         let confirmed = confirmed.as_ref().map(|figures| figures[index]);
         Some(TargetJson {
@@ -126,7 +127,7 @@ pub fn tune(args: &Tune) -> Result<Status> {
     failure.map_or(Ok(status), |failure| Err(failure.into()))
 }
 
-fn curve(variations: &[Variation], goals: &[Goal], tuning: &Tuning) -> Vec<CurveRow> {
+fn curve(variations: &[Variation], goals: &[TuneGoal], tuning: &Tuning) -> Vec<CurveRow> {
     let row = |(values, figures): (&Vec<i32>, &Vec<Estimate>)| {
         let settings =
             variations.iter().map(Variation::heading).zip(values.iter().map(|&value| value.into()));
@@ -146,7 +147,7 @@ fn curve(variations: &[Variation], goals: &[Goal], tuning: &Tuning) -> Vec<Curve
     tuning.curve.iter().map(row).collect()
 }
 
-fn in_units(goal: &Goal, value: f64, decimals: usize) -> String {
+fn in_units(goal: &TuneGoal, value: f64, decimals: usize) -> String {
     if goal.metric.measure == Measure::Ticks {
         format!("{value:.1}")
     } else {
@@ -154,7 +155,7 @@ fn in_units(goal: &Goal, value: f64, decimals: usize) -> String {
     }
 }
 
-fn with_margin(goal: &Goal, figure: Estimate) -> String {
+fn with_margin(goal: &TuneGoal, figure: Estimate) -> String {
     format!("{} ±{:.1}", in_units(goal, figure.value, 1), (figure.margin() * 10.0).ceil() / 10.0)
 }
 
@@ -162,7 +163,7 @@ fn with_margin(goal: &Goal, figure: Estimate) -> String {
 /// played in full.
 fn nearby(
     variations: &[Variation],
-    goals: &[Goal],
+    goals: &[TuneGoal],
     Tuning { values, curve, searched, .. }: &Tuning,
 ) -> String {
     let shown: Vec<_> = curve
@@ -196,7 +197,7 @@ fn nearby(
     )
 }
 
-fn conclusion(goals: &[Goal], tuning: &Tuning) -> String {
+fn conclusion(goals: &[TuneGoal], tuning: &Tuning) -> String {
     let settings = Vec::from_iter(tuning.settings.iter().map(Setting::to_string)).join(", ");
     let Some(confirmed) = &tuning.confirmed else {
         return format!("{settings} is the closest so far.");

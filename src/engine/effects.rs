@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use super::{Dice, Event, Remark, RollKind, Sink};
 use crate::expr::{self, Expr};
-use crate::formula::deeds::{self, Odds};
+use crate::formula::deeds::{self, EffectChance};
 use crate::formula::{Fault, Frame, places};
 use crate::model::{Applied, Cause, Deed, Effect, Group, Pick, Who};
 
@@ -66,7 +66,7 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
             (Pick::Random, sides) => {
                 let face = self.with_dice().1(
                     frame.own,
-                    expr::Dice { count: 1, sides: sides.unsigned_abs() },
+                    expr::DiceRoll { count: 1, sides: sides.unsigned_abs() },
                 );
                 among.iter().nth(face as usize - 1)
             }
@@ -108,7 +108,8 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
                 return Ok(false);
             }
         }
-        let Odds { chance, is_resisted } = deeds::chance(self.scene, frame, effect, target)?;
+        let EffectChance { chance, is_resisted } =
+            deeds::chance(self.scene, frame, effect, target)?;
         let passes = match chance.value {
             ..=0 => false,
             100.. => true,

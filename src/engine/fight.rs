@@ -134,10 +134,8 @@ impl Fight {
     pub fn act(&mut self, action: Action) -> Result<Vec<Event>, ActError> {
         let mut events = Vec::new();
         self.attempt(|fight| {
-            Ok::<_, ActError>({
-                fight.check(action)?;
-                fight.resolve(action, By::User, &mut fight.dice(), &mut events)?
-            })
+            fight.check(action)?;
+            fight.resolve(action, By::User, &mut fight.dice(), &mut events).map_err(ActError::from)
         })?;
         Ok(events)
     }

@@ -175,15 +175,6 @@ impl Forecast {
         branches.iter_mut().for_each(|(probability, _)| *probability = each);
         Ok(Self { branches, is_sampled: true })
     }
-
-    /// The probability that some event is of a kind.
-    pub fn chance(&self, is_meant: impl Fn(&Event<()>) -> bool) -> f64 {
-        self.branches
-            .iter()
-            .filter(|(_, story)| story.events.iter().any(&is_meant))
-            .map(|&(probability, _)| probability)
-            .sum()
-    }
 }
 
 /// A target's allies in rolling order, each with its chance to step in or the reason it has none.

@@ -59,10 +59,10 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
 
     /// The scene, and what rolls the dice of an expression that is worked out in it.
     #[inline(always)]
-    pub fn with_dice(&mut self) -> (&Scene, impl FnMut(Who, expr::Dice) -> f64) {
+    pub fn with_dice(&mut self) -> (&Scene, impl FnMut(Who, expr::DiceRoll) -> f64) {
         let Self { scene, pending, actor, dice, sink, .. } = self;
         let scene = &**scene;
-        (scene, move |roller, expr::Dice { count, sides }| {
+        (scene, move |roller, expr::DiceRoll { count, sides }| {
             let die = Throw { sides, ..throw(scene, RollKind::Effect, *actor, roller) };
             let faces =
                 (0..count).map(|_| dice.face(Throw { ordinal: pending.next_throw(), ..die }));

@@ -1,8 +1,8 @@
 //! An expression's value at one moment of a fight.
 
 use super::eval::{self, World};
-use super::node::{Among, Input, Node, Question};
-use super::{Dice, Expr, Given, Subject, Trouble};
+use super::node::{Among, LabelCount, Node, Readable};
+use super::{DiceRoll, Expr, Given, Subject, Trouble};
 use crate::model::{Pool, Presence, Scene, TagsId, Who};
 use enum_map::{EnumMap, enum_map};
 
@@ -27,27 +27,27 @@ impl<'a> Context<'a> {
 
 impl World for Context<'_> {
     #[inline(always)]
-    fn read(&self, input: Input) -> i32 {
+    fn read(&self, input: Readable) -> i32 {
         let Self { scene, who, .. } = self;
         match input {
-            Input::Tick => scene.tick() as i32,
-            Input::Given(given) => self.given[given],
-            Input::Tagged(tag) => scene.content().tags(self.tags).contains(&tag).into(),
-            Input::Stat(of, stat) => scene[who[of]].stats[stat],
-            Input::ExtraStat(of, stat) => scene.extra_stat(who[of], stat),
-            Input::Hp(of) => scene[who[of]].hp,
-            Input::MaxHp(of) => scene[who[of]].max_hp,
-            Input::Morale(of) => scene[who[of]].morale,
-            Input::Resource(of, id) => scene.pool(who[of], Pool::Resource(id)).unwrap_or(0),
-            Input::Allies(of) => scene.ally_count(who[of]),
-            Input::Enemies(of) => scene.enemy_count(who[of]),
-            Input::HasState(of, state) => scene[who[of]].is(state).into(),
-            Input::Stacks(of, status) => scene.stacks(who[of], status),
-            Input::HasTag(of, tag) => scene.answers(who[of], tag).into(),
+            Readable::Tick => scene.tick() as i32,
+            Readable::Given(given) => self.given[given],
+            Readable::Tagged(tag) => scene.content().tags(self.tags).contains(&tag).into(),
+            Readable::Stat(of, stat) => scene[who[of]].stats[stat],
+            Readable::ExtraStat(of, stat) => scene.extra_stat(who[of], stat),
+            Readable::Hp(of) => scene[who[of]].hp,
+            Readable::MaxHp(of) => scene[who[of]].max_hp,
+            Readable::Morale(of) => scene[who[of]].morale,
+            Readable::Resource(of, id) => scene.pool(who[of], Pool::Resource(id)).unwrap_or(0),
+            Readable::Allies(of) => scene.ally_count(who[of]),
+            Readable::Enemies(of) => scene.enemy_count(who[of]),
+            Readable::HasState(of, state) => scene[who[of]].is(state).into(),
+            Readable::Stacks(of, status) => scene.stacks(who[of], status),
+            Readable::HasTag(of, tag) => scene.answers(who[of], tag).into(),
         }
     }
 
-    fn answer(&self, Question { among, labels }: &Question) -> i32 {
+    fn answer(&self, LabelCount { among, labels }: &LabelCount) -> i32 {
         let scene = self.scene;
         let matches = |&who: &Who| labels.iter().all(|label| label.matches(scene, who));
         let those = |presence| {
@@ -70,7 +70,11 @@ impl Expr {
     /// Its value, floored. `roll` is asked for each of the dice in the branches taken, from left
     /// to right; an estimate passes [`Dice::average`].
     #[inline(always)]
-    pub fn whole(&self, context: &Context, roll: impl FnMut(Dice) -> f64) -> Result<i32, Trouble> {
+    pub fn whole(
+        &self,
+        context: &Context,
+        roll: impl FnMut(DiceRoll) -> f64,
+    ) -> Result<i32, Trouble> {
         match &self.node {
             Node::Whole(whole) => Trouble::limited(whole.value(context)),
             _ => Trouble::floored(self.value(context, roll)?),
@@ -79,7 +83,11 @@ impl Expr {
 
     /// Its value with its fraction. As a condition, it holds unless this is 0.
     #[inline]
-    pub fn value(&self, context: &Context, roll: impl FnMut(Dice) -> f64) -> Result<f64, Trouble> {
+    pub fn value(
+        &self,
+        context: &Context,
+        roll: impl FnMut(DiceRoll) -> f64,
+    ) -> Result<f64, Trouble> {
         match &self.node {
             Node::Number(number) => Ok(*number),
             node => eval::value(node, context, roll),
@@ -90,7 +98,7 @@ impl Expr {
     /// whole number needs no detail.
     pub fn detail(&self, context: &Context) -> String {
         let show = |(text, node): &(String, Node)| {
-            let value = eval::value(node, context, Dice::average).unwrap_or_default();
+            let value = eval::value(node, context, DiceRoll::average).unwrap_or_default();
             if node.is_truth() {
                 format!("{text} = {}", eval::is_true(value))
             } else {

@@ -1,7 +1,7 @@
 //! Works out a compiled expression.
 
-use super::node::{Binary, Input, Node, Question, Unary, Whole};
-use super::{Dice, Subject};
+use super::node::{Binary, LabelCount, Node, Readable, Unary, Whole};
+use super::{DiceRoll, Subject};
 use crate::model::limits;
 
 /// Binary fractions miss decimal ones by far less than this, and real inputs differ by far more.
@@ -37,8 +37,8 @@ impl Trouble {
 
 /// Where the leaves of an expression get their values.
 pub trait World {
-    fn read(&self, input: Input) -> i32;
-    fn answer(&self, question: &Question) -> i32;
+    fn read(&self, input: Readable) -> i32;
+    fn answer(&self, question: &LabelCount) -> i32;
 }
 
 impl Whole {
@@ -62,14 +62,14 @@ struct Walk<'a, W, D> {
 pub fn value(
     node: &Node,
     world: &impl World,
-    roll: impl FnMut(Dice) -> f64,
+    roll: impl FnMut(DiceRoll) -> f64,
 ) -> Result<f64, Trouble> {
     let mut walk = Walk { world, roll, trouble: None };
     let value = walk.operate(node);
     walk.trouble.map_or(Ok(value), Err)
 }
 
-impl<W: World, D: FnMut(Dice) -> f64> Walk<'_, W, D> {
+impl<W: World, D: FnMut(DiceRoll) -> f64> Walk<'_, W, D> {
     /// Leaves are most of an expression, and are worked out here without a call.
     #[inline(always)]
     fn operand(&mut self, node: &Node) -> f64 {
@@ -106,7 +106,8 @@ impl<W: World, D: FnMut(Dice) -> f64> Walk<'_, W, D> {
     }
 
     fn hp_ratio(&self, who: Subject) -> f64 {
-        f64::from(self.world.read(Input::Hp(who))) / f64::from(self.world.read(Input::MaxHp(who)))
+        f64::from(self.world.read(Readable::Hp(who)))
+            / f64::from(self.world.read(Readable::MaxHp(who)))
     }
 }
 

@@ -6,16 +6,16 @@ use std::fmt::Display;
 /// An override divided by zero or gave no usable number. Its text names the formula and its inputs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Fault(Box<Account>);
+pub struct Fault(Box<FaultText>);
 
 /// Boxed, so that a result that may be a fault stays as small as a pointer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-struct Account(String);
+struct FaultText(String);
 
 impl Fault {
     pub(crate) fn new(text: String) -> Self {
-        Self(Account(text).into())
+        Self(FaultText(text).into())
     }
 }
 

@@ -4,8 +4,8 @@
 //! expression is tried on made-up combatants, from the weakest to the strongest of the pack.
 
 use super::eval::{self, World, floor, is_true};
-use super::node::{Input, Node, Question};
-use super::{Dice, Expr};
+use super::node::{LabelCount, Node, Readable};
+use super::{DiceRoll, Expr};
 use crate::model::{Rules, Sheet, Stat, limits};
 use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -22,7 +22,7 @@ pub struct Extremes {
     hp: i32,
 }
 
-struct Trial<'a> {
+struct Probe<'a> {
     extremes: &'a Extremes,
     number: u32,
 }
@@ -62,15 +62,16 @@ impl Extremes {
         let trials =
             if terms.iter().all(|term| matches!(term.node, Node::Whole(_))) { 0 } else { TRIALS };
         let sum = |number| {
-            let trial = Trial { extremes: self, number };
-            let values = terms.iter().map(|term| eval::value(&term.node, &trial, Dice::average));
+            let trial = Probe { extremes: self, number };
+            let values =
+                terms.iter().map(|term| eval::value(&term.node, &trial, DiceRoll::average));
             values.sum::<Result<f64, _>>().ok()
         };
         (0..trials).filter_map(sum).collect()
     }
 }
 
-impl Trial<'_> {
+impl Probe<'_> {
     /// A number up to `most` that is the same whenever this trial is asked the same thing. In the
     /// first trial it is `most` itself.
     fn up_to(&self, most: i32, asked: &impl Debug) -> i32 {
@@ -80,22 +81,22 @@ impl Trial<'_> {
     }
 }
 
-impl World for Trial<'_> {
-    fn read(&self, input: Input) -> i32 {
+impl World for Probe<'_> {
+    fn read(&self, input: Readable) -> i32 {
         let Extremes { ref caps, stat, hp } = *self.extremes;
         let most = match input {
-            Input::MaxHp(_) => return hp,
-            Input::Hp(_) | Input::Given(_) => hp,
-            Input::Tick | Input::Morale(_) => *limits::MORALE.end(),
-            Input::Stat(..) | Input::ExtraStat(..) => stat,
-            Input::Resource(_, resource) => caps[resource.index()],
-            Input::Allies(_) | Input::Enemies(_) | Input::Stacks(..) => 8,
-            Input::Tagged(_) | Input::HasState(..) | Input::HasTag(..) => 1,
+            Readable::MaxHp(_) => return hp,
+            Readable::Hp(_) | Readable::Given(_) => hp,
+            Readable::Tick | Readable::Morale(_) => *limits::MORALE.end(),
+            Readable::Stat(..) | Readable::ExtraStat(..) => stat,
+            Readable::Resource(_, resource) => caps[resource.index()],
+            Readable::Allies(_) | Readable::Enemies(_) | Readable::Stacks(..) => 8,
+            Readable::Tagged(_) | Readable::HasState(..) | Readable::HasTag(..) => 1,
         };
         self.up_to(most, &input)
     }
 
-    fn answer(&self, question: &Question) -> i32 {
+    fn answer(&self, question: &LabelCount) -> i32 {
         self.up_to(2, question)
     }
 }

@@ -24,7 +24,7 @@ pub use eval::{Trouble, is_true};
 pub use fault::Fault;
 pub use fraction::Extremes;
 pub use label::Label;
-pub use names::{Compiled, Complaint, Problem, label};
+pub use names::{Compiled, Complaint, NameProblem, label};
 pub use overrides::{CustomTerm, FormulaKind, Override};
 pub use parse::compile;
 pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
@@ -32,7 +32,7 @@ pub use slips::thousands_point;
 pub use words::Naming;
 
 use crate::model::Pool;
-use node::{Input, Node};
+use node::{Node, Readable};
 
 /// A compiled expression.
 #[derive(Clone, Debug)]
@@ -46,12 +46,12 @@ pub struct Expr {
 
 /// `2d6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dice {
+pub struct DiceRoll {
     pub count: u32,
     pub sides: u32,
 }
 
-impl Dice {
+impl DiceRoll {
     /// Stands in for a roll where only an estimate is wanted.
     pub fn average(self) -> f64 {
         f64::from(self.count) * f64::from(self.sides + 1) / 2.0
@@ -74,7 +74,7 @@ impl Expr {
     }
 
     pub fn reads(&self, given: Given) -> bool {
-        self.readings.iter().any(|(_, node)| node.input() == Some(Input::Given(given)))
+        self.readings.iter().any(|(_, node)| node.input() == Some(Readable::Given(given)))
     }
 
     pub fn has_dice(&self) -> bool {
@@ -84,7 +84,7 @@ impl Expr {
     /// The resources that it reads.
     pub fn pools(&self) -> impl Iterator<Item = Pool> {
         self.readings.iter().filter_map(|(_, node)| match node.input()? {
-            Input::Resource(_, resource) => Some(Pool::Resource(resource)),
+            Readable::Resource(_, resource) => Some(Pool::Resource(resource)),
             _ => None,
         })
     }

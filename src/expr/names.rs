@@ -1,7 +1,7 @@
 //! Looks up the names in an expression, and keeps what there is to say about it.
 
 use super::label::{Label, Meaning};
-use super::node::{Input, Node};
+use super::node::{Node, Readable};
 use super::{Expr, Given, Labels, Scope, Subject, scope};
 use crate::model::Rules;
 use crate::text;
@@ -15,13 +15,13 @@ const MOST_UNKNOWN: usize = 8;
 #[derive(Debug)]
 pub struct Complaint {
     pub span: Range<usize>,
-    pub problem: Problem,
+    pub problem: NameProblem,
     pub message: String,
     pub help: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Problem {
+pub enum NameProblem {
     Invalid,
     /// A stat, resource or param that the pack does not declare.
     Undeclared,
@@ -44,7 +44,7 @@ pub struct Compiled {
 
 /// What is known while one expression is read.
 #[derive(Debug)]
-pub struct Reader<'a> {
+pub struct NameReader<'a> {
     pub source: &'a str,
     pub scope: Scope<'a>,
     pub rules: &'a mut Rules,
@@ -58,17 +58,17 @@ pub struct Reader<'a> {
 /// A `Cut` has been reported already.
 pub type Parsed<T> = Result<T, ErrMode<EmptyError>>;
 
-pub struct Word<'a> {
+pub struct NameWord<'a> {
     pub text: &'a str,
     pub span: Range<usize>,
 }
 
-impl Reader<'_> {
+impl NameReader<'_> {
     /// Reading goes on after it, to find any others.
     fn complain(
         &mut self,
-        problem: Problem,
-        word: &Word,
+        problem: NameProblem,
+        word: &NameWord,
         noun: &str,
         help: impl FnOnce(&Self) -> String,
     ) {
@@ -84,17 +84,17 @@ impl Reader<'_> {
     }
 
     pub fn fail<T>(&mut self, span: Range<usize>, message: String, help: &str) -> Parsed<T> {
-        let (problem, help) = (Problem::Invalid, help.into());
+        let (problem, help) = (NameProblem::Invalid, help.into());
         self.compiled.complaints.push(Complaint { span, problem, message, help });
         Err(ErrMode::Cut(EmptyError))
     }
 
-    pub fn subject(&mut self, word: &Word) -> Subject {
+    pub fn subject(&mut self, word: &NameWord) -> Subject {
         let subjects = self.scope.subjects;
         let found = subjects.iter().find(|(name, _)| *name == word.text);
         found.map(|&(_, subject)| subject).unwrap_or_else(|| {
             let known = subjects.iter().map(|&(name, _)| name);
-            self.complain(Problem::Invalid, word, "name", |_| match word.text {
+            self.complain(NameProblem::Invalid, word, "name", |_| match word.text {
                 _ if subjects.is_empty() => "it is about nobody in particular here; write a count, such as `count(\"enemy\")`".into(),
                 "target" if known.clone().any(|name| name == "other") => "no target is known here; write `other` or `self`".into(),
                 _ => text::suggest(word.text, known),
@@ -104,7 +104,7 @@ impl Reader<'_> {
     }
 
     /// `owner.name`.
-    pub fn member(&mut self, owner: &Word, name: &Word) -> Parsed<Node> {
+    pub fn member(&mut self, owner: &NameWord, name: &NameWord) -> Parsed<Node> {
         let who = (owner.text != "params").then(|| self.subject(owner));
         let found = match who {
             Some(who) => scope::property(who, name.text, self.rules),
@@ -129,18 +129,18 @@ impl Reader<'_> {
             );
         }
         let noun = if who.is_some() { "name" } else { "param" };
-        self.complain(Problem::Undeclared, name, noun, |_| text::suggest(name.text, known));
+        self.complain(NameProblem::Undeclared, name, noun, |_| text::suggest(name.text, known));
         Ok(Node::Number(0.0))
     }
 
     /// A name that stands alone.
-    pub fn bare(&mut self, name: &Word) -> Node {
+    pub fn bare(&mut self, name: &NameWord) -> Node {
         match name.text.parse::<Given>() {
-            _ if name.text == "tick" => return Input::Tick.into(),
-            Ok(given) if self.scope.given.contains(&given) => return Input::Given(given).into(),
+            _ if name.text == "tick" => return Readable::Tick.into(),
+            Ok(given) if self.scope.given.contains(&given) => return Readable::Given(given).into(),
             _ => {}
         }
-        self.complain(Problem::Invalid, name, "name", |Self { scope, rules, .. }| {
+        self.complain(NameProblem::Invalid, name, "name", |Self { scope, rules, .. }| {
             let given = scope.given.iter().map(<&str>::from);
             let bare = Vec::from_iter(given.chain(["tick"])).join("`, `");
             match scope.subjects.first() {
@@ -156,7 +156,7 @@ impl Reader<'_> {
         Node::Number(0.0)
     }
 
-    pub fn label(&mut self, word: &Word) -> Label {
+    pub fn label(&mut self, word: &NameWord) -> Label {
         self.compiled.label(word, self.scope.tags_first, self.rules, self.labels)
     }
 }
@@ -164,13 +164,13 @@ impl Reader<'_> {
 /// A label that stands alone, and what there is to say about it.
 pub fn label(text: &str, rules: &mut Rules, labels: &Labels) -> (Label, Compiled) {
     let mut compiled = Compiled::default();
-    (compiled.label(&Word { text, span: 0..text.len() }, false, rules, labels), compiled)
+    (compiled.label(&NameWord { text, span: 0..text.len() }, false, rules, labels), compiled)
 }
 
 impl Compiled {
     fn label(
         &mut self,
-        word: &Word,
+        word: &NameWord,
         tags_first: bool,
         rules: &mut Rules,
         labels: &Labels,

@@ -1,7 +1,7 @@
 //! How near a condition on the whole fight is to holding.
 
-use super::node::{Among, Binary, Input, Node, Question, Unary};
-use super::{Context, Dice, Expr, eval};
+use super::node::{Among, Binary, LabelCount, Node, Readable, Unary};
+use super::{Context, DiceRoll, Expr, eval};
 use crate::model::{Scene, Who};
 use crate::text;
 
@@ -13,7 +13,7 @@ impl Expr {
 }
 
 fn nearness(node: &Node, context: &Context) -> String {
-    let value = |node| eval::value(node, context, Dice::average).ok();
+    let value = |node| eval::value(node, context, DiceRoll::average).ok();
     if value(node).is_some_and(eval::is_true) {
         return "met".into();
     }
@@ -45,7 +45,7 @@ fn mirrored(op: Binary) -> Binary {
 
 /// How far a number is from where a comparison wants it.
 fn gauge(moving: &Node, op: Binary, bound: f64, context: &Context) -> Option<String> {
-    let now = eval::value(moving, context, Dice::average).ok()?;
+    let now = eval::value(moving, context, DiceRoll::average).ok()?;
     let goal = match op {
         Binary::Greater => bound.floor() + 1.0,
         Binary::AtLeast => bound.ceil(),
@@ -55,7 +55,7 @@ fn gauge(moving: &Node, op: Binary, bound: f64, context: &Context) -> Option<Str
         _ => return None,
     };
     match moving {
-        _ if moving.input() == Some(Input::Tick) => Some(match goal - now {
+        _ if moving.input() == Some(Readable::Tick) => Some(match goal - now {
             ..=0.0 => "too late".into(),
             ticks => format!("in {}", text::count(ticks as u64, "tick")),
         }),
@@ -66,7 +66,12 @@ fn gauge(moving: &Node, op: Binary, bound: f64, context: &Context) -> Option<Str
     }
 }
 
-fn head_count(Question { among, labels }: &Question, now: f64, goal: f64, scene: &Scene) -> String {
+fn head_count(
+    LabelCount { among, labels }: &LabelCount,
+    now: f64,
+    goal: f64,
+    scene: &Scene,
+) -> String {
     let matches = |&who: &Who| labels.iter().all(|label| label.matches(scene, who));
     let standing: Vec<_> = scene.fighting().iter().filter(matches).collect();
     let awaits_fall = if *among == Among::Fallen { goal - now } else { now - goal } == 1.0;

@@ -2,7 +2,7 @@
 
 use super::eval::{self, is_true};
 use super::label::Meaning;
-use super::{Dice, Given, Label, Subject};
+use super::{DiceRoll, Given, Label, Subject};
 use crate::model::{ExtraId, ResourceId, Stat, State, StatusId, TagId};
 
 /// The largest number in a [`Whole`]. It keeps their sums exact, and far from overflow.
@@ -13,8 +13,8 @@ pub enum Node {
     Number(f64),
     Whole(Whole),
     HpRatio(Subject),
-    Ask(Box<Question>),
-    Dice(Dice),
+    Ask(Box<LabelCount>),
+    Dice(DiceRoll),
     Unary(Unary, Box<Node>),
     Binary(Binary, Box<[Node; 2]>),
     If(Box<[Node; 3]>),
@@ -25,12 +25,12 @@ pub enum Node {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Whole {
     pub constant: i64,
-    pub parts: Vec<(i64, Input)>,
+    pub parts: Vec<(i64, Readable)>,
 }
 
 /// A whole number that is there to be read. True is 1 and false is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
+pub enum Readable {
     Tick,
     Given(Given),
     Tagged(TagId),
@@ -49,7 +49,7 @@ pub enum Input {
 
 /// How many of some combatants match every label.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Question {
+pub struct LabelCount {
     pub among: Among,
     pub labels: Vec<Label>,
 }
@@ -91,24 +91,24 @@ pub enum Binary {
     Or,
 }
 
-impl From<Input> for Node {
-    fn from(input: Input) -> Self {
+impl From<Readable> for Node {
+    fn from(input: Readable) -> Self {
         Self::Whole(Whole { constant: 0, parts: vec![(1, input)] })
     }
 }
 
-impl From<Question> for Node {
-    fn from(question: Question) -> Self {
+impl From<LabelCount> for Node {
+    fn from(question: LabelCount) -> Self {
         match (question.among, question.labels.first().map(|label| &label.0[..])) {
             (Among::Only(who), Some(&[Meaning::State(state)])) => {
-                Input::HasState(who, state).into()
+                Readable::HasState(who, state).into()
             }
-            (Among::Only(who), Some(&[Meaning::Tag(tag)])) => Input::HasTag(who, tag).into(),
+            (Among::Only(who), Some(&[Meaning::Tag(tag)])) => Readable::HasTag(who, tag).into(),
             (Among::Only(who), Some(&[Meaning::Status(status)])) => {
-                Input::Stacks(who, status).into()
+                Readable::Stacks(who, status).into()
             }
-            (Among::Allies(who), None) => Input::Allies(who).into(),
-            (Among::Enemies(who), None) => Input::Enemies(who).into(),
+            (Among::Allies(who), None) => Readable::Allies(who).into(),
+            (Among::Enemies(who), None) => Readable::Enemies(who).into(),
             _ => Self::Ask(question.into()),
         }
     }
@@ -156,7 +156,7 @@ impl Node {
     }
 
     /// The input, if it is that and no more.
-    pub fn input(&self) -> Option<Input> {
+    pub fn input(&self) -> Option<Readable> {
         match self {
             Self::Whole(Whole { constant: 0, parts }) if let [(1, input)] = parts[..] => {
                 Some(input)
@@ -170,7 +170,7 @@ impl Node {
         matches!(self, Self::Ask(question) if matches!(question.among, Among::Only(_)) && !question.labels[0].is_status())
             || matches!(
                 self.input(),
-                Some(Input::HasState(..) | Input::HasTag(..) | Input::Tagged(_))
+                Some(Readable::HasState(..) | Readable::HasTag(..) | Readable::Tagged(_))
             )
     }
 

@@ -1,8 +1,8 @@
 //! The grammar of an expression.
 
-use super::names::{Compiled, Parsed, Problem, Reader, Word};
-use super::node::{Among, Binary, Input, Node, Question, Unary};
-use super::{Dice, Expr, Labels, Scope, slips};
+use super::names::{Compiled, NameProblem, NameReader, NameWord, Parsed};
+use super::node::{Among, Binary, LabelCount, Node, Readable, Unary};
+use super::{DiceRoll, Expr, Labels, Scope, slips};
 use crate::model::{Rules, limits};
 use crate::text;
 use winnow::ascii::{digit0, digit1, multispace0};
@@ -19,18 +19,18 @@ const FUNCTIONS: [&str; 13] = [
 ];
 /// `not` binds tighter than `and`, and looser than a comparison.
 const NOT_POWER: i64 = 5;
-const MOST_DICE: Dice = Dice { count: 100, sides: 1_000 };
+const MOST_DICE: DiceRoll = DiceRoll { count: 100, sides: 1_000 };
 
-type Text<'a> = Stateful<&'a str, Reader<'a>>;
+type SourceText<'a> = Stateful<&'a str, NameReader<'a>>;
 
 /// Compiles an expression. The tags that it asks about are added to the rules.
 pub fn compile(source: &str, scope: Scope, rules: &mut Rules, labels: &Labels) -> Compiled {
     let (readings, compiled) = Default::default();
     let state =
-        Reader { source, scope, rules, labels, readings, depth: 0, has_dice: false, compiled };
+        NameReader { source, scope, rules, labels, readings, depth: 0, has_dice: false, compiled };
     let mut text = Stateful { input: source, state };
     let node = operation(&mut text, 0).and_then(|node| end(&mut text).map(|()| node));
-    let Reader { readings, has_dice, mut compiled, .. } = text.state;
+    let NameReader { readings, has_dice, mut compiled, .. } = text.state;
     let is_sound = compiled.complaints.is_empty();
     compiled.expr = node.ok().filter(|_| is_sound).map(|node| Expr {
         source: source.into(),
@@ -40,19 +40,19 @@ pub fn compile(source: &str, scope: Scope, rules: &mut Rules, labels: &Labels) -
     });
     if let Some(mut slip) = slips::find(source) {
         // A slip such as `75%` is also the better account of the syntax error that it causes.
-        if compiled.complaints.pop_if(|last| last.problem == Problem::Invalid).is_some() {
-            slip.problem = Problem::Invalid;
+        if compiled.complaints.pop_if(|last| last.problem == NameProblem::Invalid).is_some() {
+            slip.problem = NameProblem::Invalid;
         }
         compiled.complaints.push(slip);
     }
     compiled
 }
 
-fn offset(text: &Text) -> usize {
+fn offset(text: &SourceText) -> usize {
     text.state.source.len() - text.input.len()
 }
 
-fn end(text: &mut Text) -> Parsed<()> {
+fn end(text: &mut SourceText) -> Parsed<()> {
     let help = match text.input.trim().chars().next() {
         None => return Ok(()),
         Some('=') => "compare with `==`",
@@ -65,7 +65,7 @@ fn end(text: &mut Text) -> Parsed<()> {
     syntax_error(text, "an operator", help)
 }
 
-fn syntax_error<T>(text: &mut Text, expected: &str, help: &str) -> Parsed<T> {
+fn syntax_error<T>(text: &mut SourceText, expected: &str, help: &str) -> Parsed<T> {
     text.input = text.input.trim_start();
     let found = text.input.chars().next();
     let is_typographic = found.is_some_and(|found| "“”‘’–—−×÷".contains(found));
@@ -77,11 +77,11 @@ fn syntax_error<T>(text: &mut Text, expected: &str, help: &str) -> Parsed<T> {
     text.state.fail(span, message, help)
 }
 
-fn accept(text: &mut Text, symbol: char) -> Parsed<bool> {
+fn accept(text: &mut SourceText, symbol: char) -> Parsed<bool> {
     Ok(opt(preceded(multispace0, symbol)).parse_next(text)?.is_some())
 }
 
-fn expect(text: &mut Text, symbol: char) -> Parsed<()> {
+fn expect(text: &mut SourceText, symbol: char) -> Parsed<()> {
     if accept(text, symbol)? {
         Ok(())
     } else {
@@ -93,31 +93,31 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn word<'a>(text: &mut Text<'a>) -> Parsed<Word<'a>> {
+fn word<'a>(text: &mut SourceText<'a>) -> Parsed<NameWord<'a>> {
     let found: Option<&str> =
         opt(preceded(multispace0, take_while(1.., is_letter))).parse_next(text)?;
     match found {
-        Some(word) => Ok(Word { text: word, span: offset(text) - word.len()..offset(text) }),
+        Some(word) => Ok(NameWord { text: word, span: offset(text) - word.len()..offset(text) }),
         None => {
             syntax_error(text, "a number or a name", "write a value here, such as `5` or `tick`")
         }
     }
 }
 
-fn quoted<'a>(text: &mut Text<'a>) -> Parsed<Word<'a>> {
+fn quoted<'a>(text: &mut SourceText<'a>) -> Parsed<NameWord<'a>> {
     let between = |quote| delimited(quote, take_till(0.., quote), quote);
     let found: Option<&str> =
         opt(preceded(multispace0, alt((between('"'), between('\''))))).parse_next(text)?;
     match found {
         Some(inner) => {
-            Ok(Word { text: inner, span: offset(text) - 1 - inner.len()..offset(text) - 1 })
+            Ok(NameWord { text: inner, span: offset(text) - 1 - inner.len()..offset(text) - 1 })
         }
         None => syntax_error(text, "a name in quotes", "write it like \"guarded\""),
     }
 }
 
 /// Operands joined by operators that bind at least as tightly as `power`.
-fn operation(text: &mut Text, power: i64) -> Parsed<Node> {
+fn operation(text: &mut SourceText, power: i64) -> Parsed<Node> {
     macro_rules! operator {
         ($symbol:expr, $side:ident $power:literal, $op:ident) => {
             $symbol.value(Infix::$side($power, |_, left, right| {
@@ -144,7 +144,7 @@ fn operation(text: &mut Text, power: i64) -> Parsed<Node> {
         .parse_next(text)
 }
 
-fn operand(text: &mut Text) -> Parsed<Node> {
+fn operand(text: &mut SourceText) -> Parsed<Node> {
     text.input = text.input.trim_start();
     let start = offset(text);
     if text.state.depth > limits::EXPRESSION_DEPTH {
@@ -177,13 +177,13 @@ fn operand(text: &mut Text) -> Parsed<Node> {
     Ok(node)
 }
 
-fn dice(text: &mut Text, start: usize, count: &str, sides: &str) -> Parsed<Node> {
+fn dice(text: &mut SourceText, start: usize, count: &str, sides: &str) -> Parsed<Node> {
     let within =
         |digits: &str, most| digits.parse().ok().filter(|number| (1..=most).contains(number));
     let count = if count.is_empty() { Some(1) } else { within(count, MOST_DICE.count) };
     let span = start..offset(text);
     let Some(dice) =
-        count.zip(within(sides, MOST_DICE.sides)).map(|(count, sides)| Dice { count, sides })
+        count.zip(within(sides, MOST_DICE.sides)).map(|(count, sides)| DiceRoll { count, sides })
     else {
         let help = format!("roll 1 to {} dice, of 1 to {} sides", MOST_DICE.count, MOST_DICE.sides);
         return text.state.fail(span, "these dice are out of range".into(), &help);
@@ -200,7 +200,7 @@ fn dice(text: &mut Text, start: usize, count: &str, sides: &str) -> Parsed<Node>
     Ok(Node::Dice(dice))
 }
 
-fn named(text: &mut Text) -> Parsed<Node> {
+fn named(text: &mut SourceText) -> Parsed<Node> {
     let name = word(text)?;
     let node = match name.text {
         "not" => return Ok(Node::unary(Unary::Not, operation(text, NOT_POWER)?)),
@@ -231,7 +231,7 @@ fn named(text: &mut Text) -> Parsed<Node> {
 }
 
 /// The rest of a call that takes labels, if this is one.
-fn question(text: &mut Text, name: &Word) -> Parsed<Option<Node>> {
+fn question(text: &mut SourceText, name: &NameWord) -> Parsed<Option<Node>> {
     let mut subject = || word(text).map(|who| text.state.subject(&who));
     let among = match name.text {
         "has" => Among::Only(subject()?),
@@ -244,7 +244,7 @@ fn question(text: &mut Text, name: &Word) -> Parsed<Option<Node>> {
             let tag = quoted(text)?;
             expect(text, ')')?;
             text.state.compiled.deed_tags.push(tag.span);
-            return Ok(Some(Input::Tagged(text.state.rules.ask_about(tag.text)).into()));
+            return Ok(Some(Readable::Tagged(text.state.rules.ask_about(tag.text)).into()));
         }
         _ => return Ok(None),
     };
@@ -260,11 +260,11 @@ fn question(text: &mut Text, name: &Word) -> Parsed<Option<Node>> {
     }
     expect(text, ')')?;
     let labels = words.iter().map(|word| text.state.label(word)).collect();
-    Ok(Some(Question { among, labels }.into()))
+    Ok(Some(LabelCount { among, labels }.into()))
 }
 
 /// The rest of a call that takes numbers.
-fn call(text: &mut Text, name: &Word) -> Parsed<Node> {
+fn call(text: &mut SourceText, name: &NameWord) -> Parsed<Node> {
     if name.text == "tagged" {
         let message = format!("`tagged` has nothing to ask about in {}", text.state.scope.name);
         return text.state.fail(
@@ -278,7 +278,7 @@ fn call(text: &mut Text, name: &Word) -> Parsed<Node> {
         return text.state.fail(name.span.clone(), message, &text::suggest(name.text, FUNCTIONS));
     }
     let arguments: Vec<Node> =
-        separated(1.., |text: &mut Text| operation(text, 0), (multispace0, ','))
+        separated(1.., |text: &mut SourceText| operation(text, 0), (multispace0, ','))
             .parse_next(text)?;
     expect(text, ')')?;
     let one = |op, arguments: Vec<Node>| {

@@ -1,6 +1,6 @@
 //! What the names in an expression can stand for.
 
-use super::node::{Input, Node};
+use super::node::{Node, Readable};
 use crate::model::{ExtraId, Pool, Rules, StatusId};
 use enum_map::Enum;
 use indexmap::{IndexMap, IndexSet};
@@ -72,15 +72,15 @@ pub const PROPERTIES: [&str; 6] = ["hp", "maxHp", "hpRatio", "morale", "allies",
 pub(super) fn property(who: Subject, name: &str, rules: &Rules) -> Option<Node> {
     let input = match (name, rules.pool_named(name)) {
         ("hpRatio", _) => return Some(Node::HpRatio(who)),
-        ("hp", _) => Input::Hp(who),
-        ("maxHp", _) => Input::MaxHp(who),
-        ("allies", _) => Input::Allies(who),
-        ("enemies", _) => Input::Enemies(who),
-        (_, Some(Pool::Morale)) => Input::Morale(who),
-        (_, Some(Pool::Resource(resource))) => Input::Resource(who, resource),
+        ("hp", _) => Readable::Hp(who),
+        ("maxHp", _) => Readable::MaxHp(who),
+        ("allies", _) => Readable::Allies(who),
+        ("enemies", _) => Readable::Enemies(who),
+        (_, Some(Pool::Morale)) => Readable::Morale(who),
+        (_, Some(Pool::Resource(resource))) => Readable::Resource(who, resource),
         (_, None) => match rules.stat_names.named(name) {
-            Some(stat) => Input::Stat(who, stat),
-            None => Input::ExtraStat(who, ExtraId::at(rules.extra_stats.get_index_of(name)?)),
+            Some(stat) => Readable::Stat(who, stat),
+            None => Readable::ExtraStat(who, ExtraId::at(rules.extra_stats.get_index_of(name)?)),
         },
     };
     Some(input.into())

@@ -1,6 +1,6 @@
 //! Finds numbers that are good syntax, but that a person plainly meant otherwise.
 
-use super::{Complaint, Problem};
+use super::{Complaint, NameProblem};
 use std::ops::Range;
 
 /// A number as it is written, with all the text on each side of it.
@@ -19,7 +19,7 @@ pub fn find(source: &str) -> Option<Complaint> {
     let code = without_labels(source);
     let complain = |span: Range<usize>, message, help| Complaint {
         span,
-        problem: Problem::Misread,
+        problem: NameProblem::Misread,
         message,
         help,
     };

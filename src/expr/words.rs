@@ -1,8 +1,8 @@
 //! An expression in plain words. They are made from its compiled form, so they say what is worked out.
 
 use super::label::Meaning;
-use super::node::{Among, Binary, Input, Node, Question, Unary, Whole};
-use super::{Dice, Expr, Given, Label, Subject};
+use super::node::{Among, Binary, LabelCount, Node, Readable, Unary, Whole};
+use super::{DiceRoll, Expr, Given, Label, Subject};
 use crate::model::Rules;
 use crate::text;
 use enum_map::EnumMap;
@@ -24,7 +24,7 @@ impl Expr {
 
     /// The same, in brackets if it could run into what is around it.
     pub fn as_operand(&self, naming: &Naming) -> String {
-        naming.operand(&self.node, Binding::Single)
+        naming.operand(&self.node, Tightness::Single)
     }
 
     /// "the target's HP is under 30%".
@@ -35,7 +35,7 @@ impl Expr {
 
 /// How firmly the words of an amount hold together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Tightness {
     Clause,
     Sum,
     Product,
@@ -65,13 +65,13 @@ impl Naming<'_> {
         self.bound(node).0
     }
 
-    fn operand(&self, node: &Node, least: Binding) -> String {
+    fn operand(&self, node: &Node, least: Tightness) -> String {
         let (words, binding) = self.bound(node);
         if binding < least { format!("({words})") } else { words }
     }
 
-    fn bound(&self, node: &Node) -> (String, Binding) {
-        use Binding::*;
+    fn bound(&self, node: &Node) -> (String, Tightness) {
+        use Tightness::*;
         let infix = |[left, right]: &[Node; 2], sign, binding, right_binding| {
             let (left, right) = (self.operand(left, binding), self.operand(right, right_binding));
             (format!("{left} {sign} {right}"), binding)
@@ -83,7 +83,7 @@ impl Naming<'_> {
         let rounded = |node, how| (format!("{} rounded{how}", self.operand(node, Product)), Clause);
         match node {
             Node::Number(value) => (number(*value), Single),
-            Node::Dice(Dice { count, sides }) => (format!("{count}d{sides}"), Single),
+            Node::Dice(DiceRoll { count, sides }) => (format!("{count}d{sides}"), Single),
             Node::HpRatio(who) => (format!("{}'s share of HP", self.who[*who]), Single),
             Node::Whole(whole) => self.whole(whole),
             Node::Ask(question) if !node.is_truth() => (self.count(question), Single),
@@ -115,16 +115,16 @@ impl Naming<'_> {
         }
     }
 
-    fn whole(&self, Whole { constant, parts }: &Whole) -> (String, Binding) {
+    fn whole(&self, Whole { constant, parts }: &Whole) -> (String, Tightness) {
         let is_alone = parts.len() == 1 && *constant == 0;
-        let mut binding = Binding::Sum;
+        let mut binding = Tightness::Sum;
         let mut terms: Vec<_> = Vec::from_iter(parts.iter().map(|&(factor, input)| {
             let size = factor.unsigned_abs();
             let (words, own) = match self.truth(input, true) {
-                Some(test) if is_alone => (format!("{size} if {test}"), Binding::Clause),
-                Some(test) => (format!("({size} if {test})"), Binding::Single),
-                None if size == 1 => (self.input(input), Binding::Single),
-                None => (format!("{size} × {}", self.input(input)), Binding::Product),
+                Some(test) if is_alone => (format!("{size} if {test}"), Tightness::Clause),
+                Some(test) => (format!("({size} if {test})"), Tightness::Single),
+                None if size == 1 => (self.input(input), Tightness::Single),
+                None => (format!("{size} × {}", self.input(input)), Tightness::Product),
             };
             binding = if is_alone { own } else { binding };
             (factor < 0, words)
@@ -141,38 +141,38 @@ impl Naming<'_> {
         (signed.collect(), binding)
     }
 
-    fn input(&self, input: Input) -> String {
+    fn input(&self, input: Readable) -> String {
         let (rules, own) = (self.rules, |who, what: &str| format!("{}'s {what}", self.who[who]));
         match input {
-            Input::Tick => "the tick".into(),
-            Input::Given(Given::Base) => "the usual damage".into(),
-            Input::Given(Given::Value) => "the sum so far".into(),
-            Input::Given(Given::Amount) => self.amount.into(),
-            Input::Given(Given::Stacks) => "the stacks".into(),
-            Input::Stat(who, stat) => own(who, &rules.stat_names[stat]),
-            Input::ExtraStat(who, stat) => own(who, &rules.extra_stats.keys()[stat.index()]),
-            Input::Hp(who) => own(who, "HP"),
-            Input::MaxHp(who) => own(who, "max HP"),
-            Input::Morale(who) => own(who, "morale"),
-            Input::Resource(who, resource) => own(who, &rules.resources[resource.index()].name),
-            Input::Allies(who) => format!("the number of {}", own(who, "allies")),
-            Input::Enemies(who) => format!("the number of {}", own(who, "enemies")),
-            Input::Stacks(who, status) => {
+            Readable::Tick => "the tick".into(),
+            Readable::Given(Given::Base) => "the usual damage".into(),
+            Readable::Given(Given::Value) => "the sum so far".into(),
+            Readable::Given(Given::Amount) => self.amount.into(),
+            Readable::Given(Given::Stacks) => "the stacks".into(),
+            Readable::Stat(who, stat) => own(who, &rules.stat_names[stat]),
+            Readable::ExtraStat(who, stat) => own(who, &rules.extra_stats.keys()[stat.index()]),
+            Readable::Hp(who) => own(who, "HP"),
+            Readable::MaxHp(who) => own(who, "max HP"),
+            Readable::Morale(who) => own(who, "morale"),
+            Readable::Resource(who, resource) => own(who, &rules.resources[resource.index()].name),
+            Readable::Allies(who) => format!("the number of {}", own(who, "allies")),
+            Readable::Enemies(who) => format!("the number of {}", own(who, "enemies")),
+            Readable::Stacks(who, status) => {
                 own(who, &format!("stacks of {}", rules.content[status].name))
             }
-            Input::Tagged(_) | Input::HasState(..) | Input::HasTag(..) => {
+            Readable::Tagged(_) | Readable::HasState(..) | Readable::HasTag(..) => {
                 format!("1 if {}", self.truth(input, true).unwrap_or_default())
             }
         }
     }
 
     /// An input that is true or false, as a clause that says it is `holds`.
-    fn truth(&self, input: Input, holds: bool) -> Option<String> {
+    fn truth(&self, input: Readable, holds: bool) -> Option<String> {
         let (is, tags) = (if holds { "is" } else { "is not" }, &self.rules.asked_tags);
         Some(match input {
-            Input::Tagged(tag) => format!("it {is} tagged {}", tags[tag.index()]),
-            Input::HasState(who, state) => format!("{} {is} {state}", self.who[who]),
-            Input::HasTag(who, tag) => {
+            Readable::Tagged(tag) => format!("it {is} tagged {}", tags[tag.index()]),
+            Readable::HasState(who, state) => format!("{} {is} {state}", self.who[who]),
+            Readable::HasTag(who, tag) => {
                 format!("{} {is} tagged {}", self.who[who], tags[tag.index()])
             }
             _ => return None,
@@ -196,7 +196,7 @@ impl Naming<'_> {
         text::listed(labels.iter().map(|all| text::listed(all.0.iter().map(meaning), "or")), "and")
     }
 
-    fn count(&self, Question { among, labels }: &Question) -> String {
+    fn count(&self, LabelCount { among, labels }: &LabelCount) -> String {
         let those = match *among {
             Among::Only(who) => {
                 return format!("{}'s stacks of {}", self.who[who], self.labels(labels));
@@ -214,7 +214,7 @@ impl Naming<'_> {
     }
 
     /// That anyone, or nobody, answers a question.
-    fn any(&self, Question { among, labels }: &Question, holds: bool) -> String {
+    fn any(&self, LabelCount { among, labels }: &LabelCount, holds: bool) -> String {
         let (what, [someone, a, is]) = (
             self.labels(labels),
             if holds { ["someone", "an", "is"] } else { ["nobody", "no", "is not"] },
@@ -255,7 +255,7 @@ impl Naming<'_> {
             Node::Ask(question) => self.any(question, holds),
             _ => match node.input() {
                 Some(input) if let Some(clause) = self.truth(input, holds) => clause,
-                Some(Input::Stacks(who, status)) => {
+                Some(Readable::Stacks(who, status)) => {
                     let has = if holds { "has" } else { "does not have" };
                     format!("{} {has} {}", self.who[who], self.rules.content[status].name)
                 }
@@ -273,7 +273,7 @@ impl Naming<'_> {
             Binary::Equal => "is",
             _ => "is not",
         };
-        let is_tick = left.input() == Some(Input::Tick);
+        let is_tick = left.input() == Some(Readable::Tick);
         match (left, op, right) {
             (_, Binary::Greater, Node::Number(tick)) if is_tick => {
                 format!("tick {tick} has passed")
@@ -287,7 +287,7 @@ impl Naming<'_> {
             (Node::Ask(question), Binary::Equal | Binary::AtMost, Node::Number(0.0))
             | (Node::Ask(question), Binary::Less, Node::Number(1.0)) => self.any(question, false),
             _ => {
-                let [left, right] = [left, right].map(|side| self.operand(side, Binding::Sum));
+                let [left, right] = [left, right].map(|side| self.operand(side, Tightness::Sum));
                 format!("{left} {is} {right}")
             }
         }

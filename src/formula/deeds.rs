@@ -78,7 +78,7 @@ pub fn healing<R: Recorder>(
     Ok(healing)
 }
 
-pub struct Odds<R> {
+pub struct EffectChance<R> {
     pub chance: Sum<R>,
     /// Whether the target's `resist` lowered the chance.
     pub is_resisted: bool,
@@ -91,7 +91,7 @@ pub fn chance<R: Recorder>(
     frame: &Frame,
     effect: &Effect,
     target: Who,
-) -> Result<Odds<R>, Fault> {
+) -> Result<EffectChance<R>, Fault> {
     let mut chance = match &effect.chance {
         Some(chance) => Sum::written(scene, frame, "chance", chance, target, &mut average)?,
         None => Sum::base(100),
@@ -113,5 +113,5 @@ pub fn chance<R: Recorder>(
             );
         }
     }
-    Ok(Odds { is_resisted: before > 0 && chance.value < before, chance })
+    Ok(EffectChance { is_resisted: before > 0 && chance.value < before, chance })
 }

@@ -1,16 +1,16 @@
 //! What the names in an ability's, trigger's or tactic's expressions stand for.
 
 use super::Fault;
-use crate::expr::{Context, CustomTerm, Dice, Expr, Given, Subject, Trouble};
+use crate::expr::{Context, CustomTerm, DiceRoll, Expr, Given, Subject, Trouble};
 use crate::model::{
     AbilityId, At, Cause, Deed, Effect, Held, Scene, TagsId, TriggerId, Who, ZoneId,
 };
 
 /// Rolls dice for someone.
-pub type Roller<'a> = &'a mut dyn FnMut(Who, Dice) -> f64;
+pub type Roller<'a> = &'a mut dyn FnMut(Who, DiceRoll) -> f64;
 
 /// The roller of estimates, and of expressions that cannot have dice.
-pub fn average(_: Who, dice: Dice) -> f64 {
+pub fn average(_: Who, dice: DiceRoll) -> f64 {
     dice.average()
 }
 
@@ -140,7 +140,7 @@ impl Frame {
 
     pub fn value(&self, scene: &Scene, key: &str, expr: &Expr, target: Who) -> Result<f64, Fault> {
         let context = self.context(scene, target);
-        expr.value(&context, Dice::average)
+        expr.value(&context, DiceRoll::average)
             .map_err(|trouble| self.fault(&context, key, expr, trouble))
     }
 

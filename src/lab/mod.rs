@@ -12,6 +12,7 @@ mod players;
 mod ramp;
 mod review;
 mod roster;
+mod simulate;
 mod spread;
 mod stats;
 mod sweep;
@@ -30,16 +31,15 @@ pub use find::{Criteria, Watches};
 pub use odds::{MenuOdds, odds_from};
 pub use players::{quick_policies, steered, unit};
 pub use ramp::{Ramp, StageRow};
-pub use review::{
-    ChoiceRow, CostRow, Finding, FindingKind, LossRow, OutcomeRow, PlayerRow, Review, Tension,
-};
+pub use review::{FindingKind, Review};
 pub use roster::{Lineup, MemberWorth, Roster};
+pub use simulate::Simulation;
 pub use stats::{Estimate, Paired, Rate, rounded};
 pub use sweep::{SweepRow, cliffs};
 pub use table::{Sighting, Table, TableRow, Topic};
 pub use tally::{CombatantTally, Tally};
 pub use trial::{Flip, Trial};
-pub use tune::{Closeness, Goal, Tuning};
+pub use tune::{Closeness, TuneGoal, Tuning};
 pub use usage::{Sums, Usage};
 pub use variation::Variation;
 pub use worth::{Direction, Worth};

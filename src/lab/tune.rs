@@ -30,12 +30,12 @@ const FINALISTS: usize = 11;
 
 /// `KEY=VALUE`, for any key of `expect`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Goal {
+pub struct TuneGoal {
     pub metric: Metric,
     pub value: f64,
 }
 
-impl Goal {
+impl TuneGoal {
     /// A figure this near is on target: one point, or a fiftieth of a length.
     fn tolerance(&self) -> f64 {
         if self.metric.measure == Measure::Ticks { (self.value / 50.0).max(0.1) } else { 1.0 }
@@ -47,7 +47,7 @@ impl Goal {
     }
 }
 
-impl FromStr for Goal {
+impl FromStr for TuneGoal {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -66,7 +66,7 @@ impl FromStr for Goal {
 }
 
 /// For each candidate, which has a value for each variation, a figure for each goal.
-type Curve = BTreeMap<Vec<i32>, Vec<Estimate>>;
+type Measured = BTreeMap<Vec<i32>, Vec<Estimate>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,7 +87,7 @@ pub struct Tuning {
     /// For each goal.
     pub reach: Vec<Closeness>,
     /// Every candidate tried, in order.
-    pub curve: Curve,
+    pub curve: Measured,
 }
 
 struct Tuner<'a> {
@@ -96,7 +96,7 @@ struct Tuner<'a> {
     variations: &'a [Variation],
     /// The value of each variation that would change nothing, and the size of what it varies.
     present: Vec<(i32, f64)>,
-    goals: &'a [Goal],
+    goals: &'a [TuneGoal],
 }
 
 impl Batch {
@@ -106,7 +106,7 @@ impl Batch {
         pack: &Pack,
         id: &str,
         variations: &[Variation],
-        goals: &[Goal],
+        goals: &[TuneGoal],
     ) -> Result<Option<Tuning>, LabError> {
         let tuner = Tuner::new(pack, id, variations, goals)?;
         let fresh = Self { seed: self.seeds()?.end, ..self.clone() };
@@ -151,7 +151,7 @@ impl<'a> Tuner<'a> {
         pack: &'a Pack,
         id: &'a str,
         variations: &'a [Variation],
-        goals: &'a [Goal],
+        goals: &'a [TuneGoal],
     ) -> Result<Self, LabError> {
         if variations.len() > MOST_VARIED {
             return Err(LabError::Request(format!(
@@ -186,9 +186,9 @@ impl<'a> Tuner<'a> {
     }
 
     /// Values that the pack cannot take together are passed over.
-    fn measure(&self, batch: &Batch, candidates: BTreeSet<Vec<i32>>) -> Result<Curve, LabError> {
+    fn measure(&self, batch: &Batch, candidates: BTreeSet<Vec<i32>>) -> Result<Measured, LabError> {
         let (metrics, mut curve) =
-            (Vec::from_iter(self.goals.iter().map(|goal| &goal.metric)), Curve::new());
+            (Vec::from_iter(self.goals.iter().map(|goal| &goal.metric)), Measured::new());
         batch.control.plan(batch.runs.saturating_mul(candidates.len() as u64));
         for values in candidates.into_iter().take_while(|_| !batch.control.is_stopped()) {
             let version = self
@@ -203,7 +203,7 @@ impl<'a> Tuner<'a> {
         Ok(curve)
     }
 
-    fn screen(&self, batch: &Batch) -> Result<Curve, LabError> {
+    fn screen(&self, batch: &Batch) -> Result<Measured, LabError> {
         let each =
             ((SCREENED as f64).powf(1.0 / self.variations.len() as f64).round() as usize).max(2);
         let mut pending = BTreeSet::from([Vec::new()]);
@@ -215,7 +215,7 @@ impl<'a> Tuner<'a> {
                 .collect();
         }
         pending.insert(self.unchanged());
-        let mut curve = Curve::new();
+        let mut curve = Measured::new();
         while !pending.is_empty() && curve.len() <= MOST_SCREENED && !batch.control.is_stopped() {
             let before = curve.len();
             curve.extend(self.measure(batch, pending)?);
@@ -239,7 +239,7 @@ impl<'a> Tuner<'a> {
 
     /// For one value, the gaps where a curve crosses its target, and those beside the best. For
     /// several, a step along each from the best, and halfway to their neighbours and to no change.
-    fn worth_a_closer_look(&self, curve: &Curve) -> Vec<Vec<i32>> {
+    fn worth_a_closer_look(&self, curve: &Measured) -> Vec<Vec<i32>> {
         if let [variation] = self.variations {
             let best = self.best(curve, 1, Some(0.0));
             let sides = |values| {
@@ -281,7 +281,7 @@ impl<'a> Tuner<'a> {
 
     /// The closest few. Given a `doubt`, all that are on target count as equally close, unless there
     /// is only one value and one goal. Among equals, the smallest change wins.
-    fn best(&self, curve: &Curve, count: usize, doubt: Option<f64>) -> Curve {
+    fn best(&self, curve: &Measured, count: usize, doubt: Option<f64>) -> Measured {
         let doubt = doubt.filter(|_| !self.is_simple());
         let rank = |(values, figures): (&Vec<i32>, &Vec<Estimate>)| {
             let misses = self
@@ -307,7 +307,7 @@ impl<'a> Tuner<'a> {
             .collect()
     }
 
-    fn reach(&self, index: usize, best: Estimate, curve: &Curve) -> Closeness {
+    fn reach(&self, index: usize, best: Estimate, curve: &Measured) -> Closeness {
         let (goal, figures) =
             (&self.goals[index], || curve.values().map(|figures| figures[index].value));
         if goal.miss(best, 1.0) <= 1.0 {

@@ -18,7 +18,7 @@ pub struct Profiles {
     /// One for each combatant.
     pub cast: Vec<Profile>,
     /// For each status, what it changes for each combatant.
-    pub statuses: Vec<OnceLock<Vec<Shift>>>,
+    pub statuses: Vec<OnceLock<Vec<StatusShift>>>,
 }
 
 /// One combatant against typical opponents, in HP.
@@ -42,7 +42,7 @@ pub struct Profile {
 
 /// What a status changes for its bearer on each turn, apart from its triggers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Shift {
+pub struct StatusShift {
     /// The HP more that its turn does, for the first stack and for each further one.
     pub power: [f32; 2],
     /// The same for the share of harm that it is spared.

@@ -26,14 +26,14 @@ mod zone;
 
 pub use crate::expr::{FormulaKind, Override};
 pub use action::{Action, At, Intent, Verb};
-pub use constants::{Constant, Constants, UpsideDown};
+pub use constants::{Constant, Constants};
 pub use content::{
     Ability, Aim, AnyStat, Arrival, Cause, Choice, Content, Due, Forbids, Holder, Modifier,
     Objective, Others, Status, Tactic, Trigger,
 };
 pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
-pub use estimates::{Estimates, Profile, Profiles, Shift};
+pub use estimates::{Estimates, Profile, Profiles, StatusShift};
 pub use fighter::{Company, Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
 pub use ids::{
@@ -45,9 +45,9 @@ pub use numbers::Number;
 pub use player::{Controls, Player, Policy};
 pub use reserve::Overfull;
 pub use resource::{Pool, Resource, ResourceRule, Spend};
-pub use resume::{Resume, Standing};
+pub use resume::{Resume, ResumedFighter};
 pub use rules::Rules;
-pub use scene::{Held, Kit, Scene, Shared, Used};
+pub use scene::{Held, Scene, Shared, Used};
 pub use set::Set;
 pub use state::{State, States};
 pub use zone::{Map, Zone, ZoneTag};

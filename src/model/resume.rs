@@ -20,12 +20,12 @@ pub struct Resume {
     /// The sides that have lost someone in this tick.
     pub fallen: Vec<SideId>,
     pub summons: Vec<SummonId>,
-    pub cast: Vec<Standing>,
+    pub cast: Vec<ResumedFighter>,
 }
 
 /// How one combatant stands at that moment.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct ResumedFighter {
     pub who: Who,
     pub presence: Presence,
     pub zone: ZoneId,
@@ -54,8 +54,9 @@ impl Scene {
         resume.cast.iter().for_each(|standing| self.stand(standing));
     }
 
-    fn stand(&mut self, standing: &Standing) {
-        let Standing { who, presence, zone, side, hp, morale, memory, states, .. } = *standing;
+    fn stand(&mut self, standing: &ResumedFighter) {
+        let ResumedFighter { who, presence, zone, side, hp, morale, memory, states, .. } =
+            *standing;
         self.update(who, |own| {
             (own.presence, own.zone, own.side) = (presence, zone, side);
             (own.hp, own.morale, own.memory) = (hp, morale, memory);

@@ -63,14 +63,13 @@ fn chance(plays: &[Story], action: Action, counts: impl Fn(RollKind) -> bool) ->
         let mut chances = Vec::new();
         for event in results::own(play, action) {
             match *event {
-                Event::Roll { kind, target, chance, .. } => {
+                Event::Roll { kind, target, chance, .. }
                     if *first.get_or_insert(kind) == kind
                         && counts(kind)
-                        && !rolled.contains(&target)
-                    {
-                        rolled.push(target);
-                        chances.push(chance);
-                    }
+                        && !rolled.contains(&target) =>
+                {
+                    rolled.push(target);
+                    chances.push(chance);
                 }
                 Event::Damage { .. }
                 | Event::Healed { .. }

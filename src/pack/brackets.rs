@@ -3,7 +3,7 @@
 //! Strict YAML wants the lines inside them indented, and a space before a comment that follows
 //! them. Packs have never had to do either, so the parser can be given a copy that does.
 
-use super::syntax::{DEEPEST, Slip};
+use super::syntax::{DEEPEST, SyntaxSlip};
 use crate::model::limits;
 use std::iter::repeat_n;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub struct Brackets {
 }
 
 impl Brackets {
-    pub fn scan(text: &str) -> Result<Self, (usize, Slip)> {
+    pub fn scan(text: &str) -> Result<Self, (usize, SyntaxSlip)> {
         let (mut found, mut nodes, mut start) = (Self::default(), 0, 0);
         // Whether a value can start here, and the indentation past which lines go on with a text.
         let (mut is_ready, mut text_indent, mut padding) = (true, None, 0);
@@ -55,7 +55,7 @@ impl Brackets {
                         break;
                     }
                     b'[' | b'{' if found.unclosed.len() == DEEPEST => {
-                        return Err((offset + at, Slip::TooDeep));
+                        return Err((offset + at, SyntaxSlip::TooDeep));
                     }
                     b'[' | b'{' | b'"' | b'\''
                         if is_ready || (is_inside && b"[{".contains(&byte)) =>
@@ -89,7 +89,7 @@ impl Brackets {
                     _ => {}
                 }
                 if nodes > limits::PACK_NODES {
-                    return Err((offset + at, Slip::TooLarge));
+                    return Err((offset + at, SyntaxSlip::TooLarge));
                 }
             }
             if !is_ready && found.unclosed.is_empty() {

@@ -1,8 +1,8 @@
 //! The key `rules`: numbers of the rules, by their dotted names or nested by the parts of those.
 
 use super::Severity;
-use super::document::Node;
-use super::form::{Definitions, Form, Reader, Whole};
+use super::document::DocumentNode;
+use super::form::{Definitions, Form, FormReader, WholeNumber};
 use super::place::{Cursor, Place};
 use super::problem::Problems;
 use crate::model::{Constant, Constants};
@@ -18,7 +18,7 @@ impl Form for Numbers {
     type Value = IndexMap<String, i32>;
     const MAY_BE_BLANK: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<Self::Value> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
         let mut written = Written::new();
         read_group("", at, &Vec::from_iter(Constant::all()), &mut written, reader);
         let values =
@@ -57,7 +57,7 @@ fn read_group(
     at: Cursor,
     all: &[Constant],
     written: &mut Written,
-    reader: &mut Reader,
+    reader: &mut FormReader,
 ) {
     let keys = keys(prefix, all);
     let nearest = keys.iter().copied().filter(|key| !key.contains('.'));
@@ -65,7 +65,7 @@ fn read_group(
     {
         let (name, place) = (format!("{prefix}{}", entry.name), reader.place(entry.at));
         if let Some(constant) = Constant::named(&name) {
-            let value = reader.entry(&entry, &Whole(constant.range()));
+            let value = reader.entry(&entry, &WholeNumber(constant.range()));
             if written.insert(constant, (value, place.clone())).is_some() {
                 reader.problems.error(
                     place.key(),
@@ -87,7 +87,7 @@ fn read_group(
                     format!("{help} (`shieldwall rules` lists them all)")
                 },
             );
-        } else if !matches!(reader.tree().get(entry.at.node), Node::Empty) {
+        } else if !matches!(reader.tree().get(entry.at.node), DocumentNode::Empty) {
             read_group(&format!("{name}."), entry.at, all, written, reader);
         }
     }
@@ -116,7 +116,7 @@ fn group_schema(prefix: &str, all: &[Constant], definitions: &mut Definitions) -
         let name = format!("{prefix}{key}");
         let (mut schema, description) = match Constant::named(&name) {
             Some(number) => (
-                Whole(number.range()).schema(definitions),
+                WholeNumber(number.range()).schema(definitions),
                 format!("{}. The default is {}.", number.meaning(), number.default()),
             ),
             None if key.contains('.') => (json!({ "type": ["object", "null"] }), String::new()),

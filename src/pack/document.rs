@@ -11,7 +11,7 @@ use std::ops::Range;
 pub struct NodeId(u32);
 
 #[derive(Clone, Copy, Debug)]
-pub enum Node<'a> {
+pub enum DocumentNode<'a> {
     Empty,
     Scalar(&'a str),
     List(&'a [NodeId]),
@@ -28,7 +28,7 @@ pub struct Mark {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Shape {
+enum NodeShape {
     Empty,
     Scalar,
     List,
@@ -37,7 +37,7 @@ enum Shape {
 
 #[derive(Debug)]
 struct Stored {
-    shape: Shape,
+    shape: NodeShape,
     /// In `scalars` or in `children`.
     content: Range<u32>,
     mark: Mark,
@@ -62,22 +62,22 @@ pub struct Document {
 impl Tree {
     pub const ROOT: NodeId = NodeId(0);
 
-    pub fn get(&self, id: NodeId) -> Node<'_> {
+    pub fn get(&self, id: NodeId) -> DocumentNode<'_> {
         let Some(Stored { shape, content, .. }) = self.nodes.get(id.0 as usize) else {
-            return Node::Empty;
+            return DocumentNode::Empty;
         };
         let content = content.start as usize..content.end as usize;
         match shape {
-            Shape::Empty => Node::Empty,
-            Shape::Scalar => Node::Scalar(&self.scalars[content]),
-            Shape::List => Node::List(&self.children[content]),
-            Shape::Map => Node::Map(self.children[content].as_chunks().0),
+            NodeShape::Empty => DocumentNode::Empty,
+            NodeShape::Scalar => DocumentNode::Scalar(&self.scalars[content]),
+            NodeShape::List => DocumentNode::List(&self.children[content]),
+            NodeShape::Map => DocumentNode::Map(self.children[content].as_chunks().0),
         }
     }
 
     /// A scalar's text. Any other node has none.
     pub fn text(&self, id: NodeId) -> &str {
-        if let Node::Scalar(text) = self.get(id) { text } else { "" }
+        if let DocumentNode::Scalar(text) = self.get(id) { text } else { "" }
     }
 
     pub fn mark(&self, id: NodeId) -> Mark {
@@ -95,27 +95,27 @@ impl Tree {
 
     /// Adds a node that is empty until one of the `set_` methods fills it.
     pub fn add(&mut self, mark: Mark) -> NodeId {
-        self.nodes.push(Stored { shape: Shape::Empty, content: 0..0, mark, is_shared: false });
+        self.nodes.push(Stored { shape: NodeShape::Empty, content: 0..0, mark, is_shared: false });
         NodeId(self.nodes.len() as u32 - 1)
     }
 
     pub fn set_scalar(&mut self, id: NodeId, text: &str) {
         let start = self.scalars.len();
         self.scalars.push_str(text);
-        self.set(id, Shape::Scalar, start..self.scalars.len());
+        self.set(id, NodeShape::Scalar, start..self.scalars.len());
     }
 
     pub fn set_list(&mut self, id: NodeId, items: &[NodeId]) {
         self.children.extend(items);
-        self.set(id, Shape::List, self.children.len() - items.len()..self.children.len());
+        self.set(id, NodeShape::List, self.children.len() - items.len()..self.children.len());
     }
 
     pub fn set_map(&mut self, id: NodeId, entries: &[[NodeId; 2]]) {
         self.set_list(id, entries.as_flattened());
-        self.nodes[id.0 as usize].shape = Shape::Map;
+        self.nodes[id.0 as usize].shape = NodeShape::Map;
     }
 
-    fn set(&mut self, id: NodeId, shape: Shape, content: Range<usize>) {
+    fn set(&mut self, id: NodeId, shape: NodeShape, content: Range<usize>) {
         let node = &mut self.nodes[id.0 as usize];
         (node.shape, node.content) = (shape, content.start as u32..content.end as u32);
     }
@@ -123,9 +123,9 @@ impl Tree {
     pub fn share(&mut self, id: NodeId) {
         if !std::mem::replace(&mut self.nodes[id.0 as usize].is_shared, true) {
             let children = match self.get(id) {
-                Node::List(items) => items.to_vec(),
-                Node::Map(entries) => entries.concat(),
-                Node::Empty | Node::Scalar(_) => Vec::new(),
+                DocumentNode::List(items) => items.to_vec(),
+                DocumentNode::Map(entries) => entries.concat(),
+                DocumentNode::Empty | DocumentNode::Scalar(_) => Vec::new(),
             };
             children.into_iter().for_each(|child| self.share(child));
         }
@@ -157,11 +157,11 @@ impl Tree {
         let (mut path, mut at) = (String::new(), Self::ROOT);
         while at < to {
             let step = match self.get(at) {
-                Node::List(items) => (items.iter().rposition(|&item| item <= to))
+                DocumentNode::List(items) => (items.iter().rposition(|&item| item <= to))
                     .map(|index| (format!("[{index}]"), items[index])),
-                Node::Map(entries) => (entries.iter().rfind(|[key, _]| *key <= to))
+                DocumentNode::Map(entries) => (entries.iter().rfind(|[key, _]| *key <= to))
                     .map(|&[key, value]| (format!(".{}", self.text(key)), value)),
-                Node::Empty | Node::Scalar(_) => None,
+                DocumentNode::Empty | DocumentNode::Scalar(_) => None,
             };
             let Some((step, child)) = step else { break };
             (path, at) = (path + &step, child);
@@ -190,7 +190,9 @@ impl Document {
     pub fn span(&self, id: NodeId) -> Range<usize> {
         let text = self.text.as_deref().unwrap_or_default();
         let scalar = match self.tree.get(id) {
-            Node::List(&[first, ..]) | Node::Map(&[[first, _], ..]) => return self.span(first),
+            DocumentNode::List(&[first, ..]) | DocumentNode::Map(&[[first, _], ..]) => {
+                return self.span(first);
+            }
             _ => self.tree.text(id),
         };
         let mut rest = &text[self.tree.mark(id).offset(text)..];

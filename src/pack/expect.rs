@@ -1,7 +1,7 @@
 //! An encounter's or a campaign's `expect`: what its keys measure, and which ranges make sense.
 
-use super::document::Node;
-use super::form::{Bounds, Definitions, Form, Reader, any_case};
+use super::document::DocumentNode;
+use super::form::{Bounds, Definitions, Form, FormReader, any_case};
 use super::place::{Cursor, Place, Site};
 use super::problem::Problems;
 use super::{Pack, PackError, Rewrite};
@@ -130,10 +130,10 @@ impl Form for Expectations {
     type Value = IndexMap<String, [f64; 2]>;
     const MAY_BE_BLANK: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<Self::Value> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
         let mut entries = Vec::new();
         for entry in reader.entries(at, "victory")? {
-            let is_map = matches!(reader.tree().get(entry.at.node), Node::Map(_));
+            let is_map = matches!(reader.tree().get(entry.at.node), DocumentNode::Map(_));
             if is_map && entry.name.parse::<Policy>().is_ok() {
                 let own = reader.entries(entry.at, "victory").unwrap_or_default();
                 entries.extend(

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 const MOST_FILES: usize = 256;
 
-enum Part {
+enum IncludedFile {
     Pack(Box<PackFile>),
     /// It is read last, as its columns depend on the stats that the others declare.
     Sheet(Document),
@@ -24,7 +24,7 @@ struct Gatherer<'a> {
     named: Vec<PathBuf>,
     open: IndexSet<PathBuf>,
     bytes: usize,
-    parts: Vec<Part>,
+    parts: Vec<IncludedFile>,
     is_complete: bool,
     problems: &'a mut Problems,
 }
@@ -45,13 +45,13 @@ pub fn gather(
     let Gatherer { files, parts, mut is_complete, .. } = gatherer;
     let packs = parts
         .iter()
-        .filter_map(|part| if let Part::Pack(pack) = part { Some(&**pack) } else { None });
+        .filter_map(|part| if let IncludedFile::Pack(pack) = part { Some(&**pack) } else { None });
     let columns = spreadsheet::Columns::of(packs);
     let mut whole = PackFile { name, description, ..PackFile::default() };
     for part in parts {
         let part = match part {
-            Part::Pack(pack) => Some(*pack),
-            Part::Sheet(document) => spreadsheet::parse(document, &columns, problems)
+            IncludedFile::Pack(pack) => Some(*pack),
+            IncludedFile::Sheet(document) => spreadsheet::parse(document, &columns, problems)
                 .and_then(|sheet| load::read(sheet, problems)),
         };
         is_complete &= part.map(|part| join(&mut whole, part, problems)).is_some();
@@ -94,7 +94,7 @@ impl<'a> Gatherer<'a> {
             }
             self.named.push(path);
         }
-        self.parts.push(Part::Pack(file.into()));
+        self.parts.push(IncludedFile::Pack(file.into()));
     }
 
     fn include(&mut self, path: &Path) -> Result<(), (String, String)> {
@@ -130,7 +130,7 @@ impl<'a> Gatherer<'a> {
         let document =
             origin::decode(&name, &bytes, self.problems).map(|text| Document::unread(&name, &text));
         match document {
-            Some(document) if is_sheet => self.parts.push(Part::Sheet(document)),
+            Some(document) if is_sheet => self.parts.push(IncludedFile::Sheet(document)),
             document => match document
                 .and_then(|own| load::parse(own, self.problems))
                 .and_then(|own| load::read(own, self.problems))

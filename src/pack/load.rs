@@ -1,8 +1,8 @@
 //! From a file or a replay to a pack, through every check.
 
-use super::compile::{self, Review, Scripts};
-use super::document::{Document, Node, Tree};
-use super::form::{Form, Nested, Reader};
+use super::compile::{self, Scripts, SlipCheck};
+use super::document::{Document, DocumentNode, Tree};
+use super::form::{Form, FormReader, Nested};
 use super::format::PackFile;
 use super::lint::{self, WornTags};
 use super::place::{Cursor, Place, at};
@@ -78,7 +78,7 @@ impl Pack {
         let worn = WornTags::of(&file);
         let labels =
             if has_wide_labels { compile::labels(&file, &rules, &worn) } else { Labels::default() };
-        let review = Review::new(&file, &rules, &worn);
+        let review = SlipCheck::new(&file, &rules, &worn);
         let scripts = compile::compile(&file, &mut rules, &labels, Some(&review), &mut problems);
         encounters::check(&file, &rules, &mut problems);
         campaigns::check(&file, &rules, &mut problems);
@@ -130,12 +130,12 @@ pub fn parse(document: Document, problems: &mut Problems) -> Option<Document> {
 
 pub fn read(document: Document, problems: &mut Problems) -> Option<PackFile> {
     let (document, top) = (Arc::new(document), Cursor::default());
-    if matches!(document.tree.get(top.node), Node::Empty) {
+    if matches!(document.tree.get(top.node), DocumentNode::Empty) {
         let help = "`shieldwall new FILE` writes a pack to start from";
         problems.error(Place::new(&document, top), "the file is empty", help);
         return None;
     }
-    Nested::RECORD.read(top, &mut Reader::new(&document, problems))
+    Nested::RECORD.read(top, &mut FormReader::new(&document, problems))
 }
 
 /// A file may be only a part of a pack, but it has to hold something.
@@ -162,6 +162,6 @@ fn marked(file: &PackFile, has_wide_labels: bool) -> Value {
 }
 
 fn has_wide_labels(Document { text, tree, .. }: &Document) -> bool {
-    let Node::Map(entries) = tree.get(Tree::ROOT) else { return false };
+    let DocumentNode::Map(entries) = tree.get(Tree::ROOT) else { return false };
     text.is_some() || entries.iter().any(|&[key, _]| tree.text(key) == WIDE_LABELS)
 }

@@ -31,11 +31,10 @@ mod spreadsheet;
 mod syntax;
 mod yaml;
 
-pub use campaigns::{CampaignPlan, StagePlan};
 pub use diagnostic::{Diagnostic, PackError, Severity};
 pub use expect::{Measure, Metric};
 pub use origin::{BUILT_IN, Origin, STARTER, STARTER_DUNGEON};
-pub use resolved::List;
+pub use resolved::ExportedList;
 pub use schema::schema;
 pub use setting::*;
 

@@ -3,7 +3,7 @@
 //! Every record of a pack carries its own [`Site`], so a check can point at any field with
 //! [`at!`], however deep the record lies and whichever file it came from.
 
-use super::document::{Document, Node, NodeId};
+use super::document::{Document, DocumentNode, NodeId};
 use crate::text::printable;
 use std::fmt;
 use std::ops::Range;
@@ -110,7 +110,7 @@ impl Site {
 }
 
 #[derive(Clone, Debug)]
-enum Step {
+enum PathStep {
     Key(String),
     Index(usize),
 }
@@ -131,7 +131,7 @@ pub struct Place {
     pub document: Option<Arc<Document>>,
     cursor: Cursor,
     /// Followed only for a problem that is shown, as a map is searched key by key.
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
     focus: Focus,
     pub health: Health,
     /// The same field in later files, where an entry of it may be.
@@ -149,14 +149,14 @@ impl Place {
 
     /// The value under a key of this map.
     pub fn entry(&self, key: &str) -> Self {
-        self.then(Step::Key(key.into()))
+        self.then(PathStep::Key(key.into()))
     }
 
     pub fn item(&self, index: usize) -> Self {
-        self.then(Step::Index(index))
+        self.then(PathStep::Index(index))
     }
 
-    fn then(&self, step: Step) -> Self {
+    fn then(&self, step: PathStep) -> Self {
         let mut place = self.clone();
         place.steps.push(step);
         place
@@ -204,10 +204,10 @@ impl Place {
         let tree = &document.tree;
         self.steps.iter().fold(self.cursor, |at, step| {
             let child = match (tree.get(at.node), step) {
-                (Node::List(items), Step::Index(index)) => {
+                (DocumentNode::List(items), PathStep::Index(index)) => {
                     items.get(*index).map(|&item| at.item(item))
                 }
-                (Node::Map(entries), Step::Key(wanted)) => {
+                (DocumentNode::Map(entries), PathStep::Key(wanted)) => {
                     let mut entries = entries.iter().copied();
                     entries
                         .find(|&[key, _]| printable(tree.text(key)) == *wanted)
@@ -225,11 +225,11 @@ impl Place {
         let key = at.key.filter(|_| !at.is_item).unwrap_or(at.node);
         match (&self.focus, document.tree.get(at.node)) {
             (&Focus::Offset(offset), _) => offset..offset,
-            (Focus::Inside(part), Node::Scalar(value)) => {
+            (Focus::Inside(part), DocumentNode::Scalar(value)) => {
                 let whole = document.span(at.node);
                 trace(value, part, text, whole.start).unwrap_or(whole)
             }
-            (Focus::Value, Node::Scalar(_)) => document.span(at.node),
+            (Focus::Value, DocumentNode::Scalar(_)) => document.span(at.node),
             _ => document.span(key),
         }
     }

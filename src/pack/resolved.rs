@@ -31,7 +31,7 @@ const AMOUNTS: [&str; 14] = [
 /// A list of a pack that can be given as a table.
 #[derive(Clone, Copy, Debug, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum List {
+pub enum ExportedList {
     Entities,
     Abilities,
     Statuses,
@@ -129,12 +129,12 @@ impl Resolved {
     }
 
     /// A table's columns, and a flat object for each row. That of entities can be included again.
-    pub fn table(&self, list: List) -> (Vec<String>, Vec<Value>) {
+    pub fn table(&self, list: ExportedList) -> (Vec<String>, Vec<Value>) {
         let (json, mut columns) = (self.json(), IndexSet::new());
         let records =
             |key: &str| json[key].as_array().into_iter().flatten().filter_map(Value::as_object);
         let rows: Vec<Map<_, _>> = match list {
-            List::Entities => {
+            ExportedList::Entities => {
                 // The pack that includes the sheet may have no entity of its own.
                 let others =
                     PackFile { entities: Vec::new(), resource_profile: None, ..self.file.clone() };
@@ -167,9 +167,9 @@ impl Resolved {
                 };
                 records("entities").map(row).collect()
             }
-            List::Abilities => records("abilities").map(cells).collect(),
-            List::Statuses => records("statuses").map(cells).collect(),
-            List::Rules => [("rules", &self.file.rules), ("params", &self.file.params)]
+            ExportedList::Abilities => records("abilities").map(cells).collect(),
+            ExportedList::Statuses => records("statuses").map(cells).collect(),
+            ExportedList::Rules => [("rules", &self.file.rules), ("params", &self.file.params)]
                 .into_iter()
                 .flat_map(|(group, numbers)| {
                     numbers.iter().map(move |(name, &value)| (format!("{group}.{name}"), value))

@@ -1,7 +1,7 @@
 //! A CSV file as a table of entities. It becomes the tree that the same entities would have in
 //! YAML, so it goes through the same checks, and they point at its cells.
 
-use super::document::{Document, Mark, Node, NodeId, Tree};
+use super::document::{Document, DocumentNode, Mark, NodeId, Tree};
 use super::format::PackFile;
 use super::place::Place;
 use super::problem::Problems;
@@ -36,7 +36,7 @@ const STATS: &str = "stats";
 const RESOURCES: &str = "resources";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum ColumnKind {
     Plain,
     List,
     /// Its cells are written as in YAML.
@@ -46,7 +46,7 @@ enum Kind {
 }
 
 /// The headings that a pack gives a meaning, by their plain spelling, each with its true one.
-pub struct Columns(IndexMap<String, (String, Kind)>);
+pub struct Columns(IndexMap<String, (String, ColumnKind)>);
 
 /// `Max HP` and `max_hp` are `maxhp`.
 fn plain(heading: &str) -> String {
@@ -79,23 +79,23 @@ impl Columns {
             resources.extend(file.abilities.iter().flat_map(|ability| ability.cost.keys()));
         }
         // Where two have the same spelling, the later counts.
-        let all = (resources.into_iter().map(|name| (name.as_str(), Kind::Under(RESOURCES))))
+        let all = (resources.into_iter().map(|name| (name.as_str(), ColumnKind::Under(RESOURCES))))
             .chain(
                 ["vigor", "instinct", "will"]
                     .into_iter()
                     .chain(stats)
-                    .map(|name| (name, Kind::Under(STATS))),
+                    .map(|name| (name, ColumnKind::Under(STATS))),
             )
-            .chain(LISTS.map(|name| (name, Kind::List)))
-            .chain(NESTED.map(|name| (name, Kind::Nested)))
-            .chain(PLAIN.map(|name| (name, Kind::Plain)));
+            .chain(LISTS.map(|name| (name, ColumnKind::List)))
+            .chain(NESTED.map(|name| (name, ColumnKind::Nested)))
+            .chain(PLAIN.map(|name| (name, ColumnKind::Plain)));
         Self(all.map(|(name, kind)| (plain(name), (name.into(), kind))).collect())
     }
 
     /// The heading for a stat or a resource: its name, unless that would mean something else.
     pub fn heading(&self, field: &'static str, name: &str) -> String {
         let meaning = self.meaning(name, ["0"].into_iter());
-        let is_clear = meaning == Ok(Some((name.into(), Kind::Under(field))));
+        let is_clear = meaning == Ok(Some((name.into(), ColumnKind::Under(field))));
         if is_clear { name.into() } else { format!("{field}.{name}") }
     }
 
@@ -104,7 +104,7 @@ impl Columns {
         &self,
         heading: &str,
         mut cells: impl Iterator<Item = &'c str>,
-    ) -> Result<Option<(String, Kind)>, (String, String)> {
+    ) -> Result<Option<(String, ColumnKind)>, (String, String)> {
         let names = self.0.values().map(|(name, _)| name.as_str());
         let own = "a column of your own has a heading that starts with `x-`";
         if let Some(known) = self.0.get(&plain(heading)) {
@@ -112,7 +112,7 @@ impl Columns {
         } else if let Some((field, name)) = heading.split_once('.')
             && let Some(field) = [STATS, RESOURCES].into_iter().find(|&own| own == plain(field))
         {
-            Ok(Some((name.into(), Kind::Under(field))))
+            Ok(Some((name.into(), ColumnKind::Under(field))))
         } else if heading.to_lowercase().starts_with("x-") || NOTES.contains(&&*plain(heading)) {
             Ok(None)
         } else if heading.is_empty() {
@@ -132,7 +132,7 @@ impl Columns {
                 ),
             ))
         } else if is_mostly_numbers(cells) {
-            Ok(Some((heading.to_lowercase(), Kind::Under(RESOURCES))))
+            Ok(Some((heading.to_lowercase(), ColumnKind::Under(RESOURCES))))
         } else {
             Err((
                 format!("unknown column `{heading}`"),
@@ -149,7 +149,7 @@ fn is_mostly_numbers<'c>(cells: impl Iterator<Item = &'c str>) -> bool {
 }
 
 /// A cell's text, and where it starts.
-type Cell<'a> = (&'a str, Mark);
+type SheetCell<'a> = (&'a str, Mark);
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     let mut builder = ReaderBuilder::new();
@@ -185,7 +185,7 @@ fn is_summary(row: &StringRecord, labels: &[&str]) -> bool {
     words.next().is_some_and(is_label) && words.next().is_none()
 }
 
-fn cells<'a>(record: &'a StringRecord, text: &str) -> Vec<Cell<'a>> {
+fn cells<'a>(record: &'a StringRecord, text: &str) -> Vec<SheetCell<'a>> {
     let position = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as u32));
     let mut rest = &text[position.0..];
     let mut mark = Mark { line: position.1 - 1, column: 0 };
@@ -265,7 +265,7 @@ pub fn parse(document: Document, columns: &Columns, problems: &mut Problems) -> 
 
 const MOST_COLUMNS: usize = 1_024;
 
-fn scalar(tree: &mut Tree, (text, mark): Cell) -> NodeId {
+fn scalar(tree: &mut Tree, (text, mark): SheetCell) -> NodeId {
     let id = tree.add(mark);
     tree.set_scalar(id, text);
     id
@@ -276,13 +276,13 @@ fn graft(tree: &mut Tree, cell: &Tree, node: NodeId, mark: Mark) -> NodeId {
     let id = tree.add(mark);
     let mut copy = |&node| graft(tree, cell, node, mark);
     match cell.get(node) {
-        Node::Empty => {}
-        Node::Scalar(text) => tree.set_scalar(id, text),
-        Node::List(items) => {
+        DocumentNode::Empty => {}
+        DocumentNode::Scalar(text) => tree.set_scalar(id, text),
+        DocumentNode::List(items) => {
             let items: Vec<_> = items.iter().map(copy).collect();
             tree.set_list(id, &items);
         }
-        Node::Map(entries) => {
+        DocumentNode::Map(entries) => {
             let entries: Vec<_> =
                 entries.iter().map(|entry| entry.each_ref().map(&mut copy)).collect();
             tree.set_map(id, &entries);
@@ -294,8 +294,8 @@ fn graft(tree: &mut Tree, cell: &Tree, node: NodeId, mark: Mark) -> NodeId {
 /// An empty cell sets nothing. A key is marked at its cell, so that a problem shows its row.
 fn entity(
     tree: &mut Tree,
-    row: &[Cell],
-    columns: &[(usize, (String, Kind))],
+    row: &[SheetCell],
+    columns: &[(usize, (String, ColumnKind))],
     faults: &mut Vec<(Mark, (String, String))>,
 ) -> Option<NodeId> {
     let (mut fields, mut tables) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
@@ -305,15 +305,15 @@ fn entity(
         };
         let (key, value) = (scalar(tree, (name, mark)), scalar(tree, (text, mark)));
         match kind {
-            Kind::Plain => fields.push([key, value]),
-            Kind::Under(field) => tables.entry(*field).or_default().push([key, value]),
-            Kind::List if !text.starts_with('[') => {
+            ColumnKind::Plain => fields.push([key, value]),
+            ColumnKind::Under(field) => tables.entry(*field).or_default().push([key, value]),
+            ColumnKind::List if !text.starts_with('[') => {
                 let words = text.split([' ', ',', ';', '\n']).filter(|word| !word.is_empty());
                 let items: Vec<_> = words.map(|word| scalar(tree, (word, mark))).collect();
                 tree.set_list(value, &items);
                 fields.push([key, value]);
             }
-            Kind::List | Kind::Nested => match yaml::parse(text) {
+            ColumnKind::List | ColumnKind::Nested => match yaml::parse(text) {
                 // Copied out for each row, aliases could make a small sheet into a huge pack.
                 Ok(cell) if cell.has_alias() => faults.push((
                     mark,

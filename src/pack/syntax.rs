@@ -6,7 +6,7 @@ use super::brackets::Brackets;
 pub const DEEPEST: usize = 128;
 
 #[derive(Debug)]
-pub enum Slip {
+pub enum SyntaxSlip {
     Control,
     TooLarge,
     TooDeep,
@@ -30,7 +30,7 @@ pub enum Slip {
     Scanner(String),
 }
 
-impl Slip {
+impl SyntaxSlip {
     /// The slip behind the parser's complaint. It stops where it can go no further, which may be
     /// long after that.
     pub fn refine(self, offset: usize, text: &str, brackets: &Brackets) -> (usize, Self) {

@@ -1,8 +1,8 @@
 //! YAML text to a tree, within the limits. This is the only file that names the YAML libraries.
 
 use super::brackets::Brackets;
-use super::document::{Mark, Node, NodeId, Tree};
-use super::syntax::{DEEPEST, Slip};
+use super::document::{DocumentNode, Mark, NodeId, Tree};
+use super::syntax::{DEEPEST, SyntaxSlip};
 use crate::model::limits;
 use saphyr_parser::{Event, Input, Marker, Parser, ScalarStyle, Tag};
 use serde::Serialize;
@@ -16,16 +16,16 @@ pub fn print(value: &impl Serialize) -> String {
 }
 
 /// The tree, or what is wrong and at which offset.
-pub fn parse(text: &str) -> Result<Tree, (usize, Slip)> {
+pub fn parse(text: &str) -> Result<Tree, (usize, SyntaxSlip)> {
     let is_control = |c: char| c.is_control() && !"\t\n\u{85}".contains(c);
     if let Some(at) = text.find(is_control) {
-        return Err((at, Slip::Control));
+        return Err((at, SyntaxSlip::Control));
     }
     // The parser holds all of a bracket's content in memory before it hands over any of it.
     let brackets = Brackets::scan(text)?;
     let strictly = build(Parser::new_from_str(text), |_| 0);
     let tree = strictly.or_else(|fault| match fault {
-        (_, Slip::Scanner(_)) if brackets.are_loose() => {
+        (_, SyntaxSlip::Scanner(_)) if brackets.are_loose() => {
             build(Parser::new_from_iter(brackets.tidied(text)), |line| brackets.padding(line))
         }
         _ => Err(fault),
@@ -36,15 +36,15 @@ pub fn parse(text: &str) -> Result<Tree, (usize, Slip)> {
 fn build<'a>(
     parser: Parser<'a, impl Input>,
     padding: impl Fn(u32) -> u32,
-) -> Result<Tree, (Mark, Slip)> {
+) -> Result<Tree, (Mark, SyntaxSlip)> {
     let mark = |at: &Marker| {
         let line = at.line().saturating_sub(1) as u32;
         Mark { line, column: (at.col() as u32).saturating_sub(padding(line)) }
     };
     let mut builder = Builder::default();
     for event in parser {
-        let (event, span) =
-            event.map_err(|error| (mark(error.marker()), Slip::Scanner(error.info().into())))?;
+        let (event, span) = event
+            .map_err(|error| (mark(error.marker()), SyntaxSlip::Scanner(error.info().into())))?;
         builder.take(event, mark(&span.start))?;
     }
     Ok(builder.tree)
@@ -75,19 +75,19 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event, mark: Mark) -> Result<(), (Mark, Slip)> {
+    fn take(&mut self, event: Event, mark: Mark) -> Result<(), (Mark, SyntaxSlip)> {
         let one = Size { nodes: 1, ..Size::default() };
         let is_foreign = |tag: &Tag| !tag.is_yaml_core_schema();
         let size = match event {
             Event::DocumentStart(_) if self.total.nodes > 0 => {
-                return Err((mark, Slip::SecondDocument));
+                return Err((mark, SyntaxSlip::SecondDocument));
             }
             Event::Scalar(.., Some(tag))
             | Event::SequenceStart(_, Some(tag))
             | Event::MappingStart(_, Some(tag))
                 if is_foreign(&tag) =>
             {
-                return Err((mark, Slip::Tag));
+                return Err((mark, SyntaxSlip::Tag));
             }
             Event::Scalar(text, style, anchor, tag) => {
                 let (id, size) = (self.tree.add(mark), Size { bytes: text.len(), ..one });
@@ -100,7 +100,7 @@ impl Builder {
                 size
             }
             Event::Alias(anchor) => {
-                let &(id, size) = self.anchors.get(&anchor).ok_or((mark, Slip::Circular))?;
+                let &(id, size) = self.anchors.get(&anchor).ok_or((mark, SyntaxSlip::Circular))?;
                 self.tree.share(id);
                 self.finish(id, 0, size);
                 size
@@ -132,9 +132,13 @@ impl Builder {
         self.total.nodes += size.nodes;
         self.total.bytes += size.bytes;
         if self.total.nodes > limits::PACK_NODES || self.total.bytes > EXPANDED_BYTES {
-            return Err((mark, Slip::TooLarge));
+            return Err((mark, SyntaxSlip::TooLarge));
         }
-        if self.open.len() + size.depth > DEEPEST { Err((mark, Slip::TooDeep)) } else { Ok(()) }
+        if self.open.len() + size.depth > DEEPEST {
+            Err((mark, SyntaxSlip::TooDeep))
+        } else {
+            Ok(())
+        }
     }
 
     /// Hands a whole node to its parent. Anchors count from 1.
@@ -151,23 +155,23 @@ impl Builder {
 }
 
 /// A map's own entries, and then those that it takes from others with `<<`.
-fn merged(tree: &Tree, written: &[[NodeId; 2]]) -> Result<Vec<[NodeId; 2]>, (Mark, Slip)> {
+fn merged(tree: &Tree, written: &[[NodeId; 2]]) -> Result<Vec<[NodeId; 2]>, (Mark, SyntaxSlip)> {
     let (mut entries, mut others) = (Vec::new(), Vec::new());
     for &[key, value] in written {
         match (tree.get(key), tree.get(value)) {
-            (Node::Scalar("<<"), Node::List(maps)) => {
+            (DocumentNode::Scalar("<<"), DocumentNode::List(maps)) => {
                 others.extend(maps.iter().map(|&map| [key, map]))
             }
-            (Node::Scalar("<<"), _) => others.push([key, value]),
-            (Node::Scalar(_), _) => entries.push([key, value]),
-            _ => return Err((tree.mark(key), Slip::Key)),
+            (DocumentNode::Scalar("<<"), _) => others.push([key, value]),
+            (DocumentNode::Scalar(_), _) => entries.push([key, value]),
+            _ => return Err((tree.mark(key), SyntaxSlip::Key)),
         }
     }
     if !others.is_empty() {
         let mut keys: HashSet<_> = entries.iter().map(|&[key, _]| tree.text(key)).collect();
         for [key, map] in others {
-            let Node::Map(inherited) = tree.get(map) else {
-                return Err((tree.mark(key), Slip::Merge));
+            let DocumentNode::Map(inherited) = tree.get(map) else {
+                return Err((tree.mark(key), SyntaxSlip::Merge));
             };
             entries.extend(inherited.iter().filter(|&&[key, _]| keys.insert(tree.text(key))));
         }
@@ -186,8 +190,10 @@ mod tests {
         let document = Document { tree: parse(text).unwrap(), ..Document::unread("", text) };
         fn values(tree: &Tree, id: NodeId) -> Vec<NodeId> {
             match tree.get(id) {
-                Node::List(items) => items.iter().flat_map(|&item| values(tree, item)).collect(),
-                Node::Map(entries) => {
+                DocumentNode::List(items) => {
+                    items.iter().flat_map(|&item| values(tree, item)).collect()
+                }
+                DocumentNode::Map(entries) => {
                     entries.iter().flat_map(|entry| values(tree, entry[1])).collect()
                 }
                 _ => vec![id],

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 /// A fight is played on past its moment for this long, which sees all but the very longest to an end.
 const PLAYING_ON: Duration = Duration::from_millis(400);
 
-pub enum Moment {
+pub enum StartingPoint {
     /// The first event that a stage's watch sees, for each stage that has one.
     First(Vec<Option<Watch>>),
     /// The end of the whole run.
@@ -20,7 +20,7 @@ pub enum Moment {
     Parting(Setup),
 }
 
-impl Moment {
+impl StartingPoint {
     /// The first such event, in one stage or in any. A fight's end in no stage is that of the run.
     pub fn of(query: &Query, stage: Option<usize>, campaign: &Campaign) -> Result<Self, String> {
         if query.happening == Happening::Event(EventKind::FightEnd)
@@ -47,26 +47,26 @@ impl Example {
     pub fn play(
         setup: Setup,
         player: Player,
-        moment: &Moment,
+        moment: &StartingPoint,
         control: &Control,
     ) -> Result<Self, PlayError> {
         let (mut recording, stop) = (Recording::new(setup), &control.stop);
         let (mut found, mut headline) = (None, String::new());
         match moment {
-            Moment::End => {
+            StartingPoint::End => {
                 recording.play_on(player, stop, |_| false)?;
                 let last =
                     |step| (step, recording.step(step).entries.last().map(|own| own.event.clone()));
                 found = recording.end().checked_sub(1).map(last);
             }
-            Moment::First(watches) => {
+            StartingPoint::First(watches) => {
                 while found.is_none() && recording.run().outcome().is_none() {
                     found = play_watching(&mut recording, player, watches, stop)?;
                 }
                 let started = Instant::now();
                 recording.play_on(player, stop, |_| started.elapsed() > PLAYING_ON)?;
             }
-            Moment::Parting(before) => {
+            StartingPoint::Parting(before) => {
                 let mut old = Recording::new(before.with_seed(recording.setup.seed));
                 old.play_on(player, stop, |_| false)?;
                 recording.play_on(player, stop, |_| false)?;

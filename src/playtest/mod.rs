@@ -9,7 +9,7 @@ mod reload;
 pub mod shelf;
 
 pub use autosave::Autosave;
-pub use example::{Example, Moment};
+pub use example::{Example, StartingPoint};
 pub use journal::SavedFile;
 pub use reload::Reloaded;
 

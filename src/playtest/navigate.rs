@@ -1,7 +1,7 @@
 //! Moving through a fight's time. Nothing here changes the recording.
 
 use super::Playtest;
-use crate::replay::{Choice, Time};
+use crate::replay::{KeptStep, Time};
 
 impl Playtest {
     pub fn seek(&mut self, position: usize) {
@@ -56,7 +56,7 @@ impl Playtest {
 
     /// The next step with a key moment in it, or the previous one before the step on show.
     pub fn key_step(&self, forward: bool) -> Option<usize> {
-        let (recording, is_key) = (&self.recording, |choice: Choice| choice.key_moment.is_some());
+        let (recording, is_key) = (&self.recording, |choice: KeptStep| choice.key_moment.is_some());
         if forward {
             recording
                 .choices(self.cursor..recording.end())

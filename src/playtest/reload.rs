@@ -13,12 +13,8 @@ pub struct Reloaded {
 }
 
 impl Playtest {
-    /// Plays the same seed and choices under a new setup, and looks at the same moment.
-    pub fn reload(&mut self, setup: Setup) -> Comparison {
-        self.switch_to(self.rerun(setup, &Stop::default()))
-    }
-
-    /// The slow half of a reload, which changes nothing.
+    /// Plays the same seed and choices under a new setup. It is the slow half of a reload, and
+    /// changes nothing.
     pub fn rerun(&self, setup: Setup, stop: &Stop) -> Reloaded {
         let played = self.original.as_ref().unwrap_or(&self.recording);
         let Rerun { mut recording, mut interruption } = Rerun::unless(played, setup, stop);

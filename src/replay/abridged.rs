@@ -1,6 +1,6 @@
 //! A run of actions on one line, without their events. It takes a few bytes for each.
 
-use super::{Choice, Input, codec};
+use super::{Input, KeptStep, codec};
 use crate::engine::Fight;
 use crate::model::Encounter;
 
@@ -21,7 +21,7 @@ pub struct Abridged {
 }
 
 impl Abridged {
-    pub fn of(run: &[Choice], encounter: &Encounter) -> Self {
+    pub fn of(run: &[KeptStep], encounter: &Encounter) -> Self {
         let (mut distinct, mut order) = (Vec::new(), Vec::new());
         for act in run.iter().filter_map(|choice| choice.act) {
             order.push(distinct.iter().rposition(|&known| known == act).unwrap_or_else(|| {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 const BLOCK: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Choice {
+pub struct KeptStep {
     /// The position of its stage.
     pub stage: u32,
     /// 0 for an opening.
@@ -37,7 +37,7 @@ impl Time {
     }
 }
 
-impl Choice {
+impl KeptStep {
     pub fn is_users(self) -> bool {
         !self.is_opening() && !matches!(self.act, Some((_, By::Ai)))
     }
@@ -55,7 +55,7 @@ impl Choice {
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     /// All but the last are full.
-    blocks: Vec<Arc<Vec<Choice>>>,
+    blocks: Vec<Arc<Vec<KeptStep>>>,
 }
 
 impl Choices {
@@ -63,28 +63,28 @@ impl Choices {
         self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * BLOCK + last.len())
     }
 
-    pub fn get(&self, position: usize) -> Option<Choice> {
+    pub fn get(&self, position: usize) -> Option<KeptStep> {
         self.blocks.get(position / BLOCK)?.get(position % BLOCK).copied()
     }
 
-    pub fn get_mut(&mut self, position: usize) -> Option<&mut Choice> {
+    pub fn get_mut(&mut self, position: usize) -> Option<&mut KeptStep> {
         Arc::make_mut(self.blocks.get_mut(position / BLOCK)?).get_mut(position % BLOCK)
     }
 
     pub fn range(
         &self,
         positions: Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = Choice> + ExactSizeIterator {
+    ) -> impl DoubleEndedIterator<Item = KeptStep> + ExactSizeIterator {
         positions.map(|position| self.blocks[position / BLOCK][position % BLOCK])
     }
 
     /// The position of the first choice that is not `is_before`.
-    pub fn partition_point(&self, is_before: impl Fn(&Choice) -> bool) -> usize {
+    pub fn partition_point(&self, is_before: impl Fn(&KeptStep) -> bool) -> usize {
         let block = self.blocks.partition_point(|block| is_before(&block[0])).saturating_sub(1);
         block * BLOCK + self.blocks.get(block).map_or(0, |block| block.partition_point(is_before))
     }
 
-    pub fn push(&mut self, choice: Choice) {
+    pub fn push(&mut self, choice: KeptStep) {
         match self.blocks.last_mut().filter(|last| last.len() < BLOCK) {
             Some(last) => Arc::make_mut(last).push(choice),
             None => self.blocks.push(vec![choice].into()),

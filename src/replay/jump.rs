@@ -2,7 +2,7 @@
 
 use super::PlayError;
 use crate::ai::{Player, Policy, Stop};
-use crate::campaign::{Campaign, Member, Run};
+use crate::campaign::{Campaign, PartyMember, Run};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct Jump {
     controls: crate::model::Controls,
     pub policy: Policy,
     /// Empty if no run got so far. Anyone who is not listed is fresh.
-    pub party: Vec<Member>,
+    pub party: Vec<PartyMember>,
 }
 
 impl Jump {

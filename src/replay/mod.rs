@@ -17,7 +17,7 @@ mod setup;
 mod step;
 mod writer;
 
-pub use choices::{Choice, Time};
+pub use choices::{KeptStep, Time};
 pub use comparison::Comparison;
 pub use difference::Difference;
 pub use header::{Header, Lineage};

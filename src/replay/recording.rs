@@ -1,6 +1,6 @@
 //! A fight or a whole campaign from its start, held as its choices and some checkpoints.
 
-use super::choices::{Choice, Choices, Time};
+use super::choices::{Choices, KeptStep, Time};
 use super::{Header, Input, PlayError, Playback, Setup, Step};
 use crate::ai::{self, Player, Stop};
 use crate::campaign::Run;
@@ -132,14 +132,14 @@ impl Recording {
         (shared > 0).then(|| last(self).min(last(other)))
     }
 
-    pub fn choice(&self, position: usize) -> Option<Choice> {
+    pub fn choice(&self, position: usize) -> Option<KeptStep> {
         self.choices.get(position)
     }
 
     pub fn choices(
         &self,
         positions: Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = Choice> + ExactSizeIterator {
+    ) -> impl DoubleEndedIterator<Item = KeptStep> + ExactSizeIterator {
         self.choices.range(positions)
     }
 
@@ -236,7 +236,13 @@ impl Recording {
             self.latest = self.playback(self.end()).run;
             return Err(error);
         }
-        self.keep(Choice { stage: stage as u32, tick, actor, act: Some((action, by)), key_moment });
+        self.keep(KeptStep {
+            stage: stage as u32,
+            tick,
+            actor,
+            act: Some((action, by)),
+            key_moment,
+        });
         Ok(())
     }
 
@@ -270,7 +276,7 @@ impl Recording {
         let content = after.fight.scene().content();
         let key_moments =
             step.entries.iter().filter_map(|entry| KeyMoment::of(content, &entry.event));
-        let choice = Choice {
+        let choice = KeptStep {
             stage: after.position() as u32,
             tick: step.tick,
             actor: step.actor,
@@ -291,7 +297,7 @@ impl Recording {
 
     /// Makes an action that the AI chose the user's own. What follows from it stays the same.
     pub fn claim(&mut self, position: usize) {
-        if let Some(Choice { act: Some((_, by @ By::Ai)), .. }) = self.choices.get_mut(position) {
+        if let Some(KeptStep { act: Some((_, by @ By::Ai)), .. }) = self.choices.get_mut(position) {
             *by = By::User;
             self.claims += 1;
             self.remembered = Arc::default();
@@ -309,7 +315,7 @@ impl Recording {
         }
     }
 
-    fn keep(&mut self, choice: Choice) {
+    fn keep(&mut self, choice: KeptStep) {
         self.choices.push(choice);
         if self.end().is_multiple_of(self.spacing) {
             self.checkpoints.push(self.latest.clone().into());

@@ -29,12 +29,12 @@ struct Tile {
     tags: Vec<String>,
     /// The neighbours that are too far off for a line.
     leads_to: Vec<String>,
-    groups: Vec<Group>,
+    groups: Vec<BoardGroup>,
 }
 
 /// Copies of one entity that start together.
 #[derive(Serialize)]
-struct Group {
+struct BoardGroup {
     name: String,
     copies: usize,
     hp: i32,
@@ -99,11 +99,11 @@ impl Board {
     }
 }
 
-fn groups(scene: &Scene, zone: ZoneId) -> Vec<Group> {
+fn groups(scene: &Scene, zone: ZoneId) -> Vec<BoardGroup> {
     let (encounter, mut groups) = (scene.encounter(), IndexMap::new());
     for (combatant, own) in encounter.everyone().map(|who| (&encounter[who], &scene[who])) {
         let is_late = own.presence == Presence::Waiting && !combatant.is_summoned;
-        let new = || Group {
+        let new = || BoardGroup {
             name: encounter.rules.sheets[&combatant.entity].name.to_string(),
             copies: 0,
             hp: own.hp,

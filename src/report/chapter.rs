@@ -2,8 +2,8 @@
 
 use super::ReportError;
 use super::board::Board;
-use super::panel::{Bar, Panel, Tone, length, totals};
-use super::story::Story;
+use super::panel::{Bar, Card, Tone, length, totals};
+use super::story::StoryOfFight;
 use crate::ai::Stop;
 use crate::campaign::Run;
 use crate::lab::{Review, Tally, Topic, unit};
@@ -27,15 +27,15 @@ pub struct Chapter<'a> {
     hp_lost: String,
     fallen: String,
     ticks: String,
-    ramp: Option<Panel>,
+    ramp: Option<Card>,
     /// Those that stand side by side.
-    panels: Vec<Panel>,
+    panels: Vec<Card>,
     lengths: Vec<Share>,
     /// Only an encounter has one. A campaign's are in its stories.
     board: Option<Board>,
     /// Those that are folded away.
-    details: Vec<Panel>,
-    stories: Vec<Story>,
+    details: Vec<Card>,
+    stories: Vec<StoryOfFight>,
 }
 
 #[derive(Serialize)]
@@ -67,9 +67,9 @@ impl<'a> Chapter<'a> {
         ];
         let typical =
             [("A typical win", &review.typical_win), ("A typical loss", &review.typical_loss)];
-        let stories = typical
-            .into_iter()
-            .filter_map(|(title, own)| Some(Story::play(title, review, own.as_ref()?.seed, stop)));
+        let stories = typical.into_iter().filter_map(|(title, own)| {
+            Some(StoryOfFight::play(title, review, own.as_ref()?.seed, stop))
+        });
         let mean = |id: &str| {
             review.costs.iter().find(|own| own.id == id).map_or(0.0, |own| own.mean.value)
         };
@@ -92,18 +92,18 @@ impl<'a> Chapter<'a> {
             hp_lost,
             fallen: format!("{:.1}", mean("fallen")),
             ticks,
-            ramp: Panel::topic(review, Topic::Stages),
+            ramp: Card::topic(review, Topic::Stages),
             panels: topics
                 .into_iter()
-                .filter_map(|topic| Panel::topic(review, topic))
-                .chain(Panel::values(review))
+                .filter_map(|topic| Card::topic(review, topic))
+                .chain(Card::values(review))
                 .collect(),
             lengths: lone.map(|(_, tally)| lengths(tally)).unwrap_or_default(),
             board: lone.map(|_| Board::new(Run::new(review.campaign.clone(), 0).fight.scene())),
             details: (lone
-                .map(|(encounter, tally)| Panel::combatants(encounter, tally))
+                .map(|(encounter, tally)| Card::combatants(encounter, tally))
                 .into_iter())
-            .chain(Panel::topic(review, Topic::Usage))
+            .chain(Card::topic(review, Topic::Usage))
             .collect(),
             stories: stories.collect::<Result<_, _>>()?,
         })

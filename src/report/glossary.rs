@@ -1,41 +1,41 @@
 //! Who takes part, and what each ability and status does.
 
-use super::Study;
+use super::ReportSection;
 use crate::model::{AbilityId, Rules, Sheet, StatusId};
 use crate::narrate::about;
 use indexmap::IndexSet;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Section {
+pub struct GlossarySection {
     title: &'static str,
-    terms: Vec<Term>,
+    terms: Vec<GlossaryEntry>,
 }
 
 #[derive(Serialize)]
-struct Term {
+struct GlossaryEntry {
     name: String,
     /// What the pack says of it, or an entity's numbers.
     note: String,
     text: String,
 }
 
-pub fn of(studies: &[Study]) -> Vec<Section> {
+pub fn of(studies: &[ReportSection]) -> Vec<GlossarySection> {
     let fights = || studies.iter().flat_map(|study| study.review.campaign.encounters());
     let Some(rules) = fights().next().map(|own| &own.rules) else { return Vec::new() };
     let entities: IndexSet<_> = fights().flat_map(|own| &own.cast).map(|own| &own.entity).collect();
     let content = &rules.content;
-    let everyone = content.everyone.map(|own| Term {
+    let everyone = content.everyone.map(|own| GlossaryEntry {
         name: "Everyone".into(),
         note: String::new(),
         text: about::holder(rules, &content[own]).join(" "),
     });
-    let abilities = content.abilities.iter().enumerate().map(|(index, own)| Term {
+    let abilities = content.abilities.iter().enumerate().map(|(index, own)| GlossaryEntry {
         name: own.name.clone(),
         note: own.description.clone(),
         text: about::ability(rules, AbilityId::at(index)),
     });
-    let statuses = content.statuses.iter().enumerate().map(|(index, own)| Term {
+    let statuses = content.statuses.iter().enumerate().map(|(index, own)| GlossaryEntry {
         name: own.name.clone(),
         note: own.description.clone(),
         text: about::status(rules, StatusId::at(index)),
@@ -47,10 +47,10 @@ pub fn of(studies: &[Study]) -> Vec<Section> {
         ("Statuses", Vec::from_iter(statuses)),
     ];
     let sections = sections.into_iter().filter(|(_, terms)| !terms.is_empty());
-    sections.map(|(title, terms)| Section { title, terms }).collect()
+    sections.map(|(title, terms)| GlossarySection { title, terms }).collect()
 }
 
-fn entity(rules: &Rules, sheet: &Sheet) -> Term {
+fn entity(rules: &Rules, sheet: &Sheet) -> GlossaryEntry {
     let resources = sheet
         .resources
         .iter()
@@ -66,5 +66,9 @@ fn entity(rules: &Rules, sheet: &Sheet) -> Term {
     sentences.extend(
         sheet.statuses.iter().map(|&own| format!("It starts with {}.", rules.content[own].name)),
     );
-    Term { name: sheet.name.to_string(), note: parts.join(" · "), text: sentences.join(" ") }
+    GlossaryEntry {
+        name: sheet.name.to_string(),
+        note: parts.join(" · "),
+        text: sentences.join(" "),
+    }
 }

@@ -31,13 +31,13 @@ const TEMPLATES: [(&str, &str); 5] = [
 pub struct Report<'a> {
     pub pack: &'a Pack,
     pub seed: u64,
-    pub studies: Vec<Study<'a>>,
+    pub studies: Vec<ReportSection<'a>>,
     /// What differs from an older pack, if one is given.
     pub changes: Option<Changes>,
 }
 
 /// One encounter or campaign.
-pub struct Study<'a> {
+pub struct ReportSection<'a> {
     pub review: &'a Review,
     /// For each finding, the command that opens its fight.
     pub openings: Vec<String>,
@@ -78,7 +78,7 @@ impl From<Halt> for ReportError {
 }
 
 #[derive(Serialize)]
-struct Sheet<'a> {
+struct ReportPage<'a> {
     signature: &'a str,
     version: &'a str,
     name: &'a str,
@@ -87,9 +87,9 @@ struct Sheet<'a> {
     settings: Vec<String>,
     findings: Vec<FindingCard<'a>>,
     changes: &'a Option<Changes>,
-    effects: Option<panel::Panel>,
+    effects: Option<panel::Card>,
     chapters: Vec<Chapter<'a>>,
-    glossary: Vec<glossary::Section>,
+    glossary: Vec<glossary::GlossarySection>,
 }
 
 #[derive(Serialize)]
@@ -106,7 +106,7 @@ struct FindingCard<'a> {
 impl Report<'_> {
     pub fn html(&self, stop: &Stop) -> Result<String, ReportError> {
         let chapters = self.studies.iter().map(|study| Chapter::new(study.review, stop));
-        let sheet = Sheet {
+        let sheet = ReportPage {
             signature: SIGNATURE,
             version: env!("CARGO_PKG_VERSION"),
             name: self.pack.name(),

@@ -1,6 +1,6 @@
 //! The lab's tables, each row with a bar that shows its main figure.
 
-use super::{Earlier, Study};
+use super::{Earlier, ReportSection};
 use crate::engine::Outcome;
 use crate::lab::{Direction, Estimate, Paired, Ramp, Review, Table, Tally, Topic, Worth, rough};
 use crate::model::{Controls, Encounter, Policy};
@@ -13,16 +13,16 @@ const MOST_VALUES: usize = 8;
 const LEAST_SPAN: f64 = 5.0;
 
 #[derive(Serialize)]
-pub struct Panel {
+pub struct Card {
     title: String,
     /// How to read it.
     caption: String,
     columns: Vec<&'static str>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<CardRow>,
 }
 
 #[derive(Default, Serialize)]
-pub struct Row {
+pub struct CardRow {
     label: String,
     note: String,
     bars: Vec<Bar>,
@@ -32,7 +32,7 @@ pub struct Row {
 /// Its lengths are percentages of the room that it has.
 #[derive(Default, Serialize)]
 pub struct Bar {
-    parts: Vec<Part>,
+    parts: Vec<CardPart>,
     /// The 95% interval, as a start and a length.
     interval: Option<[f64; 2]>,
     /// Where 0 is, or a second figure.
@@ -40,7 +40,7 @@ pub struct Bar {
 }
 
 #[derive(Serialize)]
-struct Part {
+struct CardPart {
     tone: Tone,
     start: f64,
     length: f64,
@@ -78,7 +78,7 @@ impl Bar {
         let mut end = 0.0;
         let parts = parts.into_iter().filter(|&(_, size)| size > 0.0).map(|(tone, size)| {
             end += size;
-            Part { tone, start: length(end - size), length: length(size) }
+            CardPart { tone, start: length(end - size), length: length(size) }
         });
         Self { parts: parts.collect(), ..Self::default() }
     }
@@ -99,7 +99,8 @@ impl Bar {
             true if points > 0.0 => Tone::Good,
             true => Tone::Bad,
         };
-        let part = Part { tone, start: length(end.min(50.0)), length: length((end - 50.0).abs()) };
+        let part =
+            CardPart { tone, start: length(end.min(50.0)), length: length((end - 50.0).abs()) };
         Self { parts: vec![part], interval: None, mark: Some(50.0) }.within(low, high)
     }
 
@@ -113,15 +114,15 @@ fn span(changes: impl Iterator<Item = Paired>) -> f64 {
     changes.flat_map(Paired::interval).map(f64::abs).fold(LEAST_SPAN, f64::max)
 }
 
-impl Panel {
+impl Card {
     /// One of the lab's tables. `dress` is given each row with its position.
     fn of(
         table: Table,
         caption: impl Into<String>,
-        mut dress: impl FnMut(usize, &mut Row),
+        mut dress: impl FnMut(usize, &mut CardRow),
     ) -> Self {
         let rows = table.rows.into_iter().enumerate().map(|(index, own)| {
-            let mut row = Row { label: own.label, figures: own.figures, ..Row::default() };
+            let mut row = CardRow { label: own.label, figures: own.figures, ..CardRow::default() };
             dress(index, &mut row);
             row
         });
@@ -258,7 +259,7 @@ impl Panel {
         values.retain(|own| gains(own).into_iter().flatten().any(Paired::is_beyond_noise));
         values.truncate(MOST_VALUES);
         let span = span(values.iter().flat_map(gains).flatten());
-        let rows = values.iter().map(|own| Row {
+        let rows = values.iter().map(|own| CardRow {
             label: own.reading.knob.to_string(),
             note: format!("now {}", own.reading),
             bars: gains(own)
@@ -280,7 +281,7 @@ impl Panel {
         let rows = tally.participants().map(|(index, own)| {
             let fates = tally.fates(own).map(|fights| tally.rate_for(own, fights).points());
             let combatant = &encounter.cast[index];
-            Row {
+            CardRow {
                 label: combatant.name.clone(),
                 note: if combatant.is_summoned {
                     "summoned".into()
@@ -303,13 +304,13 @@ impl Panel {
 }
 
 /// What the changes since an older pack did to each encounter and campaign.
-pub fn effects(studies: &[Study]) -> Panel {
+pub fn effects(studies: &[ReportSection]) -> Card {
     let span = span(studies.iter().filter_map(|study| Some(study.earlier.as_ref()?.trial.gain())));
-    let row = |Study { review, earlier, .. }: &Study| {
+    let row = |ReportSection { review, earlier, .. }: &ReportSection| {
         let [victory, hp_lost, ticks] = totals(&review.ramp);
         let Some(Earlier { ramp, trial }) = earlier else {
             let figures = vec![victory, "-".into(), hp_lost, ticks];
-            return Row {
+            return CardRow {
                 label: review.name.clone(),
                 note: "new".into(),
                 bars: Vec::new(),
@@ -328,14 +329,14 @@ pub fn effects(studies: &[Study]) -> Panel {
             .map(|(old, new)| if old == new { new } else { format!("{old} →\u{a0}{new}") })
             .collect();
         figures.insert(1, if gain.is_exact { "0".into() } else { rough(gain) });
-        Row {
+        CardRow {
             label: review.name.clone(),
             note: note.into(),
             bars: vec![Bar::change(gain, span)],
             figures,
         }
     };
-    Panel {
+    Card {
         title: "What that did".into(),
         caption: "Both versions met the same luck. The bar is the change in victory, in points."
             .into(),

@@ -19,7 +19,7 @@ const MOST_LINES_IN_A_STEP: usize = 100;
 const MOST_HIGHLIGHTS: usize = 40;
 
 #[derive(Serialize)]
-pub struct Story {
+pub struct StoryOfFight {
     title: &'static str,
     seed: u64,
     outcome: String,
@@ -31,7 +31,7 @@ pub struct Story {
     curves: [String; 2],
     /// Where each later stage starts along them, with its name.
     stages: Vec<(f64, String)>,
-    script: Script,
+    script: StoryData,
 }
 
 #[derive(Serialize)]
@@ -43,15 +43,15 @@ struct Highlight {
 
 /// What the page's script reads. Looks and rows repeat often, so steps give their positions.
 #[derive(Default, Serialize)]
-struct Script {
-    steps: Vec<Step>,
+struct StoryData {
+    steps: Vec<StoryStep>,
     looks: IndexSet<Look>,
     rows: IndexSet<(RowKind, String, String)>,
 }
 
 /// The start of a stage, or a turn.
 #[derive(Serialize)]
-struct Step {
+struct StoryStep {
     when: String,
     board: usize,
     lines: Vec<Line>,
@@ -93,12 +93,12 @@ enum RowKind {
 }
 
 struct Teller {
-    story: Story,
+    story: StoryOfFight,
     player: Player,
     lines: usize,
 }
 
-impl Story {
+impl StoryOfFight {
     pub fn play(
         title: &'static str,
         review: &Review,
@@ -113,7 +113,7 @@ impl Story {
             highlights: Vec::new(),
             curves: Default::default(),
             stages: Vec::new(),
-            script: Script::default(),
+            script: StoryData::default(),
         };
         let player = Player { controls: review.controls, policy: review.player };
         let (mut teller, mut run) =
@@ -197,7 +197,7 @@ impl Teller {
         let script = &mut self.story.script;
         let present =
             scene.encounter().everyone().filter(|&who| scene[who].presence != Presence::Waiting);
-        script.steps.push(Step {
+        script.steps.push(StoryStep {
             when,
             board: self.story.boards.len() - 1,
             lines,
@@ -207,7 +207,7 @@ impl Teller {
         });
     }
 
-    fn finish(self) -> Story {
+    fn finish(self) -> StoryOfFight {
         let mut story = self.story;
         let steps = &story.script.steps;
         let along = |step: f64| length(100.0 * step / (steps.len() - 1).max(1) as f64);

@@ -186,7 +186,7 @@ proptest! {
             let wins = |fight: &Fight| {
                 let stop = Stop::default();
                 let mut rollouts = Rollouts::new(fight, 0, &stop);
-                Vec::from_iter((0..8).map(|number| rollouts.wins(fight.suggestion(), Player::AI, number)))
+                Vec::from_iter((0..8).map(|number| rollouts.outcome(fight.suggestion(), Player::AI, number)))
             };
             assert_eq!(wins(&moment.before), wins(&harness::reseeded(&moment.before, game.seed + 1)));
         }

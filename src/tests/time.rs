@@ -95,7 +95,7 @@ proptest! {
     fn a_reload_of_the_same_pack_gives_the_same_fight(game in any_game()) {
         let mut playtest = played(&game, |_| {});
         let steps = playtest.recording().steps();
-        let reload = playtest.reload(setup(&game.yaml, game.seed));
+        let reload = reloaded(&mut playtest, setup(&game.yaml, game.seed));
         assert_eq!((reload.interruption, reload.numbers), (None, None));
         assert_eq!(playtest.recording().steps(), steps);
     }
@@ -161,10 +161,11 @@ fn a_choice_that_a_reload_made_illegal_comes_back_with_the_old_pack() {
         playtest.take_turn(Some(action)).unwrap();
     }
     let steps = playtest.recording().steps();
-    let reload = playtest.reload(setup(&DUEL.replace("neighbors: [door]", "neighbors: []"), 1));
+    let reload =
+        reloaded(&mut playtest, setup(&DUEL.replace("neighbors: [door]", "neighbors: []"), 1));
     assert!(reload.interruption.unwrap().contains("this zone has no exit"));
     assert_eq!(playtest.fight().scene().tick(), 2);
-    assert_eq!(playtest.reload(setup(DUEL, 1)).interruption, None);
+    assert_eq!(reloaded(&mut playtest, setup(DUEL, 1)).interruption, None);
     assert_eq!(playtest.recording().steps(), steps);
 }
 
@@ -198,9 +199,11 @@ fn a_line_of_play_that_is_branched_from_stays_on_disk() {
 fn a_changed_amount_is_a_difference_but_no_turning_point() {
     let mut playtest = Playtest::new(setup(DUEL, 1));
     (0..3).for_each(|_| playtest.take_turn(None).unwrap());
-    let tougher = playtest.reload(setup(&DUEL.replace("ogre, maxHp: 90", "ogre, maxHp: 91"), 1));
+    let tougher =
+        reloaded(&mut playtest, setup(&DUEL.replace("ogre, maxHp: 90", "ogre, maxHp: 91"), 1));
     assert!(tougher.play.is_some() && tougher.turn.is_none());
-    let frail = playtest.reload(setup(&DUEL.replace("ogre, maxHp: 90", "ogre, maxHp: 1"), 1));
+    let frail =
+        reloaded(&mut playtest, setup(&DUEL.replace("ogre, maxHp: 90", "ogre, maxHp: 1"), 1));
     assert!(
         frail.turn.unwrap().present.starts_with("Ogre") && frail.endings[1].starts_with("victory")
     );
@@ -214,7 +217,11 @@ fn a_reload_stops_at_the_users_turn_when_the_one_before_it_is_gone() {
         Playtest::new(setup(&without.replace("combatants: [", &format!("combatants: [{imp}")), 1));
     playtest.play_on(1).unwrap();
     playtest.take_turn(Some(Action::Guard)).unwrap();
-    playtest.reload(setup(&without, 1));
+    reloaded(&mut playtest, setup(&without, 1));
     let fight = playtest.fight();
     assert_eq!((fight.scene().tick(), fight.actor()), (2, fight.scene().encounter().find("hero")));
+}
+
+fn reloaded(playtest: &mut Playtest, setup: Setup) -> crate::replay::Comparison {
+    playtest.switch_to(playtest.rerun(setup, &Default::default()))
 }

@@ -6,7 +6,7 @@ use super::keymap::{self, Command};
 use super::message::Task;
 use super::overlay::{DialogNext, Overlay, Question};
 use super::picker::Picker;
-use super::reply::{Effect, Opener, Opening, Places, Reply, SearchText};
+use super::reply::{AppEffect, Opener, Opening, Places, Reply, SearchText};
 use super::sandbox::Sandbox;
 use super::{Launch, Message, theme};
 use crate::playtest::Autosave;
@@ -78,10 +78,10 @@ impl App {
         self.opening.is_some() || self.sandbox.as_ref().is_some_and(Sandbox::is_busy)
     }
 
-    pub fn update(&mut self, message: Message) -> Option<Effect> {
+    pub fn update(&mut self, message: Message) -> Option<AppEffect> {
         let reply = match message {
-            Message::Quit => return Some(Effect::Quit),
-            Message::Suspend => return Some(Effect::Suspend),
+            Message::Quit => return Some(AppEffect::Quit),
+            Message::Suspend => return Some(AppEffect::Suspend),
             Message::Input(event) if self.opening.is_some() => self.type_ahead(event),
             Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => self.press(key),
             Message::Input(Event::Mouse(mouse)) => self.point(mouse),
@@ -120,19 +120,19 @@ impl App {
     }
 
     /// Takes the results of the tasks that have ended.
-    fn collect(&mut self) -> Option<Effect> {
+    fn collect(&mut self) -> Option<AppEffect> {
         while let Some(reply) = self.sandbox.as_mut().and_then(Sandbox::finish_task) {
             self.follow(reply);
         }
         self.finish_opening(Duration::ZERO)
     }
 
-    fn open(&mut self, opener: Opener) -> Option<Effect> {
+    fn open(&mut self, opener: Opener) -> Option<AppEffect> {
         self.opening = Some((Task::start(&self.outbox, opener), Vec::new()));
         self.finish_opening(BLINK)
     }
 
-    fn finish_opening(&mut self, patience: Duration) -> Option<Effect> {
+    fn finish_opening(&mut self, patience: Duration) -> Option<AppEffect> {
         let result = self.opening.as_ref()?.0.take(patience)?;
         let (_, typed_ahead) = self.opening.take()?;
         match result {
@@ -177,7 +177,7 @@ impl App {
         self.follow(result.err().and_then(Reply::error));
     }
 
-    fn follow(&mut self, reply: Option<Reply>) -> Option<Effect> {
+    fn follow(&mut self, reply: Option<Reply>) -> Option<AppEffect> {
         match reply {
             None => {}
             Some(Reply::Do(effect)) => return Some(effect),
@@ -261,8 +261,8 @@ impl App {
         let was_warned = std::mem::take(&mut self.is_warned);
         let is_at_risk = command == Command::Quit && !self.save_the_rest();
         match (command, self.overlays.last_mut()) {
-            (Command::Interrupt, _) => Some(Reply::Do(Effect::Quit)),
-            (Command::Suspend, _) => Some(Reply::Do(Effect::Suspend)),
+            (Command::Interrupt, _) => Some(Reply::Do(AppEffect::Quit)),
+            (Command::Suspend, _) => Some(Reply::Do(AppEffect::Suspend)),
             (Command::OpenPack, _) => self.pass(command),
             (Command::Help, None | Some(Overlay::Editor(_) | Overlay::Report(_))) => {
                 Reply::open(Overlay::Help(0))
@@ -279,7 +279,7 @@ impl App {
                     "Not all of your play could be saved. Make room, or press {save} to save the open fight here; {again} again loses it"
                 ))
             }
-            (Command::Quit, _) => Some(Reply::Do(Effect::Quit)),
+            (Command::Quit, _) => Some(Reply::Do(AppEffect::Quit)),
             (Command::Search, _) => Reply::open(Question::Search.ask("Search", "")),
             (Command::SearchAgain, _) => self.search(),
             _ => self.pass(command),

@@ -21,7 +21,7 @@ mod theme;
 pub use app::App;
 pub use keymap::key_table;
 pub use message::Message;
-pub use reply::{Effect, Opener, Opening, Places};
+pub use reply::{AppEffect, Opener, Opening, Places};
 pub use terminal::{Console, has_terminal};
 
 use crate::replay::Lineage;
@@ -79,9 +79,11 @@ fn serve(app: &mut App, mut screen: Console, inbox: &Receiver<Message>) -> Resul
         for message in [first].into_iter().chain(inbox.try_iter().take(64)) {
             let is_input = matches!(message, Message::Input(_));
             match app.update(message) {
-                Some(Effect::Quit) => return Ok(()),
-                Some(Effect::Suspend) => screen.suspend()?,
-                Some(Effect::Edit(path, line)) => app.back_from_editor(screen.edit(&path, line)?),
+                Some(AppEffect::Quit) => return Ok(()),
+                Some(AppEffect::Suspend) => screen.suspend()?,
+                Some(AppEffect::Edit(path, line)) => {
+                    app.back_from_editor(screen.edit(&path, line)?)
+                }
                 None => {}
             }
             if is_input {

@@ -25,14 +25,14 @@ pub type Opener = Box<dyn FnOnce(&Stop) -> anyhow::Result<Opening> + Send>;
 
 /// What an update asks of the terminal.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum AppEffect {
     Quit,
     Suspend,
     /// Opens a file in the user's editor, at a line.
     Edit(PathBuf, Option<usize>),
 }
 
-impl Effect {
+impl AppEffect {
     /// Opens a pack at the first of its diagnostics that has a place, or else at its top.
     pub(super) fn edit(root: &Path, diagnostics: &[Diagnostic]) -> Self {
         match diagnostics.iter().find_map(Diagnostic::place) {
@@ -69,7 +69,7 @@ pub enum Reply {
     Start(Opener),
     /// From the picker to the sandbox, or the other way.
     Leave,
-    Do(Effect),
+    Do(AppEffect),
 }
 
 impl Reply {

@@ -1,7 +1,7 @@
 //! The built-in packs and the golden replays.
 
 use super::{Desk, items, number};
-use shieldwall::pack::BUILT_IN;
+use shieldwall::internal::BUILT_IN;
 use std::fs;
 
 fn names() -> String {

@@ -302,7 +302,7 @@ fn schema_replaces_only_a_json_file() {
 
 #[test]
 fn a_stop_in_the_middle_of_a_fight_leaves_the_figures_of_the_first_seeds() {
-    use shieldwall::lab::Batch;
+    use shieldwall::internal::Batch;
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
     let plain =
         shieldwall::Pack::from_yaml(BENCHMARK, "benchmark.yaml").unwrap().encounter(None).unwrap();

@@ -2,9 +2,9 @@
 
 use super::{Desk, edited, number};
 use clap::CommandFactory;
-use shieldwall::cli::Cli;
-use shieldwall::engine::Happening;
-use shieldwall::model::Constant;
+use shieldwall::internal::Cli;
+use shieldwall::internal::Constant;
+use shieldwall::internal::Happening;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -100,14 +100,14 @@ fn the_packs_in_the_manual_are_clean_and_every_key_is_named() {
     desk.write("recipe.yaml", blocks(&page("recipes"), "yaml").next().unwrap());
     assert_eq!(desk.run("test recipe.yaml --runs 1000", 0).err, "");
     let mut all = Vec::new();
-    keys(&shieldwall::pack::schema(), &mut all);
+    keys(&shieldwall::internal::schema(), &mut all);
     let text = text + &page("rules") + &page("replays") + &page("content");
     all.iter().for_each(|key| assert!(text.contains(key), "{key}"));
 }
 
 #[test]
 fn the_manual_lists_every_key_and_event() {
-    let table = shieldwall::tui::key_table();
+    let table = shieldwall::internal::key_table();
     assert!(page("sandbox").ends_with(&table), "docs/sandbox.md should end with:\n{table}");
     let text = page("replays") + &page("packs");
     Happening::all().for_each(|happening| {

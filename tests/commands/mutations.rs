@@ -6,8 +6,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use shieldwall::Pack;
-use shieldwall::ai::{Player, Policy};
-use shieldwall::replay::{Comparison, Format, Input, Reader, Recording, Rerun, Setup, Writer};
+use shieldwall::internal::{Comparison, Format, Input, Reader, Recording, Rerun, Setup, Writer};
+use shieldwall::{Player, Policy};
 use std::sync::LazyLock;
 
 #[rustfmt::skip]

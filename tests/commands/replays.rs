@@ -235,7 +235,7 @@ fn only_another_ais_choices_are_taken_as_given() {
     let desk = Desk::new();
     let disguised = log(&desk.events(FIGHT)).replace(r#""by":"user""#, r#""by":"ai""#);
     desk.write("r.jsonl", &disguised).run("replay r.jsonl --verify", 1);
-    let ai = format!(r#""ai":{},"#, shieldwall::ai::VERSION);
+    let ai = format!(r#""ai":{},"#, shieldwall::internal::AI_VERSION);
     desk.write("r.jsonl", edited(&disguised, &ai, r#""ai":1,"#)).run("replay r.jsonl --verify", 0);
 }
 

@@ -4,7 +4,7 @@ use super::Seat;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde_json::Value;
-use shieldwall::replay::Reader;
+use shieldwall::internal::Reader;
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use super::Seat;
 use serde_json::{Value, json};
-use shieldwall::tui::Launch;
+use shieldwall::internal::Launch;
 use tempfile::TempDir;
 
 /// Each fight is won in its first turn, at the cost of 10 HP. The two have different casts.

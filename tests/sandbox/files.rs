@@ -4,8 +4,8 @@ use super::Seat;
 use super::play::DUEL;
 use crossterm::event::{Event, KeyCode};
 use shieldwall::Pack;
-use shieldwall::replay::Reader;
-use shieldwall::tui::Effect;
+use shieldwall::internal::AppEffect;
+use shieldwall::internal::Reader;
 use std::fs;
 
 /// Saves as most editors do.
@@ -90,7 +90,7 @@ fn a_failed_save_is_shown_and_holds_back_a_quit() {
         .shows("tick 3");
     seat.press("q").shows("q again loses it").press("Down").shows("tick 3");
     let quit = Event::Key(KeyCode::Char('q').into());
-    assert_eq!([seat.send(quit.clone()), seat.send(quit)], [None, Some(Effect::Quit)]);
+    assert_eq!([seat.send(quit.clone()), seat.send(quit)], [None, Some(AppEffect::Quit)]);
     fs::remove_dir_all(seat.path("")).unwrap();
     seat.press("s").shows("Cannot save in this folder").shows("tick 3");
 }
@@ -144,7 +144,7 @@ fn a_paste_goes_to_a_prompt_or_nowhere() {
 #[cfg(unix)]
 #[test]
 fn reloading_outlives_the_packs_folder_and_follows_its_link() {
-    use shieldwall::replay::{Lineage, Setup};
+    use shieldwall::internal::{Lineage, Setup};
     use std::os::unix::fs::symlink;
 
     let folder = tempfile::tempdir().unwrap();
@@ -155,10 +155,10 @@ fn reloading_outlives_the_packs_folder_and_follows_its_link() {
     };
     write("a/deep/pack.yaml", 30);
     symlink("a/deep/pack.yaml", root.join("link.yaml")).unwrap();
-    let origin = shieldwall::pack::Origin::File(root.join("link.yaml"));
+    let origin = shieldwall::internal::Origin::File(root.join("link.yaml"));
     let setup = Setup::new(origin.load().unwrap(), None, 1).unwrap();
     let mut seat =
-        Seat::new(folder, shieldwall::tui::Opening::Play(setup, Lineage::new(origin)).into());
+        Seat::new(folder, shieldwall::internal::Opening::Play(setup, Lineage::new(origin)).into());
 
     fs::remove_dir_all(root.join("a")).unwrap();
     seat.awaits("cannot read");

@@ -2,10 +2,10 @@
 
 use super::Seat;
 use shieldwall::Pack;
-use shieldwall::ai::Player;
-use shieldwall::playtest::Autosave;
-use shieldwall::replay::{Format, Input, Reader, Recording, Setup, Step, Time, Writer};
-use shieldwall::tui::Opening;
+use shieldwall::Player;
+use shieldwall::internal::Autosave;
+use shieldwall::internal::Opening;
+use shieldwall::internal::{Format, Input, Reader, Recording, Setup, Step, Time, Writer};
 
 /// 9,000 steps, so that checkpoints are thinned out and an autosave is abridged.
 const LONG: &str = "

@@ -16,10 +16,10 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
-use shieldwall::model::Controls;
-use shieldwall::pack::Origin;
-use shieldwall::replay::{Lineage, Reader, Setup};
-use shieldwall::tui::{App, Effect, Launch, Message, Opening, Places};
+use shieldwall::Controls;
+use shieldwall::internal::Origin;
+use shieldwall::internal::{App, AppEffect, Launch, Message, Opening, Places};
+use shieldwall::internal::{Lineage, Reader, Setup};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -154,7 +154,7 @@ impl Seat {
         self
     }
 
-    fn send(&mut self, event: Event) -> Option<Effect> {
+    fn send(&mut self, event: Event) -> Option<AppEffect> {
         self.buffer();
         let effect = self.app.update(Message::Input(event));
         self.finish();

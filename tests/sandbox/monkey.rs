@@ -4,7 +4,7 @@ use super::{BARROW, BENCHMARK, EXAMPLE, Seat};
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use shieldwall::tui::Message;
+use shieldwall::internal::Message;
 
 const LETTERS: &str = "  ...pcizzvxxHagbodmuuU[]t><wweeeffFrR#D112223!/n?q0579";
 const KEYS: [KeyCode; 13] = {

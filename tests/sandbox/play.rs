@@ -4,8 +4,8 @@ use super::{BENCHMARK, Seat};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use shieldwall::model::Controls;
-use shieldwall::tui::{Effect, Launch, Message};
+use shieldwall::Controls;
+use shieldwall::internal::{AppEffect, Launch, Message};
 
 pub const DUEL: &str = "
 entities:
@@ -130,7 +130,7 @@ fn a_release_is_not_a_press_and_ctrl_c_quits_a_dialog_too() {
     seat.shows("tick 1 Hero to act").press("e Enter");
     assert_eq!(
         seat.send(Event::Key(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL))),
-        Some(Effect::Quit)
+        Some(AppEffect::Quit)
     );
 }
 

@@ -166,7 +166,7 @@ fn a_screen_that_fails() {
                 && String::from_utf8_lossy(&output.stderr).contains("shieldwall run")
         );
     };
-    let mut screen = shieldwall::tui::Console::open(&std::sync::mpsc::channel().0).unwrap();
+    let mut screen = shieldwall::internal::Console::open(&std::sync::mpsc::channel().0).unwrap();
     screen.draw(|_| assert_ne!(failure, "panic", "on purpose")).unwrap();
 }
 

@@ -3,7 +3,7 @@
 use super::Seat;
 use crossterm::event::{Event, KeyCode};
 use serde_json::{Value, json};
-use shieldwall::tui::Effect;
+use shieldwall::internal::AppEffect;
 use tempfile::TempDir;
 
 const PIT: &str = "
@@ -73,7 +73,7 @@ fn saving_any_included_file_reloads_and_e_opens_the_one_at_fault() {
     seat.awaits("66/66");
     std::fs::write(&sheet, "id,maxHp\nimp,1\nogre,many\n").unwrap();
     let effect = seat.awaits("The pack has errors").send(Event::Key(KeyCode::Char('E').into()));
-    assert_eq!(effect, Some(Effect::Edit(sheet.clone(), Some(3))));
+    assert_eq!(effect, Some(AppEffect::Edit(sheet.clone(), Some(3))));
 
     // A file is named before it is there.
     std::fs::remove_file(&sheet).unwrap();

@@ -7,8 +7,8 @@ use super::{Judge, TURN};
 use crate::engine::{Outcome, legality};
 use crate::formula::attack::Strike;
 use crate::model::{
-    Ability, AbilityId, Choice, Group, Pool, Presence, Profile, Profiles, Scene, Shift, States,
-    StatusId, Verb, Who, ZoneId,
+    Ability, AbilityId, Choice, Group, Pool, Presence, Profile, Profiles, Scene, States, StatusId,
+    StatusShift, Verb, Who, ZoneId,
 };
 use std::sync::OnceLock;
 
@@ -21,7 +21,7 @@ pub fn of(scene: &Scene) -> &Profiles {
 }
 
 /// What a status changes for a combatant on each turn, found by giving it.
-pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) -> Shift {
+pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) -> StatusShift {
     let try_on_all = || {
         let mut ring = ring(scene);
         let everyone = scene.encounter.everyone();
@@ -40,7 +40,7 @@ pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) 
                 ring = before;
                 let by_stack = |one: f32, more: f32| [one, (more - one) / (most - 1).max(1) as f32];
                 let spared = |taken: f32| (none.1 - taken) / none.1.max(0.1);
-                Shift {
+                StatusShift {
                     power: by_stack(one.0 - none.0, more.0 - none.0),
                     spared: by_stack(spared(one.1), spared(more.1)),
                 }

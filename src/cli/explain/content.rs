@@ -17,7 +17,7 @@ use serde::Serialize;
 
 /// One piece of content in words.
 #[derive(Serialize)]
-struct Item {
+struct ContentWords {
     kind: &'static str,
     id: String,
     name: String,
@@ -26,7 +26,7 @@ struct Item {
     rule: String,
 }
 
-impl Item {
+impl ContentWords {
     fn new(kind: &'static str, name: &str, rule: String) -> Self {
         Self { kind, id: String::new(), name: name.into(), description: String::new(), rule }
     }
@@ -80,12 +80,12 @@ pub fn without_actor(pack: &Pack, args: &Explain) -> Result<Printout> {
     };
     if let Some(id) = &args.ability {
         let id = ability_named(rules, id)?;
-        return Ok(Item::ability(rules, id).printout(&inspect::ability(rules, id)));
+        return Ok(ContentWords::ability(rules, id).printout(&inspect::ability(rules, id)));
     }
     if let Some(id) = &args.status {
         let known = rules.content.statuses.iter().map(|own| &*own.id);
         let id = StatusId::at(position("status", id, known)?);
-        return Ok(Item::status(rules, id).printout(&inspect::status(rules, id)));
+        return Ok(ContentWords::status(rules, id).printout(&inspect::status(rules, id)));
     }
     let (title, items) = match campaign {
         Some(campaign) => {
@@ -98,28 +98,32 @@ pub fn without_actor(pack: &Pack, args: &Explain) -> Result<Printout> {
         }
         None => {
             let content = &rules.content;
-            let abilities =
-                (0..content.abilities.len()).map(|at| Item::ability(rules, AbilityId::at(at)));
+            let abilities = (0..content.abilities.len())
+                .map(|at| ContentWords::ability(rules, AbilityId::at(at)));
             let statuses =
-                (0..content.statuses.len()).map(|at| Item::status(rules, StatusId::at(at)));
+                (0..content.statuses.len()).map(|at| ContentWords::status(rules, StatusId::at(at)));
             (pack.name().into(), Vec::from_iter(abilities.chain(statuses)))
         }
     };
     ensure!(!items.is_empty(), "the pack has no ability or status: add --formula KIND --actor ID");
     let mut page = Page::new(title);
-    for Item { kind, id, name, description, rule } in &items {
+    for ContentWords { kind, id, name, description, rule } in &items {
         page.heading(format!("{name} ({})", format!("{kind} {id}").trim_end()));
         page.rows.extend(Page::described(name, description, rule.clone()).rows);
     }
     Ok(Printout::new(page.to_string(), serde_json::json!({ "items": items }), &items))
 }
 
-fn stage_items(campaign: &Campaign, number: usize) -> Result<Vec<Item>> {
+fn stage_items(campaign: &Campaign, number: usize) -> Result<Vec<ContentWords>> {
     let Stage { encounter, rest, .. } = stage(campaign, number)?;
     let name =
         |own: &str| if campaign.is_lone() { own.into() } else { format!("Stage {number}: {own}") };
     if let Some(effects) = rest {
-        return Ok(vec![Item::new("rest", &name("Rest"), about::rest(&encounter.rules, effects))]);
+        return Ok(vec![ContentWords::new(
+            "rest",
+            &name("Rest"),
+            about::rest(&encounter.rules, effects),
+        )]);
     }
     let usual =
         encounter.victory.is_empty().then(|| "It is won when only the party is left.".into());
@@ -132,29 +136,34 @@ fn stage_items(campaign: &Campaign, number: usize) -> Result<Vec<Item>> {
         })
     });
     let rule = Vec::from_iter(usual.into_iter().chain(objectives).chain(arrivals)).join(" ");
-    let item = Item::new("encounter", &name(&encounter.name), rule);
-    Ok(vec![Item { id: encounter.id.clone(), description: encounter.description.clone(), ..item }])
+    let item = ContentWords::new("encounter", &name(&encounter.name), rule);
+    Ok(vec![ContentWords {
+        id: encounter.id.clone(),
+        description: encounter.description.clone(),
+        ..item
+    }])
 }
 
 pub fn combatant(scene: &Scene, who: Who, player: Player) -> Printout {
     let (rules, content) = (scene.rules(), scene.content());
     let held = scene.held(who).iter().map(|held| match held.status {
-        Some(status) => Item::status(rules, status),
+        Some(status) => ContentWords::status(rules, status),
         None => {
             let holder = &content[held.holder];
-            Item::new("holder", &holder.name, about::holder(rules, holder).join(" "))
+            ContentWords::new("holder", &holder.name, about::holder(rules, holder).join(" "))
         }
     });
-    let items = Vec::from_iter(held.chain(scene.abilities(who).map(|id| Item::ability(rules, id))));
+    let items =
+        Vec::from_iter(held.chain(scene.abilities(who).map(|id| ContentWords::ability(rules, id))));
     let json = serde_json::json!({ "actorId": scene.encounter()[who].id, "items": items });
     Printout::new(inspect::combatant(scene, who, [].iter(), player).to_string(), json, &items)
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct UsageJson<'a> {
+struct UseJson<'a> {
     #[serde(flatten)]
-    ability: Item,
+    ability: ContentWords,
     actor_id: &'a str,
     target_id: Option<&'a str>,
     zone_id: Option<&'a str>,
@@ -218,8 +227,8 @@ pub fn usage(fight: &Fight, id: &str, actor: Who, target: Option<&str>) -> Resul
     }));
     let first = sums.first().map(|own| own.sum.clone()).unwrap_or_default();
     let Preview { effect, .. } = preview(fight, action);
-    let json = UsageJson {
-        ability: Item::ability(scene.rules(), ability),
+    let json = UseJson {
+        ability: ContentWords::ability(scene.rules(), ability),
         actor_id: &encounter[actor].id,
         target_id: action.target().map(|who| &*encounter[who].id),
         zone_id: if let At::Zone(zone) = at { Some(&scene.zone(zone).id) } else { None },

@@ -7,7 +7,7 @@ pub use formula::Explained;
 
 use super::args::Explain;
 use super::output::Printout;
-use super::{Status, load};
+use super::{ExitStatus, load};
 use crate::engine::Fight;
 use crate::formula::Sum;
 use crate::model::{Encounter, Player, Who};
@@ -17,14 +17,14 @@ use crate::text;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-pub fn explain(args: &Explain) -> Result<Status> {
+pub fn explain(args: &Explain) -> Result<ExitStatus> {
     let pack = load::pack(&args.of.pack)?;
     let printout = match &args.actor {
         Some(actor) => about_actor(pack, args, actor)?,
         None => content::without_actor(&pack, args)?,
     };
     printout.print(args.output)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn about_actor(mut pack: Pack, args: &Explain, actor: &str) -> Result<Printout> {

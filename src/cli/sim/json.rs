@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 #[serde(rename_all = "camelCase")]
 pub struct SimJson<'a> {
     #[serde(flatten)]
-    whole: Whole<'a>,
+    whole: WholeJson<'a>,
     hp_lost: Estimate,
     abilities: ByName<UsageJson>,
     statuses: ByName<UsageJson>,
@@ -21,7 +21,7 @@ pub struct SimJson<'a> {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Whole<'a> {
+enum WholeJson<'a> {
     Encounter(TallyJson<'a>),
     Campaign {
         actions: u64,
@@ -113,9 +113,9 @@ pub fn report<'a>(Simulation { subject, batch, ramp }: &'a Simulation) -> About<
     let stage =
         |row: StageRow| StageJson { reached: row.reach.hits, tally: of_stage(row.stage - 1), row };
     let whole = if campaign.is_lone() {
-        Whole::Encounter(of_stage(0))
+        WholeJson::Encounter(of_stage(0))
     } else {
-        Whole::Campaign {
+        WholeJson::Campaign {
             actions: ramp.events(EventKind::Action),
             outcomes: by_name(|outcome| ramp.outcome(outcome).hits),
             rates: by_name(|outcome| Percent::of(ramp.outcome(outcome))),

@@ -4,9 +4,9 @@ mod json;
 mod text;
 
 use super::args::Sim;
-use super::load::Subject;
+use super::load::Playable;
 use super::output::Printout;
-use super::{Status, note, progress};
+use super::{ExitStatus, note, progress};
 use crate::engine::{EventKind, Outcome};
 use crate::lab::{Batch, Control, LabError, Ramp, Rate, quick_policies};
 use crate::model::{Policy, limits};
@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 /// One encounter or campaign under one player.
 struct Simulation<'a> {
-    subject: &'a Subject,
+    subject: &'a Playable,
     batch: Batch,
     ramp: Ramp,
 }
@@ -25,7 +25,7 @@ struct Simulation<'a> {
 /// The victory rate of one encounter under each policy that was played.
 type Victories = EnumMap<Policy, Option<Rate>>;
 
-pub fn sim(args: &Sim) -> Result<Status> {
+pub fn sim(args: &Sim) -> Result<ExitStatus> {
     let control = progress::interruptible()?;
     let subjects = args.target.subjects()?;
     let planned: Vec<_> = subjects.iter().map(|subject| batches(args, &control, subject)).collect();
@@ -71,7 +71,7 @@ pub fn sim(args: &Sim) -> Result<Status> {
 }
 
 /// One for each policy that was asked for, or else the encounter's own.
-fn batches(args: &Sim, control: &Control, subject: &Subject) -> Vec<Batch> {
+fn batches(args: &Sim, control: &Control, subject: &Playable) -> Vec<Batch> {
     let player = args.batch.player.over(subject.campaign.played_by);
     let mut policies = vec![player.policy];
     for policy in &args.batch.player.policies {
@@ -89,7 +89,7 @@ fn batches(args: &Sim, control: &Control, subject: &Subject) -> Vec<Batch> {
 
 fn simulate<'a>(
     args: &Sim,
-    subject: &'a Subject,
+    subject: &'a Playable,
     batch: Batch,
 ) -> Result<Simulation<'a>, LabError> {
     let ramp = match args.precision {

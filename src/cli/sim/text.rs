@@ -1,7 +1,7 @@
 //! `sim` for people.
 
 use super::{Simulation, Victories};
-use crate::cli::load::Subject;
+use crate::cli::load::Playable;
 use crate::cli::output::{bar, section, table, title};
 use crate::engine::{Mechanic, Outcome};
 use crate::lab::{Ramp, Rate, StageRow, Tally, Usage, steered, unit};
@@ -16,7 +16,7 @@ pub fn text(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
         return overview(encounters, victories);
     };
     let first = &played[0];
-    if let [only @ Simulation { subject: Subject { campaign, .. }, ramp, .. }] = &played[..] {
+    if let [only @ Simulation { subject: Playable { campaign, .. }, ramp, .. }] = &played[..] {
         let (heading, usage) = (title(only.subject, &only.batch, ramp.runs), ramp.usage(campaign));
         let details = match campaign.is_lone() {
             true => details(&ramp.stages[0].tally, &campaign.stages[0].encounter),

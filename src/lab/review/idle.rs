@@ -58,7 +58,7 @@ impl From<Refusal> for Nearness {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Record {
+struct IdleRecord {
     nearest: Nearness,
     /// The runs in which it was there to be used.
     runs: u64,
@@ -68,7 +68,7 @@ struct Record {
     place: (usize, Option<Who>),
 }
 
-impl Totals for Record {
+impl Totals for IdleRecord {
     fn append(&mut self, later: Self) {
         let first = if self.seeds.is_some() { *self } else { later };
         *self = Self {
@@ -82,7 +82,7 @@ impl Totals for Record {
 /// Watches for all that is not yet known to be used.
 struct Inquiry<'a> {
     used: &'a BTreeSet<Thing>,
-    records: BTreeMap<Thing, Record>,
+    records: BTreeMap<Thing, IdleRecord>,
     player: Player,
     /// The seeds below this are studied.
     studied: u64,
@@ -98,7 +98,7 @@ impl Inquiry<'_> {
         let record = self
             .records
             .entry(thing)
-            .or_insert(Record { place: (self.stage, bearer), ..Record::default() });
+            .or_insert(IdleRecord { place: (self.stage, bearer), ..IdleRecord::default() });
         let [first, last] = record.seeds.unwrap_or([self.seed, u64::MAX]);
         (record.runs, record.seeds) =
             (record.runs + u64::from(last != self.seed), Some([first, self.seed]));
@@ -233,8 +233,9 @@ impl Batch {
         &self,
         campaign: &Arc<Campaign>,
         matters: impl Fn(&Thing) -> bool,
-    ) -> Result<(BTreeSet<Thing>, BTreeMap<Thing, Record>), LabError> {
-        let (mut used, mut idle, mut done) = (BTreeSet::new(), BTreeMap::<Thing, Record>::new(), 0);
+    ) -> Result<(BTreeSet<Thing>, BTreeMap<Thing, IdleRecord>), LabError> {
+        let (mut used, mut idle, mut done) =
+            (BTreeSet::new(), BTreeMap::<Thing, IdleRecord>::new(), 0);
         while done < self.runs
             && (done < STUDIED_RUNS || idle.keys().any(&matters))
             && !self.control.is_stopped()
@@ -295,7 +296,7 @@ impl Reviewer<'_> {
         Ok(())
     }
 
-    fn never_used(&self, thing: Thing, record: &Record, player: Player) -> Option<Finding> {
+    fn never_used(&self, thing: Thing, record: &IdleRecord, player: Player) -> Option<Finding> {
         use Nearness::*;
         let ((stage, bearer), [seed, _]) = (record.place, record.seeds?);
         let encounter = &self.campaign.stages[stage].encounter;

@@ -15,7 +15,7 @@ use super::place::{Place, at};
 use super::problem::Problems;
 use super::resources::knows_resources;
 use super::rules::knows_stats;
-use crate::expr::{self, Compiled, Expr, Extremes, Labels, Problem, Scope};
+use crate::expr::{self, Compiled, Expr, Extremes, Labels, NameProblem, Scope};
 use crate::model::{Content, Goal, Rules, StatusId, TagId};
 use indexmap::{IndexMap, IndexSet};
 
@@ -51,14 +51,14 @@ fn distinct(names: impl Iterator<Item = String>) -> IndexSet<String> {
 }
 
 /// What is needed to look for slips, which is done once, when a pack is loaded.
-pub struct Review<'a> {
+pub struct SlipCheck<'a> {
     worn: &'a WornTags,
     extremes: Extremes,
     /// Whether all stats, resources and params could be read.
     knows_names: bool,
 }
 
-impl<'a> Review<'a> {
+impl<'a> SlipCheck<'a> {
     pub fn new(file: &PackFile, rules: &Rules, worn: &'a WornTags) -> Self {
         let knows_names = knows_stats(file) && knows_resources(file) && at!(file.params).is_whole();
         Self { worn, extremes: Extremes::of(rules), knows_names }
@@ -102,7 +102,7 @@ pub struct Compiler<'a> {
     file: &'a PackFile,
     rules: &'a mut Rules,
     labels: &'a Labels,
-    review: Option<&'a Review<'a>>,
+    review: Option<&'a SlipCheck<'a>>,
     problems: &'a mut Problems,
     abilities: Ids<'a>,
     statuses: Ids<'a>,
@@ -119,7 +119,7 @@ pub fn compile<'a>(
     file: &'a PackFile,
     rules: &'a mut Rules,
     labels: &'a Labels,
-    review: Option<&'a Review<'a>>,
+    review: Option<&'a SlipCheck<'a>>,
     problems: &'a mut Problems,
 ) -> Scripts {
     let abilities = file.abilities.iter().map(|ability| (&ability.id, at!(ability.id)));
@@ -176,9 +176,11 @@ impl Compiler<'_> {
             let (at, message, help) =
                 (at.inside(complaint.span.clone()), &complaint.message, &complaint.help);
             match complaint.problem {
-                Problem::Undeclared if !review.knows_names => {}
-                Problem::Undeclared | Problem::Invalid => self.problems.error(at, message, help),
-                Problem::Misread => self.problems.misread(at, message, help),
+                NameProblem::Undeclared if !review.knows_names => {}
+                NameProblem::Undeclared | NameProblem::Invalid => {
+                    self.problems.error(at, message, help)
+                }
+                NameProblem::Misread => self.problems.misread(at, message, help),
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Lists, tables, and values that can be written in two ways.
 
-use super::{Definitions, Form, Reader};
+use super::{Definitions, Form, FormReader};
 use crate::pack::Severity;
-use crate::pack::document::Node;
+use crate::pack::document::DocumentNode;
 use crate::pack::place::Cursor;
 use crate::text;
 use indexmap::IndexMap;
@@ -36,12 +36,12 @@ impl<F: Form> Form for List<F> {
     type Value = Vec<F::Value>;
     const MAY_BE_BLANK: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<Self::Value> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
         let items = match reader.tree().get(at.node) {
-            Node::List(items) => items,
-            Node::Empty => &[],
+            DocumentNode::List(items) => items,
+            DocumentNode::Empty => &[],
             _ if self.takes_one => return Some(vec![self.item.read(at, reader)?]),
-            Node::Scalar(item) if !F::MAY_BE_BLANK => {
+            DocumentNode::Scalar(item) if !F::MAY_BE_BLANK => {
                 return reader.refuse(at, "must be a list", format!("write `[{item}]`"));
             }
             _ => return reader.refuse(at, "must be a list", "start each item with `- `"),
@@ -82,7 +82,7 @@ impl<F: Form> Form for List<F> {
 }
 
 /// A map whose values are all of one form.
-pub struct Table<F> {
+pub struct MapOf<F> {
     value: F,
     /// Keys that an editor offers, each with its description.
     keys: fn() -> Vec<(String, String)>,
@@ -90,7 +90,7 @@ pub struct Table<F> {
     noun: Option<&'static str>,
 }
 
-impl<F> Table<F> {
+impl<F> MapOf<F> {
     /// With keys of the designer's own.
     pub fn of(value: F) -> Self {
         Self { value, keys: Vec::new, noun: None }
@@ -105,11 +105,11 @@ impl<F> Table<F> {
     }
 }
 
-impl<F: Form> Form for Table<F> {
+impl<F: Form> Form for MapOf<F> {
     type Value = IndexMap<String, F::Value>;
     const MAY_BE_BLANK: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<Self::Value> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
         let mut entries = reader.entries(at, "key")?;
         if let Some(noun) = self.noun {
             let keys = (self.keys)();
@@ -149,9 +149,9 @@ pub struct OneOrMap<A, B>(pub A, pub B);
 impl<A: Form, B: Form> Form for OneOrMap<A, B> {
     type Value = Either<A::Value, B::Value>;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<Self::Value> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
         match reader.tree().get(at.node) {
-            Node::Map(_) => self.1.read(at, reader).map(Either::Map),
+            DocumentNode::Map(_) => self.1.read(at, reader).map(Either::Map),
             _ => self.0.read(at, reader).map(Either::One),
         }
     }

@@ -10,12 +10,12 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-pub use collection::{Either, List, OneOrMap, Table};
+pub use collection::{Either, List, MapOf, OneOrMap};
 pub(crate) use record::record;
-pub use record::{Field, Keys, Nested, Record, Required, Unset, describe, fill};
-pub use scalar::{Bounds, Flag, Prose, Suggested, Text, Whole, Word, any_case};
+pub use record::{Keys, Nested, Record, RecordField, Required, Unset, describe, fill};
+pub use scalar::{Bounds, Flag, Prose, Suggested, Text, WholeNumber, Word, any_case};
 
-use super::document::{Document, Node, NodeId, Tree};
+use super::document::{Document, DocumentNode, NodeId, Tree};
 use super::place::{Cursor, Place};
 use super::problem::Problems;
 use crate::model::limits;
@@ -35,7 +35,7 @@ pub trait Form {
     const MAY_BE_BLANK: bool = false;
 
     /// The value, or `None` once the reason has been reported.
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<Self::Value>;
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value>;
 
     /// A JSON Schema for all that `read` accepts.
     fn schema(&self, definitions: &mut Definitions) -> Value;
@@ -48,7 +48,7 @@ pub struct Definitions {
     open: Vec<&'static str>,
 }
 
-pub struct Reader<'a> {
+pub struct FormReader<'a> {
     document: &'a Arc<Document>,
     pub problems: &'a mut Problems,
     /// Whether an entry has been left out of the field that is being read.
@@ -56,14 +56,14 @@ pub struct Reader<'a> {
 }
 
 /// A key as plain text, and its value.
-pub struct Entry {
+pub struct MapEntry {
     pub name: String,
     pub at: Cursor,
     /// Whether its value is known to be faulty, and has had its error.
     is_reported: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FormReader<'a> {
     pub fn new(document: &'a Arc<Document>, problems: &'a mut Problems) -> Self {
         Self { document, problems, is_partial: false }
     }
@@ -93,8 +93,8 @@ impl<'a> Reader<'a> {
 
     fn scalar(&mut self, at: Cursor) -> Option<String> {
         match self.tree().get(at.node) {
-            Node::Scalar(text) => Some(printable(text).trim().into()),
-            Node::Empty => self.refuse(at, "has no value", "write one, or remove the key"),
+            DocumentNode::Scalar(text) => Some(printable(text).trim().into()),
+            DocumentNode::Empty => self.refuse(at, "has no value", "write one, or remove the key"),
             _ => self.refuse(
                 at,
                 "must be a single value",
@@ -104,8 +104,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The entries of a map, less those whose keys are faulty. `example` is a key that it may have.
-    pub fn entries(&mut self, at: Cursor, example: &str) -> Option<Vec<Entry>> {
-        let Node::Map(written) = self.tree().get(at.node) else {
+    pub fn entries(&mut self, at: Cursor, example: &str) -> Option<Vec<MapEntry>> {
+        let DocumentNode::Map(written) = self.tree().get(at.node) else {
             let help = format!("write `{{ {example}: … }}`, with a space after the colon");
             return self.refuse(at, "must hold keys and values", help);
         };
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
             if name.chars().count() > LONGEST_TEXT {
                 self.problems.error(self.place(at).key(), "this key is too long", "shorten it");
             } else if seen.insert(name.clone()) {
-                entries.push(Entry { name, at, is_reported: rest.len() < after.len() });
+                entries.push(MapEntry { name, at, is_reported: rest.len() < after.len() });
             } else {
                 let message = format!("duplicate key `{name}`");
                 self.problems.error(self.place(at).key(), message, "keep one of the two");
@@ -133,7 +133,8 @@ impl<'a> Reader<'a> {
         let (value, mut joined, mut pieces) = (tree.text(at.node), None::<String>, 0);
         let is_open = |text: &str| text.matches('(').count() > text.matches(')').count();
         let is_digit = |c: char| c.is_ascii_digit();
-        for &[key, _] in after.iter().take_while(|entry| matches!(tree.get(entry[1]), Node::Empty))
+        for &[key, _] in
+            after.iter().take_while(|entry| matches!(tree.get(entry[1]), DocumentNode::Empty))
         {
             let (so_far, piece) = (joined.as_deref().unwrap_or(value), tree.text(key));
             let is_number = so_far.ends_with(is_digit) && piece.starts_with(is_digit);
@@ -154,9 +155,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Reports a key such as `zone:wharf`, and returns the part before its colon.
-    fn unspaced<'e>(&mut self, entry: &'e Entry, is_key: impl Fn(&str) -> bool) -> Option<&'e str> {
+    fn unspaced<'e>(
+        &mut self,
+        entry: &'e MapEntry,
+        is_key: impl Fn(&str) -> bool,
+    ) -> Option<&'e str> {
         let (name, value) = entry.name.split_once(':')?;
-        let is_bare = matches!(self.tree().get(entry.at.node), Node::Empty);
+        let is_bare = matches!(self.tree().get(entry.at.node), DocumentNode::Empty);
         (is_bare && (is_key(name) || value.parse::<f64>().is_ok())).then(|| {
             let message = format!("`{}` needs a space after its colon", entry.name);
             self.problems.error(
@@ -169,7 +174,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an entry of a table. One that cannot be read leaves the table partial.
-    pub fn entry<F: Form>(&mut self, entry: &Entry, form: &F) -> Option<F::Value> {
+    pub fn entry<F: Form>(&mut self, entry: &MapEntry, form: &F) -> Option<F::Value> {
         let is_sound = !entry.is_reported && self.unspaced(entry, |_| false).is_none();
         let value = is_sound.then(|| form.read(entry.at, self)).flatten();
         self.is_partial |= value.is_none();

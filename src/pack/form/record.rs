@@ -1,8 +1,8 @@
 //! Maps with fixed keys, each of which is a field of a struct.
 
-use super::{Definitions, Entry, Form, Reader};
+use super::{Definitions, Form, FormReader, MapEntry};
 use crate::pack::Severity;
-use crate::pack::document::Node;
+use crate::pack::document::DocumentNode;
 use crate::pack::place::{Cursor, Health, Site};
 use crate::text;
 use indexmap::IndexMap;
@@ -41,7 +41,7 @@ macro_rules! record {
         }
 
         const _: () = {
-            use $crate::pack::form::{Definitions, Field, Form, Keys, Reader, Record};
+            use $crate::pack::form::{Definitions, RecordField, Form, Keys, FormReader, Record};
             use $crate::pack::place::{Cursor, Site};
 
             impl Record for $name {
@@ -49,11 +49,11 @@ macro_rules! record {
 
                 fn fields() -> &'static Keys<Self> {
                     static FIELDS: std::sync::LazyLock<Keys<$name>> = std::sync::LazyLock::new(|| {
-                        vec![$(Field::new(
+                        vec![$(RecordField::new(
                             stringify!($field),
                             concat!($($doc),+),
                             &$form,
-                            |record: &mut $name, at: Cursor, reader: &mut Reader| {
+                            |record: &mut $name, at: Cursor, reader: &mut FormReader| {
                                 $form.read(at, reader).map(|value| record.$field = value.into())
                             },
                             |definitions: &mut Definitions| $form.schema(definitions),
@@ -71,7 +71,7 @@ macro_rules! record {
                         <$other>::keys()
                     }
 
-                    fn fill_other(&mut self, at: Cursor, entries: &[$crate::pack::form::Entry], reader: &mut Reader) {
+                    fn fill_other(&mut self, at: Cursor, entries: &[$crate::pack::form::MapEntry], reader: &mut FormReader) {
                         let keys = <$other>::fields();
                         let is_written = entries.iter().any(|entry| keys.iter().any(|field| field.key == entry.name));
                         self.$part = is_written.then(|| Box::new($crate::pack::form::fill(at, entries, reader)));
@@ -109,7 +109,7 @@ pub trait Record: Default + 'static {
         Vec::new()
     }
 
-    fn fill_other(&mut self, _: Cursor, _: &[Entry], _: &mut Reader) {}
+    fn fill_other(&mut self, _: Cursor, _: &[MapEntry], _: &mut FormReader) {}
 
     fn describe_other(_: &mut Definitions) -> Vec<(&'static str, Value)> {
         Vec::new()
@@ -120,24 +120,24 @@ pub trait Record: Default + 'static {
     }
 }
 
-pub type Keys<R> = Vec<Field<R>>;
+pub type Keys<R> = Vec<RecordField<R>>;
 
-pub struct Field<R> {
+pub struct RecordField<R> {
     name: &'static str,
     pub key: String,
     description: &'static str,
     is_required: bool,
     may_be_blank: bool,
-    read: fn(&mut R, Cursor, &mut Reader) -> Option<()>,
+    read: fn(&mut R, Cursor, &mut FormReader) -> Option<()>,
     schema: fn(&mut Definitions) -> Value,
 }
 
-impl<R> Field<R> {
+impl<R> RecordField<R> {
     pub fn new<F: Form>(
         name: &'static str,
         description: &'static str,
         _: &F,
-        read: fn(&mut R, Cursor, &mut Reader) -> Option<()>,
+        read: fn(&mut R, Cursor, &mut FormReader) -> Option<()>,
         schema: fn(&mut Definitions) -> Value,
     ) -> Self {
         let mut words = name.trim_start_matches("r#").split('_');
@@ -155,7 +155,7 @@ impl<F: Form> Form for Required<F> {
     type Value = F::Value;
     const IS_REQUIRED: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<F::Value> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<F::Value> {
         self.0.read(at, reader)
     }
 
@@ -175,7 +175,7 @@ impl<R: Record> Form for Nested<R> {
     type Value = R;
     const MAY_BE_BLANK: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<R> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<R> {
         let keys = R::keys();
         let Some(mut entries) = reader.entries(at, keys[0]) else {
             let mut record = R::default();
@@ -227,7 +227,7 @@ impl<R: Record> Form for Nested<R> {
 }
 
 /// A record with those of the entries that are its own.
-pub fn fill<R: Record>(at: Cursor, entries: &[Entry], reader: &mut Reader) -> R {
+pub fn fill<R: Record>(at: Cursor, entries: &[MapEntry], reader: &mut FormReader) -> R {
     let (mut record, mut sites, was_partial) = (R::default(), Vec::new(), reader.is_partial);
     for field in R::fields() {
         match entries.iter().find(|entry| entry.name == field.key) {
@@ -254,9 +254,9 @@ pub fn describe<R: Record>(definitions: &mut Definitions) -> Vec<(&'static str, 
     own.into_iter().chain(R::describe_other(definitions)).collect()
 }
 
-impl<R> Field<R> {
-    fn fill(&self, record: &mut R, entry: &Entry, reader: &mut Reader) -> Health {
-        let is_blank = matches!(reader.tree().get(entry.at.node), Node::Empty);
+impl<R> RecordField<R> {
+    fn fill(&self, record: &mut R, entry: &MapEntry, reader: &mut FormReader) -> Health {
+        let is_blank = matches!(reader.tree().get(entry.at.node), DocumentNode::Empty);
         reader.is_partial = false;
         if entry.is_reported {
             Health::Lost
@@ -283,7 +283,7 @@ impl<R> Field<R> {
     }
 }
 
-impl Reader<'_> {
+impl FormReader<'_> {
     fn site(&self, cursor: Cursor) -> Site {
         Site { document: Some(self.document.clone()), cursor, ..Site::default() }
     }
@@ -291,11 +291,11 @@ impl Reader<'_> {
     /// Reports the keys that are not known. One that is a slip for a known key is read as that.
     pub(super) fn known_entries(
         &mut self,
-        mut entries: Vec<Entry>,
+        mut entries: Vec<MapEntry>,
         noun: &str,
         known: &[&str],
         advice: impl Fn(&str) -> Option<String>,
-    ) -> Vec<Entry> {
+    ) -> Vec<MapEntry> {
         if entries.iter().all(|entry| known.contains(&&*entry.name)) {
             return entries;
         }
@@ -316,7 +316,7 @@ impl Reader<'_> {
                 let (name, advice) = (&entry.name, advice(&entry.name));
                 let meant =
                     text::closest(name, unused.iter().copied()).filter(|_| advice.is_none());
-                let is_bare = matches!(self.tree().get(entry.at.node), Node::Empty);
+                let is_bare = matches!(self.tree().get(entry.at.node), DocumentNode::Empty);
                 let mut help = advice.unwrap_or_else(|| text::suggest(name, known.iter().copied()));
                 if is_bare && meant.is_none() {
                     help += "; if it belongs to the text before the comma, put that in quotes";

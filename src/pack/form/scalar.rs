@@ -1,8 +1,8 @@
 //! Text, numbers and words.
 
-use super::{Definitions, Form, LONGEST_TEXT, Reader};
+use super::{Definitions, Form, FormReader, LONGEST_TEXT};
 use crate::expr::thousands_point;
-use crate::pack::document::Node;
+use crate::pack::document::DocumentNode;
 use crate::pack::place::Cursor;
 use crate::text;
 use serde_json::{Value, json};
@@ -18,7 +18,7 @@ pub struct Text;
 impl Form for Text {
     type Value = String;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<String> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<String> {
         match Prose.read(at, reader)? {
             text if text.is_empty() => {
                 reader.refuse(at, "is empty", "write something, or leave it out")
@@ -43,11 +43,11 @@ impl Form for Prose {
     type Value = String;
     const MAY_BE_BLANK: bool = true;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<String> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<String> {
         let tree = reader.tree();
-        let Node::Map(entries) = tree.get(at.node) else { return reader.scalar(at) };
+        let DocumentNode::Map(entries) = tree.get(at.node) else { return reader.scalar(at) };
         match entries {
-            &[[key, value]] if let Node::Scalar(value) = tree.get(value) => {
+            &[[key, value]] if let DocumentNode::Scalar(value) = tree.get(value) => {
                 let key = tree.text(key);
                 let message = format!("the space in `{key}: {value}` makes it a key and a value");
                 let help = format!("write a tag as `{key}:{value}`, and put other text in quotes");
@@ -69,7 +69,7 @@ pub struct Suggested(pub fn() -> Vec<String>);
 impl Form for Suggested {
     type Value = String;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<String> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<String> {
         Text.read(at, reader)
     }
 
@@ -79,12 +79,12 @@ impl Form for Suggested {
 }
 
 /// A whole number in a range.
-pub struct Whole<T = i32>(pub RangeInclusive<T>);
+pub struct WholeNumber<T = i32>(pub RangeInclusive<T>);
 
-impl<T: Copy + Into<f64> + TryFrom<i64>> Form for Whole<T> {
+impl<T: Copy + Into<f64> + TryFrom<i64>> Form for WholeNumber<T> {
     type Value = T;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<T> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<T> {
         let text = reader.scalar(at)?;
         let (least, most) = ((*self.0.start()).into(), (*self.0.end()).into());
         match number(&text).filter(|number| number.fract() == 0.0) {
@@ -110,7 +110,7 @@ fn number(text: &str) -> Option<f64> {
 }
 
 /// Reports a number such as `1.000`.
-fn is_ambiguous(text: &str, at: Cursor, reader: &mut Reader) -> bool {
+fn is_ambiguous(text: &str, at: Cursor, reader: &mut FormReader) -> bool {
     let slip =
         thousands_point(text).filter(|_| text.ends_with("00") && reader.place(at).is_in_file());
     slip.map(|(message, help)| reader.problems.error(reader.place(at), message, help)).is_some()
@@ -140,8 +140,8 @@ pub struct Bounds;
 impl Form for Bounds {
     type Value = [f64; 2];
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<[f64; 2]> {
-        let Node::List(&[low, high]) = reader.tree().get(at.node) else {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<[f64; 2]> {
+        let DocumentNode::List(&[low, high]) = reader.tree().get(at.node) else {
             return reader.refuse(
                 at,
                 "must be a range",
@@ -174,7 +174,7 @@ const FLAGS: [(&str, bool); 6] =
 impl Form for Flag {
     type Value = bool;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<bool> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<bool> {
         let text = reader.scalar(at)?;
         let found = FLAGS.iter().find(|(word, _)| word.eq_ignore_ascii_case(&text));
         (found.map(|&(_, flag)| flag))
@@ -199,7 +199,7 @@ impl<T: Display> Word<T> {
 impl<T: Copy + Display> Form for Word<T> {
     type Value = T;
 
-    fn read(&self, at: Cursor, reader: &mut Reader) -> Option<T> {
+    fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<T> {
         let (text, words) = (reader.scalar(at)?, self.words());
         let found = words.iter().position(|word| word.eq_ignore_ascii_case(&text));
         if found.is_none() {

@@ -2,7 +2,7 @@
 
 use crate::model::{Aim, Moment, Others, Reach, Recipient, limits};
 use crate::pack::form::{
-    Either, Flag, List, Nested, OneOrMap, Prose, Required, Table, Text, Whole, Word, record,
+    Either, Flag, List, MapOf, Nested, OneOrMap, Prose, Required, Text, WholeNumber, Word, record,
 };
 use crate::pack::schema;
 use indexmap::IndexMap;
@@ -12,7 +12,7 @@ use strum::{Display, VariantArray};
 /// The longest list of effects, tactics, triggers, tags or names.
 pub const MOST_ITEMS: usize = 256;
 pub const MOST_STACKS: i32 = crate::model::limits::STACKS;
-const TURNS: Whole<u32> = Whole(1..=*limits::TICKS.end() as u32);
+const TURNS: WholeNumber<u32> = WholeNumber(1..=*limits::TICKS.end() as u32);
 const NEAR_OR_FAR: Word<Reach> = Word("reach", &[Reach::Here, Reach::Adjacent, Reach::Anywhere]);
 const AIMS: [Target; 6] = [
     Target(Aim::Own),
@@ -74,13 +74,13 @@ pub enum Whither {
 record! {
     pub struct HolderFile {
         /// A term to add to each of these formulas. `value` is the sum so far.
-        pub modifiers: IndexMap<String, String> = Table::of(Text).only("modifier", schema::modifiers),
+        pub modifiers: IndexMap<String, String> = MapOf::of(Text).only("modifier", schema::modifiers),
         /// By tag, the percent taken off damage and off the chance of a status. Below 0 is a weakness.
-        pub resist: IndexMap<String, i32> = Table::of(Whole(limits::BONUS)),
+        pub resist: IndexMap<String, i32> = MapOf::of(WholeNumber(limits::BONUS)),
         /// Plain actions, abilities or their tags that it cannot use; or `intercept`, or `all`.
         pub forbids: Option<Vec<String>> = few(Text).or_one(),
         /// Enemies can single out only those of the highest threat. So 1 taunts and -1 hides.
-        pub threat: Option<i32> = Whole(limits::BONUS),
+        pub threat: Option<i32> = WholeNumber(limits::BONUS),
         /// When true, allies step in for it as for the player.
         pub covered: Option<bool> = Flag,
         /// The ids of abilities that it can use.
@@ -109,7 +109,7 @@ record! {
         /// It can be aimed only at those for whom this holds.
         pub r#if: Option<String> = Text,
         /// The resources or morale that it takes.
-        pub cost: IndexMap<String, String> = Table::of(Text),
+        pub cost: IndexMap<String, String> = MapOf::of(Text),
         /// On how many of the actor's next turns it cannot be used.
         pub cooldown: Option<String> = Text,
         /// The most uses in one fight.
@@ -142,9 +142,9 @@ record! {
         /// It is removed once this is false.
         pub r#while: Option<String> = Text,
         /// Stacks add up to this. The default is 1, or no limit if it `absorbs`.
-        pub max_stacks: Option<i32> = Whole(1..=MOST_STACKS),
+        pub max_stacks: Option<i32> = WholeNumber(1..=MOST_STACKS),
         /// Added to its bearer's stats for each stack.
-        pub stats: IndexMap<String, i32> = Table::of(Whole(limits::BONUS)).offering(schema::stats),
+        pub stats: IndexMap<String, i32> = MapOf::of(WholeNumber(limits::BONUS)).offering(schema::stats),
         /// When true, each stack takes one point of damage and is used up.
         pub absorbs: Option<bool> = Flag,
         /// What the AI takes it to be worth to its bearer, in HP, instead of its own estimate.
@@ -230,7 +230,7 @@ record! {
         /// The HP with which a fallen one returns.
         pub revive: Option<String> = Text,
         /// What is added to resources or morale.
-        pub add: IndexMap<String, String> = Table::of(Text),
+        pub add: IndexMap<String, String> = MapOf::of(Text),
         /// A status or a combat state to give.
         pub apply: Option<String> = Text,
         /// A status, a tag of statuses or a combat state to take away.
@@ -249,7 +249,7 @@ record! {
         /// For `apply`: replaces the usual duration.
         pub duration: Option<String> = Text,
         /// For `summon`: the most that it brings in a fight. The default is 8.
-        pub limit: Option<u32> = Whole(1..=limits::COMBATANTS as u32),
+        pub limit: Option<u32> = WholeNumber(1..=limits::COMBATANTS as u32),
         /// Whom it falls on. The default is the ability's targets, or in a trigger `self`.
         pub to: Vec<Recipient> = few(Word("recipient", &RECIPIENTS)).or_one(),
         /// Where `allies`, `enemies` and `fallen` are sought. The default is `here`.

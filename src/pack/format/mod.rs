@@ -10,8 +10,8 @@ pub use resume::*;
 use super::constants::Numbers;
 use super::expect::Expectations;
 use super::form::{
-    Either, Flag, List, Nested, OneOrMap, Prose, Required, Suggested, Table, Text, Whole, Word,
-    record,
+    Either, Flag, List, MapOf, Nested, OneOrMap, Prose, Required, Suggested, Text, WholeNumber,
+    Word, record,
 };
 use super::place::{Place, at};
 use super::schema;
@@ -52,24 +52,24 @@ record! {
         /// Numbers of the rules and of the AI. `shieldwall rules` lists them.
         pub rules: IndexMap<String, i32> = Numbers,
         /// Whole numbers of your own, which expressions read as `params.NAME`.
-        pub params: IndexMap<String, i32> = Table::of(Whole(limits::PARAM)),
+        pub params: IndexMap<String, i32> = MapOf::of(WholeNumber(limits::PARAM)),
         /// Your own names for the three stats, to be used throughout the pack.
         pub stat_mapping: Option<StatMapping> = Nested::<StatMapping>::RECORD,
         /// Stats of your own, each with its default. Expressions read them as `who.NAME`.
-        pub extra_stats: IndexMap<String, i32> = Table::of(Whole(STAT)),
+        pub extra_stats: IndexMap<String, i32> = MapOf::of(WholeNumber(STAT)),
         /// Parts of the game that can be switched off.
         pub modules: Option<Modules> = Nested::<Modules>::RECORD,
         /// For each tag, the morale below which its bearer flees. Will lowers it.
-        pub morale_flee_thresholds: IndexMap<String, i32> = Table::of(Whole(MORALE)),
+        pub morale_flee_thresholds: IndexMap<String, i32> = MapOf::of(WholeNumber(MORALE)),
         /// What tags add to the AI's scores. A bias replaces the built-in one of its tag whole.
         pub pack_biases: Vec<BiasFile> = List::of(Nested::<BiasFile>::RECORD),
         /// For each tag, lines that narrate its bearer's defeat. `{name}` stands for the fallen.
-        pub pack_flavor: IndexMap<String, Vec<String>> = Table::of(List::of(Text)),
+        pub pack_flavor: IndexMap<String, Vec<String>> = MapOf::of(List::of(Text)),
         /// How resources are gained, drained and spent.
         pub resource_profile: Option<ResourceProfile> = Nested::<ResourceProfile>::RECORD,
         /// Overrides of the built-in formulas: one expression, or named terms that add up.
         pub formulas: IndexMap<String, FormulaFile> =
-            Table::of(OneOrMap(Text, Table::of(Text))).only("formula", schema::formulas),
+            MapOf::of(OneOrMap(Text, MapOf::of(Text))).only("formula", schema::formulas),
         /// Modifiers, abilities, tactics and triggers that every combatant has.
         pub everyone: Option<HolderFile> = Nested::<HolderFile>::RECORD,
         /// What someone can have for a while.
@@ -121,16 +121,16 @@ record! {
         /// The tag that carries the bias.
         pub tag: String = Required(TAG),
         /// What is added to each intent's score.
-        pub modifiers: IndexMap<String, i32> = Table::of(Whole(BONUS)).only("intent", schema::intents),
+        pub modifiers: IndexMap<String, i32> = MapOf::of(WholeNumber(BONUS)).only("intent", schema::intents),
         /// The morale below which the AI leans toward disengaging. The default is 30.
-        pub morale_flee_threshold: Option<i32> = Whole(MORALE),
+        pub morale_flee_threshold: Option<i32> = WholeNumber(MORALE),
     }
 }
 
 record! {
     pub struct ResourceProfile {
         /// The most of each resource that anyone can hold. The default is 100.
-        pub caps: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
+        pub caps: IndexMap<String, i32> = MapOf::of(WholeNumber(RESOURCE)),
         /// What adds to a resource.
         pub gains: Vec<ResourceRuleFile> = List::of(Nested::<ResourceRuleFile>::RECORD),
         /// What takes from a resource.
@@ -147,7 +147,7 @@ record! {
         /// A resource that some entity has, or `morale`.
         pub resource: String = Required(Text),
         /// By how much it changes.
-        pub amount: i32 = Required(Whole(RESOURCE)),
+        pub amount: i32 = Required(WholeNumber(RESOURCE)),
         /// Limits the rule to those with this tag.
         pub tag: Option<String> = TAG,
     }
@@ -160,15 +160,15 @@ record! {
         /// A resource that some entity has, or `morale`.
         pub resource: String = Required(Text),
         /// The price.
-        pub amount: i32 = Required(Whole(RESOURCE)),
+        pub amount: i32 = Required(WholeNumber(RESOURCE)),
         /// Limits the rule to those with this tag.
         pub tag: Option<String> = TAG,
         /// Added to the chance to reposition or disengage.
-        pub success_bonus: Option<i32> = Whole(BONUS),
+        pub success_bonus: Option<i32> = WholeNumber(BONUS),
         /// Added to an attack's chance to hit.
-        pub hit_bonus: Option<i32> = Whole(BONUS),
+        pub hit_bonus: Option<i32> = WholeNumber(BONUS),
         /// Added to an attack's damage.
-        pub damage_bonus: Option<i32> = Whole(BONUS),
+        pub damage_bonus: Option<i32> = WholeNumber(BONUS),
     }
 }
 
@@ -205,13 +205,13 @@ record! {
         /// What it is, such as `player`, `ally`, `ranged`, `bodyguard` or `role:brute`. Order matters.
         pub tags: Option<Vec<String>> = List::of(TAG).length(0..=MOST_TAGS),
         /// Its hit points when unhurt. The default is 20.
-        pub max_hp: Option<i32> = Whole(HP),
+        pub max_hp: Option<i32> = WholeNumber(HP),
         /// Its morale at the start. The default is 70.
-        pub morale: Option<i32> = Whole(MORALE),
+        pub morale: Option<i32> = WholeNumber(MORALE),
         /// Its stats, by the names in `statMapping` if there is one, and its `extraStats`.
-        pub stats: IndexMap<String, i32> = Table::of(Whole(STAT)).offering(schema::stats),
+        pub stats: IndexMap<String, i32> = MapOf::of(WholeNumber(STAT)).offering(schema::stats),
         /// The resources that it has, with their amounts at the start.
-        pub resources: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
+        pub resources: IndexMap<String, i32> = MapOf::of(WholeNumber(RESOURCE)),
         /// How it is played when the player does not control it. The default is `ai`.
         pub policy: Option<Policy> = POLICY,
         /// The statuses that it starts with.
@@ -238,7 +238,7 @@ record! {
         /// Who plays it. What this leaves out comes from the pack's `player`.
         pub player: Option<PlayerFile> = Nested::<PlayerFile>::RECORD,
         /// The ticks after which it is a stalemate. The default is 100.
-        pub tick_limit: Option<u32> = Whole(*TICKS.start() as u32..=*TICKS.end() as u32),
+        pub tick_limit: Option<u32> = WholeNumber(*TICKS.start() as u32..=*TICKS.end() as u32),
         /// The places where it is fought.
         pub zones: Vec<ZoneFile> =
             Required(List::of(Nested::<ZoneFile>::RECORD).length(1..=limits::ZONES)),
@@ -246,9 +246,9 @@ record! {
         pub combatants: Vec<LineFile> =
             Required(List::of(Nested::<LineFile>::RECORD).length(1..=limits::COMBATANTS)),
         /// Ways to win, each in words with its condition. They replace having nobody left to fight.
-        pub victory: IndexMap<String, String> = Table::of(Text),
+        pub victory: IndexMap<String, String> = MapOf::of(Text),
         /// More ways to lose, each in words with its condition.
-        pub defeat: IndexMap<String, String> = Table::of(Text),
+        pub defeat: IndexMap<String, String> = MapOf::of(Text),
         /// A moment of this fight from which it goes on, as `X` in the sandbox writes it.
         pub resume: Option<ResumeFile> = Nested::<ResumeFile>::RECORD,
         /// Ranges for `shieldwall test`, as `[low, high]`: the percentage of fights with an outcome,
@@ -280,19 +280,19 @@ record! {
         /// The id of the zone where it starts.
         pub zone: String = Required(Text),
         /// How many copies take part. They are numbered: `wolf-1`, `wolf-2`.
-        pub count: Option<u32> = Whole(1..=limits::COMBATANTS as u32),
+        pub count: Option<u32> = WholeNumber(1..=limits::COMBATANTS as u32),
         /// When true, the AI stays and guards until an enemy comes.
         pub hold: Option<bool> = Flag,
         /// Its hit points at the start, if it is hurt.
-        pub hp: Option<i32> = Whole(HP),
+        pub hp: Option<i32> = WholeNumber(HP),
         /// Replaces the entity's `maxHp`.
-        pub max_hp: Option<i32> = Whole(HP),
+        pub max_hp: Option<i32> = WholeNumber(HP),
         /// Replaces the entity's `morale`.
-        pub morale: Option<i32> = Whole(MORALE),
+        pub morale: Option<i32> = WholeNumber(MORALE),
         /// Replaces the entity's `side`.
         pub side: Option<String> = Text,
         /// Replaces some of the entity's stats.
-        pub stats: IndexMap<String, i32> = Table::of(Whole(STAT)).offering(schema::stats),
+        pub stats: IndexMap<String, i32> = MapOf::of(WholeNumber(STAT)).offering(schema::stats),
         /// The states that it starts with.
         pub states: Vec<State> = List::of(Word("state", &State::SETTABLE)),
         /// Statuses that it starts with, beside the entity's.

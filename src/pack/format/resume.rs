@@ -3,14 +3,14 @@
 use super::{MOST_STACKS, MOST_TAGS, TAG};
 use crate::model::limits::{self, COMBATANTS, HP, MORALE, RESOURCE, STAT, TICKS};
 use crate::model::{Presence, State};
-use crate::pack::form::{Flag, List, Nested, Required, Table, Text, Whole, Word, record};
+use crate::pack::form::{Flag, List, MapOf, Nested, Required, Text, WholeNumber, Word, record};
 use crate::pack::schema;
 use indexmap::IndexMap;
 use strum::VariantArray;
 
-const TICK: Whole<u32> = Whole(1..=*TICKS.end() as u32);
-const COUNT: Whole<u32> = Whole(0..=i32::MAX as u32);
-const SHORT_COUNT: Whole<u16> = Whole(0..=*TICKS.end() as u16);
+const TICK: WholeNumber<u32> = WholeNumber(1..=*TICKS.end() as u32);
+const COUNT: WholeNumber<u32> = WholeNumber(0..=i32::MAX as u32);
+const SHORT_COUNT: WholeNumber<u16> = WholeNumber(0..=*TICKS.end() as u16);
 
 record! {
     pub struct ResumeFile {
@@ -31,7 +31,7 @@ record! {
         /// The sides that have lost someone in this tick.
         pub lost_someone: Vec<String> = List::of(Text),
         /// For each ability or trigger that summons, how many it has brought.
-        pub summons: IndexMap<String, u32> = Table::of(Whole(0..=COMBATANTS as u32)),
+        pub summons: IndexMap<String, u32> = MapOf::of(WholeNumber(0..=COMBATANTS as u32)),
         /// The side whose victory is counted, if it is not the usual one.
         pub party: Option<String> = Text,
         /// When true, the party plays as if it carried its resources on to another fight.
@@ -57,39 +57,39 @@ record! {
         /// Whose side it is on.
         pub side: Option<String> = Text,
         /// Its hit points.
-        pub hp: Option<i32> = Whole(0..=*HP.end()),
+        pub hp: Option<i32> = WholeNumber(0..=*HP.end()),
         /// Replaces its `maxHp`.
-        pub max_hp: Option<i32> = Whole(HP),
+        pub max_hp: Option<i32> = WholeNumber(HP),
         /// Its morale.
-        pub morale: Option<i32> = Whole(MORALE),
+        pub morale: Option<i32> = WholeNumber(MORALE),
         /// Replaces some of its stats. Statuses add to them.
-        pub stats: IndexMap<String, i32> = Table::of(Whole(STAT)).offering(schema::stats),
+        pub stats: IndexMap<String, i32> = MapOf::of(WholeNumber(STAT)).offering(schema::stats),
         /// Replaces its tags.
         pub tags: Option<Vec<String>> = List::of(TAG).length(0..=MOST_TAGS),
         /// What it has of some resources.
-        pub resources: IndexMap<String, i32> = Table::of(Whole(RESOURCE)),
+        pub resources: IndexMap<String, i32> = MapOf::of(WholeNumber(RESOURCE)),
         /// All its states, with those that follow from where it stands.
         pub states: Option<Vec<State>> = List::of(Word("state", State::VARIANTS)),
         /// The last tick of each combat state. The default is its usual duration from now.
-        pub until: IndexMap<String, u16> = Table::of(Whole(0..=u16::MAX)),
+        pub until: IndexMap<String, u16> = MapOf::of(WholeNumber(0..=u16::MAX)),
         /// All its statuses.
         pub statuses: Option<Vec<HeldFile>> = List::of(Nested::<HeldFile>::RECORD),
         /// For some abilities, the ends of its own turns that must pass before another use.
-        pub cooldowns: IndexMap<String, u32> = Table::of(COUNT),
+        pub cooldowns: IndexMap<String, u32> = MapOf::of(COUNT),
         /// How often it has used some abilities.
-        pub uses: IndexMap<String, u32> = Table::of(COUNT),
+        pub uses: IndexMap<String, u32> = MapOf::of(COUNT),
         /// How often each of its triggers with a `limit` has fired.
-        pub fired: IndexMap<String, u32> = Table::of(COUNT),
+        pub fired: IndexMap<String, u32> = MapOf::of(COUNT),
         /// When true, it has been outflanked and is not PROTECTED.
         pub outflanked: Option<bool> = Flag,
         /// The ends of its own turns that a brace has still to last.
         pub braced_turns: Option<u16> = SHORT_COUNT,
         /// Its latest turns in a row that had an enemy and no attack. They make the AI impatient.
-        pub idle_turns: Option<i32> = Whole(0..=*TICKS.end()),
+        pub idle_turns: Option<i32> = WholeNumber(0..=*TICKS.end()),
         /// Its latest turns in a row on which it guarded with no enemy at hand.
         pub waited_turns: Option<u16> = SHORT_COUNT,
         /// The morale that defeats have cost it in this tick.
-        pub morale_lost: Option<i32> = Whole(limits::PARAM),
+        pub morale_lost: Option<i32> = WholeNumber(limits::PARAM),
     }
 }
 
@@ -98,9 +98,9 @@ record! {
         /// The id of a status.
         pub id: String = Required(Text),
         /// The default is 1.
-        pub stacks: Option<i32> = Whole(1..=MOST_STACKS),
+        pub stacks: Option<i32> = WholeNumber(1..=MOST_STACKS),
         /// How many of its bearer's turns are left. Without this it lasts the fight.
-        pub turns: Option<u32> = Whole(1..=i32::MAX as u32),
+        pub turns: Option<u32> = WholeNumber(1..=i32::MAX as u32),
         /// Who last applied it. The default is its bearer.
         pub source: Option<String> = Text,
         /// When true, it was applied during the present turn of its bearer, which does not count.

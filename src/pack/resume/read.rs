@@ -1,8 +1,8 @@
 //! Checks a `resume`, and gives it to its encounter.
 
 use crate::model::{
-    AbilityId, AnyStat, Encounter, ExtraId, Held, Memory, Presence, ResourceId, Resume, SideId,
-    Standing, State, States, StatusId, TriggerId, Used, Who, ZoneId, limits,
+    AbilityId, AnyStat, Encounter, ExtraId, Held, Memory, Presence, ResourceId, Resume,
+    ResumedFighter, SideId, State, States, StatusId, TriggerId, Used, Who, ZoneId, limits,
 };
 use crate::pack::Setting;
 use crate::pack::format::{HeldFile, ResumeFile, StandingFile};
@@ -113,7 +113,7 @@ impl Resolver<'_> {
     }
 
     /// The order, and whose turn it is.
-    fn order(&mut self, file: &ResumeFile, cast: &[Standing]) -> (Vec<Who>, Option<Who>) {
+    fn order(&mut self, file: &ResumeFile, cast: &[ResumedFighter]) -> (Vec<Who>, Option<Who>) {
         let mut order = IndexSet::new();
         for (index, id) in file.order.iter().enumerate() {
             let at = at!(file.order).item(index);
@@ -247,7 +247,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn standing(&mut self, who: Who, file: &StandingFile) -> Standing {
+    fn standing(&mut self, who: Who, file: &StandingFile) -> ResumedFighter {
         let start = self.encounter[who].start;
         let presence = file.is.unwrap_or(start.presence);
         let least_hp = i32::from(matches!(presence, Presence::Fighting | Presence::Waiting));
@@ -273,7 +273,7 @@ impl Resolver<'_> {
                 (self.triggers.keys().map(String::as_str), at!(file.fired).entry(name).key());
             Some((self.triggers[find("trigger", name, known, at, self.problems)?], times))
         });
-        Standing {
+        ResumedFighter {
             fired: fired.collect(),
             who,
             presence,

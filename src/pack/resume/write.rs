@@ -72,7 +72,7 @@ fn resume(fight: &Fight, actor: Who, written: &Encounter) -> ResumeFile {
         Some((name, unless(scene.summons.iter().filter(|&&own| own == summon).count() as u32, 0)?))
     });
     let (start, triggers) = (Scene::new(scene.encounter.0.clone()), super::triggers(encounter));
-    let writer = Writer { scene, start: &start, written, triggers, actor };
+    let writer = ResumeWriter { scene, start: &start, written, triggers, actor };
     let has_news =
         |own: &StandingFile| serde_json::json!(own).as_object().is_some_and(|keys| keys.len() > 1);
     let [party, usual] = [encounter, written].map(|own| own.sides[own.party.index()].to_string());
@@ -97,7 +97,7 @@ fn resume(fight: &Fight, actor: Who, written: &Encounter) -> ResumeFile {
     }
 }
 
-struct Writer<'a> {
+struct ResumeWriter<'a> {
     scene: &'a Scene,
     /// The same cast before anything has happened.
     start: &'a Scene,
@@ -106,7 +106,7 @@ struct Writer<'a> {
     actor: Who,
 }
 
-impl Writer<'_> {
+impl ResumeWriter<'_> {
     fn standing(&self, who: Who) -> StandingFile {
         let (scene, rules) = (self.scene, self.scene.rules());
         let (combatant, own, kit) = (&scene.encounter[who], &scene[who], scene.kit(who));

@@ -6,7 +6,7 @@
 use super::apply::changed;
 use super::{Field, Knob};
 use crate::pack::document::Document;
-use crate::pack::form::{Form, Nested, Reader};
+use crate::pack::form::{Form, FormReader, Nested};
 use crate::pack::format::{AbilityFile, MOST_STACKS, PackFile, StatusFile};
 use crate::pack::place::{Cursor, Site};
 use crate::pack::problem::Problems;
@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 /// An ability or a status, by its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Record {
+pub enum ContentRecord {
     Ability(usize),
     Status(usize),
 }
@@ -28,7 +28,7 @@ pub enum Record {
 /// One number of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ContentField {
-    pub record: Record,
+    pub record: ContentRecord,
     /// Its position among the record's values.
     position: usize,
     least: i32,
@@ -63,7 +63,7 @@ impl Leaf {
     }
 }
 
-impl Record {
+impl ContentRecord {
     fn written(self, file: &PackFile) -> Value {
         match self {
             Self::Ability(index) => json!(file.abilities[index]),
@@ -170,11 +170,11 @@ impl ContentField {
         *value = number.into();
         let document = Arc::new(Document::from_json(self.record.id(file), &written));
         let (mut problems, top) = (Problems::default(), Cursor::default());
-        let reader = &mut Reader::new(&document, &mut problems);
+        let reader = &mut FormReader::new(&document, &mut problems);
         match self.record {
-            Record::Ability(index) => (Nested::<AbilityFile>::RECORD.read(top, reader))
+            ContentRecord::Ability(index) => (Nested::<AbilityFile>::RECORD.read(top, reader))
                 .map(|record| file.abilities[index] = record),
-            Record::Status(index) => (Nested::<StatusFile>::RECORD.read(top, reader))
+            ContentRecord::Status(index) => (Nested::<StatusFile>::RECORD.read(top, reader))
                 .map(|record| file.statuses[index] = record),
         };
         if problems.errors() > 0 { Err(problems.into()) } else { Ok(()) }
@@ -185,8 +185,8 @@ impl Pack {
     /// `None` if no ability or status has the knob's id.
     pub(super) fn content_field(&self, knob: &Knob) -> Option<Result<Field, PackError>> {
         let (Knob { owner, key }, content) = (knob, &self.rules.content);
-        let ability = content.ability_named(owner).map(|id| Record::Ability(id.index()));
-        let status = content.status_named(owner).map(|id| Record::Status(id.index()));
+        let ability = content.ability_named(owner).map(|id| ContentRecord::Ability(id.index()));
+        let status = content.status_named(owner).map(|id| ContentRecord::Status(id.index()));
         let records = || ability.into_iter().chain(status);
         let found = records().map(|record| record.number(&record.leaves(&self.file), key));
         let help = "write `params.NAME` there, and set that";

@@ -1,6 +1,6 @@
 //! What knobs stand at, with the settings applied.
 
-use super::content::Record;
+use super::content::ContentRecord;
 use super::field::{EntityField, SheetField};
 use super::{Field, Knob};
 use crate::model::{Applied, Deed, Effect, Encounter};
@@ -110,7 +110,7 @@ impl Pack {
     }
 
     /// Follows each holder of the cast and the zones to its abilities, and to what those apply.
-    fn records_in_play(&self, id: &str) -> Vec<Record> {
+    fn records_in_play(&self, id: &str) -> Vec<ContentRecord> {
         let fights =
             self.fight_ids(id).into_iter().filter(|_| !self.rules.content.holders.is_empty());
         let (content, mut holders) = (&self.rules.content, IndexSet::new());
@@ -138,7 +138,11 @@ impl Pack {
         }
         let statuses = (0..content.statuses.len())
             .filter(|&index| holders.contains(&content.statuses[index].holder));
-        abilities.into_iter().map(Record::Ability).chain(statuses.map(Record::Status)).collect()
+        abilities
+            .into_iter()
+            .map(ContentRecord::Ability)
+            .chain(statuses.map(ContentRecord::Status))
+            .collect()
     }
 
     pub(crate) fn reading(&self, knob: &Knob, id: &str) -> Result<Reading, PackError> {

@@ -1,6 +1,6 @@
 //! Changes numbers in the user's files, and no other byte.
 
-use crate::pack::document::{Document, Node, NodeId};
+use crate::pack::document::{Document, DocumentNode, NodeId};
 use crate::pack::place::Site;
 use crate::pack::{PackError, yaml};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
@@ -46,12 +46,12 @@ impl<'a> Spot<'a> {
         });
         let Some((&step, rest)) = path.split_first() else { return here(&[]) };
         match (tree.get(node), step.parse::<usize>()) {
-            (Node::List(items), Ok(index)) if index < items.len() => {
+            (DocumentNode::List(items), Ok(index)) if index < items.len() => {
                 Self::find(document, items[index], rest)
             }
             // One item may stand for a list of one.
-            (Node::Map(_), Ok(0)) => Self::find(document, node, rest),
-            (Node::Map(entries), _) => {
+            (DocumentNode::Map(_), Ok(0)) => Self::find(document, node, rest),
+            (DocumentNode::Map(entries), _) => {
                 let inside = entries.iter().filter_map(|&[key, value]| {
                     let key = tree.text(key).trim();
                     let after = step
@@ -120,7 +120,7 @@ impl Rewrite {
         let tree = &document.tree;
         let place = format!("{}:{}", document.name, tree.mark(node).line + 1);
         let olds = match tree.get(node) {
-            Node::List(items) if missing.is_empty() => items.to_vec(),
+            DocumentNode::List(items) if missing.is_empty() => items.to_vec(),
             _ => vec![node],
         };
         if missing.is_empty() && olds.iter().map(|&old| tree.text(old)).eq(numbers) {
@@ -148,7 +148,9 @@ impl Rewrite {
                 "{place}: {name} {} → {new}",
                 shown(&olds.iter().map(|&old| tree.text(old)).collect::<Vec<_>>())
             )
-        } else if !missing.is_empty() && matches!(tree.get(node), Node::Map(_)) && !draft.is_sheet()
+        } else if !missing.is_empty()
+            && matches!(tree.get(node), DocumentNode::Map(_))
+            && !draft.is_sheet()
         {
             draft.added.entry(node).or_default().insert(missing, new.clone());
             format!("{}: {name} {new}, added", document.name)
@@ -209,7 +211,7 @@ impl Draft {
     /// New entries go in front of a map's last own key, so that no comment or value is disturbed.
     fn insertion(&self, map: NodeId, entries: &Entries, text: &str) -> (Range<usize>, String) {
         let tree = &self.document.tree;
-        let written = if let Node::Map(written) = tree.get(map) { written } else { &[] };
+        let written = if let DocumentNode::Map(written) = tree.get(map) { written } else { &[] };
         let last =
             written.iter().map(|&[key, _]| key).rfind(|&key| key > map && !tree.is_shared(key));
         let (start, new) = (

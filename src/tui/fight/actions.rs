@@ -22,7 +22,7 @@ const ROOMY: usize = 70;
 const WORDY: usize = 84;
 
 /// The widths of a row's parts.
-struct Columns {
+struct MenuColumns {
     is_roomy: bool,
     label: usize,
     cost: usize,
@@ -53,7 +53,7 @@ impl FightView<'_> {
     }
 
     /// The selected choice's folded targets, and then the actor's abilities in words.
-    fn in_spare_rows(&self, columns: &Columns, most: usize) -> Vec<ListRow> {
+    fn in_spare_rows(&self, columns: &MenuColumns, most: usize) -> Vec<ListRow> {
         let (menu, mut rows) = (&self.tab.menu, Vec::new());
         if let MenuRow::Offer { offer, .. } = menu.selected
             && menu.hidden(offer) > 0
@@ -77,7 +77,7 @@ impl FightView<'_> {
         rows
     }
 
-    fn action_columns(&self, total: usize) -> Columns {
+    fn action_columns(&self, total: usize) -> MenuColumns {
         let (menu, is_roomy) = (&self.tab.menu, total >= ROOMY);
         let (chance, odds) = if is_roomy { (7, 9) } else { (4, 5) };
         let marks = if is_roomy { 4 } else { 3 };
@@ -90,10 +90,10 @@ impl FightView<'_> {
         let label = longest.max(24).min(room - least_cost - (room / 4).max(9));
         let cost = if price > 0 { (price + 1).min((room - label) / 3).max(least_cost) } else { 0 };
         let effect = (room - label - cost).min(if menu.folds { 48 } else { 16 });
-        Columns { is_roomy, label, cost, chance, effect, odds, total }
+        MenuColumns { is_roomy, label, cost, chance, effect, odds, total }
     }
 
-    fn draw_action_headings(&self, canvas: &mut Canvas, panel: Rect, columns: &Columns) {
+    fn draw_action_headings(&self, canvas: &mut Canvas, panel: Rect, columns: &MenuColumns) {
         let actor = self.playtest.fight().actor().map(|actor| self.scene().name(actor));
         let cost = MARGIN + columns.label;
         let effect = cost + columns.cost + columns.chance + 1;
@@ -124,7 +124,7 @@ impl FightView<'_> {
     }
 
     /// What the rows have no room for: all of the selected ability, or a best that may be hidden.
-    fn footnote(&self, columns: &Columns, scrolls: bool) -> Option<String> {
+    fn footnote(&self, columns: &MenuColumns, scrolls: bool) -> Option<String> {
         let menu = &self.tab.menu;
         let whole = menu.offer(menu.selected).and_then(|offer| {
             let effect = &menu.preview(self.playtest.fight(), menu.selected)?.effect;
@@ -139,7 +139,7 @@ impl FightView<'_> {
         })
     }
 
-    fn action_row(&self, row: MenuRow, columns: &Columns) -> ListRow {
+    fn action_row(&self, row: MenuRow, columns: &MenuColumns) -> ListRow {
         let menu = &self.tab.menu;
         let mut spans = vec![pointer(row == menu.selected && self.leads(Panel::Actions))];
         match row {
@@ -167,7 +167,7 @@ impl FightView<'_> {
         row: MenuRow,
         offer: &Offer,
         action: Action,
-        columns: &Columns,
+        columns: &MenuColumns,
     ) -> Vec<Span<'static>> {
         let (menu, scene) = (&self.tab.menu, self.scene());
         let style = if row == menu.selected { STRONG } else { PLAIN };

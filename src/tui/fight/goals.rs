@@ -15,13 +15,13 @@ use unicode_width::UnicodeWidthStr;
 /// Goals that share a row have at least this much of it each.
 const NARROWEST: usize = 36;
 
-struct Goal {
+struct GoalLine {
     kind: (&'static str, Style),
     what: String,
     how_near: String,
 }
 
-impl Goal {
+impl GoalLine {
     fn width(&self) -> usize {
         self.kind.0.len() + self.what.width() + self.how_near.width() + 4
     }
@@ -41,7 +41,7 @@ impl Goal {
 }
 
 /// One for each status and number of turns, however many bear it. The soonest is first.
-fn wind_ups(scene: &Scene) -> impl Iterator<Item = Goal> {
+fn wind_ups(scene: &Scene) -> impl Iterator<Item = GoalLine> {
     let mut bearers = BTreeMap::<_, Vec<_>>::new();
     for who in scene.fighting().iter() {
         for (status, held) in scene.statuses(who) {
@@ -52,7 +52,7 @@ fn wind_ups(scene: &Scene) -> impl Iterator<Item = Goal> {
     }
     bearers.into_iter().map(|((turns, status), bearers)| {
         let (first, status) = (scene.name(bearers[0]), &scene.content()[status].name);
-        Goal {
+        GoalLine {
             kind: ("soon", ALERT),
             what: match bearers.len() - 1 {
                 0 => format!("{status} on {first}"),
@@ -63,9 +63,9 @@ fn wind_ups(scene: &Scene) -> impl Iterator<Item = Goal> {
     })
 }
 
-fn objectives(scene: &Scene) -> impl Iterator<Item = Goal> {
+fn objectives(scene: &Scene) -> impl Iterator<Item = GoalLine> {
     let goal = |kind| {
-        move |objective: &Objective| Goal {
+        move |objective: &Objective| GoalLine {
             kind,
             what: objective.words.clone(),
             how_near: about::nearness(scene, objective),
@@ -75,11 +75,11 @@ fn objectives(scene: &Scene) -> impl Iterator<Item = Goal> {
     victory.iter().map(goal(("win ", GOOD))).chain(defeat.iter().map(goal(("lose", BAD))))
 }
 
-fn arrivals(scene: &Scene) -> impl Iterator<Item = Goal> {
+fn arrivals(scene: &Scene) -> impl Iterator<Item = GoalLine> {
     scene.encounter().arrivals.iter().filter_map(|arrival| {
         let first = arrival.members.iter().find(|&who| scene[who].presence == Presence::Waiting)?;
         let (who, zone) = (about::newcomers(scene.encounter(), arrival), scene[first].zone);
-        Some(Goal {
+        Some(GoalLine {
             kind: ("next", NOTABLE),
             what: format!("{who} at {}", scene.zone(zone).name),
             how_near: about::due(scene, arrival),

@@ -16,21 +16,21 @@ const CROWD: usize = 24;
 
 const ALL: [Panel; 5] = [Zones, Interception, Narration, Actions, Inspector];
 
-pub struct Places {
+pub struct PanelAreas {
     pub panels: Vec<(Panel, Rect)>,
     pub zones: Option<ZonesPlan>,
 }
 
-impl Places {
+impl PanelAreas {
     fn with(zones: ZonesPlan, panels: impl IntoIterator<Item = (Panel, Rect)>) -> Self {
         Self { panels: panels.into_iter().collect(), zones: Some(zones) }
     }
 }
 
 impl FightView<'_> {
-    pub(super) fn layout(&self, area: Rect) -> Places {
+    pub(super) fn layout(&self, area: Rect) -> PanelAreas {
         match (area.width, self.tab.focus()) {
-            (_, focus) if self.tab.is_zoomed => Places {
+            (_, focus) if self.tab.is_zoomed => PanelAreas {
                 panels: vec![(focus, area)],
                 zones: (focus == Zones).then(|| self.plan_zones(area.width, area.height)),
             },
@@ -57,7 +57,7 @@ impl FightView<'_> {
         (allies.max(1) + 3).min((area.height / 3).min(10))
     }
 
-    fn three_columns(&self, area: Rect) -> Places {
+    fn three_columns(&self, area: Rect) -> PanelAreas {
         let inspector = Length((area.width * 7 / 25).min(60));
         let [left, narration, right] =
             beside(area, [Length(area.width * 9 / 20), Fill(1), inspector]);
@@ -67,10 +67,10 @@ impl FightView<'_> {
         let [interception, inspector] =
             stack(right, [Length(self.interception_height(area)), Fill(1)]);
         let panels = [zones, interception, narration, actions, inspector];
-        Places::with(plan, ALL.into_iter().zip(panels))
+        PanelAreas::with(plan, ALL.into_iter().zip(panels))
     }
 
-    fn two_columns(&self, area: Rect, right_width: u16) -> Places {
+    fn two_columns(&self, area: Rect, right_width: u16) -> PanelAreas {
         let [left, right] = beside(area, [Fill(1), Length(right_width)]);
         let [interception, inspector] =
             stack(right, [Length(self.interception_height(area)), Fill(1)]);
@@ -79,7 +79,7 @@ impl FightView<'_> {
             _ => self.stacked(left),
         };
         let panels = [zones, interception, narration, actions, inspector];
-        Places::with(plan, ALL.into_iter().zip(panels))
+        PanelAreas::with(plan, ALL.into_iter().zip(panels))
     }
 
     /// Zones, Narration and Actions, with the last two side by side.
@@ -107,16 +107,16 @@ impl FightView<'_> {
     }
 
     /// In a small window, the inspector at its full height beside the panel that it follows.
-    fn inspecting(&self, area: Rect) -> Places {
+    fn inspecting(&self, area: Rect) -> PanelAreas {
         let [left, inspector] = beside(area, [Fill(1), Length(area.width * 9 / 20)]);
         let plan = self.plan_zones(left.width, area.height / 2);
         let [zones, below] = stack(left, [Length(plan.height), Fill(1)]);
         let other = if self.leads(Zones) { Narration } else { self.tab.panel };
-        Places::with(plan, [(Zones, zones), (other, below), (Inspector, inspector)])
+        PanelAreas::with(plan, [(Zones, zones), (other, below), (Inspector, inspector)])
     }
 
     /// In a small window, the zones above the two other panels that matter most just now.
-    fn two_rows(&self, area: Rect) -> Places {
+    fn two_rows(&self, area: Rect) -> PanelAreas {
         let (scene, subject) = (self.scene(), self.ward());
         let is_over = self.leads(Actions) && self.tab.menu.is_empty();
         let below = |row: Rect, [left, right]: [Panel; 2], width: u16| {
@@ -127,7 +127,7 @@ impl FightView<'_> {
             let height = self.actions_height().min(area.height / 2 + 1);
             let [summary, row] = stack(area, [Length(height), Fill(1)]);
             let panels = [(Actions, summary)].into_iter().chain(narrated(row));
-            return Places { panels: panels.collect(), zones: None };
+            return PanelAreas { panels: panels.collect(), zones: None };
         }
 
         // Statuses need the width, so with them the interceptions are a key away.
@@ -146,6 +146,6 @@ impl FightView<'_> {
             true => below(row, [Actions, Narration], actions),
             false => narrated(row),
         });
-        Places::with(plan, panels)
+        PanelAreas::with(plan, panels)
     }
 }

@@ -20,11 +20,11 @@ const TALLEST_BOX: usize = 9;
 const MOST_GLYPHS: usize = 8;
 
 /// The zones, each with its neighbours, and the most columns and rows.
-type Question = (Vec<(ZoneId, Vec<ZoneId>)>, usize, usize);
+type MapRequest = (Vec<(ZoneId, Vec<ZoneId>)>, usize, usize);
 
 /// The latest chart, since finding one takes longer than drawing a frame.
 #[derive(Default)]
-pub struct Charts(RefCell<Option<(Question, Chart)>>);
+pub struct Charts(RefCell<Option<(MapRequest, Chart)>>);
 
 impl Charts {
     fn get(&self, map: &Map, zones: &[ZoneId], columns: usize, rows: usize) -> Chart {

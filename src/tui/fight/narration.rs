@@ -5,7 +5,7 @@ use crate::ai::Stop;
 use crate::engine::Event;
 use crate::narrate::{Entry, Weight};
 use crate::playtest::Playtest;
-use crate::replay::{Choice, Recording, Step};
+use crate::replay::{KeptStep, Recording, Step};
 use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
 use crate::tui::cells::{paragraph, pointer, right, wrap};
 use crate::tui::reply::SearchText;
@@ -171,7 +171,7 @@ impl FightView<'_> {
     /// Keeps a busy tick from pushing the result of the user's own choice out of sight.
     fn pin_own_turn(&self, rows: &mut Vec<ListRow>, height: usize) {
         let steps = self.playtest.recording().choices(0..self.playtest.cursor());
-        let is_in_stage = |(_, step): &(usize, Choice)| {
+        let is_in_stage = |(_, step): &(usize, KeptStep)| {
             step.time().stage == self.playtest.run().position() && !step.is_opening()
         };
         let this_stage = steps.enumerate().rev().take_while(is_in_stage);

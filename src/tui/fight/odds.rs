@@ -32,9 +32,9 @@ const DEADLINE: Duration = Duration::from_secs(30);
 const SWINGS: usize = 5;
 
 /// What was found about the moment with this stamp, as this player plays on from it.
-pub struct OddsNews(u64, Player, Finding);
+pub struct OddsNews(u64, Player, OddsResult);
 
-enum Finding {
+enum OddsResult {
     Menu(MenuOdds),
     Moment(Rate),
     Failed(String),
@@ -125,14 +125,14 @@ impl Odds {
     pub fn hear(&mut self, OddsNews(stamp, player, finding): OddsNews) {
         match finding {
             _ if player != self.player => {}
-            Finding::Moment(rate) => {
+            OddsResult::Moment(rate) => {
                 let known = self.moments.entry(stamp).or_default();
                 *known = std::cmp::max_by_key(*known, rate, |rate| rate.runs);
             }
             _ if Some(stamp) != self.stamp => {}
-            Finding::Menu(menu) => self.menu = menu,
-            Finding::Failed(failure) => self.failure = Some(failure),
-            Finding::OutOfTime => self.has_given_up = true,
+            OddsResult::Menu(menu) => self.menu = menu,
+            OddsResult::Failed(failure) => self.failure = Some(failure),
+            OddsResult::OutOfTime => self.has_given_up = true,
         }
     }
 
@@ -167,7 +167,7 @@ impl Odds {
         self.worker = Some(Worker::start(outbox, move |control, send| {
             let send = |stamp, finding| send(Message::Odds(OddsNews(stamp, player, finding)));
             let batch = Batch { control, player, ..Batch::of(ROLLOUTS_PER_SAMPLE) };
-            let job = Estimate {
+            let job = LiveEstimate {
                 stamp,
                 run,
                 recording,
@@ -179,10 +179,10 @@ impl Odds {
             match within_deadline(&job.batch.control, || job.work(&past)) {
                 Some(Err(LabError::Fault { fault, .. })) => {
                     log::warn!(target: "odds", "in a rollout, {fault}");
-                    send(stamp, Finding::Failed(format!("No odds: in a rollout, {fault}")));
+                    send(stamp, OddsResult::Failed(format!("No odds: in a rollout, {fault}")));
                 }
                 Some(_) => {}
-                None => send(stamp, Finding::OutOfTime),
+                None => send(stamp, OddsResult::OutOfTime),
             }
         }));
     }
@@ -201,17 +201,17 @@ fn within_deadline<T>(control: &Control, work: impl FnOnce() -> T) -> Option<T> 
 }
 
 /// The work on one moment's odds.
-struct Estimate<'a> {
+struct LiveEstimate<'a> {
     stamp: u64,
     run: Run,
     recording: Recording,
     batch: Batch,
     on_show: Arc<Mutex<Vec<Action>>>,
     started: Instant,
-    send: &'a dyn Fn(u64, Finding),
+    send: &'a dyn Fn(u64, OddsResult),
 }
 
-impl Estimate<'_> {
+impl LiveEstimate<'_> {
     /// `past` has the positions whose odds are not known yet, the latest first.
     fn work(&self, past: &[usize]) -> Result<(), LabError> {
         // The odds from here are those of the action that comes next, where that is plain.
@@ -268,9 +268,9 @@ impl Estimate<'_> {
             }
             menu.refine(&self.run, &self.batch, &lacking, margin)?;
             if let Some(rate) = next.and_then(|action| menu.after(action)) {
-                (self.send)(self.stamp, Finding::Moment(rate));
+                (self.send)(self.stamp, OddsResult::Moment(rate));
             }
-            (self.send)(self.stamp, Finding::Menu(menu.clone()));
+            (self.send)(self.stamp, OddsResult::Menu(menu.clone()));
         }
         Ok(())
     }
@@ -288,7 +288,7 @@ impl Estimate<'_> {
         let tell = |runs| {
             let rate = odds_from(run, &Batch { runs, ..self.batch.clone() })?;
             if !self.is_stopped() {
-                (self.send)(stamp, Finding::Moment(rate));
+                (self.send)(stamp, OddsResult::Moment(rate));
             }
             Ok(())
         };

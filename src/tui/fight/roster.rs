@@ -34,7 +34,7 @@ fn place(scene: &Scene, who: Who) -> Option<ZoneId> {
 }
 
 /// The widths of a row's parts.
-struct Columns {
+struct RosterColumns {
     zone: usize,
     name: usize,
     bar: usize,
@@ -46,7 +46,7 @@ struct Columns {
     total: usize,
 }
 
-impl Columns {
+impl RosterColumns {
     fn new(scene: &Scene, listed: &[Who], total: usize, has_gutter: bool, wraps: bool) -> Self {
         let most = |measure: &dyn Fn(Who) -> usize| {
             listed.iter().map(|&who| measure(who)).max().unwrap_or(0)
@@ -70,16 +70,16 @@ impl Columns {
     }
 }
 
-pub struct Roster {
+pub struct RosterView {
     rows: Vec<ListRow>,
     /// The row that must be in view.
     anchor: usize,
-    columns: Columns,
+    columns: RosterColumns,
     /// How many lists stand side by side.
     lists: usize,
 }
 
-impl Roster {
+impl RosterView {
     pub fn height(&self) -> usize {
         self.rows.len().div_ceil(self.lists)
     }
@@ -101,7 +101,7 @@ impl Roster {
 
 impl FightView<'_> {
     /// A crowd that is far too long for its height gets one row each, and columns.
-    pub(super) fn roster(&self, width: usize, height: usize, is_map_whole: bool) -> Roster {
+    pub(super) fn roster(&self, width: usize, height: usize, is_map_whole: bool) -> RosterView {
         let (scene, listed) = (self.scene(), listed(self.scene()));
         let is_crowd = listed.len() > (height * 5 / 4).max(16);
         let lists = if is_crowd { (width / CROWD_COLUMN).max(1) } else { 1 };
@@ -110,7 +110,7 @@ impl FightView<'_> {
             scene.fighting().iter().any(|who| Some(scene[who].zone) != place(scene, listed[0]));
         let has_gutter = is_spread && is_map_whole && width >= WITH_GUTTER && !is_crowd;
         let has_headings = (is_spread || !is_map_whole) && !has_gutter;
-        let columns = Columns::new(scene, &listed, width, has_gutter, !is_crowd);
+        let columns = RosterColumns::new(scene, &listed, width, has_gutter, !is_crowd);
 
         let (mut rows, mut anchor, watched) = (Vec::new(), 0, self.watched());
         for (index, &who) in listed.iter().enumerate() {
@@ -134,10 +134,10 @@ impl FightView<'_> {
             let click = Some(Click::Row(Panel::Zones as usize, who.index()));
             rows.extend(lines.into_iter().map(|line| (line, click)));
         }
-        Roster { rows, anchor, columns, lists }
+        RosterView { rows, anchor, columns, lists }
     }
 
-    fn name_tag(&self, who: Who, columns: &Columns) -> [Span<'static>; 4] {
+    fn name_tag(&self, who: Who, columns: &RosterColumns) -> [Span<'static>; 4] {
         let (scene, fight) = (self.scene(), self.playtest.fight());
         let (glyph, side_style) = theme::side_now(scene, who);
         let turn = fight.upcoming().take(2).position(|next| next == who);
@@ -159,7 +159,7 @@ impl FightView<'_> {
     }
 }
 
-fn figures(scene: &Scene, who: Who, columns: &Columns) -> Vec<Span<'static>> {
+fn figures(scene: &Scene, who: Who, columns: &RosterColumns) -> Vec<Span<'static>> {
     let fighter = &scene[who];
     let health = if intercept::is_critical(scene, who) { BAD } else { GOOD };
     let mut spans =
@@ -205,7 +205,11 @@ fn badges(scene: &Scene, who: Who) -> Vec<Span<'static>> {
 }
 
 /// Appends the badges. When the row is full it goes on under the bars, or counts the rest.
-fn flow(first: Line<'static>, badges: Vec<Span<'static>>, columns: &Columns) -> Vec<Line<'static>> {
+fn flow(
+    first: Line<'static>,
+    badges: Vec<Span<'static>>,
+    columns: &RosterColumns,
+) -> Vec<Line<'static>> {
     let (mut lines, mut line, count) = (Vec::new(), first, badges.len());
     for (index, badge) in badges.into_iter().enumerate() {
         let to_count = if columns.wraps || index + 1 == count { 0 } else { 3 };

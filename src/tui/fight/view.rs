@@ -1,6 +1,6 @@
 //! Draws the Fight tab, and chooses its hints.
 
-use super::layout::Places;
+use super::layout::PanelAreas;
 use super::{FightTab, Odds, Panel};
 use crate::model::{Policy, Scene};
 use crate::playtest::Playtest;
@@ -34,7 +34,7 @@ impl FightView<'_> {
         let [timeline, body] =
             Layout::vertical([Length(if area.height >= 30 { 2 } else { 1 }), Fill(1)]).areas(area);
         self.draw_timeline(canvas, timeline);
-        let Places { panels, mut zones } = self.layout(body);
+        let PanelAreas { panels, mut zones } = self.layout(body);
         let focused =
             panels.iter().find(|&&(panel, _)| self.is_focused(panel)).map(|&(_, area)| area);
         canvas.borders(panels.iter().map(|&(_, area)| area), focused);

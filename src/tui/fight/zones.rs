@@ -1,7 +1,7 @@
 //! The Zones panel: the map, what the fight is heading for, and everyone in it.
 
 use super::map::{MapPlan, head_count};
-use super::roster::Roster;
+use super::roster::RosterView;
 use super::{FightView, Panel};
 use crate::model::{Who, ZoneId};
 use crate::tui::canvas::{Canvas, inside};
@@ -22,7 +22,7 @@ pub struct ZonesPlan {
     goals: Vec<Line<'static>>,
     /// Whether the columns are named just above the list, as the border is far from it.
     has_header: bool,
-    roster: Roster,
+    roster: RosterView,
     /// With its borders.
     pub height: u16,
 }

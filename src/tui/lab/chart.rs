@@ -10,7 +10,7 @@ use ratatui::style::Style;
 const SCALE: u16 = 5;
 
 /// Its heights are from 0 to 100.
-pub struct Chart<'a> {
+pub struct LineChart<'a> {
     /// From left to right.
     pub points: &'a [(f64, f64)],
     pub marked: Option<(f64, f64)>,
@@ -20,7 +20,7 @@ pub struct Chart<'a> {
     pub unit: &'a str,
 }
 
-impl Chart<'_> {
+impl LineChart<'_> {
     /// The line's height at a value, where the points reach that far.
     fn height_at(&self, x: f64) -> Option<f64> {
         let next = self.points.iter().position(|&(own, _)| own >= x - 1e-9)?;

@@ -1,8 +1,8 @@
 //! The lab's figures for each combatant, and the selected one's morale and mix of actions.
 
 use super::Section;
-use super::chart::Chart;
-use super::table::TableRow;
+use super::chart::LineChart;
+use super::table::ShownRow;
 use super::view::LabView;
 use crate::lab::Tally;
 use crate::model::{Verb, Who};
@@ -21,7 +21,7 @@ impl LabView<'_> {
             let who = Who::at(index);
             let (glyph, style) = theme::side(encounter, who);
             let figures = tally.combatant_figures(own).map(Span::raw).into();
-            TableRow {
+            ShownRow {
                 glyph: Some(glyph),
                 label: encounter[who].name.clone(),
                 style,
@@ -59,7 +59,7 @@ impl LabView<'_> {
             .map(f64::from)
             .zip([combatant.start.morale.into()].into_iter().chain(means))
             .collect();
-        Chart {
+        LineChart {
             points: &points,
             marked: None,
             ends: [0, points.len() as i32 - 1],

@@ -1,7 +1,7 @@
 //! The review's findings, and its sections that are plain tables.
 
 use super::Section;
-use super::table::TableRow;
+use super::table::ShownRow;
 use super::view::LabView;
 use crate::lab::Topic;
 use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
@@ -65,11 +65,11 @@ impl LabView<'_> {
                 if text.starts_with('~') || text == "0" || text == "-" { FAINT } else { PLAIN },
             )
         };
-        let rows = table.rows.iter().map(|row| TableRow {
+        let rows = table.rows.iter().map(|row| ShownRow {
             label: row.label.clone(),
             bar: row.share.map(|share| (share, style)),
             figures: row.figures.iter().map(figure).collect(),
-            ..TableRow::default()
+            ..ShownRow::default()
         });
         self.table(canvas, panel, Section::Table(topic), &table.columns, &Vec::from_iter(rows));
     }

@@ -5,7 +5,7 @@ use crate::campaign::Campaign;
 
 use crate::lab::{Batch, Control, LabError, Review, Sighting, SweepRow, Trial, Variation, Worth};
 use crate::pack::{Pack, PackError, Reading, Setting};
-use crate::playtest::{Example, Moment};
+use crate::playtest::{Example, StartingPoint};
 use crate::replay::Setup;
 use crate::tui::message::{Message, Worker};
 use std::sync::Arc;
@@ -160,8 +160,8 @@ pub fn example(
 ) -> Worker {
     start(player, outbox, move |batch, send| {
         let moment = match earlier {
-            Some(earlier) => Moment::Parting(earlier),
-            None => Moment::of(&sighting.at, sighting.stage, &setup.campaign)
+            Some(earlier) => StartingPoint::Parting(earlier),
+            None => StartingPoint::of(&sighting.at, sighting.stage, &setup.campaign)
                 .map_err(LabError::Request)?,
         };
         let example = Example::play(setup, player, &moment, &batch.control);

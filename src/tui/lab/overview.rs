@@ -1,7 +1,7 @@
 //! The lab's outcomes, fight lengths and mechanics, and the change since the last version.
 
 use super::Section;
-use super::table::TableRow;
+use super::table::ShownRow;
 use super::view::LabView;
 use crate::engine::{Mechanic, Outcome};
 use crate::lab::{Paired, Rate, Tally};
@@ -27,7 +27,7 @@ impl LabView<'_> {
             let [share, interval] = self.review.ramp.outcome(outcome).figures();
             let change = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
             let change = change.map(|change| Span::styled(change.to_string(), emphasis(change)));
-            TableRow {
+            ShownRow {
                 label: outcome.to_string(),
                 bar: Some((
                     self.review.ramp.outcome(outcome).share(),
@@ -37,7 +37,7 @@ impl LabView<'_> {
                     .into_iter()
                     .chain(change)
                     .collect(),
-                ..TableRow::default()
+                ..ShownRow::default()
             }
         });
         let change = self.study.change.as_ref().map(|_| "change");
@@ -51,7 +51,7 @@ impl LabView<'_> {
             let style = if share == 0.0 { FAINT } else { PLAIN };
             let figures =
                 self.tally.mechanic_figures(mechanic).map(|text| Span::styled(text, style)).into();
-            TableRow {
+            ShownRow {
                 glyph: None,
                 label: mechanic.to_string(),
                 style,

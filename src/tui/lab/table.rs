@@ -19,7 +19,7 @@ const WIDEST_BAR: usize = 48;
 const WIDEST_GAP: usize = 12;
 
 #[derive(Default)]
-pub struct TableRow {
+pub struct ShownRow {
     pub glyph: Option<char>,
     pub label: String,
     pub style: Style,
@@ -28,7 +28,7 @@ pub struct TableRow {
     pub figures: Vec<Span<'static>>,
 }
 
-impl TableRow {
+impl ShownRow {
     fn lead(&self) -> Span<'static> {
         Span::styled(self.glyph.map_or(" ".into(), |glyph| format!("{glyph} ")), self.style)
     }
@@ -41,7 +41,7 @@ impl LabView<'_> {
         panel: Rect,
         section: Section,
         columns: &[&str],
-        rows: &[TableRow],
+        rows: &[ShownRow],
     ) {
         let (area, is_focused) = (inside(panel), self.is_focused(section));
         // Each has a cell of air on both sides.

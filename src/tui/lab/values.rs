@@ -1,7 +1,7 @@
 //! What one point less or more of each value does, the selected value's curve, and turning it.
 
-use super::chart::Chart;
-use super::table::TableRow;
+use super::chart::LineChart;
+use super::table::ShownRow;
 use super::view::LabView;
 use super::{Baseline, LabTab, Section, Turned};
 use crate::lab::{Direction, SweepRow, Worth, cliffs};
@@ -79,7 +79,7 @@ impl LabView<'_> {
     }
 
     pub(super) fn draw_values(&self, canvas: &mut Canvas, panel: Rect) {
-        let row = |worth: &Worth| TableRow {
+        let row = |worth: &Worth| ShownRow {
             label: worth.reading.knob.to_string(),
             figures: vec![
                 match cut(&worth.reading.to_string(), 12) {
@@ -90,7 +90,7 @@ impl LabView<'_> {
                 self.gain(worth, Direction::More),
                 Span::styled(worth.cliff().map_or(String::new(), |_| worth.remark()), LOUD),
             ],
-            ..TableRow::default()
+            ..ShownRow::default()
         };
         let rows: Vec<_> = self.tab.values.iter().map(row).collect();
         self.table(canvas, panel, Section::Values, &["now", "victory at -1", "at +1", ""], &rows);
@@ -111,7 +111,7 @@ impl LabView<'_> {
         let points: Vec<_> = rows.iter().map(point).collect();
         let marked = rows.iter().find(|row| Some(value(row)) == now).map(point);
         let (ends, across) = ([variation.low, variation.high], &variation.heading());
-        Chart { points: &points, marked, ends, across, unit: "%" }.draw(canvas, plot);
+        LineChart { points: &points, marked, ends, across, unit: "%" }.draw(canvas, plot);
 
         let slope = worth.and_then(|worth| {
             Some(format!("at {}, +1 is {}", worth.reading, worth.gain(Direction::More)?))

@@ -4,7 +4,7 @@ mod view;
 
 use super::canvas::Click;
 use super::keymap::{Command, key, moved};
-use super::reply::{Effect, Opener, Opening, Places, Reply, diagnostics};
+use super::reply::{AppEffect, Opener, Opening, Places, Reply, diagnostics};
 use crate::pack::{BUILT_IN, Origin, Pack, PackError};
 use crate::playtest::SavedFile;
 use crate::playtest::shelf::{self, SavedFight, Shelved};
@@ -21,7 +21,7 @@ enum Item {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pane {
+enum PickerPane {
     Items,
     /// A pack's campaigns and encounters, or a fight's branches.
     Encounters,
@@ -36,7 +36,7 @@ pub struct Picker {
     /// Those of the selected fight, the newest first.
     branches: Vec<Shelved>,
     encounter: usize,
-    focus: Pane,
+    focus: PickerPane,
     seed: Option<u64>,
     /// Whether the last key asked to delete the selection.
     is_deleting: bool,
@@ -78,14 +78,14 @@ impl Picker {
                 .chain(unfinished)
                 .map(|item| ("Recent fights", item)),
         );
-        Self { places: Some(places.clone()), ..Self::of(items, Pane::Items, None) }
+        Self { places: Some(places.clone()), ..Self::of(items, PickerPane::Items, None) }
     }
 
     pub fn of_one(lineage: Lineage, seed: Option<u64>) -> Self {
-        Self::of(vec![("Pack", Item::Pack(lineage))], Pane::Encounters, seed)
+        Self::of(vec![("Pack", Item::Pack(lineage))], PickerPane::Encounters, seed)
     }
 
-    fn of(items: Vec<(&'static str, Item)>, focus: Pane, seed: Option<u64>) -> Self {
+    fn of(items: Vec<(&'static str, Item)>, focus: PickerPane, seed: Option<u64>) -> Self {
         let mut picker = Self {
             items,
             selected: 0,
@@ -113,7 +113,7 @@ impl Picker {
     /// Reads the selected pack again.
     pub fn refresh(&mut self) {
         self.select(self.selected);
-        self.focus = Pane::Items;
+        self.focus = PickerPane::Items;
     }
 
     fn encounters(&self) -> usize {
@@ -124,26 +124,26 @@ impl Picker {
         use Command::*;
         let was_deleting = std::mem::take(&mut self.is_deleting);
         match (self.focus, command, command.rows()) {
-            (Pane::Items, _, Some(rows)) => {
+            (PickerPane::Items, _, Some(rows)) => {
                 self.select(moved(self.selected, rows, self.items.len()))
             }
-            (Pane::Encounters, _, Some(rows)) => {
+            (PickerPane::Encounters, _, Some(rows)) => {
                 self.encounter = moved(self.encounter, rows, self.encounters())
             }
-            (Pane::Items, Right | NextPanel | PreviousPanel, _) if self.encounters() > 0 => {
-                self.focus = Pane::Encounters
+            (PickerPane::Items, Right | NextPanel | PreviousPanel, _) if self.encounters() > 0 => {
+                self.focus = PickerPane::Encounters
             }
-            (Pane::Items, Confirm, _) if self.pack.is_some() && self.encounters() > 1 => {
-                self.focus = Pane::Encounters
+            (PickerPane::Items, Confirm, _) if self.pack.is_some() && self.encounters() > 1 => {
+                self.focus = PickerPane::Encounters
             }
-            (Pane::Encounters, Left | Back | NextPanel | PreviousPanel, _) => {
-                self.focus = Pane::Items
+            (PickerPane::Encounters, Left | Back | NextPanel | PreviousPanel, _) => {
+                self.focus = PickerPane::Items
             }
-            (Pane::Items, Back, _) => return Some(Reply::Leave),
+            (PickerPane::Items, Back, _) => return Some(Reply::Leave),
             (_, OpenPack, _) => {
                 return match &self.items[self.selected].1 {
                     Item::Pack(Lineage { origin: Origin::File(path), .. }) => Some(Reply::Do(
-                        Effect::edit(path, self.pack.as_ref().map_or(&[], diagnostics)),
+                        AppEffect::edit(path, self.pack.as_ref().map_or(&[], diagnostics)),
                     )),
                     _ => Reply::info(
                         "This has no pack file. Open it first, and the same key makes one",
@@ -159,7 +159,7 @@ impl Picker {
 
     /// The branch that Enter opens.
     fn branch(&self) -> Option<&Shelved> {
-        self.branches.get(if self.focus == Pane::Items { 0 } else { self.encounter })
+        self.branches.get(if self.focus == PickerPane::Items { 0 } else { self.encounter })
     }
 
     fn opener(&self) -> Opener {
@@ -189,8 +189,8 @@ impl Picker {
     /// Deletes the selected branch or, in the first column, the whole fight. It asks first.
     fn delete(&mut self, is_sure: bool) -> Option<Reply> {
         let doomed = match self.focus {
-            Pane::Items => &self.branches[..],
-            Pane::Encounters => self.branch().map(std::slice::from_ref).unwrap_or_default(),
+            PickerPane::Items => &self.branches[..],
+            PickerPane::Encounters => self.branch().map(std::slice::from_ref).unwrap_or_default(),
         };
         let Some(first) = doomed.first() else {
             return Reply::info("Only autosaves can be deleted here");
@@ -233,10 +233,10 @@ impl Picker {
         let before = (self.focus, self.selected, self.encounter);
         match click {
             Click::Row(0, row) if row < self.items.len() => {
-                self.focus = Pane::Items;
+                self.focus = PickerPane::Items;
                 self.select(row);
             }
-            Click::Row(_, row) => (self.focus, self.encounter) = (Pane::Encounters, row),
+            Click::Row(_, row) => (self.focus, self.encounter) = (PickerPane::Encounters, row),
             _ => return false,
         }
         before == (self.focus, self.selected, self.encounter)
@@ -260,7 +260,7 @@ impl Picker {
         let found = (1..=self.items.len())
             .map(|ahead| (self.selected + ahead) % self.items.len())
             .find(matches);
-        (self.focus, self.is_deleting) = (Pane::Items, false);
+        (self.focus, self.is_deleting) = (PickerPane::Items, false);
         found.map(|index| self.select(index)).is_some()
     }
 }

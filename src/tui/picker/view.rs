@@ -1,6 +1,6 @@
 //! Draws the picker.
 
-use super::{Item, Pane, Picker};
+use super::{Item, Picker, PickerPane};
 use crate::campaign::Campaign;
 use crate::model::{Encounter, Stat};
 use crate::narrate::about;
@@ -53,7 +53,7 @@ impl Picker {
             (_, Some(Ok(pack))) => {
                 canvas.borders(
                     [items, encounters, preview],
-                    Some(if self.focus == Pane::Items { items } else { encounters }),
+                    Some(if self.focus == PickerPane::Items { items } else { encounters }),
                 );
                 self.draw_encounters(canvas, encounters, pack, intro);
                 let chosen = pack.listings().nth(self.encounter);
@@ -66,7 +66,7 @@ impl Picker {
                 }
             }
             _ if let Some(branch) = self.branch() => {
-                let focused = if self.focus == Pane::Items { items } else { encounters };
+                let focused = if self.focus == PickerPane::Items { items } else { encounters };
                 canvas.borders([items, encounters, preview], Some(focused));
                 self.draw_branches(canvas, encounters);
                 canvas.title(preview, &branch.encounter, false);
@@ -96,19 +96,19 @@ impl Picker {
         }
         self.draw_items(canvas, items);
         let verb = match self.items[self.selected].1 {
-            Item::Pack(_) if self.focus == Pane::Items && self.encounters() > 1 => "choose",
+            Item::Pack(_) if self.focus == PickerPane::Items && self.encounters() > 1 => "choose",
             Item::Pack(_) => "play",
             _ if self.branch().is_some_and(|branch| branch.outcome.is_none()) => "resume",
             Item::Autosaved(_) | Item::Replay(_) => "open",
         };
-        let back = if self.focus == Pane::Encounters {
+        let back = if self.focus == PickerPane::Encounters {
             Some(if self.branches.is_empty() { "packs" } else { "fights" })
         } else {
             has_fight.then_some("back to the fight")
         };
         let hints =
             [(Command::Down, "select"), (Command::Confirm, verb), (Command::Search, "search")];
-        let has_branches = self.focus == Pane::Items && self.branches.len() > 1;
+        let has_branches = self.focus == PickerPane::Items && self.branches.len() > 1;
         let branches = has_branches.then_some((Command::Right, "branches"));
         let delete = self.branch().map(|_| (Command::Delete, "delete"));
         hints
@@ -120,7 +120,7 @@ impl Picker {
     }
 
     fn draw_items(&self, canvas: &mut Canvas, panel: Rect) {
-        canvas.title(panel, "Open", self.focus == Pane::Items);
+        canvas.title(panel, "Open", self.focus == PickerPane::Items);
         let (width, mut rows, mut anchor) =
             (usize::from(inside(panel).width) - 3, Vec::<ListRow>::new(), 0);
         for (index, (heading, item)) in self.items.iter().enumerate() {
@@ -152,7 +152,7 @@ impl Picker {
     }
 
     fn draw_branches(&self, canvas: &mut Canvas, panel: Rect) {
-        let is_focused = self.focus == Pane::Encounters;
+        let is_focused = self.focus == PickerPane::Encounters;
         canvas.title(panel, "Branches", is_focused);
         let width = usize::from(inside(panel).width) - 3;
         let rows = self.branches.iter().enumerate().map(|(row, branch)| {
@@ -185,7 +185,7 @@ impl Picker {
         pack: &Pack,
         intro: Vec<Line<'static>>,
     ) {
-        canvas.title(panel, pack.name(), self.focus == Pane::Encounters);
+        canvas.title(panel, pack.name(), self.focus == PickerPane::Encounters);
         let [about, list] =
             Layout::vertical([Constraint::Length(intro.len() as u16), Constraint::Fill(1)])
                 .areas(padded(panel));
@@ -207,7 +207,7 @@ impl Picker {
                 );
                 (
                     Line::from(vec![
-                        pointer(is_selected && self.focus == Pane::Encounters),
+                        pointer(is_selected && self.focus == PickerPane::Encounters),
                         " ".into(),
                         name,
                         id,

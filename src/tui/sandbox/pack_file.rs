@@ -11,7 +11,7 @@ use crate::text::{file_stem, printable};
 use crate::tui::chrome::Notice;
 use crate::tui::keymap::{Command, key};
 use crate::tui::overlay::Overlay;
-use crate::tui::reply::{Effect, Reply, diagnostics};
+use crate::tui::reply::{AppEffect, Reply, diagnostics};
 use std::path::PathBuf;
 
 pub struct WatchedPack {
@@ -168,7 +168,7 @@ impl Sandbox {
         let pack = self.playtest.setup().pack.clone();
         let (stem, text) = match &self.pack_file {
             Some(WatchedPack { place: Origin::File(path), diagnostics, .. }) => {
-                return Some(Reply::Do(Effect::edit(path, diagnostics)));
+                return Some(Reply::Do(AppEffect::edit(path, diagnostics)));
             }
             Some(WatchedPack { place: place @ Origin::BuiltIn(name), .. })
                 if let Ok(text) = place.text() =>
@@ -186,7 +186,7 @@ impl Sandbox {
         match self.create(&stem, "yaml", |out| out.write_all(text.as_bytes())) {
             Ok(path) => self
                 .watch(lineage(Origin::File(path.clone())), &pack)
-                .or(Some(Reply::Do(Effect::Edit(path, None)))),
+                .or(Some(Reply::Do(AppEffect::Edit(path, None)))),
             Err(error) => Reply::error(format!("Cannot write a copy of the pack to edit: {error}")),
         }
     }
