@@ -92,7 +92,12 @@ impl<W: Write> Writer<W> {
             return codec::lines(step, encounter).iter().try_for_each(|line| self.json(line));
         }
         let (is_markdown, mut indent) = (self.format == Format::Markdown, "");
-        for (entry, line) in step.entries.iter().filter_map(|entry| Some((entry, entry.line()?))) {
+        let mut is_new_turn = false;
+        for entry in &step.entries {
+            // A turn's start is the tail of the step before, which may be in the tick before.
+            is_new_turn |=
+                matches!(entry.event, Event::TriggerFired { when: Moment::TurnStart, .. });
+            let Some(line) = entry.line() else { continue };
             if let Event::StageStart { .. } = entry.event {
                 // A rest has no ticks.
                 self.tick = matches!(entry.event, Event::StageStart { encounter: None, .. }).into();
@@ -103,9 +108,7 @@ impl<W: Write> Writer<W> {
                 }
                 continue;
             }
-            // A turn's start is the tail of the step before, which may be in the tick before.
-            let starts_turn =
-                matches!(entry.event, Event::TriggerFired { when: Moment::TurnStart, .. });
+            let starts_turn = std::mem::take(&mut is_new_turn);
             let starts_tick = std::mem::replace(&mut self.tick, entry.tick) != entry.tick;
             match (is_markdown, step.stage) {
                 _ if !starts_tick => {}
