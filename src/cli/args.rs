@@ -36,7 +36,7 @@ pub enum CliCommand {
     #[command(after_help = examples!("replay fight.jsonl", "replay fight.jsonl --verify", "replay fight.jsonl --with my.yaml --verify", "replay fight.jsonl --format markdown"))]
     Replay(ReplayArgs),
     /// Show one number's terms, as at the start of the encounter
-    #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json", "explain my.yaml --ability smite --actor cleric --target skeleton"))]
+    #[command(after_help = examples!("explain my.yaml --formula intercept --actor squire", "explain my.yaml --formula hit --actor hero --target ogre --json", "explain undead nave --ability lamplight --actor lampwife --target abbot"))]
     Explain(Explain),
     /// List the numbers of the rules, which a pack's `rules` and --set can change
     #[command(after_help = examples!("rules", "rules my.yaml --csv"))]
