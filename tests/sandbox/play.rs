@@ -104,6 +104,8 @@ fn a_formula_that_fails_is_named_and_the_sandbox_stays_open() {
 #[test]
 fn live_odds_arrive_and_mark_a_clear_best() {
     let yaml = DUEL.replace("maxHp: 30", "maxHp: 5").replace("maxHp: 40", "maxHp: 1");
+    // Against an ogre that always attacks, only striking first can help.
+    let yaml = yaml.replace("id: ogre,", "id: ogre, tactics: [{ do: attack }],");
     Seat::playing(&yaml, 1).awaits("±1 ★").press("Enter Enter Enter Home").awaits("victory");
 }
 

@@ -48,10 +48,11 @@ type Holders<'a> = HashMap<&'a str, HolderId>;
 impl<'a> Compiler<'a> {
     pub(super) fn scripts(&mut self) -> Scripts {
         let file = self.file;
-        self.content.everyone = file.everyone.as_ref().map(|everyone| {
-            let holder = Holder { name: "everyone".into(), ..Holder::default() };
-            self.holder(holder, Some(everyone), Owner { id: "everyone", status_tags: None })
-        });
+        self.content.everyone =
+            file.everyone.as_ref().filter(|own| own.says_anything()).map(|everyone| {
+                let holder = Holder { name: "everyone".into(), ..Holder::default() };
+                self.holder(holder, Some(everyone), Owner { id: "everyone", status_tags: None })
+            });
         let mut holders = Holders::new();
         if file.entities.iter().any(|entity| entity.holder.is_some() || entity.statuses.is_some()) {
             parents_first(file).into_iter().for_each(|entity| self.entity(entity, &mut holders));
@@ -75,7 +76,9 @@ impl<'a> Compiler<'a> {
     fn entity(&mut self, file: &'a EntityFile, holders: &mut Holders<'a>) {
         let Some(sheet) = self.rules.sheets.get(&file.id).cloned() else { return };
         let parent = file.extends.as_deref().unwrap_or_default();
-        if file.holder.is_some() || holders.contains_key(parent) {
+        if file.holder.as_ref().is_some_and(|own| own.says_anything())
+            || holders.contains_key(parent)
+        {
             let holder =
                 Holder { name: sheet.name.to_string(), ..self.inherited(holders.get(parent)) };
             let id = self.holder(
@@ -166,7 +169,7 @@ impl<'a> Compiler<'a> {
                 Holder { name: zone.name.clone().unwrap_or(zone.id.clone()), ..Holder::default() };
             Some(self.holder(
                 holder,
-                Some(zone.holder.as_deref()?),
+                Some(zone.holder.as_deref().filter(|own| own.says_anything())?),
                 Owner { id: &zone.id, status_tags: None },
             ))
         });

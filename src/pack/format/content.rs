@@ -92,6 +92,25 @@ record! {
     }
 }
 
+impl HolderFile {
+    /// False if it has only empty maps, which a saved pack leaves out.
+    pub fn says_anything(&self) -> bool {
+        let Self {
+            modifiers, resist, forbids, threat, covered, abilities, tactics, triggers, ..
+        } = self;
+        !(modifiers.is_empty() && resist.is_empty())
+            || [
+                forbids.is_some(),
+                threat.is_some(),
+                covered.is_some(),
+                abilities.is_some(),
+                tactics.is_some(),
+                triggers.is_some(),
+            ]
+            .contains(&true)
+    }
+}
+
 record! {
     pub struct AbilityFile {
         /// What entities and commands call it.
