@@ -194,7 +194,7 @@ fn content_in_encounters_and_stages() {
     assert!((number(&json["results"][0]["probability"]) - 0.55 * 0.7).abs() < 1e-9, "{json}");
     for (arguments, status, words) in [
         ("", 0, "Costs 1 faith."),
-        ("--status poisoned --set params.venom=3", 0, "by 3 × the stacks"),
+        ("--status poisoned --set params.venom=3", 0, "damages the bearer by 3 ×"),
         ("barrow --stage 4", 0, "Revives each member with 1 HP."),
         ("bridge", 0, "2 × Hobgoblin arrive in far-bank at tick 3."),
         ("crypt --ability execute --actor rogue --target necromancer", 0, "Not allowed"),

@@ -5,20 +5,20 @@ use crate::pack::yaml;
 use serde_json::json;
 
 record! {
-    pub struct PathStep {
+    pub struct Step {
         /// Whom it falls on.
         pub to: Vec<String> = List::of(Text).or_one(),
         /// A state, or a rule.
         pub pick: Option<Either<State, indexmap::IndexMap<String, i32>>> =
             OneOrMap(Word("state", &State::COMBAT), MapOf::of(WholeNumber(0..=9))),
         /// What follows.
-        pub then: Vec<PathStep> = List::of(Nested::<PathStep>::RECORD).or_one(),
+        pub then: Vec<Step> = List::of(Nested::<Step>::RECORD).or_one(),
         /// What follows if not.
-        pub r#else: Vec<PathStep> = List::of(Nested::<PathStep>::RECORD),
+        pub r#else: Vec<Step> = List::of(Nested::<Step>::RECORD),
     }
 }
 
-fn read(text: &str) -> (PathStep, Problems) {
+fn read(text: &str) -> (Step, Problems) {
     let document = Document { tree: yaml::parse(text).unwrap(), ..Document::unread("p", text) };
     let mut problems = Problems::default();
     let step = Nested::RECORD
@@ -34,7 +34,7 @@ fn a_record_can_hold_itself_and_a_value_can_take_two_shapes() {
     assert_eq!((json!(step), problems.errors()), (json!({ "to": ["a"], "then": [inner] }), 0));
 
     let mut definitions = Definitions::default();
-    let schema = Nested::<PathStep>::RECORD.schema(&mut definitions);
+    let schema = Nested::<Step>::RECORD.schema(&mut definitions);
     assert_eq!(schema["properties"]["else"]["items"]["allOf"][0]["$ref"], "#/definitions/Step");
     assert_eq!(definitions.named["Step"]["properties"], schema["properties"]);
 }
