@@ -10,8 +10,8 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_shieldwall");
-/// Each batch is sized to about this many actions.
-const ACTIONS: f64 = 1e6;
+/// Each batch is sized to about this many actions, or a twentieth of it with abilities.
+const ACTIONS: f64 = 5e5;
 
 struct Bench(TempDir);
 
@@ -115,7 +115,8 @@ fn main() {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for (name, yaml) in workloads::all() {
         let bench = Bench::of(&yaml);
-        let runs = (10.0 * ACTIONS / bench.actions(10)) as u64;
+        let actions = if yaml.contains("abilities") { ACTIONS / 20.0 } else { ACTIONS };
+        let runs = (10.0 * actions / bench.actions(10)) as u64;
         let pace = bench.actions(10 * runs) / bench.time(&sim(10 * runs)) / 1e3;
         let (instructions, memory) = (
             bench.instructions_per_action(runs),
@@ -150,6 +151,8 @@ fn main() {
         "compare pack.yaml --with-set ogre.vigor=9",
         "sweep pack.yaml",
         "tune pack.yaml --vary ogre.maxHp=10..80 --victory 60",
+        "sim pack.yaml --player expert --controls party --runs 200 --threads 1 --json",
+        "review pack.yaml",
     ] {
         println!("{line}: {:.0} ms", bench.time(line));
     }
