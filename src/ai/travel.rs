@@ -92,9 +92,12 @@ pub fn is_quarry(scene: &Scene, actor: Who, target: Who) -> bool {
 
 /// A step toward the nearest enemy whom an objective asks for, or else toward the nearest of all.
 pub fn hunt(scene: &Scene, actor: Who) -> Option<ZoneId> {
+    let foes = scene.fighting().outside(scene.members(scene[actor].side));
     let toward = |is_meant: &dyn Fn(Who) -> bool| {
+        // Most zones on the way are empty, and that is quickest to see.
         step_toward(scene, scene[actor].zone, |zone| {
-            standing_foes(scene, actor, zone).iter().any(is_meant)
+            !scene.occupants(zone).within(foes).is_empty()
+                && standing_foes(scene, actor, zone).iter().any(is_meant)
         })
     };
     let quarry = || toward(&|foe| is_quarry(scene, actor, foe));

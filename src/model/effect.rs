@@ -2,7 +2,6 @@
 
 use super::{Pool, Presence, State, StatusId, SummonId, TagId, TagsId};
 use crate::expr::{Expr, Label};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
@@ -75,7 +74,7 @@ pub struct Goal {
     pub label: Label,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Recipient {
@@ -90,9 +89,7 @@ pub enum Recipient {
 }
 
 /// Which zones count. Only an effect can reach `there`.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Reach {

@@ -1,7 +1,6 @@
 //! The moments at which triggers fire.
 
 use enum_map::Enum;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
@@ -17,7 +16,6 @@ use strum::{Display, VariantArray};
     Enum,
     Serialize,
     Deserialize,
-    JsonSchema,
     Display,
     VariantArray,
 )]

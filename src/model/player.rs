@@ -1,7 +1,6 @@
 //! Who is played from outside the rules' AI, and how.
 
 use enum_map::Enum;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
@@ -15,7 +14,6 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
     Eq,
     Serialize,
     Deserialize,
-    JsonSchema,
     Display,
     EnumString,
     VariantArray,
@@ -24,7 +22,7 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Controls {
-    // The player or, without one, the first of the party.
+    /// The player or, without one, the first of the party.
     #[default]
     Player,
     Party,
@@ -41,7 +39,6 @@ pub enum Controls {
     Enum,
     Serialize,
     Deserialize,
-    JsonSchema,
     Display,
     EnumString,
     VariantArray,
