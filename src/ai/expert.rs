@@ -36,7 +36,7 @@ pub fn choose(
     stop: &Stop,
 ) -> Result<Action, Halt> {
     let (scene, mut rivals) = (fight.scene(), shortlist(fight, actor, usual));
-    let series = crate::engine::mix(
+    let series = crate::model::mix(
         !fight.seed(),
         u64::from(scene.tick()) << 16 | u64::from(scene[actor].place),
     );

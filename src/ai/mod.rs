@@ -20,7 +20,7 @@ pub use policy::explain;
 pub use stop::{Halt, Stop};
 pub use travel::Habit;
 
-use crate::engine::{By, Dice, Fight, Outcome, Sink, legality};
+use crate::engine::{By, Fight, Outcome, Sink, legality};
 use crate::formula::{Fault, Recorder};
 use crate::model::{Action, Hook, Scene, State, Verb, Who};
 use account::Notes;
@@ -116,22 +116,20 @@ fn score_within_limits<R: Recorder, B: Ballot<R>>(scene: &Scene, actor: Who, bal
 pub fn play_out(
     fight: &mut Fight,
     player: Player,
-    dice: &mut impl Dice,
     sink: &mut impl Sink,
     stop: &Stop,
 ) -> Result<Outcome, Halt> {
-    play_on(fight, player, Foresight::Allowed, dice, sink, stop)
+    play_on(fight, player, Foresight::Allowed, sink, stop)
 }
 
 fn play_on(
     fight: &mut Fight,
     player: Player,
     foresight: Foresight,
-    dice: &mut impl Dice,
     sink: &mut impl Sink,
     stop: &Stop,
 ) -> Result<Outcome, Halt> {
-    fight.open(dice, sink)?;
+    fight.open(sink)?;
     loop {
         let actor = match fight.standing() {
             Ok(actor) => actor,
@@ -139,7 +137,7 @@ fn play_on(
         };
         stop.check()?;
         let (action, by) = policy::decide(fight, actor, player, foresight, stop)?;
-        fight.resolve(action, by, dice, sink)?;
+        fight.resolve(action, by, sink)?;
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::account::Notes;
 use super::{Account, Halt, Stop, expert, skilled};
-use crate::engine::{By, Fight, legality, mix};
+use crate::engine::{By, Fight, legality};
 use crate::formula::Fault;
+use crate::model::mix;
 use crate::model::{Action, Choice, Player, Policy, Scene, Verb, Who};
 
 /// Whether an expert may look ahead. In another expert's rollouts it plays as `skilled`.
@@ -79,7 +80,7 @@ pub fn explain(scene: &Scene, actor: Who, player: Player) -> Result<(Action, Acc
 /// One of so many choices, by luck that is keyed like a roll.
 fn any_of(scene: &Scene, actor: Who, choices: usize) -> usize {
     let luck = mix(
-        mix(mix(!scene.seed, scene.has_used_free.into()), scene.tick.into()),
+        mix(mix(!scene.seed.number(), scene.has_used_free.into()), scene.tick.into()),
         scene[actor].identity,
     );
     ((u128::from(luck) * choices as u128) >> 64) as usize

@@ -2,8 +2,9 @@
 
 use super::policy::Foresight;
 use super::{Halt, Player, Stop, play_on};
-use crate::engine::{By, Fight, Outcome, mix};
+use crate::engine::{By, Fight, Outcome};
 use crate::model::Action;
+use crate::model::{Seed, mix};
 
 /// Set in every rollout's seed, which puts it far above the seed of any real fight.
 const NOT_A_REAL_SEED: u64 = 1 << 63;
@@ -34,11 +35,10 @@ impl<'a> Rollouts<'a> {
         number: u64,
     ) -> Result<Outcome, Halt> {
         self.latest.clone_from(self.from);
-        self.latest.scene.seed = seed(self.series, number);
-        let mut dice = self.latest.dice();
+        self.latest.scene.seed = Seed::new(seed(self.series, number));
         if let Some(action) = first {
-            self.latest.resolve(action, By::User, &mut dice, &mut ())?;
+            self.latest.resolve(action, By::User, &mut ())?;
         }
-        play_on(&mut self.latest, then, Foresight::Spent, &mut dice, &mut (), self.stop)
+        play_on(&mut self.latest, then, Foresight::Spent, &mut (), self.stop)
     }
 }

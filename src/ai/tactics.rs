@@ -94,7 +94,7 @@ impl TacticTest<'_> {
     fn luck(&self, draw: u32, sides: i32) -> i32 {
         let Self { scene, actor, number, .. } = *self;
         let (ordinal, sides) = (2 * number + draw, sides.unsigned_abs());
-        KeyedDice::new(!scene.seed).face(Throw {
+        KeyedDice::new(!scene.seed.number()).face(Throw {
             ordinal,
             sides,
             ..throw(scene, RollKind::Effect, actor, actor)

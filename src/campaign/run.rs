@@ -2,9 +2,10 @@
 
 use super::{Campaign, PartyMember, Stage, camp};
 use crate::ai::{self, Halt, Stop, rollout};
-use crate::engine::{By, Event, Fight, Outcome, Sink, mix};
+use crate::engine::{By, Event, Fight, Outcome, Sink};
 use crate::formula::{Fault, Recorder};
 use crate::model::{Action, Group, Player, Presence, Scene, Shared, limits};
+use crate::model::{Seed, mix};
 use educe::Educe;
 use std::sync::Arc;
 
@@ -165,10 +166,9 @@ impl Run {
                 Event::StageStart { stage: self.stage + 1, encounter, order },
             );
         }
-        let mut dice = self.fight.dice();
         match rest {
-            Some(effects) => self.fight.rest(effects, &mut dice, sink),
-            None => self.fight.open(&mut dice, sink),
+            Some(effects) => self.fight.rest(effects, sink),
+            None => self.fight.open(sink),
         }
     }
 
@@ -180,8 +180,7 @@ impl Run {
         stop: &Stop,
     ) -> Result<Outcome, Halt> {
         self.open(sink)?;
-        let mut dice = self.fight.dice();
-        ai::play_out(&mut self.fight, player, &mut dice, sink, stop)
+        ai::play_out(&mut self.fight, player, sink, stop)
     }
 
     /// Plays every stage that is left.
@@ -220,9 +219,9 @@ impl<'a> RunRollouts<'a> {
         let run = &mut self.latest;
         run.clone_from(self.from);
         run.seed = rollout::seed(self.series, number);
-        run.fight.scene.seed = run.seed;
+        run.fight.scene.seed = Seed::new(run.seed);
         if let Some(action) = first {
-            run.fight.resolve(action, By::User, &mut run.fight.dice(), &mut ())?;
+            run.fight.resolve(action, By::User, &mut ())?;
         }
         Ok(run.play_out(then, &mut (), self.stop)? == Outcome::Victory)
     }

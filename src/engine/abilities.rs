@@ -1,11 +1,11 @@
 //! The steps of using an ability.
 
 use super::turn::Turn;
-use super::{Dice, Sink, Source, legality};
+use super::{Sink, Source, legality};
 use crate::formula::{Fault, Frame};
 use crate::model::{AbilityId, At, Moment, State};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     pub fn use_ability(&mut self, id: AbilityId, at: At) -> Result<(), Fault> {
         let (actor, ability) = (self.actor, &self.content[id]);
         let frame = Frame::ability(self.scene, actor, id, at);

@@ -1,13 +1,13 @@
 //! The plain actions. Attack and abilities have files of their own.
 
 use super::turn::Turn;
-use super::{Dice, Event, RollKind, Sink, Source};
+use super::{Event, RollKind, Sink, Source};
 use crate::formula::attack::Strike;
 use crate::formula::{Fault, movement};
 use crate::model::State::*;
 use crate::model::{Action, Number, Verb, Who, ZoneId};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     /// Resolves an action and all that it sets off. Returns whether the turn goes on.
     #[inline(always)]
     pub fn perform(&mut self, action: Action) -> Result<bool, Fault> {

@@ -4,7 +4,7 @@
 //! A log does not show cooldowns, the turns that a status has left, bracing, impatience or the
 //! morale that defeats have cost in a tick. Only playing keeps those.
 
-use super::{Event, Fight, Source};
+use super::{AnySink, Event, Fight, Source};
 use crate::model::{Presence, Scene, State, States, Who, ZoneId, limits};
 
 impl Scene {
@@ -108,7 +108,7 @@ impl Fight {
                 self.scene.has_used_free = is_free;
             }
             // An edit that is refused today leaves only its recorded effects.
-            Event::Edit { ref edit, .. } => _ = self.make_edit(edit, &mut ()),
+            Event::Edit { ref edit, .. } => _ = self.make_edit(edit, &mut AnySink::new(&mut ())),
             Event::TickOrder { ref order } => self.adopt_order(order),
             Event::TickEnd => self.next_tick(),
             Event::FightEnd { outcome, objective } => {

@@ -1,7 +1,7 @@
 //! The steps of an attack.
 
 use super::turn::Turn;
-use super::{Dice, Event, RollKind, Sink, Source};
+use super::{Event, RollKind, Sink, Source};
 use crate::formula::attack::{self, Strike};
 use crate::formula::morale::Stir;
 use crate::formula::{Fault, defense, intercept};
@@ -11,7 +11,7 @@ use crate::model::{Moment, Number, Who};
 /// Who took a blow, and the HP that it cost.
 pub type Landed = Option<(Who, i32)>;
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn attack(&mut self, strike: Strike) -> Result<Landed, Fault> {
         let Strike { attacker, target, tags, .. } = strike;

@@ -1,13 +1,13 @@
 //! What any damage does, whether an attack or an effect deals it.
 
 use super::turn::Turn;
-use super::{Dice, Event, Sink};
+use super::{Event, Sink};
 use crate::formula::attack::Blow;
 use crate::formula::morale::Stir;
 use crate::formula::{Fault, Sum};
 use crate::model::{Hook, Moment, TagsId, Who};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     /// Takes the HP, and returns how many that is.
     #[inline(always)]
     pub fn wound(

@@ -1,7 +1,7 @@
 //! What each deed does to one target.
 
 use super::turn::Turn;
-use super::{Dice, Event, Sink, Source};
+use super::{Event, Sink, Source};
 use crate::expr::Expr;
 use crate::formula::attack::{AttackDeed, Strike};
 use crate::formula::morale::Stir;
@@ -11,7 +11,7 @@ use crate::model::{Applied, Deed, Effect, Presence, State, SummonId, Who};
 /// If it went ahead: whom `then` falls on, and the HP that were lost or healed, if any.
 pub type Done = Option<(Who, Option<i32>)>;
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     pub fn do_deed(&mut self, effect: &Effect, frame: &Frame, target: Who) -> Result<Done, Fault> {
         let Some(deed) = &effect.deed else { return Ok(Some((target, None))) };
         let mut hp = None;

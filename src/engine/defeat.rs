@@ -1,12 +1,12 @@
 //! What follows when a combatant falls.
 
 use super::turn::Turn;
-use super::{Dice, Event, Sink};
+use super::{Event, Sink};
 use crate::formula::Fault;
 use crate::formula::morale::Stir;
 use crate::model::{Moment, Number, State, TagsId, Who};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     pub fn defeat(
         &mut self,
         fallen: Who,

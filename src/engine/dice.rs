@@ -1,7 +1,6 @@
 //! Keyed dice: a roll is a pure function of the seed and of what is being rolled.
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::SplitMix64;
+use crate::model::{Seed, mix};
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
@@ -53,18 +52,16 @@ pub trait Dice {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct KeyedDice {
-    key: u64,
-}
+pub struct KeyedDice(pub Seed);
 
 impl KeyedDice {
     pub fn new(seed: u64) -> Self {
-        Self { key: mix(seed, 0) }
+        Self(Seed::new(seed))
     }
 
     /// Settles a tie in the turn order.
     pub fn tie_break(self, identity: u64) -> u64 {
-        mix(self.key, identity)
+        mix(self.0.key(), identity)
     }
 }
 
@@ -74,13 +71,7 @@ impl Dice for KeyedDice {
         let moment =
             u64::from(throw.ordinal) << 32 | u64::from(throw.tick) << 8 | throw.kind as u64;
         // The rotation keeps a combatant's two parts from cancelling when it rolls on its own turn.
-        let bits = mix(mix(self.key ^ moment, throw.turn_of), throw.roller.rotate_left(32));
+        let bits = mix(mix(self.0.key() ^ moment, throw.turn_of), throw.roller.rotate_left(32));
         ((u128::from(bits) * u128::from(throw.sides)) >> 64) as i32 + 1
     }
-}
-
-/// Scrambles two words into one, by a generator whose output never changes between releases.
-#[inline(always)]
-pub fn mix(key: u64, part: u64) -> u64 {
-    SplitMix64::from_seed((key ^ part).to_le_bytes()).next_u64()
 }

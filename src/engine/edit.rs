@@ -1,7 +1,7 @@
 //! The designer's changes to a fight in progress.
 
 use super::turn::Turn;
-use super::{Dice, Event, Fight, Sink, Source};
+use super::{Event, Fight, Sink, Source};
 use crate::formula::Fault;
 use crate::model::{
     AbilityId, ExtraId, Hook, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Who,
@@ -119,7 +119,7 @@ pub enum EditError {
 impl Fight {
     /// Applies an edit. It takes no turn. A refused one changes nothing.
     pub(crate) fn edit(&mut self, edit: &Edit, sink: &mut impl Sink) -> Result<(), EditError> {
-        let (actor, dice) = (self.actor().ok_or(EditError::Over)?, &mut self.dice());
+        let actor = self.actor().ok_or(EditError::Over)?;
         self.make_edit(edit, sink)?;
         // Before anything has happened in a tick, a new order can hold at once.
         let starts_turns = [Hook::FiresOn, Hook::Hears]
@@ -131,10 +131,9 @@ impl Fight {
             self.turn =
                 self.order.iter().position(|&who| self.scene[who].is_fighting()).unwrap_or(0);
         }
-        if !self.test(dice, sink)?
-            && (self.order[self.turn] != actor || !self.scene[actor].is_fighting())
+        if !self.test(sink)? && (self.order[self.turn] != actor || !self.scene[actor].is_fighting())
         {
-            self.find_actor(dice, sink)?;
+            self.find_actor(sink)?;
         }
         Ok(())
     }
@@ -142,8 +141,7 @@ impl Fight {
     pub(super) fn make_edit(&mut self, edit: &Edit, sink: &mut impl Sink) -> Result<(), EditError> {
         check(&self.scene, edit)?;
         let (actor, known) = (self.actor().unwrap_or_default(), self.scene.encounter.cast.len());
-        let mut dice = self.dice();
-        let mut turn = self.turn_of(actor, &mut dice, sink);
+        let mut turn = self.turn_of(actor, sink);
         turn.emit(Event::Edit { actor, edit: edit.clone() });
         turn.make(edit);
         // One who is added acts in this tick already, after everyone else.
@@ -204,7 +202,7 @@ fn check(scene: &Scene, edit: &Edit) -> Result<(), EditError> {
     }
 }
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     fn make(&mut self, edit: &Edit) {
         match *edit {
             Edit::Change { who, ref change } => self.alter(who, change),

@@ -1,13 +1,13 @@
 //! Runs effects: whom each falls on, whether it goes ahead, and what follows.
 
 use super::turn::Turn;
-use super::{Dice, Event, Remark, RollKind, Sink};
+use super::{Event, Remark, RollKind, Sink};
 use crate::expr::{self, Expr};
 use crate::formula::deeds::{self, EffectChance};
 use crate::formula::{Fault, Frame, places};
 use crate::model::{Applied, Cause, Deed, Effect, Group, Pick, Who};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     /// `default` are the targets of an effect that has no `to`.
     pub fn run_effects(
         &mut self,

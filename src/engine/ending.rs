@@ -1,13 +1,13 @@
 //! The test that follows each action: statuses that lapse, arrivals, and the outcome.
 
 use super::turn::Turn;
-use super::{Dice, Event, Outcome, Sink};
+use super::{Event, Outcome, Sink};
 use crate::formula::{Fault, Frame};
 use crate::model::{
     Arrival, Due, Hook, Moment, Objective, ObjectiveId, Presence, Scene, Who, ZoneId,
 };
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     /// All of a test but the outcome.
     #[inline]
     pub fn test(&mut self) -> Result<(), Fault> {

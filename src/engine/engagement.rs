@@ -1,11 +1,11 @@
 //! Keeps the engagement states true as combatants come and go.
 
 use super::turn::Turn;
-use super::{Dice, Event, Sink, Source};
+use super::{Event, Sink, Source};
 use crate::model::State::*;
 use crate::model::{Moment, Who, ZoneId};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn engage(&mut self, who: Who, source: Source) {
         if !self.scene[who].is(Engaged) && self.scene.rules().engagement {

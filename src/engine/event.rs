@@ -1,43 +1,15 @@
 //! Everything that can happen in a fight. The serde names are those of the replay format.
 
-use super::{Edit, Remark, RollKind};
-use crate::formula::{Recorder, Terms};
+use super::{Edit, RollKind};
+use crate::formula::Terms;
 use crate::model::{
-    Action, Group, Moment, ObjectiveId, ResourceId, Scene, State, StatusId, TriggerId, Who, ZoneId,
+    Action, Group, Moment, ObjectiveId, ResourceId, State, StatusId, TriggerId, Who, ZoneId,
 };
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{
     Display, EnumCount, EnumDiscriminants, EnumString, IntoStaticStr, VariantArray, VariantNames,
 };
-
-/// Where the events of a fight go.
-pub trait Sink {
-    /// Whether the events' numbers come with their terms.
-    type Terms: Recorder;
-
-    /// `scene` already shows the event's effect.
-    fn emit(&mut self, scene: &Scene, event: Event<Self::Terms>);
-
-    fn remark(&mut self, _: impl FnOnce() -> Remark) {}
-}
-
-impl Sink for () {
-    type Terms = ();
-
-    #[inline(always)]
-    fn emit(&mut self, _: &Scene, event: Event<()>) {
-        event.discard();
-    }
-}
-
-impl<R: Recorder> Sink for Vec<Event<R>> {
-    type Terms = R;
-
-    fn emit(&mut self, _: &Scene, event: Event<R>) {
-        self.push(event);
-    }
-}
 
 /// How a fight ended, for the party.
 #[derive(

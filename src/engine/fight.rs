@@ -2,10 +2,10 @@
 
 use super::triggers::Pending;
 use super::turn::Turn;
-use super::{ActError, By, Dice, Event, KeyedDice, Outcome, Sink};
+use super::{ActError, AnySink, By, Event, Outcome, Sink};
 use crate::formula::{Fault, Frame};
 use crate::model::{
-    Action, Content, Effect, Encounter, Group, ObjectiveId, Scene, Shared, Verb, Who,
+    Action, Content, Effect, Encounter, Group, ObjectiveId, Scene, Seed, Shared, Verb, Who,
 };
 use educe::Educe;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ impl Fight {
     pub fn new(encounter: impl Into<Arc<Encounter>>, seed: u64) -> Self {
         let unopened = Self::unopened(encounter.into(), seed);
         let mut fight = unopened.clone();
-        fight.open(&mut KeyedDice::new(seed), &mut ()).map_or(unopened, |()| fight)
+        fight.open(&mut ()).map_or(unopened, |()| fight)
     }
 
     /// A fight in which nothing at all has happened, not even `fight-start`.
@@ -50,7 +50,7 @@ impl Fight {
             outcome: None,
             objective: None,
         };
-        fight.scene.seed = seed;
+        fight.scene.seed = Seed::new(seed);
         match fight.scene.encounter.resume.clone() {
             Some(resume) => fight.take_up(&resume),
             None => fight.prepare(|_| {}),
@@ -60,26 +60,21 @@ impl Fight {
 
     /// Changes how an unopened fight starts.
     pub(crate) fn prepare(&mut self, change: impl FnOnce(&mut Scene)) {
-        let (seed, mut dice) = (self.seed(), self.dice());
+        let seed = self.seed();
         change(&mut self.scene);
         for who in self.scene.fighting().iter() {
-            self.turn_of(who, &mut dice, &mut ()).refresh(who);
+            self.turn_of(who, &mut ()).refresh(who);
         }
         self.reseed(seed);
     }
 
     /// Opens a fight that is only a rest: each effect falls on each member, and sets off nothing.
-    pub(crate) fn rest(
-        &mut self,
-        effects: &[Effect],
-        dice: &mut impl Dice,
-        sink: &mut impl Sink,
-    ) -> Result<(), Fault> {
+    pub(crate) fn rest(&mut self, effects: &[Effect], sink: &mut impl Sink) -> Result<(), Fault> {
         (self.is_open, self.outcome, self.pending.is_resting) =
             (true, Some(Outcome::Victory), true);
         for effect in effects {
             for who in self.scene.encounter.everyone() {
-                self.turn_of(who, dice, sink).run_effects(
+                self.turn_of(who, sink).run_effects(
                     std::slice::from_ref(effect),
                     &Frame::of(who),
                     Group::of(who),
@@ -96,7 +91,7 @@ impl Fight {
     }
 
     fn reseed(&mut self, seed: u64) {
-        (self.scene.seed, self.tie_seed) = (seed, seed);
+        (self.scene.seed, self.tie_seed) = (Seed::new(seed), seed);
         match self.scene.encounter.resume.clone() {
             Some(resume) => self.take_up_order(&resume),
             None => self.settle_order(&mut ()),
@@ -135,7 +130,7 @@ impl Fight {
         let mut events = Vec::new();
         self.attempt(|fight| {
             fight.check(action)?;
-            fight.resolve(action, By::User, &mut fight.dice(), &mut events).map_err(ActError::from)
+            fight.resolve(action, By::User, &mut AnySink::new(&mut events)).map_err(ActError::from)
         })?;
         Ok(events)
     }
@@ -150,11 +145,7 @@ impl Fight {
     }
 
     pub(crate) fn seed(&self) -> u64 {
-        self.scene.seed
-    }
-
-    pub(crate) fn dice(&self) -> KeyedDice {
-        KeyedDice::new(self.scene.seed)
+        self.scene.seed.number()
     }
 
     pub(crate) fn order(&self) -> &[Who] {
@@ -181,18 +172,13 @@ impl Fight {
     /// The scene as the first roll of a plain action of this kind would see it.
     pub(crate) fn prepared(&self, actor: Who, verb: Verb) -> Result<Scene, Fault> {
         let mut fight = self.clone();
-        fight.turn_of(actor, &mut self.dice(), &mut ()).prepare(verb)?;
+        fight.turn_of(actor, &mut ()).prepare(verb)?;
         Ok(fight.scene)
     }
 
     #[inline(always)]
-    pub(super) fn turn_of<'a, D, S>(
-        &'a mut self,
-        actor: Who,
-        dice: &'a mut D,
-        sink: &'a mut S,
-    ) -> Turn<'a, D, S> {
+    pub(super) fn turn_of<'a, S>(&'a mut self, actor: Who, sink: &'a mut S) -> Turn<'a, S> {
         let Self { scene, content, pending, .. } = self;
-        Turn { scene, content, pending, actor, dice, sink, someone_left: false }
+        Turn { scene, content, pending, actor, sink, someone_left: false }
     }
 }

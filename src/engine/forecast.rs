@@ -1,7 +1,8 @@
 //! What an action can lead to, found by playing it on copies of the fight.
 
-use super::{By, Dice, Event, Fight, KeyedDice, Remark, Sink, Throw, mix};
+use super::{AnySink, By, Dice, Event, Fight, KeyedDice, Remark, Sink, Throw};
 use crate::formula::{Fault, Recorder, Sum, intercept};
+use crate::model::mix;
 use crate::model::{Action, Cause, Scene, Who};
 
 /// A tree of rolls with more ends than this is sampled.
@@ -35,12 +36,12 @@ impl<R: Recorder> Sink for Story<R> {
 fn play<R: Recorder>(
     fight: &Fight,
     action: Action,
-    dice: &mut impl Dice,
+    dice: &mut dyn Dice,
     is_forced: bool,
 ) -> Result<Story<R>, Fault> {
     let (mut fight, mut story) = (fight.clone(), Story::default());
     fight.scene.forced = fight.scene.forced.filter(|_| is_forced);
-    fight.perform(action, By::User, dice, &mut story)?;
+    fight.perform(action, By::User, &mut AnySink::with_dice(&mut story, dice))?;
     Ok(story)
 }
 

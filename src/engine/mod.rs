@@ -1,5 +1,5 @@
-//! Resolves actions and edits. It is generic over its dice and its event sink, so that play,
-//! previews and batches all run the same code.
+//! Resolves actions and edits. It is generic over its event sink, which may bring dice of its
+//! own, so that play, previews and batches all run the same code.
 
 mod abilities;
 mod actions;
@@ -22,16 +22,18 @@ mod morale;
 mod remark;
 mod resources;
 mod resume;
+mod sink;
 mod statuses;
 mod tick;
 mod triggers;
 mod turn;
 
-pub use dice::{Dice, KeyedDice, RollKind, Throw, mix};
+pub use dice::{Dice, KeyedDice, RollKind, Throw};
 pub use edit::{Change, Edit, EditError};
-pub use event::{By, Event, EventKind, MoraleReason, Outcome, Sink, Source};
+pub use event::{By, Event, EventKind, MoraleReason, Outcome, Source};
 pub use fight::Fight;
 pub use happening::{Happening, Mechanic, Query, Watch};
 pub use legality::{ActError, Refusal};
 pub use remark::{Remark, Unfired};
+pub use sink::{AnySink, Sink};
 pub use turn::throw;

@@ -1,12 +1,12 @@
 //! Applies morale shifts, and makes the broken flee.
 
 use super::turn::Turn;
-use super::{Dice, Event, MoraleReason, Sink, Source};
+use super::{Event, MoraleReason, Sink, Source};
 use crate::formula::morale::{self, Shift, Stir};
 use crate::formula::{Fault, Sum};
 use crate::model::{Moment, Number, State, Who};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn shift_morale(&mut self, who: Who, stir: Stir) {
         let Shift { delta: Sum { value: delta, terms }, toward_cap } =

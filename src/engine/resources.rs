@@ -1,12 +1,12 @@
 //! Resource rules, spends, and any other change to a resource.
 
 use super::turn::Turn;
-use super::{Dice, Event, Sink};
+use super::{Event, Sink};
 use crate::formula::Fault;
 use crate::formula::morale::Stir;
 use crate::model::{Moment, Pool, TagId, Verb, Who};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn follow_resource_rules(&mut self, who: Who, moment: Moment) -> Result<(), Fault> {
         for index in 0..self.scene.rules().resource_rules.len() {

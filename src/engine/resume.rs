@@ -10,7 +10,7 @@ impl Fight {
         self.pending.throws = resume.throws;
         let is_given = |who| resume.cast.iter().any(|own| own.who == who && own.states.is_some());
         for who in self.scene.fighting().iter().filter(|&who| !is_given(who)) {
-            self.turn_of(who, &mut self.dice(), &mut ()).refresh(who);
+            self.turn_of(who, &mut ()).refresh(who);
         }
         self.take_up_order(resume);
     }

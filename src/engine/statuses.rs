@@ -1,11 +1,11 @@
 //! Statuses come, count down and go.
 
 use super::turn::Turn;
-use super::{Dice, Event, Sink};
+use super::{Event, Sink};
 use crate::formula::{Fault, Frame};
 use crate::model::{Cause, Hook, StatusId, Who};
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     pub fn apply_status(
         &mut self,
         who: Who,

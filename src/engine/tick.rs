@@ -1,13 +1,13 @@
 //! The course of a tick: the opening, each turn with its tests, and the turn order.
 
-use super::{By, Dice, Event, Fight, KeyedDice, Outcome, Sink, Source};
+use super::{By, Event, Fight, KeyedDice, Outcome, Sink, Source};
 use crate::formula::{Fault, Recorder};
 use crate::model::{Action, Moment, ObjectiveId, Presence, State, Who};
 use std::cmp::Reverse;
 
 impl Fight {
     /// Plays all that comes before the first action, unless that has been done.
-    pub(crate) fn open(&mut self, dice: &mut impl Dice, sink: &mut impl Sink) -> Result<(), Fault> {
+    pub(crate) fn open(&mut self, sink: &mut impl Sink) -> Result<(), Fault> {
         if std::mem::replace(&mut self.is_open, true) {
             return Ok(());
         }
@@ -21,19 +21,19 @@ impl Fight {
         if !self.scene.is_plain {
             for who in self.scene.fighting().iter() {
                 self.pending.between_turns();
-                let mut turn = self.turn_of(who, dice, sink);
+                let mut turn = self.turn_of(who, sink);
                 turn.cue_own(Moment::FightStart, who);
                 turn.run_triggers(0)?;
             }
         }
         // A setting may have left a side empty.
-        if self.test(dice, sink)? {
+        if self.test(sink)? {
             return Ok(());
         }
         if self.scene.order_is_stale {
             self.settle_order(sink);
         }
-        self.find_actor(dice, sink)
+        self.find_actor(sink)
     }
 
     /// Plays a legal action, and on to the next choice. A fault leaves the fight in the middle.
@@ -42,17 +42,16 @@ impl Fight {
         &mut self,
         action: Action,
         by: By,
-        dice: &mut impl Dice,
         sink: &mut impl Sink,
     ) -> Result<(), Fault> {
-        if self.perform(action, by, dice, sink)? {
+        if self.perform(action, by, sink)? {
             return Ok(());
         }
-        if !self.scene.is_plain && self.end_turn(dice, sink)? {
+        if !self.scene.is_plain && self.end_turn(sink)? {
             return Ok(());
         }
         self.turn += 1;
-        self.find_actor(dice, sink)
+        self.find_actor(sink)
     }
 
     /// Plays a legal action and the test after it. Returns whether the turn stays where it is.
@@ -61,103 +60,85 @@ impl Fight {
         &mut self,
         action: Action,
         by: By,
-        dice: &mut impl Dice,
         sink: &mut impl Sink,
     ) -> Result<bool, Fault> {
         if !self.is_open {
-            self.open(dice, sink)?;
+            self.open(sink)?;
         }
         let actor = self.order[self.turn];
-        let mut turn = self.turn_of(actor, dice, sink);
+        let mut turn = self.turn_of(actor, sink);
         turn.emit(Event::Action { actor, action, by });
         let goes_on = turn.perform(action)?;
-        let is_over = (turn.someone_left || !turn.scene.is_plain) && self.test(dice, sink)?;
+        let is_over = (turn.someone_left || !turn.scene.is_plain) && self.test(sink)?;
         Ok(is_over || (goes_on && self.scene[actor].is_fighting()))
     }
 
     /// Returns whether the fight is over.
-    pub(super) fn test(
-        &mut self,
-        dice: &mut impl Dice,
-        sink: &mut impl Sink,
-    ) -> Result<bool, Fault> {
+    pub(super) fn test(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
         let actor = self.order.get(self.turn).copied().unwrap_or_default();
         self.scene.has_changed = false;
-        self.turn_of(actor, dice, sink).test()?;
+        self.turn_of(actor, sink).test()?;
         let verdict = self.scene.verdict()?;
         Ok(verdict.map(|(outcome, objective)| self.end(outcome, objective, sink)).is_some())
     }
 
     /// Returns whether the fight is over.
-    fn end_turn(&mut self, dice: &mut impl Dice, sink: &mut impl Sink) -> Result<bool, Fault> {
+    fn end_turn(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
         let actor = self.order[self.turn];
         if self.content.holders.is_empty() {
-            return self.test_if_changed(dice, sink);
+            return self.test_if_changed(sink);
         }
         self.scene.kit_mut(actor).cool_down();
         if !self.scene[actor].is_fighting() {
             return Ok(false);
         }
-        let mut turn = self.turn_of(actor, dice, sink);
+        let mut turn = self.turn_of(actor, sink);
         turn.cue_own(Moment::TurnEnd, actor);
         turn.run_triggers(0)?;
         turn.count_down()?;
-        self.test_if_changed(dice, sink)
+        self.test_if_changed(sink)
     }
 
     /// Returns whether the actor is there to act, or the fight is over.
-    fn begin_turn(
-        &mut self,
-        actor: Who,
-        dice: &mut impl Dice,
-        sink: &mut impl Sink,
-    ) -> Result<bool, Fault> {
+    fn begin_turn(&mut self, actor: Who, sink: &mut impl Sink) -> Result<bool, Fault> {
         self.pending.begin_turn();
         self.scene.has_used_free = false;
         if self.content.holders.is_empty() {
-            return self.test_if_changed(dice, sink).map(|_| true);
+            return self.test_if_changed(sink).map(|_| true);
         }
-        let mut turn = self.turn_of(actor, dice, sink);
+        let mut turn = self.turn_of(actor, sink);
         turn.cue_own(Moment::TurnStart, actor);
         turn.run_triggers(0)?;
         self.scene.kit_mut(actor).let_turn_count(|_| true);
-        Ok(self.test_if_changed(dice, sink)? || self.scene[actor].is_fighting())
+        Ok(self.test_if_changed(sink)? || self.scene[actor].is_fighting())
     }
 
     /// A test gives nothing new unless something has happened since the last began.
-    fn test_if_changed(
-        &mut self,
-        dice: &mut impl Dice,
-        sink: &mut impl Sink,
-    ) -> Result<bool, Fault> {
-        if self.scene.has_changed { self.test(dice, sink) } else { Ok(false) }
+    fn test_if_changed(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
+        if self.scene.has_changed { self.test(sink) } else { Ok(false) }
     }
 
     /// Begins the turn of the next one in the fight, through the end of the tick if need be.
     #[inline(always)]
-    pub(super) fn find_actor(
-        &mut self,
-        dice: &mut impl Dice,
-        sink: &mut impl Sink,
-    ) -> Result<(), Fault> {
+    pub(super) fn find_actor(&mut self, sink: &mut impl Sink) -> Result<(), Fault> {
         loop {
             match self.order.get(self.turn).copied() {
                 Some(who)
                     if self.scene[who].is_fighting()
-                        && (self.scene.is_plain || self.begin_turn(who, dice, sink)?) =>
+                        && (self.scene.is_plain || self.begin_turn(who, sink)?) =>
                 {
                     return Ok(());
                 }
                 Some(_) => self.turn += 1,
-                None if self.end_tick(dice, sink)? => return Ok(()),
+                None if self.end_tick(sink)? => return Ok(()),
                 None => {}
             }
         }
     }
 
     /// Returns whether the fight is over.
-    fn end_tick(&mut self, dice: &mut impl Dice, sink: &mut impl Sink) -> Result<bool, Fault> {
-        let mut turn = self.turn_of(Who::default(), dice, sink);
+    fn end_tick(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
+        let mut turn = self.turn_of(Who::default(), sink);
         for who in turn.scene.encounter.everyone() {
             if turn.scene[who].states.has_combat_state() && turn.scene[who].is_fighting() {
                 for state in State::COMBAT {
@@ -177,7 +158,7 @@ impl Fight {
         self.next_tick();
         if !self.scene.is_plain {
             self.pending.between_turns();
-            if self.test(dice, sink)? {
+            if self.test(sink)? {
                 return Ok(true);
             }
         }

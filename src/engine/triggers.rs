@@ -1,7 +1,7 @@
 //! Triggers wait until a deed is complete, and then fire in order.
 
 use super::turn::Turn;
-use super::{Dice, Event, Remark, Sink, Unfired};
+use super::{Event, Remark, Sink, Unfired};
 use crate::formula::{Fault, Frame, places};
 use crate::model::{Group, Held, Hook, Moment, Others, TagsId, TriggerId, Who, limits};
 use educe::Educe;
@@ -55,7 +55,7 @@ impl Pending {
     }
 }
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     /// Notes an event of `who`, if any trigger of the pack is for such events.
     #[inline(always)]
     pub fn cue(&mut self, when: Moment, who: Who, other: Who, amount: i32, tags: TagsId) {

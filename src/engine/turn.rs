@@ -1,25 +1,24 @@
-//! What every rule needs while an action resolves: the scene, the dice and the sink.
+//! What every rule needs while an action resolves: the scene and the sink.
 
 use super::triggers::Pending;
-use super::{Dice, Event, RollKind, Sink, Source, Throw};
+use super::{Event, KeyedDice, RollKind, Sink, Source, Throw};
 use crate::expr;
 use crate::formula::Sum;
 use crate::model::{Content, Scene, State, Who};
 
-pub struct Turn<'a, D, S> {
+pub struct Turn<'a, S> {
     pub scene: &'a mut Scene,
     /// The scene's own, borrowed apart so that effects can be read while the scene changes.
     pub content: &'a Content,
     pub pending: &'a mut Pending,
     /// Whose turn it is.
     pub actor: Who,
-    pub dice: &'a mut D,
     pub sink: &'a mut S,
     /// Whether anyone left the fight. Under the plain rules nothing else decides it early.
     pub someone_left: bool,
 }
 
-impl<D: Dice, S: Sink> Turn<'_, D, S> {
+impl<S: Sink> Turn<'_, S> {
     /// Makes something happen.
     #[inline(always)]
     pub fn emit(&mut self, event: Event<S::Terms>) {
@@ -46,11 +45,11 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
         let roll = match forced {
             Some(true) => 1,
             Some(false) => 100,
-            None => self.dice.roll(Throw {
-                ordinal,
-                chance,
-                ..throw(self.scene, kind, self.actor, roller)
-            }),
+            None => {
+                let throw =
+                    Throw { ordinal, chance, ..throw(self.scene, kind, self.actor, roller) };
+                self.sink.dice().unwrap_or(&mut KeyedDice(self.scene.seed)).roll(throw)
+            }
         };
         let (success, forced) = (forced.unwrap_or(roll <= chance), forced.is_some());
         self.emit(Event::Roll { kind, roller, target, chance, roll, success, forced, terms });
@@ -60,10 +59,12 @@ impl<D: Dice, S: Sink> Turn<'_, D, S> {
     /// The scene, and what rolls the dice of an expression that is worked out in it.
     #[inline(always)]
     pub fn with_dice(&mut self) -> (&Scene, impl FnMut(Who, expr::DiceRoll) -> f64) {
-        let Self { scene, pending, actor, dice, sink, .. } = self;
+        let Self { scene, pending, actor, sink, .. } = self;
         let scene = &**scene;
         (scene, move |roller, expr::DiceRoll { count, sides }| {
             let die = Throw { sides, ..throw(scene, RollKind::Effect, *actor, roller) };
+            let mut own = KeyedDice(scene.seed);
+            let dice = sink.dice().unwrap_or(&mut own);
             let faces =
                 (0..count).map(|_| dice.face(Throw { ordinal: pending.next_throw(), ..die }));
             let total = faces.fold(0, i32::saturating_add);

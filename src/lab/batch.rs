@@ -3,7 +3,7 @@
 use super::spread::Totals;
 use crate::ai::{Halt, Player, Stop};
 use crate::campaign::{Campaign, Run};
-use crate::engine::{Event, Fight, Outcome, Remark, Sink};
+use crate::engine::{Event, Fight, Outcome, Sink};
 use crate::formula::Fault;
 use crate::model::{Choice, Scene, Verb, limits};
 use crate::pack::PackError;
@@ -193,29 +193,6 @@ impl<S: Sink> Sink for Lent<'_, S> {
     #[inline(always)]
     fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
         self.0.emit(scene, event);
-    }
-}
-
-/// A sink that does too much with an event to be worth a copy of the engine of its own.
-pub trait Observer {
-    fn see(&mut self, scene: &Scene, event: Event<()>);
-
-    /// A remark is worked out only if it is asked for.
-    fn hear(&mut self, _remark: &mut dyn FnMut() -> Option<Remark>) {}
-}
-
-pub struct Observing<'a>(pub &'a mut dyn Observer);
-
-impl Sink for Observing<'_> {
-    type Terms = ();
-
-    fn emit(&mut self, scene: &Scene, event: Event<()>) {
-        self.0.see(scene, event);
-    }
-
-    fn remark(&mut self, remark: impl FnOnce() -> Remark) {
-        let mut remark = Some(remark);
-        self.0.hear(&mut || remark.take().map(|remark| remark()));
     }
 }
 

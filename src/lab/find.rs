@@ -1,11 +1,11 @@
 //! Finds the seeds of fights in which given things happen.
 
-use super::batch::{Lent, Played, Witness};
+use super::batch::{Played, Witness};
 use super::ramp::Shape;
 use super::spread::Finds;
 use super::{Batch, LabError};
 use crate::campaign::Campaign;
-use crate::engine::{Event, Outcome, Query, Sink, Watch};
+use crate::engine::{AnySink, Event, Outcome, Query, Sink, Watch};
 use crate::model::Scene;
 use std::sync::Arc;
 
@@ -56,7 +56,7 @@ impl<'a> Sightings<'a> {
 
 impl Witness for Sightings<'_> {
     type Sink<'a>
-        = Lent<'a, Self>
+        = AnySink<'a, ()>
     where
         Self: 'a;
 
@@ -69,7 +69,7 @@ impl Witness for Sightings<'_> {
         self.active.extend(
             self.watches.iter().enumerate().filter_map(|(index, own)| Some((index, own.0[stage]?))),
         );
-        Lent(self)
+        AnySink::new(self)
     }
 
     fn finish(&mut self, scene: &Scene, _: Played) {
@@ -80,7 +80,6 @@ impl Witness for Sightings<'_> {
 impl Sink for Sightings<'_> {
     type Terms = ();
 
-    #[inline(always)]
     fn emit(&mut self, scene: &Scene, event: Event<()>) {
         for (index, watch) in &self.active {
             if watch.sees(scene, &event) {

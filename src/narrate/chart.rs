@@ -1,6 +1,6 @@
 //! Places zones on a grid, so that the sandbox and the report draw the same map.
 
-use crate::engine::mix;
+use crate::model::mix;
 use crate::model::{Map, ZoneId};
 
 /// The search tries this many moves for each zone, up to a number of zones.

@@ -2,7 +2,8 @@
 
 use super::about::{cause_name, stacked};
 use super::deeds;
-use crate::engine::{Change, Edit, Event, Fight, MoraleReason, Outcome, RollKind, Source, mix};
+use crate::engine::{Change, Edit, Event, Fight, MoraleReason, Outcome, RollKind, Source};
+use crate::model::mix;
 use crate::model::{Action, Cause, Choice, Pool, Scene, State, Verb, Who};
 use crate::text::count;
 

@@ -10,7 +10,7 @@ pub fn adopt(run: &mut Run, step: &Step) {
         run.advance();
         if run.stage().rest.is_some() {
             // With no effects it cannot fault.
-            _ = run.fight.rest(&[], &mut run.fight.dice(), &mut ());
+            _ = run.fight.rest(&[], &mut ());
         }
     }
     let fight = &mut run.fight;

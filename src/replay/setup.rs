@@ -4,7 +4,7 @@ use super::recording::Watcher;
 use super::{Jump, PlayError};
 use crate::ai::Stop;
 use crate::campaign::{Campaign, Run};
-use crate::engine::{Event, Fight};
+use crate::engine::{AnySink, Event, Fight};
 use crate::model::{Encounter, Player, Scene, SideId};
 use crate::pack::{Pack, PackError, Setting};
 use std::sync::Arc;
@@ -54,7 +54,8 @@ impl Setup {
     pub fn run(&self) -> Run {
         let (unopened, mut is_eventful) = (self.unopened(), false);
         let mut opened = unopened.clone();
-        let result = opened.open(&mut Watcher(|_: &Scene, _: &Event<()>| is_eventful = true));
+        let result = opened
+            .open(&mut AnySink::new(&mut Watcher(|_: &Scene, _: &Event<()>| is_eventful = true)));
         if is_eventful || result.is_err() { unopened } else { opened }
     }
 

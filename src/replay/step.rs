@@ -2,7 +2,7 @@
 
 use crate::ai::{self, Halt, Player, Stop};
 use crate::campaign::Run;
-use crate::engine::{By, Edit, EditError, Event, Fight, Refusal, Sink};
+use crate::engine::{AnySink, By, Edit, EditError, Event, Fight, Refusal, Sink};
 use crate::formula::Fault;
 use crate::model::{Action, Encounter, Who};
 use crate::narrate::{Entry, Scribe, Weight};
@@ -81,6 +81,7 @@ impl Input {
 
     /// A fault leaves the fight in the middle of the action.
     pub(crate) fn apply(&self, run: &mut Run, sink: &mut impl Sink) -> Result<(), PlayError> {
+        let sink = &mut AnySink::new(sink);
         if *self != Self::Open {
             return self.apply_to(&mut run.fight, sink);
         }
@@ -90,11 +91,11 @@ impl Input {
 
     fn apply_to(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
         match *self {
-            Self::Open => Ok(fight.open(&mut fight.dice(), sink)?),
+            Self::Open => Ok(fight.open(sink)?),
             _ if !fight.is_open() => Err(PlayError::Unopened),
             Self::Act(action, by) => {
                 fight.check(action)?;
-                Ok(fight.resolve(action, by, &mut fight.dice(), sink)?)
+                Ok(fight.resolve(action, by, sink)?)
             }
             Self::Edit(ref edit) => Ok(fight.edit(edit, sink)?),
         }
@@ -124,7 +125,7 @@ impl Step {
             next.advance();
             let (actor, mut scribe) =
                 (next.fight.scene().encounter().hero(), Scribe::new(next.fight.seed()));
-            next.open(&mut scribe)?;
+            next.open(&mut AnySink::new(&mut scribe))?;
             *run = next;
             Self { stage: None, tick: 0, actor, input, entries: scribe.entries, as_recorded: false }
         } else {
@@ -137,7 +138,7 @@ impl Step {
     pub fn play(fight: &mut Fight, input: Input) -> Result<Self, PlayError> {
         let (tick, actor) = (fight.scene().tick(), fight.actor().ok_or(Refusal::Over)?);
         let mut scribe = Scribe::new(fight.seed());
-        fight.attempt(|fight| input.apply_to(fight, &mut scribe))?;
+        fight.attempt(|fight| input.apply_to(fight, &mut AnySink::new(&mut scribe)))?;
         Ok(Self { stage: None, tick, actor, input, entries: scribe.entries, as_recorded: false })
     }
 

@@ -5,6 +5,7 @@ use super::board::Board;
 use super::panel::length;
 use crate::ai::{self, Player, Stop};
 use crate::campaign::Run;
+use crate::engine::AnySink;
 use crate::engine::Fight;
 use crate::lab::Review;
 use crate::model::{Presence, Scene, Who};
@@ -133,9 +134,9 @@ impl StoryOfFight {
             let (before, mut scribe) = (run.fight.clone(), Scribe::new(run.fight.seed()));
             if before.is_open() {
                 let (action, by) = ai::decide(&before, player, stop)?;
-                run.fight.resolve(action, by, &mut before.dice(), &mut scribe)?;
+                run.fight.resolve(action, by, &mut AnySink::new(&mut scribe))?;
             } else {
-                run.open(&mut scribe)?;
+                run.open(&mut AnySink::new(&mut scribe))?;
                 teller.begin_board(run.fight.scene());
             }
             teller.tell(&before, &scribe.entries, &run);

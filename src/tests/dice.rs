@@ -3,7 +3,7 @@
 use super::harness::{BENCHMARK, Bout, MAP, encounter, pack};
 use crate::ai::{self, Player, Stop};
 use crate::engine::RollKind::{self, *};
-use crate::engine::{Event, KeyedDice, Outcome};
+use crate::engine::{Event, Outcome};
 use crate::lab::Batch;
 
 const CAST: &str = "a ally; w count=2";
@@ -91,14 +91,7 @@ fn a_fight_rolls_the_die_of_its_seed_tick_turn_and_roller() {
 fn luck_follows_the_entity_and_its_copy_number_and_not_the_list() {
     let story = |cast: &str, seed| {
         let mut bout = Bout::seeded(encounter(&pack("", MAP, cast)), seed);
-        ai::play_out(
-            &mut bout.fight,
-            Player::AI,
-            &mut KeyedDice::new(seed),
-            &mut bout.events,
-            &Stop::default(),
-        )
-        .unwrap();
+        ai::play_out(&mut bout.fight, Player::AI, &mut bout.events, &Stop::default()).unwrap();
         bout.told("roll damage defeated")
     };
     for seed in 0..20 {

@@ -18,7 +18,14 @@ fn total(terms: &[Term]) -> i32 {
 /// Whether each roll passed, and which way the action went, with these faces on the dice.
 fn throw(fight: &Fight, action: Action, faces: &[i32]) -> (Vec<bool>, Way) {
     let mut events = Vec::<Event<()>>::new();
-    fight.clone().resolve(action, By::User, &mut Faces(faces.iter()), &mut events).unwrap();
+    fight
+        .clone()
+        .resolve(
+            action,
+            By::User,
+            &mut crate::engine::AnySink::with_dice(&mut events, &mut Faces(faces.iter())),
+        )
+        .unwrap();
     let passes = events.iter().filter_map(|event| match *event {
         Event::Roll { success, forced: false, .. } => Some(success),
         _ => None,
@@ -169,7 +176,7 @@ proptest! {
             assert_eq!(Vec::from_iter(options), moment.before.legal_actions());
 
             let (mut fight, mut story) = (moment.before.clone(), forecast::Story::<()>::default());
-            fight.resolve(action, by, &mut fight.dice(), &mut story).unwrap();
+            fight.resolve(action, by, &mut story).unwrap();
             let own = action.ability().map(Cause::Ability);
             let first = story.events.iter().zip(&story.causes).find_map(|(event, &cause)| match *event {
                 Event::Roll { chance, .. } if cause == own => Some(Some(chance)),

@@ -3,7 +3,7 @@
 use super::arbitrary::{Game, config, game};
 use crate::ai::{self, Player, Stop};
 use crate::campaign::Run;
-use crate::engine::{Change, Edit, Event, Fight, KeyedDice};
+use crate::engine::{Change, Edit, Event, Fight};
 use crate::model::{AbilityId, ExtraId, StatusId, Who, ZoneId};
 use crate::pack::{Pack, Setting};
 use crate::replay::{Input, Step};
@@ -79,7 +79,7 @@ fn goes_on_alike(pack: &Pack, fight: &Fight) {
     assert_eq!(exported.actor(), fight.actor(), "{yaml}");
     assert_eq!(sequel(&exported), sequel(fight), "{yaml}");
     let mut rollout = fight.clone();
-    rollout.scene.seed = 77;
+    rollout.scene.seed = crate::model::Seed::new(77);
     assert_eq!(sequel(&start(&yaml, 77)), sequel(&rollout), "{yaml}");
     assert_eq!(self::pack(&yaml).snapshot(&exported).unwrap(), yaml);
 }
@@ -226,7 +226,6 @@ fn odd_packs_give_a_pack_and_a_finished_fight_gives_the_reason() {
         assert_eq!(start(&exported, 1).scene().fighters(), start(&yaml, 1).scene().fighters());
     }
     let mut fight = start(DUEL, 1);
-    ai::play_out(&mut fight, Player::AI, &mut KeyedDice::new(1), &mut (), &Stop::default())
-        .unwrap();
+    ai::play_out(&mut fight, Player::AI, &mut (), &Stop::default()).unwrap();
     assert!(pack(DUEL).snapshot(&fight).unwrap_err().to_string().contains("the fight is over"));
 }

@@ -209,7 +209,13 @@ impl Bout {
         let (action, mut script) = (self.until(id).action(words), Script(rolls.split_whitespace()));
         assert_eq!(self.fight.check(action), Ok(()), "{turn}");
         self.events.clear();
-        self.fight.resolve(action, By::User, &mut script, &mut self.events).expect("no fault");
+        self.fight
+            .resolve(
+                action,
+                By::User,
+                &mut crate::engine::AnySink::with_dice(&mut self.events, &mut script),
+            )
+            .expect("no fault");
         assert_eq!(script.0.next(), None, "a roll is left over after `{turn}`");
         self
     }
@@ -354,7 +360,7 @@ pub fn first_chance<'a>(events: impl IntoIterator<Item = &'a Event>) -> Option<i
 /// The same moment, with other dice to come.
 pub fn reseeded(fight: &Fight, seed: u64) -> Fight {
     let mut fight = fight.clone();
-    fight.scene.seed = seed;
+    fight.scene.seed = crate::model::Seed::new(seed);
     fight
 }
 

@@ -25,8 +25,7 @@ fn play(yaml: &str, player: Player, fights: u64) -> (i32, usize) {
     let (encounter, mut wins, mut events) = (Arc::new(encounter(yaml)), 0, Vec::<Event<()>>::new());
     for seed in 0..fights {
         let mut fight = Fight::new(encounter.clone(), seed);
-        let mut dice = fight.dice();
-        let outcome = ai::play_out(&mut fight, player, &mut dice, &mut events, &Stop::default());
+        let outcome = ai::play_out(&mut fight, player, &mut events, &Stop::default());
         wins += i32::from(outcome.unwrap() == Outcome::Victory);
     }
     let is_use =

@@ -4,9 +4,7 @@ use super::arbitrary::{config, content_game, game, pack_yaml};
 use super::harness::{self, encounter, in_fight, side};
 use crate::ai::rollout::Rollouts;
 use crate::ai::{self, Player, Stop};
-use crate::engine::{
-    Event, EventKind, Fight, Happening, KeyedDice, MoraleReason, Outcome, RollKind,
-};
+use crate::engine::{Event, EventKind, Fight, Happening, MoraleReason, Outcome, RollKind};
 use crate::lab::Batch;
 use crate::model::State::*;
 use crate::model::{Scene, Who};
@@ -153,7 +151,7 @@ proptest! {
         for moment in game.moments() {
             match moment.step.input {
                 Input::Act(action, by) => {
-                    silent.resolve(action, by, &mut KeyedDice::new(game.seed), &mut ()).unwrap();
+                    silent.resolve(action, by, &mut ()).unwrap();
                 }
                 Input::Edit(ref edit) => silent.edit(edit, &mut ()).unwrap(),
                 Input::Open => unreachable!("a game starts open"),
@@ -171,7 +169,7 @@ proptest! {
         let (mut victories, mut ticks, mut events) = (0, 0, Vec::<Event>::new());
         for seed in 0..8 {
             let mut fight = Fight::new(encounter.clone(), seed);
-            let end = ai::play_out(&mut fight, Player::AI, &mut KeyedDice::new(seed), &mut events, &Stop::default());
+            let end = ai::play_out(&mut fight, Player::AI, &mut events, &Stop::default());
             victories += u64::from(end == Ok(Outcome::Victory));
             ticks += u64::from(fight.scene().tick());
         }

@@ -2,21 +2,14 @@
 
 use super::harness::{BENCHMARK, Bout, EXAMPLE, MAP, encounter, pack};
 use crate::ai::{self, Player, Stop};
-use crate::engine::{Event, EventKind, KeyedDice, Outcome};
+use crate::engine::{Event, EventKind, Outcome};
 use crate::lab::Batch;
 
 fn fights(yaml: &str, runs: u64) -> impl Iterator<Item = Bout> + use<> {
     let encounter = encounter(yaml);
     (0..runs).map(move |seed| {
         let mut bout = Bout::seeded(encounter.clone(), seed);
-        ai::play_out(
-            &mut bout.fight,
-            Player::AI,
-            &mut KeyedDice::new(seed),
-            &mut bout.events,
-            &Stop::default(),
-        )
-        .unwrap();
+        ai::play_out(&mut bout.fight, Player::AI, &mut bout.events, &Stop::default()).unwrap();
         bout
     })
 }

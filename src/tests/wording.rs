@@ -36,7 +36,13 @@ fn bout(enemies: &str) -> Bout {
 /// Plays an action of the actor with these faces on the dice.
 fn play(bout: &mut Bout, action: &str, faces: &[i32]) -> Vec<Entry> {
     let (action, mut scribe) = (bout.action(action), Scribe::new(0));
-    bout.fight.resolve(action, By::User, &mut Faces(faces.iter()), &mut scribe).unwrap();
+    bout.fight
+        .resolve(
+            action,
+            By::User,
+            &mut crate::engine::AnySink::with_dice(&mut scribe, &mut Faces(faces.iter())),
+        )
+        .unwrap();
     scribe.entries
 }
 
@@ -196,9 +202,7 @@ fn a_past_line_has_its_dice_and_why_a_trigger_fired_or_did_not() {
             pack(CONTENT, "zones: [{ id: yard }]", &format!("{HERO}; b instinct=1 | {RAGE}"));
         let bout = Bout::seeded(encounter(&yaml), seed);
         let (mut fight, mut scribe) = (bout.fight.clone(), Scribe::new(seed));
-        fight
-            .resolve(bout.action("use blast yard"), By::User, &mut fight.dice(), &mut scribe)
-            .unwrap();
+        fight.resolve(bout.action("use blast yard"), By::User, &mut scribe).unwrap();
         let blow = scribe.entries.iter().position(|own| own.event.kind() == EventKind::Damage);
         let lost = 20 - fight.scene()[bout.who("b")].hp;
         let verdict =

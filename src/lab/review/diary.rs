@@ -2,8 +2,8 @@
 
 use super::Reviewer;
 use crate::campaign::Campaign;
-use crate::engine::{Event, Fight, Outcome, Sink};
-use crate::lab::batch::{Observer, Observing, Played, Witness};
+use crate::engine::{AnySink, Event, Fight, Outcome, Sink};
+use crate::lab::batch::{Played, Witness};
 use crate::lab::ramp::{Shape, party};
 use crate::lab::spread::{Finds, Totals};
 use crate::lab::stats::{Histogram, Sample};
@@ -227,8 +227,10 @@ impl Diary {
     }
 }
 
-impl Observer for Diary {
-    fn see(&mut self, scene: &Scene, event: Event<()>) {
+impl Sink for Diary {
+    type Terms = ();
+
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
         let (fight, tick) = (&mut self.fight, scene.tick());
         match event {
             Event::Action { actor, action, .. } => {
@@ -286,7 +288,7 @@ impl Observer for Diary {
 }
 
 impl Witness for Diary {
-    type Sink<'a> = Observing<'a>;
+    type Sink<'a> = AnySink<'a, ()>;
 
     fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
         self.ramp.enter(seed, stage, scene);
@@ -304,7 +306,7 @@ impl Witness for Diary {
             start_hp: scene.fighters().iter().map(|own| own.hp).collect(),
             ..FightNotes::default()
         };
-        Observing(self)
+        AnySink::new(self)
     }
 
     fn leave(&mut self, stage: usize, fight: &Fight, played: Played) {

@@ -4,8 +4,8 @@ use super::diary::Diary;
 use super::{Finding, FindingKind, Review, Reviewer};
 use crate::ai::{self, TacticResult};
 use crate::campaign::Campaign;
-use crate::engine::{Event, EventKind, Fight, Refusal, Remark, legality};
-use crate::lab::batch::{Observer, Observing, Played, Witness};
+use crate::engine::{AnySink, Event, EventKind, Fight, Refusal, Remark, Sink, legality};
+use crate::lab::batch::{Played, Witness};
 use crate::lab::spread::Totals;
 use crate::lab::{Batch, LabError, Sighting};
 use crate::model::{
@@ -160,8 +160,10 @@ impl Inquiry<'_> {
     }
 }
 
-impl Observer for Inquiry<'_> {
-    fn see(&mut self, scene: &Scene, event: Event<()>) {
+impl Sink for Inquiry<'_> {
+    type Terms = ();
+
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
         match event {
             Event::Action { actor, action, .. } if !scene.content().holders.is_empty() => {
                 action.ability().into_iter().for_each(|ability| {
@@ -183,9 +185,9 @@ impl Observer for Inquiry<'_> {
         }
     }
 
-    fn hear(&mut self, remark: &mut dyn FnMut() -> Option<Remark>) {
+    fn remark(&mut self, remark: impl FnOnce() -> Remark) {
         if let Some(Remark::Trigger { bearer, trigger, .. }) =
-            (self.seed < self.studied).then(remark).flatten()
+            (self.seed < self.studied).then(remark)
         {
             self.note(Thing::Trigger(trigger), Some(bearer), Nearness::Passed);
         }
@@ -194,14 +196,14 @@ impl Observer for Inquiry<'_> {
 
 impl Witness for Inquiry<'_> {
     type Sink<'a>
-        = Observing<'a>
+        = AnySink<'a, ()>
     where
         Self: 'a;
 
     fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
         (self.seed, self.stage) = (seed, stage);
         scene.encounter().everyone().for_each(|who| self.note_holdings(scene, who));
-        Observing(self)
+        AnySink::new(self)
     }
 
     fn leave(&mut self, stage: usize, fight: &Fight, _: Played) {

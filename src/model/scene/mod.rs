@@ -9,7 +9,7 @@ pub use shared::Shared;
 
 use super::{
     Cause, Company, Constants, Encounter, ExtraId, Fighter, Group, Memory, Number, Pool,
-    ResourceId, Rules, Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
+    ResourceId, Rules, Seed, Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
 };
 use educe::Educe;
 use slots::Slots;
@@ -27,7 +27,7 @@ pub struct Scene {
     /// Whether it has no holders, arrivals or objectives, so that the steps for those can be skipped.
     pub(crate) is_plain: bool,
     /// The seed of the rolls to come.
-    pub(crate) seed: u64,
+    pub(crate) seed: Seed,
     pub(crate) tick: u32,
     fighters: Slots<Fighter>,
     /// The sides that have lost someone in this tick.
@@ -66,7 +66,7 @@ impl Scene {
             is_plain: encounter.rules.content.holders.is_empty()
                 && encounter.arrivals.is_empty()
                 && !encounter.has_objectives(),
-            seed: 0,
+            seed: Seed::new(0),
             cause: None,
             has_used_free: false,
             has_changed: false,

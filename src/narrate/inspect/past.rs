@@ -4,7 +4,7 @@ use super::combatant::source_words;
 use super::decision::{decider, decision};
 use super::remarks;
 use crate::engine::forecast::{Screen, Story};
-use crate::engine::{By, Event, Fight, Remark, RollKind, Sink};
+use crate::engine::{AnySink, By, Event, Fight, Remark, RollKind, Sink};
 use crate::formula::{Terms, intercept, resistance, resisters};
 use crate::model::{Action, Cause, Number, Player, Scene, StatusId, Who};
 use crate::narrate::{Entry, Page, about, cascade};
@@ -36,19 +36,19 @@ impl Sink for Retelling {
 impl Retelling {
     /// It is empty if today's rules do not give these entries.
     fn of(before: &Fight, turn: &[Entry], index: usize) -> Self {
-        let (mut fight, mut dice) = (before.clone(), before.dice());
+        let mut fight = before.clone();
         let mut told = Self { index, ..Self::default() };
         let is_played = match turn[0].event {
             Event::Action { action, by, .. } => {
                 fight.check(action).is_ok()
-                    && fight.resolve(action, by, &mut dice, &mut told).is_ok()
+                    && fight.resolve(action, by, &mut AnySink::new(&mut told)).is_ok()
             }
-            Event::Edit { ref edit, .. } => fight.edit(edit, &mut told).is_ok(),
+            Event::Edit { ref edit, .. } => fight.edit(edit, &mut AnySink::new(&mut told)).is_ok(),
             ref first => {
                 if matches!(first, Event::StageStart { .. }) {
                     told.emit(fight.scene(), first.clone());
                 }
-                fight.open(&mut dice, &mut told).is_ok()
+                fight.open(&mut AnySink::new(&mut told)).is_ok()
             }
         };
         let is_same = told.story.events.iter().eq(turn.iter().map(|entry| &entry.event));

@@ -189,8 +189,7 @@ fn take(step: &str, bout: &mut Bout, run: &mut Run, unopened: &Fight) {
 fn is_used(bout: &Bout, unopened: &Fight, seed: u64, id: &str, ability: &str) -> bool {
     let (mut fight, mut events) = (unopened.clone(), Vec::<Event<()>>::new());
     fight.restart(unopened, seed);
-    let mut dice = fight.dice();
-    ai::play_out(&mut fight, Player::AI, &mut dice, &mut events, &Stop::default()).unwrap();
+    ai::play_out(&mut fight, Player::AI, &mut events, &Stop::default()).unwrap();
     events.iter().any(|event| {
         matches!(*event, Event::Action { actor, action: Action::Use { ability: used, .. }, .. }
             if bout.id(actor) == id && bout.scene().content()[used].id == ability)

@@ -90,15 +90,15 @@ proptest! {
         let encounter = std::sync::Arc::new(encounter(&yaml));
         for policy in [Policy::Ai, Policy::Reckless, Policy::Random, Policy::Skilled] {
             let mut fight = Fight::unopened(encounter.clone(), seed);
-            let mut dice = Unrepeated(fight.dice(), HashSet::new());
-            fight.open(&mut dice, &mut ()).unwrap();
+            let mut dice = Unrepeated(KeyedDice(fight.scene.seed), HashSet::new());
+            fight.open(&mut crate::engine::AnySink::with_dice(&mut (), &mut dice)).unwrap();
             // A turn has at most two actions, so there is no way to go on for ever.
             let mut left = 2 * encounter.cast.len() as u32 * encounter.tick_limit;
             while fight.outcome().is_none() {
                 let player = Player { policy, controls: Controls::Party };
                 let (action, by) = ai::decide(&fight, player, &Stop::default()).unwrap();
                 assert_eq!(fight.check(action), Ok(()), "{policy}: {action:?}");
-                fight.resolve(action, by, &mut dice, &mut ()).unwrap();
+                fight.resolve(action, by, &mut crate::engine::AnySink::with_dice(&mut (), &mut dice)).unwrap();
                 left = left.checked_sub(1).expect("a fight that ends");
             }
         }
@@ -113,7 +113,7 @@ proptest! {
                 followed.follow(entry.tick, &entry.event);
             }
             assert_eq!(shown(followed.scene()), shown(moment.after.scene()));
-            silent.resolve(action, by, &mut silent.dice(), &mut ()).unwrap();
+            silent.resolve(action, by, &mut ()).unwrap();
             assert!(silent == moment.after, "recording changed the fight");
         }
     }
