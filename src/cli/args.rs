@@ -269,7 +269,7 @@ pub struct ReplayArgs {
     pub with: Option<PathBuf>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Print the fight instead of opening it
+    /// Print the fight instead of play_command it
     #[arg(long, value_parser = one_of::<Format>())]
     pub format: Option<Format>,
     /// Print the result of the check or the re-run as JSON

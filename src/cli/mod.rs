@@ -5,6 +5,7 @@ mod author;
 mod compare;
 mod explain;
 mod export;
+mod find;
 mod json;
 mod load;
 mod output;
@@ -14,7 +15,6 @@ mod report;
 mod review;
 mod roster;
 mod rules;
-mod search;
 mod shell;
 mod sim;
 mod sweep;
@@ -92,7 +92,7 @@ fn run(command: Option<CliCommand>) -> Result<ExitStatus> {
         Some(CliCommand::Sim(args)) => sim::sim(&args),
         Some(CliCommand::Review(args)) => review::review(&args),
         Some(CliCommand::Roster(args)) => roster::roster(&args),
-        Some(CliCommand::Find(args)) => search::find(&args),
+        Some(CliCommand::Find(args)) => find::find(&args),
         Some(CliCommand::Compare(args)) => compare::compare(&args),
         Some(CliCommand::Sweep(args)) => sweep::sweep(&args),
         Some(CliCommand::Tune(args)) => tune::tune(&args),

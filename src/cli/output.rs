@@ -3,7 +3,7 @@
 use super::ExitStatus;
 use super::args::Output;
 use super::load::Playable;
-use crate::lab::{Batch, Control, Table, steered};
+use crate::lab::{Batch, Control, Table, whom_played};
 use crate::text;
 use anyhow::Result;
 use comfy_table::CellAlignment;
@@ -136,6 +136,6 @@ pub fn title(subject: &Playable, batch: &Batch, runs: u64) -> String {
         subject.count(runs),
         batch.seed,
         batch.player.policy,
-        steered(&subject.campaign, batch.player.controls),
+        whom_played(&subject.campaign, batch.player.controls),
     )
 }

@@ -73,7 +73,7 @@ pub fn replay(args: &ReplayArgs) -> Result<ExitStatus> {
     if !is_headless {
         if !tui::has_terminal() {
             bail!(
-                "opening a replay needs a terminal; print it with --format text, or check it with --verify"
+                "play_command a replay needs a terminal; print it with --format text, or check it with --verify"
             );
         }
         return sandbox(Launch::Reading(Box::new(|stop| {

@@ -1,14 +1,14 @@
 //! `report`: the review as one web page.
 
 use super::args::ReportArgs;
+use super::find::play_command;
 use super::load::{self, Playable};
 use super::output::print;
 use super::review::reviews;
-use super::search::opening;
 use super::{ExitStatus, note, progress};
 use crate::pack::Pack;
 use crate::playtest::files;
-use crate::report::{Changes, Earlier, Report, ReportSection, SIGNATURE};
+use crate::report::{Changes, Earlier, Report, Reviewed, SIGNATURE};
 use crate::text::count;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
@@ -23,29 +23,29 @@ pub fn report(args: &ReportArgs) -> Result<ExitStatus> {
     check_output(&args.file)?;
 
     let reviews = reviews(&args.batch, &control, &subjects)?;
-    let (mut studies, mut lines) = (Vec::new(), IndexSet::new());
+    let (mut reviewed, mut lines) = (Vec::new(), IndexSet::new());
     for ((subject, old), (batch, review)) in subjects.iter().zip(&olds).zip(&reviews) {
         let mut earlier = None;
         if let Some(old) = old {
             earlier = Some(progress::show(&control, || {
                 let (_, mut trials) =
                     batch.compare(&old.campaign, std::slice::from_ref(&subject.campaign))?;
-                Ok(Earlier { ramp: batch.ramp(&old.campaign)?, trial: trials.remove(0) })
+                Ok(Earlier { totals: batch.tally(&old.campaign)?, trial: trials.remove(0) })
             })?);
             lines.extend(subject.pack.changes_in(subject.id(), &old.pack));
         }
-        let openings = review
+        let play_commands = review
             .findings
             .iter()
-            .map(|own| opening(&args.target, &args.batch, subject, &own.example));
-        studies.push(ReportSection { review, openings: openings.collect(), earlier });
+            .map(|own| play_command(&args.target, &args.batch, subject, &own.example));
+        reviewed.push(Reviewed { review, play_commands: play_commands.collect(), earlier });
     }
     let pack = &subjects[0].pack;
     lines.extend(old.iter().flat_map(|old| pack.changes_since(old)));
     let since =
         args.with.as_deref().map(|path| path.file_name().unwrap_or_default().display().to_string());
     let changes = since.map(|since| Changes { since, lines: lines.into_iter().collect() });
-    let html = Report { pack, seed: args.batch.seed, studies, changes }.html(&control.stop);
+    let html = Report { pack, seed: args.batch.seed, reviewed, changes }.html(&control.stop);
     // Half a review must not pass for a whole one, or replace one.
     if control.is_stopped() {
         note("Interrupted: no report was written.");

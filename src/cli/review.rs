@@ -1,10 +1,10 @@
 //! `review`: what is wrong with each encounter and campaign.
 
 use super::args::{BatchArgs, ReviewArgs};
+use super::find::play_command;
 use super::json::{ByName, ValueRow, every_value, rounded};
 use super::load::Playable;
 use super::output::{Printout, section, title};
-use super::search::opening;
 use super::{ExitStatus, progress};
 use crate::lab::{Batch, Control, Review};
 use crate::text::{count, wrap};
@@ -123,7 +123,7 @@ fn findings(
     for (number, (subject, finding)) in (1..).zip(all) {
         let words = format!("{number:>2}. {} ({}): {}", subject.id(), finding.kind, finding.text);
         let how = match args.batch.ban[..] {
-            [] => opening(&args.target, &args.batch, subject, &finding.example),
+            [] => play_command(&args.target, &args.batch, subject, &finding.example),
             _ => format!("seed {}", finding.example.seed),
         };
         text += &format!("\n{}\n    {how}\n", wrap(&words, WIDTH, "    ").join("\n"));

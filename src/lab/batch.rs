@@ -120,24 +120,25 @@ impl Batch {
         }
     }
 
-    pub(super) fn arena(&self, campaign: &Arc<Campaign>) -> Arena<'_> {
+    pub(super) fn runner(&self, campaign: &Arc<Campaign>) -> Runner<'_> {
         let mut campaign = campaign.clone();
         let choices = if self.bans.is_empty() { Vec::new() } else { bannable(&campaign) };
         for (_, choice) in choices.into_iter().filter(|(id, _)| self.bans.contains(id)) {
             campaign =
                 campaign.changed(|encounter| encounter.ban(choice, self.player.controls)).into();
         }
-        Arena { batch: self, run: Run::new(campaign, 0) }
+        Runner { batch: self, run: Run::new(campaign, 0) }
     }
 
-    /// Plays every run before a witness, and adds up what they saw.
-    pub(super) fn witness<W: Witness + Totals>(
+    /// Plays every run before an observer, and adds up what they saw.
+    pub(super) fn observe<W: Observer + Totals>(
         &self,
         campaign: &Arc<Campaign>,
         new: impl Fn() -> W + Sync,
     ) -> Result<W, LabError> {
-        let play = |arena: &mut Arena, witness: &mut W, seed| arena.play(seed, witness).map(drop);
-        Ok(self.spread(self.seeds()?, || self.arena(campaign), new, play)?.1)
+        let play =
+            |runner: &mut Runner, observer: &mut W, seed| runner.play(seed, observer).map(drop);
+        Ok(self.spread(self.seeds()?, || self.runner(campaign), new, play)?.1)
     }
 }
 
@@ -150,7 +151,7 @@ fn bannable(campaign: &Campaign) -> Vec<(String, Choice)> {
 }
 
 /// Plays a batch's runs in one state, used again for seed after seed.
-pub struct Arena<'a> {
+pub struct Runner<'a> {
     batch: &'a Batch,
     run: Run,
 }
@@ -164,7 +165,7 @@ pub struct Played {
 }
 
 /// Follows runs from stage to stage.
-pub trait Witness {
+pub trait Observer {
     type Sink<'a>: Sink<Terms = ()>
     where
         Self: 'a;
@@ -178,7 +179,7 @@ pub trait Witness {
     fn finish(&mut self, _scene: &Scene, _played: Played) {}
 }
 
-impl Witness for () {
+impl Observer for () {
     type Sink<'a> = ();
 
     fn enter(&mut self, _: u64, _: usize, _: &Scene) {}
@@ -196,28 +197,28 @@ impl<S: Sink> Sink for Lent<'_, S> {
     }
 }
 
-impl Arena<'_> {
+impl Runner<'_> {
     /// As the latest run left it.
     pub fn scene(&self) -> &Scene {
         self.run.fight.scene()
     }
 
-    pub fn play(&mut self, seed: u64, witness: &mut impl Witness) -> Result<Played, Halt> {
+    pub fn play(&mut self, seed: u64, observer: &mut impl Observer) -> Result<Played, Halt> {
         let (Batch { player, control, .. }, run) = (self.batch, &mut self.run);
         let mut all_ticks = 0;
         run.restart(seed);
         loop {
             let stage = run.position();
             let outcome = {
-                let mut sink = witness.enter(seed, stage, run.fight.scene());
+                let mut sink = observer.enter(seed, stage, run.fight.scene());
                 run.play_stage(*player, &mut sink, &control.stop)?
             };
             let ticks = if run.stage().rest.is_some() { 0 } else { run.fight.scene().tick() };
-            witness.leave(stage, &run.fight, Played { seed, outcome, ticks });
+            observer.leave(stage, &run.fight, Played { seed, outcome, ticks });
             all_ticks += ticks;
             if let Some(outcome) = run.outcome() {
                 let played = Played { seed, outcome, ticks: all_ticks };
-                witness.finish(run.fight.scene(), played);
+                observer.finish(run.fight.scene(), played);
                 return Ok(played);
             }
             run.advance();

@@ -1,6 +1,6 @@
 //! Takes the figures that `expect` has ranges for, and checks them.
 
-use super::find::{Sightings, Watches};
+use super::find::{EventWatcher, Watches};
 use super::stats::Sample;
 use super::{Batch, Estimate, LabError, Rate};
 use crate::campaign::Campaign;
@@ -63,19 +63,19 @@ impl Batch {
                 own.push((index, &metric.measure));
             }
             let batch = self.scaled_for(enum_map::Enum::from_usize(policy));
-            let workspace = || (batch.arena(campaign), Sightings::new(&watches));
+            let workspace = || (batch.runner(campaign), EventWatcher::new(&watches));
             let empty = || vec![Sample::default(); own.len()];
             let (_, samples) = batch.spread(
                 batch.seeds()?,
                 workspace,
                 empty,
-                |(arena, sightings), samples, seed| {
-                    let played = arena.play(seed, sightings)?;
-                    let mut seen = sightings.seen.iter();
+                |(runner, watcher), samples, seed| {
+                    let played = runner.play(seed, watcher)?;
+                    let mut seen = watcher.seen.iter();
                     for ((_, measure), sample) in own.iter().zip(samples) {
                         sample.add(match **measure {
                             Measure::Ticks => played.ticks.into(),
-                            Measure::HpLost => sightings.hp_lost,
+                            Measure::HpLost => watcher.hp_lost,
                             Measure::Outcome(expected) => (played.outcome == expected).into(),
                             Measure::Happens(_) => (seen.next() == Some(&true)).into(),
                         });

@@ -1,7 +1,7 @@
 //! Finds the seeds of fights in which given things happen.
 
-use super::batch::{Played, Witness};
-use super::ramp::Shape;
+use super::batch::{Observer, Played};
+use super::runs::PartyState;
 use super::spread::Finds;
 use super::{Batch, LabError};
 use crate::campaign::Campaign;
@@ -31,30 +31,30 @@ impl Watches {
 }
 
 /// Notes which of some things happen in a run, and what it costs.
-pub struct Sightings<'a> {
+pub struct EventWatcher<'a> {
     watches: &'a [Watches],
     /// Those of the present stage, each with its position.
     active: Vec<(usize, Watch)>,
     /// For each query, whether its thing happened in the latest run.
     pub seen: Vec<bool>,
-    setting_out: Option<Shape>,
+    at_start: Option<PartyState>,
     /// In hundredths of a percent.
     pub hp_lost: u64,
 }
 
-impl<'a> Sightings<'a> {
+impl<'a> EventWatcher<'a> {
     pub fn new(watches: &'a [Watches]) -> Self {
         Self {
             watches,
             active: Vec::new(),
             seen: vec![false; watches.len()],
-            setting_out: None,
+            at_start: None,
             hp_lost: 0,
         }
     }
 }
 
-impl Witness for Sightings<'_> {
+impl Observer for EventWatcher<'_> {
     type Sink<'a>
         = AnySink<'a, ()>
     where
@@ -63,7 +63,7 @@ impl Witness for Sightings<'_> {
     fn enter(&mut self, _: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
         if stage == 0 {
             self.seen.fill(false);
-            self.setting_out.get_or_insert_with(|| Shape::of(scene));
+            self.at_start.get_or_insert_with(|| PartyState::of(scene));
         }
         self.active.clear();
         self.active.extend(
@@ -73,11 +73,11 @@ impl Witness for Sightings<'_> {
     }
 
     fn finish(&mut self, scene: &Scene, _: Played) {
-        self.hp_lost = self.setting_out.unwrap_or_default().hp_lost_by(Shape::of(scene));
+        self.hp_lost = self.at_start.unwrap_or_default().hp_lost_by(PartyState::of(scene));
     }
 }
 
-impl Sink for Sightings<'_> {
+impl Sink for EventWatcher<'_> {
     type Terms = ();
 
     fn emit(&mut self, scene: &Scene, event: Event<()>) {
@@ -107,19 +107,15 @@ impl Batch {
         while searched < self.runs && !self.control.is_stopped() {
             let start = seeds.start + searched;
             let round = start..seeds.end.min(start + searched.clamp(64, LARGEST_ROUND));
-            let workspace = || (self.arena(campaign), Sightings::new(&criteria.watches));
-            let (played, Finds(more)) = self.spread(
-                round,
-                workspace,
-                Finds::default,
-                |(arena, sightings), found, seed| {
-                    let outcome = arena.play(seed, sightings)?.outcome;
+            let workspace = || (self.runner(campaign), EventWatcher::new(&criteria.watches));
+            let (played, Finds(more)) =
+                self.spread(round, workspace, Finds::default, |(runner, watcher), found, seed| {
+                    let outcome = runner.play(seed, watcher)?.outcome;
                     let matches = criteria.outcome.is_none_or(|wanted| wanted == outcome)
-                        && !sightings.seen.contains(&false);
+                        && !watcher.seen.contains(&false);
                     found.0.extend(matches.then_some(seed));
                     Ok(())
-                },
-            )?;
+                })?;
             found.extend(more);
             searched += played;
             if let Some(&last) = found.get(criteria.limit - 1) {

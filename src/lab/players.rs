@@ -12,7 +12,7 @@ pub fn quick_policies() -> impl Iterator<Item = Policy> + Clone {
 }
 
 /// Whom a policy plays, in words.
-pub fn steered(campaign: &Campaign, controls: Controls) -> String {
+pub fn whom_played(campaign: &Campaign, controls: Controls) -> String {
     let names = campaign
         .encounters()
         .flat_map(|own| own.controlled(controls).iter().map(|who| &own[who].name));

@@ -134,7 +134,7 @@ impl Batch {
         );
         let play = |lineup: &Lineup| {
             let members: Vec<_> = lineup.members.iter().map(String::as_str).collect();
-            alone.ramp(&pack.with_members(party, &members)?.campaign(Some(id))?.into())
+            alone.tally(&pack.with_members(party, &members)?.campaign(Some(id))?.into())
         };
         let (_, Results(results)) = self.spread(
             0..parties.len() as u64,
@@ -142,8 +142,8 @@ impl Batch {
             Results::default,
             |(), results, index| {
                 match play(&parties[index as usize]) {
-                    Ok(ramp) => {
-                        results.0.push((ramp.outcome(Outcome::Victory), ramp.hp_lost().value))
+                    Ok(totals) => {
+                        results.0.push((totals.outcome(Outcome::Victory), totals.hp_lost().value))
                     }
                     Err(error) => {
                         let mut first = failure.lock().unwrap_or_else(PoisonError::into_inner);

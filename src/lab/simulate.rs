@@ -1,13 +1,13 @@
 //! Batches, as the library offers them.
 
-use super::{Batch, LabError, Ramp};
+use super::{Batch, LabError, RunTally};
 use crate::campaign::Campaign;
 use crate::engine::Outcome;
 use crate::model::Player;
 
 /// How many runs of an encounter or a campaign went.
 #[derive(Debug)]
-pub struct Simulation(Ramp);
+pub struct Simulation(RunTally);
 
 impl Simulation {
     /// The percentage of the runs that ended so.
@@ -45,6 +45,6 @@ impl Campaign {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn simulate(&self, player: Player, runs: u64) -> Result<Simulation, LabError> {
-        Batch { player, ..Batch::of(runs) }.ramp(&self.clone().into()).map(Simulation)
+        Batch { player, ..Batch::of(runs) }.tally(&self.clone().into()).map(Simulation)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 /// A fight that shows something, and where to open it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Sighting {
+pub struct ExampleFight {
     pub seed: u64,
     /// The first such event. With no stage, a fight's end means that of the whole run.
     #[serde(serialize_with = "in_words")]
@@ -45,7 +45,7 @@ fn from_one<S: Serializer>(stage: &Option<usize>, serializer: S) -> Result<S::Ok
     stage.map(|stage| stage + 1).serialize(serializer)
 }
 
-impl Sighting {
+impl ExampleFight {
     pub fn at(seed: u64, happening: Happening, id: Option<&str>) -> Self {
         Self {
             seed,
@@ -108,7 +108,7 @@ pub struct TableRow {
     pub share: Option<f64>,
     /// One that starts with `~` is within the noise.
     pub figures: Vec<String>,
-    pub example: Option<Sighting>,
+    pub example: Option<ExampleFight>,
 }
 
 impl Table {
@@ -118,12 +118,12 @@ impl Table {
         rows: impl Iterator<Item = TableRow>,
     ) -> Self {
         let mut table = Self { topic, columns: columns.into(), rows: rows.collect() };
-        ["damage", "healing"].into_iter().for_each(|column| table.hush_zeros(column));
+        ["damage", "healing"].into_iter().for_each(|column| table.blank_zeros(column));
         table
     }
 
     /// Leaves a column's zeros blank, and takes it out if that is all it has.
-    fn hush_zeros(&mut self, name: &str) {
+    fn blank_zeros(&mut self, name: &str) {
         let Some(column) = self.columns.iter().position(|&own| own == name) else { return };
         let figures = self.rows.iter_mut().map(|row| &mut row.figures[column]);
         figures.filter(|figure| *figure == "0").for_each(String::clear);

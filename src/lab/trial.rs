@@ -1,7 +1,7 @@
 //! Plays several versions of an encounter on the same seeds.
 
 use super::batch::Played;
-use super::ramp::{ALL_HP, Shape};
+use super::runs::{ALL_HP, PartyState};
 use super::spread::Totals;
 use super::stats::{Sample, mean};
 use super::{Batch, Estimate, LabError, Paired, Rate};
@@ -101,10 +101,10 @@ impl Batch {
         versions: &[Arc<Campaign>],
     ) -> Result<(Trial, Vec<Trial>), LabError> {
         let mut trials = self.trials(base, versions)?;
-        let unchanged = LazyCell::new(|| substance(base));
+        let unchanged = LazyCell::new(|| fingerprint(base));
         for (trial, version) in trials.iter_mut().zip([base].into_iter().chain(versions)) {
             trial.is_same_version =
-                trial.runs > 0 && trial.flips.is_empty() && substance(version) == *unchanged;
+                trial.runs > 0 && trial.flips.is_empty() && fingerprint(version) == *unchanged;
         }
         Ok((trials.remove(0), trials))
     }
@@ -116,13 +116,13 @@ impl Batch {
         versions: &[Arc<Campaign>],
     ) -> Result<Vec<Trial>, LabError> {
         let all = || [base].into_iter().chain(versions);
-        let arenas = || all().map(|version| self.arena(version)).collect::<Vec<_>>();
+        let runners = || all().map(|version| self.runner(version)).collect::<Vec<_>>();
         let empty = || vec![Trial::default(); versions.len() + 1];
-        let (_, trials) = self.spread(self.seeds()?, arenas, empty, |arenas, trials, seed| {
+        let (_, trials) = self.spread(self.seeds()?, runners, empty, |runners, trials, seed| {
             let mut first = None;
-            for (arena, trial) in arenas.iter_mut().zip(trials) {
-                let played = arena.play(seed, &mut ())?;
-                let hp = Shape::of(arena.scene()).hp;
+            for (runner, trial) in runners.iter_mut().zip(trials) {
+                let played = runner.play(seed, &mut ())?;
+                let hp = PartyState::of(runner.scene()).hp;
                 let (outcome, first_hp) = *first.get_or_insert((played.outcome, hp));
                 trial.note(outcome, played);
                 trial.hp_cost.add(ALL_HP + first_hp - hp);
@@ -134,7 +134,7 @@ impl Batch {
 
     /// A trial for each version that is there. Nobody asked for these, so one that runs into a
     /// fault is only left out.
-    pub(super) fn compare_sound(
+    pub(super) fn compare_each(
         &self,
         base: &Arc<Campaign>,
         versions: &[Option<Arc<Campaign>>],
@@ -149,7 +149,7 @@ impl Batch {
             }
             (Err(_), [_]) => vec![None],
             (Err(_), _) => {
-                versions.chunks(1).flat_map(|one| self.compare_sound(base, one)).collect()
+                versions.chunks(1).flat_map(|one| self.compare_each(base, one)).collect()
             }
         }
     }
@@ -157,7 +157,7 @@ impl Batch {
 
 /// All of a campaign but its titles and the entities that take no part. It is compared as text
 /// because formulas, which may be closures, have no equality.
-fn substance(campaign: &Campaign) -> String {
+fn fingerprint(campaign: &Campaign) -> String {
     let mut bare = campaign.changed(|encounter| {
         (encounter.id, encounter.name, encounter.description) = Default::default();
         (encounter.rules.pack_name, encounter.rules.sheets, encounter.estimates) =

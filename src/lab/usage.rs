@@ -3,7 +3,7 @@
 use super::figures::amount;
 use super::spread::Totals;
 use super::stats::mean;
-use super::{Ramp, Sighting, Table, TableRow, Topic};
+use super::{ExampleFight, RunTally, Table, TableRow, Topic};
 use crate::campaign::Campaign;
 use crate::engine::{Event, EventKind};
 use crate::model::{AbilityId, Cause, Content, Encounter, Group, Scene, StatusId, TriggerId};
@@ -148,10 +148,10 @@ pub struct Usage {
     /// For a status, the percentage of its bearers' turns that they take with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uptime: Option<f64>,
-    pub example: Option<Sighting>,
+    pub example: Option<ExampleFight>,
 }
 
-impl Ramp {
+impl RunTally {
     pub fn usage(&self, campaign: &Campaign) -> Vec<Usage> {
         let content = &campaign.stages[0].encounter.rules.content;
         let stages = || self.stages.iter().map(|stage| &stage.tally.usage);
@@ -169,7 +169,7 @@ impl Ramp {
                 ),
             };
             let first = stages().enumerate().find_map(|(index, stage)| {
-                Some(Sighting::of(stage.sums[position].1?, kind, Some(id)).in_stage(index))
+                Some(ExampleFight::of(stage.sums[position].1?, kind, Some(id)).in_stage(index))
             });
             let uptime = turns.map(|[with, all]| mean(100 * with, all));
             let usage = Usage {

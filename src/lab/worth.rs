@@ -105,7 +105,7 @@ impl Batch {
             let version = |&(position, direction): &(usize, Direction)| {
                 values[position].moved(pack, encounter, direction.step())
             };
-            let trials = self.compare_sound(&base, &Vec::from_iter(group.iter().map(version)));
+            let trials = self.compare_each(&base, &Vec::from_iter(group.iter().map(version)));
             for (&(position, direction), trial) in group.iter().zip(trials) {
                 trial
                     .filter(|trial| trial.runs > 0)

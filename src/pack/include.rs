@@ -17,7 +17,7 @@ enum IncludedFile {
     Sheet(Document),
 }
 
-struct Gatherer<'a> {
+struct Includer<'a> {
     /// Each file by its real path, and as it was named.
     files: IndexMap<PathBuf, PathBuf>,
     /// Every path that an `include` has given, whether or not it can be read.
@@ -39,10 +39,10 @@ pub fn gather(
     if root.include.is_empty() {
         return at!(root.include).is_whole().then_some((root, Vec::new()));
     }
-    let mut gatherer = Gatherer::new(path, bytes, problems);
+    let mut includer = Includer::new(path, bytes, problems);
     let (name, description) = (root.name.take(), root.description.take());
-    gatherer.add(root, path);
-    let Gatherer { files, parts, mut is_complete, .. } = gatherer;
+    includer.add(root, path);
+    let Includer { files, parts, mut is_complete, .. } = includer;
     let packs = parts
         .iter()
         .filter_map(|part| if let IncludedFile::Pack(pack) = part { Some(&**pack) } else { None });
@@ -64,12 +64,12 @@ pub fn named(yaml: &str, file_name: &str) -> Vec<PathBuf> {
     let (path, problems) = (Path::new(file_name), &mut Problems::default());
     let root = load::parse(Document::unread(file_name, yaml), problems)
         .and_then(|own| load::read(own, problems));
-    let mut gatherer = Gatherer::new(path, yaml.len(), problems);
-    root.into_iter().for_each(|root| gatherer.add(root, path));
-    gatherer.named
+    let mut includer = Includer::new(path, yaml.len(), problems);
+    root.into_iter().for_each(|root| includer.add(root, path));
+    includer.named
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> Includer<'a> {
     fn new(root: &Path, bytes: usize, problems: &'a mut Problems) -> Self {
         Self {
             files: IndexMap::new(),

@@ -43,7 +43,7 @@ fn tag_slip(tag: &str, known: &IndexSet<&str>) -> Option<String> {
     Some(format!("did you mean `{likely}`?"))
 }
 
-pub fn tags(file: &PackFile, rules: &Rules, worn: &WornTags, problems: &mut Problems) {
+pub fn tags(file: &PackFile, rules: &Rules, worn: &EntityTags, problems: &mut Problems) {
     // A rule for a tag that nobody has gets its own warning, which names the near miss.
     let ruled =
         rules.flee_thresholds.keys().chain(rules.biases.keys()).chain(rules.defeat_flavor.keys());
@@ -106,12 +106,12 @@ pub fn tags(file: &PackFile, rules: &Rules, worn: &WornTags, problems: &mut Prob
 }
 
 /// The tags that entities have.
-pub struct WornTags {
+pub struct EntityTags {
     pub tags: IndexSet<String>,
     is_complete: bool,
 }
 
-impl WornTags {
+impl EntityTags {
     pub fn of(file: &PackFile) -> Self {
         let tags = file.entities.iter().flat_map(|entity| entity.tags.iter().flatten());
         let is_complete = file.every_entity(|entity| at!(entity.tags));

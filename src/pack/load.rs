@@ -4,7 +4,7 @@ use super::compile::{self, Scripts, SlipCheck};
 use super::document::{Document, DocumentNode, Tree};
 use super::form::{Form, FormReader, Nested};
 use super::format::PackFile;
-use super::lint::{self, WornTags};
+use super::lint::{self, EntityTags};
 use super::place::{Cursor, Place, at};
 use super::plan::FEWER_SUMMONS;
 use super::problem::Problems;
@@ -75,7 +75,7 @@ impl Pack {
         });
         parties::write_out(&mut file, &mut problems);
         let mut rules = rules::resolve(&file, &mut problems);
-        let worn = WornTags::of(&file);
+        let worn = EntityTags::of(&file);
         let labels =
             if has_wide_labels { compile::labels(&file, &rules, &worn) } else { Labels::default() };
         let review = SlipCheck::new(&file, &rules, &worn);

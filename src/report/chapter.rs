@@ -2,7 +2,7 @@
 
 use super::ReportError;
 use super::board::Board;
-use super::panel::{Bar, Card, Tone, length, totals};
+use super::panel::{Bar, Card, Tone, headline, length};
 use super::story::StoryOfFight;
 use crate::ai::Stop;
 use crate::campaign::Run;
@@ -27,7 +27,7 @@ pub struct Chapter<'a> {
     hp_lost: String,
     fallen: String,
     ticks: String,
-    ramp: Option<Card>,
+    stages: Option<Card>,
     /// Those that stand side by side.
     panels: Vec<Card>,
     lengths: Vec<Share>,
@@ -49,7 +49,7 @@ struct Share {
 impl<'a> Chapter<'a> {
     pub fn new(review: &'a Review, stop: &Stop) -> Result<Self, ReportError> {
         let lone = (!review.is_campaign)
-            .then(|| (&*review.campaign.stages[0].encounter, &review.ramp.stages[0].tally));
+            .then(|| (&*review.campaign.stages[0].encounter, &review.totals.stages[0].tally));
         let outcomes = review.outcomes.iter().filter(|own| own.rate.hits > 0).map(|own| Share {
             label: own.outcome.to_string(),
             figure: own.rate.to_string(),
@@ -73,7 +73,7 @@ impl<'a> Chapter<'a> {
         let mean = |id: &str| {
             review.costs.iter().find(|own| own.id == id).map_or(0.0, |own| own.mean.value)
         };
-        let [victory, hp_lost, ticks] = totals(&review.ramp);
+        let [victory, hp_lost, ticks] = headline(&review.totals);
         Ok(Self {
             name: &review.name,
             description: &review.description,
@@ -92,7 +92,7 @@ impl<'a> Chapter<'a> {
             hp_lost,
             fallen: format!("{:.1}", mean("fallen")),
             ticks,
-            ramp: Card::topic(review, Topic::Stages),
+            stages: Card::topic(review, Topic::Stages),
             panels: topics
                 .into_iter()
                 .filter_map(|topic| Card::topic(review, topic))

@@ -1,6 +1,6 @@
 //! Who takes part, and what each ability and status does.
 
-use super::ReportSection;
+use super::Reviewed;
 use crate::model::{AbilityId, Rules, Sheet, StatusId};
 use crate::narrate::about;
 use indexmap::IndexSet;
@@ -20,8 +20,8 @@ struct GlossaryEntry {
     text: String,
 }
 
-pub fn of(studies: &[ReportSection]) -> Vec<GlossarySection> {
-    let fights = || studies.iter().flat_map(|study| study.review.campaign.encounters());
+pub fn of(reviewed: &[Reviewed]) -> Vec<GlossarySection> {
+    let fights = || reviewed.iter().flat_map(|own| own.review.campaign.encounters());
     let Some(rules) = fights().next().map(|own| &own.rules) else { return Vec::new() };
     let entities: IndexSet<_> = fights().flat_map(|own| &own.cast).map(|own| &own.entity).collect();
     let content = &rules.content;

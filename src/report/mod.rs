@@ -7,7 +7,7 @@ mod panel;
 mod story;
 
 use crate::ai::{Halt, Stop};
-use crate::lab::{Ramp, Review, Trial};
+use crate::lab::{Review, RunTally, Trial};
 use crate::pack::Pack;
 use chapter::Chapter;
 use minijinja::syntax::SyntaxConfig;
@@ -31,22 +31,22 @@ const TEMPLATES: [(&str, &str); 5] = [
 pub struct Report<'a> {
     pub pack: &'a Pack,
     pub seed: u64,
-    pub studies: Vec<ReportSection<'a>>,
+    pub reviewed: Vec<Reviewed<'a>>,
     /// What differs from an older pack, if one is given.
     pub changes: Option<Changes>,
 }
 
 /// One encounter or campaign.
-pub struct ReportSection<'a> {
+pub struct Reviewed<'a> {
     pub review: &'a Review,
     /// For each finding, the command that opens its fight.
-    pub openings: Vec<String>,
+    pub play_commands: Vec<String>,
     pub earlier: Option<Earlier>,
 }
 
 /// The same one in an older pack, on the same seeds.
 pub struct Earlier {
-    pub ramp: Ramp,
+    pub totals: RunTally,
     /// How the new version does against it.
     pub trial: Trial,
 }
@@ -100,12 +100,12 @@ struct FindingCard<'a> {
     is_grave: bool,
     text: &'a str,
     seed: u64,
-    opening: &'a str,
+    play_command: &'a str,
 }
 
 impl Report<'_> {
     pub fn html(&self, stop: &Stop) -> Result<String, ReportError> {
-        let chapters = self.studies.iter().map(|study| Chapter::new(study.review, stop));
+        let chapters = self.reviewed.iter().map(|own| Chapter::new(own.review, stop));
         let sheet = ReportPage {
             signature: SIGNATURE,
             version: env!("CARGO_PKG_VERSION"),
@@ -115,9 +115,9 @@ impl Report<'_> {
             settings: self.pack.settings().iter().map(ToString::to_string).collect(),
             findings: self.findings(),
             changes: &self.changes,
-            effects: self.changes.as_ref().map(|_| panel::effects(&self.studies)),
+            effects: self.changes.as_ref().map(|_| panel::effects(&self.reviewed)),
             chapters: chapters.collect::<Result<_, _>>()?,
-            glossary: glossary::of(&self.studies),
+            glossary: glossary::of(&self.reviewed),
         };
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -133,11 +133,13 @@ impl Report<'_> {
     fn findings(&self) -> Vec<FindingCard<'_>> {
         use crate::lab::FindingKind::*;
         let mut all = Vec::new();
-        for (chapter, study) in self.studies.iter().enumerate() {
-            all.extend(study.review.findings.iter().zip(&study.openings).map(|own| (chapter, own)));
+        for (chapter, own) in self.reviewed.iter().enumerate() {
+            all.extend(
+                own.review.findings.iter().zip(&own.play_commands).map(|own| (chapter, own)),
+            );
         }
         all.sort_by_key(|(_, (finding, _))| finding.kind);
-        let cards = all.into_iter().map(|(chapter, (finding, opening))| FindingCard {
+        let cards = all.into_iter().map(|(chapter, (finding, play_command))| FindingCard {
             chapter,
             heading: match finding.kind {
                 Stalemate => "Drags on",
@@ -151,7 +153,7 @@ impl Report<'_> {
             is_grave: finding.kind <= Trap,
             text: &finding.text,
             seed: finding.example.seed,
-            opening,
+            play_command,
         });
         cards.collect()
     }

@@ -1,8 +1,10 @@
 //! The lab's tables, each row with a bar that shows its main figure.
 
-use super::{Earlier, ReportSection};
+use super::{Earlier, Reviewed};
 use crate::engine::Outcome;
-use crate::lab::{Direction, Estimate, Paired, Ramp, Review, Table, Tally, Topic, Worth, rough};
+use crate::lab::{
+    Direction, Estimate, Paired, Review, RunTally, Table, Tally, Topic, Worth, rough,
+};
 use crate::model::{Controls, Encounter, Policy};
 use crate::text::percent;
 use serde::Serialize;
@@ -304,11 +306,11 @@ impl Card {
 }
 
 /// What the changes since an older pack did to each encounter and campaign.
-pub fn effects(studies: &[ReportSection]) -> Card {
-    let span = span(studies.iter().filter_map(|study| Some(study.earlier.as_ref()?.trial.gain())));
-    let row = |ReportSection { review, earlier, .. }: &ReportSection| {
-        let [victory, hp_lost, ticks] = totals(&review.ramp);
-        let Some(Earlier { ramp, trial }) = earlier else {
+pub fn effects(reviewed: &[Reviewed]) -> Card {
+    let span = span(reviewed.iter().filter_map(|own| Some(own.earlier.as_ref()?.trial.gain())));
+    let row = |Reviewed { review, earlier, .. }: &Reviewed| {
+        let [victory, hp_lost, ticks] = headline(&review.totals);
+        let Some(Earlier { totals, trial }) = earlier else {
             let figures = vec![victory, "-".into(), hp_lost, ticks];
             return CardRow {
                 label: review.name.clone(),
@@ -324,7 +326,7 @@ pub fn effects(studies: &[ReportSection]) -> Card {
             true if gain.points() > 0.0 => "easier",
             true => "harder",
         };
-        let pairs = totals(ramp).into_iter().zip([victory, hp_lost, ticks]);
+        let pairs = headline(totals).into_iter().zip([victory, hp_lost, ticks]);
         let mut figures: Vec<_> = pairs
             .map(|(old, new)| if old == new { new } else { format!("{old} →\u{a0}{new}") })
             .collect();
@@ -341,15 +343,16 @@ pub fn effects(studies: &[ReportSection]) -> Card {
         caption: "Both versions met the same luck. The bar is the change in victory, in points."
             .into(),
         columns: vec!["victory", "change", "HP lost", "ticks"],
-        rows: studies.iter().map(row).collect(),
+        rows: reviewed.iter().map(row).collect(),
     }
 }
 
 /// Victory, the party's HP lost, and the length in ticks.
-pub fn totals(ramp: &Ramp) -> [String; 3] {
-    let [victory, hp_lost] = [ramp.outcome(Outcome::Victory).share(), ramp.hp_lost().value / 100.0]
-        .map(|share| percent(share, 0));
-    [victory, hp_lost, format!("{:.1}", ramp.mean_ticks())]
+pub fn headline(totals: &RunTally) -> [String; 3] {
+    let [victory, hp_lost] =
+        [totals.outcome(Outcome::Victory).share(), totals.hp_lost().value / 100.0]
+            .map(|share| percent(share, 0));
+    [victory, hp_lost, format!("{:.1}", totals.mean_ticks())]
 }
 
 fn manner(policy: Policy) -> &'static str {

@@ -93,7 +93,7 @@ enum RowKind {
     Total,
 }
 
-struct Teller {
+struct StoryWriter {
     story: StoryOfFight,
     player: Player,
     lines: usize,
@@ -117,17 +117,17 @@ impl StoryOfFight {
             script: StoryData::default(),
         };
         let player = Player { controls: review.controls, policy: review.player };
-        let (mut teller, mut run) =
-            (Teller { story, player, lines: 0 }, Run::new(review.campaign.clone(), seed));
+        let (mut writer, mut run) =
+            (StoryWriter { story, player, lines: 0 }, Run::new(review.campaign.clone(), seed));
         while run.outcome().is_none() {
             stop.check()?;
-            if teller.story.script.steps.len() == MOST_STEPS || teller.lines >= MOST_LINES {
+            if writer.story.script.steps.len() == MOST_STEPS || writer.lines >= MOST_LINES {
                 let outcome = run.play_out(player, &mut (), stop)?;
-                teller.begin_board(run.fight.scene());
+                writer.begin_board(run.fight.scene());
                 let line = Line::plain(format!(
                     "The turns in between are left out. It ends in {outcome}."
                 ));
-                teller.add_step("the end".into(), vec![line], None, run.fight.scene());
+                writer.add_step("the end".into(), vec![line], None, run.fight.scene());
                 break;
             }
             run.advance();
@@ -137,12 +137,12 @@ impl StoryOfFight {
                 run.fight.resolve(action, by, &mut AnySink::new(&mut scribe))?;
             } else {
                 run.open(&mut AnySink::new(&mut scribe))?;
-                teller.begin_board(run.fight.scene());
+                writer.begin_board(run.fight.scene());
             }
-            teller.tell(&before, &scribe.entries, &run);
+            writer.tell(&before, &scribe.entries, &run);
         }
-        teller.story.outcome = run.outcome().map(|own| own.to_string()).unwrap_or_default();
-        Ok(teller.finish())
+        writer.story.outcome = run.outcome().map(|own| own.to_string()).unwrap_or_default();
+        Ok(writer.finish())
     }
 }
 
@@ -152,7 +152,7 @@ impl Line {
     }
 }
 
-impl Teller {
+impl StoryWriter {
     fn begin_board(&mut self, scene: &Scene) {
         self.story.boards.push(Board::new(scene));
         self.story

@@ -28,7 +28,7 @@ campaigns:
 ";
 
 #[test]
-fn the_ramp_shows_who_reaches_each_stage_and_in_what_shape() {
+fn the_stages_show_who_reaches_each_stage_and_in_what_shape() {
     let desk = Desk::new();
     let report = desk.write("p.yaml", STAIRS).json("sim p.yaml stairs --runs 10");
     let of_stages = |path: &str| {

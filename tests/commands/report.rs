@@ -83,7 +83,7 @@ fn the_stories_are_the_reviews_typical_runs_with_their_breakdowns() {
 }
 
 #[test]
-fn a_campaign_has_its_ramp_and_its_content_in_words() {
+fn a_campaign_has_its_stages_and_its_content_in_words() {
     let desk = Desk::new();
     let content = "
 statuses: [{ id: dazed, description: Seeing stars., duration: 1, forbids: [guard] }]
@@ -94,7 +94,7 @@ campaigns: [{ id: day, stages: [{ fight: duel }, { rest: [{ heal: 9 }] }, { figh
         edited(DUEL, "tags: [player]", "tags: [player], maxHp: 90, abilities: [thump]") + content,
     );
     let html = page(&desk, "day.yaml day --runs 20");
-    for part in ["The ramp", "<dt>Thump</dt>", "2d4", "<dt>Dazed</dt>", "Seeing stars."] {
+    for part in ["<h3>Stages", "<dt>Thump</dt>", "2d4", "<dt>Dazed</dt>", "Seeing stars."] {
         assert!(html.contains(part), "{part}");
     }
     assert_eq!(items(&stories(&html)[0]["steps"]).last().unwrap()["board"], 2);

@@ -106,22 +106,22 @@ struct CombatantJson<'a> {
     mean_morale_by_tick: Vec<f64>,
 }
 
-pub fn report<'a>(Simulation { subject, batch, ramp }: &'a Simulation) -> About<'a, SimJson<'a>> {
-    let (campaign, usage) = (&subject.campaign, ramp.usage(&subject.campaign));
+pub fn report<'a>(Simulation { subject, batch, totals }: &'a Simulation) -> About<'a, SimJson<'a>> {
+    let (campaign, usage) = (&subject.campaign, totals.usage(&subject.campaign));
     let of_stage =
-        |index: usize| totals(&ramp.stages[index].tally, &campaign.stages[index].encounter);
+        |index: usize| tally_json(&totals.stages[index].tally, &campaign.stages[index].encounter);
     let stage =
         |row: StageRow| StageJson { reached: row.reach.hits, tally: of_stage(row.stage - 1), row };
     let whole = if campaign.is_lone() {
         WholeJson::Encounter(of_stage(0))
     } else {
         WholeJson::Campaign {
-            actions: ramp.events(EventKind::Action),
-            outcomes: by_name(|outcome| ramp.outcome(outcome).hits),
-            rates: by_name(|outcome| Percent::of(ramp.outcome(outcome))),
-            ticks: LengthJson { mean: ramp.mean_ticks(), total: ramp.total_ticks() },
-            events: by_name(|kind| ramp.events(kind)),
-            stages: ramp.stage_rows(campaign).into_iter().map(stage).collect(),
+            actions: totals.events(EventKind::Action),
+            outcomes: by_name(|outcome| totals.outcome(outcome).hits),
+            rates: by_name(|outcome| Percent::of(totals.outcome(outcome))),
+            ticks: LengthJson { mean: totals.mean_ticks(), total: totals.total_ticks() },
+            events: by_name(|kind| totals.events(kind)),
+            stages: totals.stage_rows(campaign).into_iter().map(stage).collect(),
         }
     };
     let [abilities, statuses, triggers] = ["ability", "status", "trigger"].map(|kind| {
@@ -134,12 +134,12 @@ pub fn report<'a>(Simulation { subject, batch, ramp }: &'a Simulation) -> About<
     about(
         subject,
         batch,
-        ramp.runs,
-        SimJson { whole, hp_lost: ramp.hp_lost(), abilities, statuses, triggers },
+        totals.runs,
+        SimJson { whole, hp_lost: totals.hp_lost(), abilities, statuses, triggers },
     )
 }
 
-fn totals<'a>(tally: &Tally, encounter: &'a Encounter) -> TallyJson<'a> {
+fn tally_json<'a>(tally: &Tally, encounter: &'a Encounter) -> TallyJson<'a> {
     TallyJson {
         actions: tally.actions(),
         outcomes: by_name(|outcome| tally.outcome(outcome).hits),
@@ -222,7 +222,7 @@ pub struct SummaryRow<'a> {
 }
 
 pub fn summary<'a>(one: &'a Simulation) -> SummaryRow<'a> {
-    let percent = |outcome| rounded(one.ramp.outcome(outcome).points());
+    let percent = |outcome| rounded(one.totals.outcome(outcome).points());
     SummaryRow {
         encounter: one.subject.id(),
         player: one.batch.player.policy,
@@ -231,6 +231,6 @@ pub fn summary<'a>(one: &'a Simulation) -> SummaryRow<'a> {
         defeat: percent(Outcome::Defeat),
         retreat: percent(Outcome::Retreat),
         stalemate: percent(Outcome::Stalemate),
-        mean_ticks: rounded(one.ramp.mean_ticks()),
+        mean_ticks: rounded(one.totals.mean_ticks()),
     }
 }

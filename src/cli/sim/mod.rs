@@ -8,7 +8,7 @@ use super::load::Playable;
 use super::output::Printout;
 use super::{ExitStatus, note, progress};
 use crate::engine::{EventKind, Outcome};
-use crate::lab::{Batch, Control, LabError, Ramp, Rate, quick_policies};
+use crate::lab::{Batch, Control, LabError, Rate, RunTally, quick_policies};
 use crate::model::{Policy, limits};
 use crate::text::count;
 use anyhow::Result;
@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 struct Simulation<'a> {
     subject: &'a Playable,
     batch: Batch,
-    ramp: Ramp,
+    totals: RunTally,
 }
 
 /// The victory rate of one encounter under each policy that was played.
@@ -92,16 +92,16 @@ fn simulate<'a>(
     subject: &'a Playable,
     batch: Batch,
 ) -> Result<Simulation<'a>, LabError> {
-    let ramp = match args.precision {
-        Some(points) => batch.ramp_to(&subject.campaign, points)?,
-        None => batch.ramp(&subject.campaign)?,
+    let totals = match args.precision {
+        Some(points) => batch.tally_to(&subject.campaign, points)?,
+        None => batch.tally(&subject.campaign)?,
     };
-    Ok(Simulation { subject, batch, ramp })
+    Ok(Simulation { subject, batch, totals })
 }
 
 impl Simulation<'_> {
     fn victory(&self) -> Rate {
-        self.ramp.outcome(Outcome::Victory)
+        self.totals.outcome(Outcome::Victory)
     }
 }
 
@@ -110,7 +110,7 @@ impl Simulation<'_> {
 fn victories(played: &[Simulation]) -> Victories {
     let (mut victories, first) = (Victories::default(), &played[0]);
     played.iter().for_each(|one| victories[one.batch.player.policy] = Some(one.victory()));
-    let batch = first.batch.with_runs(first.ramp.runs.min(progress::DEFAULT_RUNS));
+    let batch = first.batch.with_runs(first.totals.runs.min(progress::DEFAULT_RUNS));
     for policy in quick_policies() {
         if victories[policy].is_none() {
             let rate = batch.played_as(policy).victory(&first.subject.campaign);
@@ -123,12 +123,12 @@ fn victories(played: &[Simulation]) -> Victories {
 
 fn speed(all: &[&Simulation], taken: Duration) -> String {
     let seconds = taken.as_secs_f64();
-    let per_second = |total: fn(&Ramp) -> u64, noun| {
-        count((all.iter().map(|one| total(&one.ramp)).sum::<u64>() as f64 / seconds) as u64, noun)
+    let per_second = |total: fn(&RunTally) -> u64, noun| {
+        count((all.iter().map(|one| total(&one.totals)).sum::<u64>() as f64 / seconds) as u64, noun)
     };
-    let fights = per_second(|ramp| ramp.events(EventKind::FightEnd), "fight");
+    let fights = per_second(|totals| totals.events(EventKind::FightEnd), "fight");
     format!(
         "{seconds:.2} s: {fights} and {} a second",
-        per_second(|ramp| ramp.events(EventKind::Action), "action")
+        per_second(|totals| totals.events(EventKind::Action), "action")
     )
 }

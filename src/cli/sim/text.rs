@@ -4,7 +4,7 @@ use super::{Simulation, Victories};
 use crate::cli::load::Playable;
 use crate::cli::output::{bar, section, table, title};
 use crate::engine::{Mechanic, Outcome};
-use crate::lab::{Ramp, Rate, StageRow, Tally, Usage, steered, unit};
+use crate::lab::{Rate, RunTally, StageRow, Tally, Usage, unit, whom_played};
 use crate::model::{Encounter, Policy, Verb};
 use crate::narrate::sparkline;
 use crate::text::percent;
@@ -16,17 +16,18 @@ pub fn text(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
         return overview(encounters, victories);
     };
     let first = &played[0];
-    if let [only @ Simulation { subject: Playable { campaign, .. }, ramp, .. }] = &played[..] {
-        let (heading, usage) = (title(only.subject, &only.batch, ramp.runs), ramp.usage(campaign));
+    if let [only @ Simulation { subject: Playable { campaign, .. }, totals, .. }] = &played[..] {
+        let (heading, usage) =
+            (title(only.subject, &only.batch, totals.runs), totals.usage(campaign));
         let details = match campaign.is_lone() {
-            true => details(&ramp.stages[0].tally, &campaign.stages[0].encounter),
-            false => section(&StageRow::table(&ramp.stage_rows(campaign))),
+            true => details(&totals.stages[0].tally, &campaign.stages[0].encounter),
+            false => section(&StageRow::table(&totals.stage_rows(campaign))),
         };
-        let cost = format!("cost    {:.1}% of the party's HP\n", ramp.hp_lost().value);
+        let cost = format!("cost    {:.1}% of the party's HP\n", totals.hp_lost().value);
         let usage = (!usage.is_empty()).then(|| section(&Usage::table(&usage)));
         let parts = [
             heading,
-            outcomes(ramp, unit(campaign)),
+            outcomes(totals, unit(campaign)),
             policies(only, victories),
             cost + if campaign.is_lone() { "" } else { "\n" } + &details,
         ];
@@ -50,12 +51,12 @@ fn overview(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
     let is_shown = |policy: &Policy| victories.iter().any(|rates| rates[*policy].is_some());
     let policies: Vec<_> = Policy::VARIANTS.iter().copied().filter(is_shown).collect();
     let lines = encounters.iter().zip(victories).map(|(played, rates)| {
-        let Simulation { subject, batch, ramp } = &played[0];
-        let whom = steered(&subject.campaign, batch.player.controls);
+        let Simulation { subject, batch, totals } = &played[0];
+        let whom = whom_played(&subject.campaign, batch.player.controls);
         let rates = policies.iter().map(|&policy| known(rates[policy]));
-        let ticks = match ramp.runs {
+        let ticks = match totals.runs {
             0 => "-".into(),
-            _ => format!("{:.1} as {}", ramp.mean_ticks(), batch.player.policy),
+            _ => format!("{:.1} as {}", totals.mean_ticks(), batch.player.policy),
         };
         row(subject.id(), [whom].into_iter().chain(rates).chain([ticks]))
     });
@@ -71,30 +72,32 @@ fn overview(encounters: &[Vec<Simulation>], victories: &[Victories]) -> String {
 
 /// One column for each policy.
 fn side_by_side(played: &[Simulation]) -> String {
-    let across = |label: String, figure: &dyn Fn(&Ramp) -> String| {
-        row(label, played.iter().map(|one| figure(&one.ramp)))
+    let across = |label: String, figure: &dyn Fn(&RunTally) -> String| {
+        row(label, played.iter().map(|one| figure(&one.totals)))
     };
-    let Simulation { subject, ramp: first, .. } = &played[0];
-    let mut lines = vec![across("over".into(), &|ramp| subject.count(ramp.runs))];
+    let Simulation { subject, totals: first, .. } = &played[0];
+    let mut lines = vec![across("over".into(), &|totals| subject.count(totals.runs))];
     for &outcome in Outcome::VARIANTS {
-        lines.push(across(outcome.to_string(), &|ramp| known(Some(ramp.outcome(outcome)))));
+        lines.push(across(outcome.to_string(), &|totals| known(Some(totals.outcome(outcome)))));
     }
-    lines.push(across("mean ticks".into(), &|ramp| format!("{:.1}", ramp.mean_ticks())));
-    lines.push(across("HP lost".into(), &|ramp| format!("{:.1}%", ramp.hp_lost().value)));
+    lines.push(across("mean ticks".into(), &|totals| format!("{:.1}", totals.mean_ticks())));
+    lines.push(across("HP lost".into(), &|totals| format!("{:.1}%", totals.hp_lost().value)));
     for StageRow { stage, encounter, .. } in first.stage_rows(&subject.campaign) {
-        let reach = |ramp: &Ramp| known(Some(ramp.rate(ramp.stages[stage - 1].tally.runs)));
+        let reach =
+            |totals: &RunTally| known(Some(totals.rate(totals.stages[stage - 1].tally.runs)));
         lines.extend(encounter.map(|id| across(format!("reach {stage} {id}"), &reach)));
     }
     if subject.campaign.is_lone() {
         for &mechanic in Mechanic::VARIANTS {
-            let share = |ramp: &Ramp| {
-                percent(ramp.rate(ramp.stages[0].tally.mechanics[mechanic].fights).share(), 1)
+            let share = |totals: &RunTally| {
+                percent(totals.rate(totals.stages[0].tally.mechanics[mechanic].fights).share(), 1)
             };
             lines.push(across(mechanic.to_string(), &share));
         }
         for (index, _) in first.stages[0].tally.participants() {
-            let share = |ramp: &Ramp| {
-                let (tally, own) = (&ramp.stages[0].tally, &ramp.stages[0].tally.combatants[index]);
+            let share = |totals: &RunTally| {
+                let (tally, own) =
+                    (&totals.stages[0].tally, &totals.stages[0].tally.combatants[index]);
                 percent(tally.rate_for(own, own.defeats).share(), 0)
             };
             lines.push(across(
@@ -111,13 +114,14 @@ fn policies(Simulation { subject, batch, .. }: &Simulation, victories: &Victorie
         let rate = rate.filter(|rate| rate.runs > 0)?;
         Some(row(policy, [bar(rate.share(), 20), rate.to_string()]))
     });
-    let whom = steered(&subject.campaign, batch.player.controls);
+    let whom = whom_played(&subject.campaign, batch.player.controls);
     table(2, ["player", &format!("playing {whom}"), "victory"], lines)
 }
 
-fn outcomes(ramp: &Ramp, unit: &str) -> String {
+fn outcomes(totals: &RunTally, unit: &str) -> String {
     let lines = Outcome::VARIANTS.iter().map(|&outcome| {
-        let (rate, [share, interval]) = (ramp.outcome(outcome), ramp.outcome(outcome).figures());
+        let (rate, [share, interval]) =
+            (totals.outcome(outcome), totals.outcome(outcome).figures());
         row(outcome, [bar(rate.share(), 20), share, interval, rate.hits.to_string()])
     });
     table(2, [&["outcome", ""], &Rate::COLUMNS, &[&*format!("{unit}s")][..]].concat(), lines)

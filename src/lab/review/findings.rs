@@ -1,12 +1,12 @@
 //! When a figure is a finding, and the findings about lengths and about players.
 
-use super::diary::{Diary, STALL_TICKS};
+use super::notes::{Notes, STALL_TICKS};
 use super::{Finding, FindingKind, PlayerRow, Review, Reviewer};
 use crate::engine::{EventKind, Outcome};
-use crate::lab::find::Sightings;
+use crate::lab::find::EventWatcher;
 use crate::lab::spread::Finds;
 use crate::lab::stats::Sample;
-use crate::lab::{LabError, Paired, Rate, Sighting, quick_policies};
+use crate::lab::{ExampleFight, LabError, Paired, Rate, quick_policies};
 use crate::model::Policy;
 use crate::text::percent;
 use enum_map::EnumMap;
@@ -24,9 +24,9 @@ const SKILL_HP: f64 = 2.0;
 
 /// How many standard errors a figure must clear, given how many are looked at.
 #[derive(Clone, Copy)]
-pub struct Proof(f64);
+pub struct Strictness(f64);
 
-impl Proof {
+impl Strictness {
     /// A tail beyond z is below e^(-z²/2), and the chance of an alarm is shared out evenly.
     pub fn among(comparisons: usize) -> Self {
         Self((2.0 * (comparisons.max(1) as f64 / FALSE_ALARM).ln()).sqrt())
@@ -58,10 +58,11 @@ fn paired(from: &Finds, to: &Finds, end: u64, runs: u64) -> Paired {
 }
 
 impl Reviewer<'_> {
-    pub(super) fn long_and_short_fights(&self, diary: &Diary) -> Vec<Finding> {
-        let (proof, unit, rate) = (Proof::among(2), self.unit(), |hits| diary.ramp.rate(hits));
-        let finding = |kind, rate: Rate, text: String, example: Option<Sighting>| {
-            let example = example.filter(|_| proof.is_common(rate))?;
+    pub(super) fn long_and_short_fights(&self, notes: &Notes) -> Vec<Finding> {
+        let (strictness, unit, rate) =
+            (Strictness::among(2), self.unit(), |hits| notes.totals.rate(hits));
+        let finding = |kind, rate: Rate, text: String, example: Option<ExampleFight>| {
+            let example = example.filter(|_| strictness.is_common(rate))?;
             let subject = self.campaign.stages[example.stage?].encounter.id.clone();
             let place = if self.campaign.is_lone() {
                 String::new()
@@ -76,7 +77,7 @@ impl Reviewer<'_> {
                 example,
             })
         };
-        let (limit, stalls) = (diary.at_limit, diary.stalled);
+        let (limit, stalls) = (notes.at_limit, notes.stalled);
         let (text, commoner) = match (limit.count(), stalls.count()) {
             (_, 0) => ("reach the tick limit undecided.".into(), limit),
             (0, _) => (format!("stall, with nobody hurt for {STALL_TICKS} ticks or more."), stalls),
@@ -97,30 +98,30 @@ impl Reviewer<'_> {
         let text = format!("are lost before {whom} has had two turns.");
         let sudden = finding(
             FindingKind::SuddenDeath,
-            rate(diary.sudden.count()),
+            rate(notes.sudden.count()),
             text,
-            diary.sudden.example(EventKind::FightEnd, None),
+            notes.sudden.example(EventKind::FightEnd, None),
         );
         stalemate.into_iter().chain(sudden).collect()
     }
 
     /// Plays each other quick policy. One that runs into a fault is left out.
-    pub(super) fn players(&self, diary: &Diary, review: &mut Review) -> Result<(), LabError> {
+    pub(super) fn players(&self, notes: &Notes, review: &mut Review) -> Result<(), LabError> {
         let (own, runs) = (self.batch.player.policy, self.batch.runs);
         let mut wins = EnumMap::<Policy, Finds>::default();
-        wins[own].0.clone_from(&diary.wins.0);
+        wins[own].0.clone_from(&notes.wins.0);
         for policy in quick_policies().filter(|&policy| policy != own) {
             let batch = self.batch.played_as(policy);
-            let workspace = || (batch.arena(&self.campaign), Sightings::new(&[]));
+            let workspace = || (batch.runner(&self.campaign), EventWatcher::new(&[]));
             let played = batch.spread(
                 batch.seeds()?,
                 workspace,
                 <(Finds, Sample)>::default,
-                |(arena, sightings), (won, hp_lost), seed| {
+                |(runner, watcher), (won, hp_lost), seed| {
                     won.0.extend(
-                        (arena.play(seed, sightings)?.outcome == Outcome::Victory).then_some(seed),
+                        (runner.play(seed, watcher)?.outcome == Outcome::Victory).then_some(seed),
                     );
-                    hp_lost.add(sightings.hp_lost);
+                    hp_lost.add(watcher.hp_lost);
                     Ok(())
                 },
             );
@@ -130,7 +131,7 @@ impl Reviewer<'_> {
                 policy,
                 victory,
                 hp_lost,
-                example: Sighting::end(batch.seed).played_as(policy),
+                example: ExampleFight::end(batch.seed).played_as(policy),
             });
             wins[policy] = won;
         }
@@ -156,7 +157,7 @@ impl Reviewer<'_> {
         let is_easy = best.victory.points() >= EASY;
         let saves_hp = careless.hp_lost.high - best.hp_lost.low >= SKILL_HP
             && careless.hp_lost.low > best.hp_lost.high;
-        if Proof::among(1).bounds(gain)[1] < SKILL_POINTS && !(is_easy && saves_hp) {
+        if Strictness::among(1).bounds(gain)[1] < SKILL_POINTS && !(is_easy && saves_hp) {
             let [a, b] = [careless, best]
                 .map(|row| format!("{} wins {}", row.policy, percent(row.victory.share(), 1)));
             let cost = if is_easy {

@@ -3,21 +3,22 @@
 //! A [`Review`] is data. Its fields serialize as `review --json` has them, and [`Review::tables`]
 //! gives them in words.
 
-mod diary;
 mod findings;
-mod idle;
+mod notes;
 mod sections;
 mod tables;
+mod unused;
 mod what_if;
 
 use super::{
-    Batch, Estimate, LabError, Paired, Ramp, Rate, Sighting, StageRow, Usage, Worth, steered,
+    Batch, Estimate, ExampleFight, LabError, Paired, Rate, RunTally, StageRow, Usage, Worth,
+    whom_played,
 };
 use crate::campaign::Campaign;
 use crate::engine::Outcome;
 use crate::model::{Choice, Controls, Policy};
 use crate::pack::Pack;
-use diary::Diary;
+use notes::Notes;
 use serde::Serialize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -53,13 +54,13 @@ pub struct Review {
     /// One for each fight.
     pub tension: Vec<Tension>,
     /// A win and a loss of the most usual length.
-    pub typical_win: Option<Sighting>,
-    pub typical_loss: Option<Sighting>,
+    pub typical_win: Option<ExampleFight>,
+    pub typical_loss: Option<ExampleFight>,
     #[serde(skip)]
     pub values: Vec<Worth>,
     /// The totals behind the figures, with a `Tally` for each stage.
     #[serde(skip)]
-    pub ramp: Ramp,
+    pub totals: RunTally,
     #[serde(skip)]
     pub campaign: Arc<Campaign>,
 }
@@ -87,14 +88,14 @@ pub struct Finding {
     /// In percent or in points. It ranks findings of one kind.
     pub figure: f64,
     #[serde(flatten)]
-    pub example: Sighting,
+    pub example: ExampleFight,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct OutcomeRow {
     pub outcome: Outcome,
     pub rate: Rate,
-    pub example: Option<Sighting>,
+    pub example: Option<ExampleFight>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -103,7 +104,7 @@ pub struct PlayerRow {
     pub policy: Policy,
     pub victory: Rate,
     pub hp_lost: Estimate,
-    pub example: Sighting,
+    pub example: ExampleFight,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -117,7 +118,7 @@ pub struct CostRow {
     pub mean: Estimate,
     /// One run in ten costs this much or more.
     pub bad_tenth: f64,
-    pub example: Option<Sighting>,
+    pub example: Option<ExampleFight>,
 }
 
 /// Its figures are means over the runs.
@@ -133,7 +134,7 @@ pub struct ChoiceRow {
     /// The change in the percentage of its HP that the party then loses.
     #[serde(rename = "hpLostWithout")]
     pub hp_lost_without: Option<Estimate>,
-    pub example: Option<Sighting>,
+    pub example: Option<ExampleFight>,
     #[serde(skip)]
     choice: Choice,
 }
@@ -145,7 +146,7 @@ pub struct LossRow {
     /// Of the runs that are not won.
     pub share: Rate,
     pub mean_tick: f64,
-    pub example: Sighting,
+    pub example: ExampleFight,
 }
 
 /// The *lead* is the party's share of its HP less the share that its enemies have of theirs.
@@ -160,8 +161,8 @@ pub struct Tension {
     /// In half of the fights, and in nine of ten, the winner is ahead for good by this tick.
     pub settled_by: [u32; 2],
     pub mean_ticks: f64,
-    pub comeback: Option<Sighting>,
-    pub thrown_lead: Option<Sighting>,
+    pub comeback: Option<ExampleFight>,
+    pub thrown_lead: Option<ExampleFight>,
 }
 
 impl Review {
@@ -169,7 +170,7 @@ impl Review {
     pub const RUNS: u64 = 2_000;
 
     pub fn victory(&self) -> Rate {
-        self.ramp.outcome(Outcome::Victory)
+        self.totals.outcome(Outcome::Victory)
     }
 
     fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
@@ -203,27 +204,28 @@ impl Batch {
     ) -> Result<Review, LabError> {
         let mut reviewer =
             Reviewer { batch: self.clone(), pack, campaign: pack.campaign(Some(id))?.into() };
-        let (started, mut diary) =
-            (Instant::now(), Diary::new(&reviewer.campaign, self.player.controls));
+        let (started, mut notes) =
+            (Instant::now(), Notes::new(&reviewer.campaign, self.player.controls));
         self.seeds()?;
-        while diary.ramp.runs < self.runs
+        while notes.totals.runs < self.runs
             && started.elapsed() < patience
             && !self.control.is_stopped()
         {
-            let done = diary.ramp.runs;
+            let done = notes.totals.runs;
             reviewer
-                .add_to(&mut diary, &self.between(done, (3 * done).max(done + 2).min(self.runs)))?;
-            if diary.ramp.runs > 0 {
-                each(&reviewer.sections(&diary));
+                .add_to(&mut notes, &self.between(done, (3 * done).max(done + 2).min(self.runs)))?;
+            if notes.totals.runs > 0 {
+                each(&reviewer.sections(&notes));
             }
         }
-        reviewer.batch.runs = diary.ramp.runs;
-        let mut review = reviewer.sections(&diary);
-        review.add(reviewer.long_and_short_fights(&diary));
-        for step in [Reviewer::players, Reviewer::idle_content, Reviewer::choices, Reviewer::values]
+        reviewer.batch.runs = notes.totals.runs;
+        let mut review = reviewer.sections(&notes);
+        review.add(reviewer.long_and_short_fights(&notes));
+        for step in
+            [Reviewer::players, Reviewer::unused_content, Reviewer::choices, Reviewer::values]
         {
             if !self.control.is_stopped() {
-                step(&reviewer, &diary, &mut review)?;
+                step(&reviewer, &notes, &mut review)?;
                 each(&review);
             }
         }
@@ -233,7 +235,7 @@ impl Batch {
 
 impl Reviewer<'_> {
     fn playing(&self) -> String {
-        steered(&self.campaign, self.batch.player.controls)
+        whom_played(&self.campaign, self.batch.player.controls)
     }
 
     /// "fight" or "run".

@@ -1,17 +1,17 @@
-//! A diary's totals as the sections of a review.
+//! The notes as the sections of a review.
 
-use super::diary::{Cases, Diary, Ending, Fall, position};
+use super::notes::{Cases, Ending, Fall, Notes, position};
 use super::{ChoiceRow, CostRow, LossRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
 use crate::campaign::Stage;
 use crate::engine::{EventKind, Outcome};
 use crate::lab::stats::{Histogram, mean};
-use crate::lab::{Estimate, Rate, Sighting, usage};
+use crate::lab::{Estimate, ExampleFight, Rate, usage};
 use crate::model::{AbilityId, Choice, Encounter, Verb};
 use strum::VariantArray;
 
 impl Cases {
-    pub fn example(&self, kind: EventKind, id: Option<&str>) -> Option<Sighting> {
-        self.first.map(|(seed, stage)| Sighting::of(seed, kind, id).in_stage(stage))
+    pub fn example(&self, kind: EventKind, id: Option<&str>) -> Option<ExampleFight> {
+        self.first.map(|(seed, stage)| ExampleFight::of(seed, kind, id).in_stage(stage))
     }
 }
 
@@ -48,14 +48,14 @@ impl Fall {
 }
 
 impl Reviewer<'_> {
-    pub(super) fn sections(&self, diary: &Diary) -> Review {
-        let (campaign, ramp, player) = (&self.campaign, &diary.ramp, self.batch.player);
+    pub(super) fn sections(&self, notes: &Notes) -> Review {
+        let (campaign, totals, player) = (&self.campaign, &notes.totals, self.batch.player);
         let typical =
-            |won: usize| diary.lengths[won].percentile(50).map(|(_, seed)| Sighting::end(seed));
+            |won: usize| notes.lengths[won].percentile(50).map(|(_, seed)| ExampleFight::end(seed));
         let outcome = |&outcome: &Outcome| OutcomeRow {
             outcome,
-            rate: ramp.outcome(outcome),
-            example: ramp.outcomes[outcome].first_seed.map(Sighting::end),
+            rate: totals.outcome(outcome),
+            example: totals.outcomes[outcome].first_seed.map(ExampleFight::end),
         };
         Review {
             id: campaign.id.clone(),
@@ -65,42 +65,42 @@ impl Reviewer<'_> {
             player: player.policy,
             controls: player.controls,
             playing: self.playing(),
-            runs: ramp.runs,
+            runs: totals.runs,
             findings: Vec::new(),
             outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
             players: vec![PlayerRow {
                 policy: player.policy,
-                victory: ramp.outcome(Outcome::Victory),
-                hp_lost: ramp.hp_lost(),
-                example: Sighting::end(self.batch.seed),
+                victory: totals.outcome(Outcome::Victory),
+                hp_lost: totals.hp_lost(),
+                example: ExampleFight::end(self.batch.seed),
             }],
-            costs: self.costs(diary),
-            stages: ramp.stage_rows(campaign),
-            choices: self.choice_rows(diary),
-            usage: ramp.usage(campaign),
-            endings: self.losses(diary, |stage, encounter| {
-                let endings = diary.stages[stage].endings.iter();
+            costs: self.costs(notes),
+            stages: totals.stage_rows(campaign),
+            choices: self.choice_rows(notes),
+            usage: totals.usage(campaign),
+            endings: self.losses(notes, |stage, encounter| {
+                let endings = notes.stages[stage].endings.iter();
                 endings
                     .map(|(own, cases)| {
                         (own.words(encounter), *cases, cases.example(EventKind::FightEnd, None))
                     })
                     .collect()
             }),
-            first_falls: self.losses(diary, |stage, encounter| {
+            first_falls: self.losses(notes, |stage, encounter| {
                 let example = |own: &Fall, cases: &Cases| {
                     cases.example(EventKind::Defeated, Some(&encounter[own.victim].id))
                 };
-                diary.stages[stage]
+                notes.stages[stage]
                     .first_falls
                     .iter()
                     .map(|(own, cases)| (own.words(encounter), *cases, example(own, cases)))
                     .collect()
             }),
-            tension: self.tension(diary),
+            tension: self.tension(notes),
             typical_win: typical(1),
             typical_loss: typical(0),
             values: Vec::new(),
-            ramp: ramp.clone(),
+            totals: totals.clone(),
             campaign: campaign.clone(),
         }
     }
@@ -112,29 +112,29 @@ impl Reviewer<'_> {
         stages.map(|(index, Stage { encounter, .. })| (index, &**encounter))
     }
 
-    fn costs(&self, diary: &Diary) -> Vec<CostRow> {
+    fn costs(&self, notes: &Notes) -> Vec<CostRow> {
         let row = |id: &str, label: String, unit, mean: Estimate, all: &Histogram| {
             let bad = all.percentile(90);
             let (bad_tenth, example) = (
                 bad.map_or(0.0, |(cost, _)| cost.into()),
-                bad.map(|(_, seed)| Sighting::end(seed)),
+                bad.map(|(_, seed)| ExampleFight::end(seed)),
             );
             CostRow { id: id.into(), label, unit, mean, bad_tenth, example }
         };
-        let resources = self.campaign.stages[0].encounter.rules.resources.iter().zip(&diary.spent);
+        let resources = self.campaign.stages[0].encounter.rules.resources.iter().zip(&notes.spent);
         let spent = resources.filter(|(_, spent)| spent.mean().value > 0.0);
         let spent = spent.map(|(own, spent)| {
             row(&own.name, format!("{} spent", own.name), "", spent.mean(), spent)
         });
-        let hp = row("hpLost", "HP lost".into(), "%", diary.ramp.hp_lost(), &diary.hp_lost);
-        [hp, row("fallen", "fallen".into(), "", diary.fallen.mean(), &diary.fallen)]
+        let hp = row("hpLost", "HP lost".into(), "%", notes.totals.hp_lost(), &notes.hp_lost);
+        [hp, row("fallen", "fallen".into(), "", notes.fallen.mean(), &notes.fallen)]
             .into_iter()
             .chain(spent)
             .collect()
     }
 
     /// All that the controlled take, and the abilities that they start with and leave unused.
-    fn choice_rows(&self, diary: &Diary) -> Vec<ChoiceRow> {
+    fn choice_rows(&self, notes: &Notes) -> Vec<ChoiceRow> {
         let content = &self.campaign.stages[0].encounter.rules.content;
         let holders = self.fights().flat_map(|(_, own)| {
             own.controlled(self.batch.player.controls).iter().filter_map(|who| own[who].holder)
@@ -150,8 +150,8 @@ impl Reviewer<'_> {
         let row = |(choice, id, name): (Choice, String, String)| {
             let is_owned = matches!(choice, Choice::Ability(ability) if owned.contains(&&ability));
             let (sums, cases) =
-                diary.choices.get(&position(choice)).copied().or(is_owned.then(Default::default))?;
-            let [uses, damage, healing] = sums.means(diary.ramp.runs);
+                notes.choices.get(&position(choice)).copied().or(is_owned.then(Default::default))?;
+            let [uses, damage, healing] = sums.means(notes.totals.runs);
             let example = cases.example(EventKind::Action, Some(&id));
             Some(ChoiceRow {
                 id,
@@ -172,10 +172,10 @@ impl Reviewer<'_> {
 
     fn losses(
         &self,
-        diary: &Diary,
-        of: impl Fn(usize, &Encounter) -> Vec<(String, Cases, Option<Sighting>)>,
+        notes: &Notes,
+        of: impl Fn(usize, &Encounter) -> Vec<(String, Cases, Option<ExampleFight>)>,
     ) -> Vec<LossRow> {
-        let runs = diary.ramp.runs - diary.ramp.outcome(Outcome::Victory).hits;
+        let runs = notes.totals.runs - notes.totals.outcome(Outcome::Victory).hits;
         let mut rows = Vec::new();
         for (stage, encounter) in self.fights() {
             let place = if self.campaign.is_lone() {
@@ -198,9 +198,9 @@ impl Reviewer<'_> {
         rows
     }
 
-    fn tension(&self, diary: &Diary) -> Vec<Tension> {
+    fn tension(&self, notes: &Notes) -> Vec<Tension> {
         let row = |(stage, encounter): (usize, &Encounter)| {
-            let (own, tally) = (&diary.stages[stage], &diary.ramp.stages[stage].tally);
+            let (own, tally) = (&notes.stages[stage], &notes.totals.stages[stage].tally);
             Some(Tension {
                 encounter: encounter.id.clone(),
                 comebacks: tally.rate(own.comebacks.count()),

@@ -1,13 +1,13 @@
 //! What a review learns by playing other versions: without a choice, or with a value moved.
 
-use super::diary::Diary;
-use super::findings::Proof;
+use super::findings::Strictness;
+use super::notes::Notes;
 use super::{Finding, FindingKind, Review, Reviewer};
 use crate::campaign::Campaign;
 use crate::engine::{EventKind, Outcome};
 use crate::lab::spread::Totals;
 use crate::lab::sweep::VERSIONS_AT_ONCE;
-use crate::lab::{Direction, LabError, Paired, Sighting, Trial, Worth};
+use crate::lab::{Direction, ExampleFight, LabError, Paired, Trial, Worth};
 use crate::model::{Choice, Policy, Verb};
 use crate::pack::{Operator, Reading};
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl Reviewer<'_> {
             round.control.plan(round.runs * open.len().div_ceil(VERSIONS_AT_ONCE) as u64);
             for group in open.chunks(VERSIONS_AT_ONCE).take_while(|_| !batch.control.is_stopped()) {
                 let built: Vec<_> = group.iter().map(|&index| build(index)).collect();
-                for (&index, later) in group.iter().zip(round.compare_sound(&self.campaign, &built))
+                for (&index, later) in group.iter().zip(round.compare_each(&self.campaign, &built))
                 {
                     trials[index] = trials[index].take().zip(later).map(|(mut trial, later)| {
                         trial.append(later);
@@ -66,7 +66,7 @@ impl Reviewer<'_> {
         trials.into_iter().map(|trial| trial.filter(|trial| trial.runs > 0)).collect()
     }
 
-    pub(super) fn choices(&self, _: &Diary, review: &mut Review) -> Result<(), LabError> {
+    pub(super) fn choices(&self, _: &Notes, review: &mut Review) -> Result<(), LabError> {
         let (batch, rows) = (self.quick(), &mut review.choices);
         let build = |index: usize| {
             let row = Some(&rows[index])
@@ -83,16 +83,16 @@ impl Reviewer<'_> {
                 .map(Trial::gain)
                 .is_some_and(|gain| leans_up(gain) || gain.margin() > CHOICE_MARGIN)
         };
-        let (trials, proof) = (
+        let (trials, strictness) = (
             self.settle(rows.len(), LOOKS, build, is_open),
-            Proof::among(rows.len() * LOOKS.len()),
+            Strictness::among(rows.len() * LOOKS.len()),
         );
         let mut findings = Vec::new();
         for (row, trial) in rows.iter_mut().zip(trials) {
             (row.without, row.hp_lost_without) =
                 trial.as_ref().map(|trial| (trial.gain(), trial.hp_cost())).unzip();
             let Some(trial) = trial.filter(|trial| {
-                proof.bounds(trial.gain())[0] > 0.0
+                strictness.bounds(trial.gain())[0] > 0.0
                     && trial.gain().points() >= LEAST_POINTS
                     && self.is_by_design(row.choice)
             }) else {
@@ -101,7 +101,7 @@ impl Reviewer<'_> {
             let (gain, flip) =
                 (trial.gain(), trial.flips.iter().find(|flip| flip.to == Outcome::Victory));
             let example = flip.map(|flip| {
-                Sighting::of(flip.seed, EventKind::Action, Some(&row.id))
+                ExampleFight::of(flip.seed, EventKind::Action, Some(&row.id))
                     .played_as(batch.player.policy)
             });
             let (place, there) = self.worst_stage(row.choice, &row.id).unzip();
@@ -122,7 +122,7 @@ impl Reviewer<'_> {
     }
 
     /// The fight of a campaign in which alone a ban helps most, in words and with a run that it turns.
-    fn worst_stage(&self, choice: Choice, id: &str) -> Option<(String, Sighting)> {
+    fn worst_stage(&self, choice: Choice, id: &str) -> Option<(String, ExampleFight)> {
         let (batch, stages) = (self.quick(), &self.campaign.stages);
         let fights: Vec<_> =
             (0..stages.len()).filter(|&stage| stages[stage].rest.is_none()).collect();
@@ -140,18 +140,18 @@ impl Reviewer<'_> {
         };
         let versions: Vec<_> = fights.iter().map(banned_in).collect();
         let trials =
-            batch.with_runs(batch.runs.div_ceil(2)).compare_sound(&self.campaign, &versions);
+            batch.with_runs(batch.runs.div_ceil(2)).compare_each(&self.campaign, &versions);
         let trials = fights.iter().zip(trials).filter_map(|(&stage, trial)| Some((stage, trial?)));
         let (stage, trial) =
             trials.max_by(|a, b| a.1.gain().points().total_cmp(&b.1.gain().points()))?;
-        let is_sure = Proof::among(fights.len()).bounds(trial.gain())[0] > 0.0;
+        let is_sure = Strictness::among(fights.len()).bounds(trial.gain())[0] > 0.0;
         let flip = trial.flips.iter().find(|flip| is_sure && flip.to == Outcome::Victory)?;
         let words = format!(
             " Forbidding it in {} alone gives {}.",
             stages[stage].encounter.id,
             trial.gain()
         );
-        let example = Sighting::of(flip.seed, EventKind::Action, Some(id)).in_stage(stage);
+        let example = ExampleFight::of(flip.seed, EventKind::Action, Some(id)).in_stage(stage);
         Some((words, example.played_as(batch.player.policy)))
     }
 
@@ -193,7 +193,7 @@ impl Reviewer<'_> {
         first.filter(|_| reading.field.is_strength() && sides.all(|side| side == first))
     }
 
-    pub(super) fn values(&self, _: &Diary, review: &mut Review) -> Result<(), LabError> {
+    pub(super) fn values(&self, _: &Notes, review: &mut Review) -> Result<(), LabError> {
         let mut values = Worth::list(self.pack, &self.campaign.id)?;
         let helps: Vec<_> = values.iter().map(|own| self.should_help(&own.reading)).collect();
         // Each value has two versions in a row, one less and one more.
@@ -229,16 +229,16 @@ impl Reviewer<'_> {
             is_open,
         );
 
-        let (proof, batch) = (Proof::among(trials.len() * LOOKS.len()), self.quick());
+        let (strictness, batch) = (Strictness::among(trials.len() * LOOKS.len()), self.quick());
         for (index, trial) in trials.iter().enumerate() {
             let (Some(trial), (value, direction)) = (trial, meaning(index)) else { continue };
             values[value].trials[direction] = Some(trial.clone());
             let (reading, own, step) = (&values[value].reading, trial.gain(), direction.step());
             let finding = |kind, words: &str| {
                 let amount = if direction == Direction::More { "more" } else { "less" };
-                let example = Sighting {
+                let example = ExampleFight {
                     setting: Some(reading.knob.setting(Operator::Add, step)),
-                    ..Sighting::end(trial.flips.first()?.seed).played_as(batch.player.policy)
+                    ..ExampleFight::end(trial.flips.first()?.seed).played_as(batch.player.policy)
                 };
                 let text = format!(
                     "One point {amount} of {} (now {reading}) moves victory by {own}, {words}.",
@@ -252,15 +252,17 @@ impl Reviewer<'_> {
                     example,
                 })
             };
-            if wrong_way(index, own).is_some_and(|wrong| proof.bounds(wrong)[0] >= LEAST_POINTS) {
+            if wrong_way(index, own)
+                .is_some_and(|wrong| strictness.bounds(wrong)[0] >= LEAST_POINTS)
+            {
                 review.add(finding(FindingKind::Backwards, "which is the wrong way"));
             }
             let stands_out = |beside: &Paired| {
-                proof.least(own) >= CLIFF_POINTS.max(CLIFF_TIMES * beside.points().abs())
+                strictness.least(own) >= CLIFF_POINTS.max(CLIFF_TIMES * beside.points().abs())
             };
             if let Some(before) = gain(&trials, index ^ 1).filter(stands_out)
                 && let Some(near) = values[value].moved(self.pack, &self.campaign.id, step)
-                && let [Some(far)] = &batch.compare_sound(
+                && let [Some(far)] = &batch.compare_each(
                     &near,
                     &[values[value].moved(self.pack, &self.campaign.id, 2 * step)],
                 )[..]

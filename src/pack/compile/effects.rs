@@ -7,7 +7,7 @@ use crate::model::{
     Applied, Deed, Destination, Effect, Pick, Reach, Recipient, State, StatusId, Summon, SummonId,
 };
 use crate::pack::form::Either;
-use crate::pack::format::{EffectFile, PickFile, Random, Whither};
+use crate::pack::format::{EffectFile, NamedPlace, PickFile, Random};
 use crate::pack::place::{Place, at};
 use crate::pack::rules::check_placeholders;
 
@@ -242,9 +242,9 @@ impl Compiler<'_> {
             Some(Deed::Remove { statuses, state, stacks })
         } else if let Some(place) = &file.r#move {
             Some(Deed::Move(match place {
-                Either::One(Whither::Here) => Destination::Here,
-                Either::One(Whither::There) => Destination::There,
-                Either::One(Whither::Exit) => Destination::Exit,
+                Either::One(NamedPlace::Here) => Destination::Here,
+                Either::One(NamedPlace::There) => Destination::There,
+                Either::One(NamedPlace::Exit) => Destination::Exit,
                 Either::Map(step) => Destination::Toward(self.goal(&step.toward, at!(step.toward))),
             }))
         } else if let Some(entity) = &file.summon {

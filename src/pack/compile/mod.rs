@@ -10,7 +10,7 @@ mod script;
 pub use script::Scripts;
 
 use super::format::PackFile;
-use super::lint::WornTags;
+use super::lint::EntityTags;
 use super::place::{Place, at};
 use super::problem::Problems;
 use super::resources::knows_resources;
@@ -20,7 +20,7 @@ use crate::model::{Content, Goal, Rules, StatusId, TagId};
 use indexmap::{IndexMap, IndexSet};
 
 /// Everything that a label can name in a pack.
-pub fn labels(file: &PackFile, rules: &Rules, worn: &WornTags) -> Labels {
+pub fn labels(file: &PackFile, rules: &Rules, worn: &EntityTags) -> Labels {
     let zones = || file.encounters.iter().flat_map(|encounter| &encounter.zones);
     let lines = file.encounters.iter().flat_map(|encounter| &encounter.combatants);
     let sides = rules.sheets.values().map(|sheet| &*sheet.side);
@@ -52,14 +52,14 @@ fn distinct(names: impl Iterator<Item = String>) -> IndexSet<String> {
 
 /// What is needed to look for slips, which is done once, when a pack is loaded.
 pub struct SlipCheck<'a> {
-    worn: &'a WornTags,
+    worn: &'a EntityTags,
     extremes: Extremes,
     /// Whether all stats, resources and params could be read.
     knows_names: bool,
 }
 
 impl<'a> SlipCheck<'a> {
-    pub fn new(file: &PackFile, rules: &Rules, worn: &'a WornTags) -> Self {
+    pub fn new(file: &PackFile, rules: &Rules, worn: &'a EntityTags) -> Self {
         let knows_names = knows_stats(file) && knows_resources(file) && at!(file.params).is_whole();
         Self { worn, extremes: Extremes::of(rules), knows_names }
     }

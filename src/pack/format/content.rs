@@ -65,7 +65,7 @@ pub enum Random {
 
 #[derive(Clone, Copy, Debug, Serialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
-pub enum Whither {
+pub enum NamedPlace {
     Here,
     There,
     Exit,
@@ -255,8 +255,8 @@ record! {
         /// A status, a tag of statuses or a combat state to take away.
         pub remove: Option<String> = Text,
         /// Where it goes.
-        pub r#move: Option<Either<Whither, TowardFile>> =
-            OneOrMap(Word("place", Whither::VARIANTS), Nested::<TowardFile>::RECORD),
+        pub r#move: Option<Either<NamedPlace, TowardFile>> =
+            OneOrMap(Word("place", NamedPlace::VARIANTS), Nested::<TowardFile>::RECORD),
         /// An entity of which a copy arrives, on the side of `self`.
         pub summon: Option<String> = Text,
         /// When true, it is out of the fight as if it had escaped.

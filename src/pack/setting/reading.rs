@@ -52,12 +52,12 @@ impl Plan<'_> {
 }
 
 /// The fights of an encounter or a campaign, with the settings applied.
-struct Gauge<'a> {
+struct ValueReader<'a> {
     plans: Vec<Plan<'a>>,
     file: Cow<'a, PackFile>,
 }
 
-impl Gauge<'_> {
+impl ValueReader<'_> {
     fn read(&self, knob: Knob, field: Field) -> Reading {
         let has_it = |plan: &&Plan| plan.lines.iter().any(|line| line.sheet.entity == knob.owner);
         let mut plans: Vec<_> = self.plans.iter().filter(has_it).collect();
@@ -72,16 +72,16 @@ impl Gauge<'_> {
 }
 
 impl Pack {
-    fn gauge<'a>(&'a self, id: &'a str) -> Result<Gauge<'a>, PackError> {
+    fn reader<'a>(&'a self, id: &'a str) -> Result<ValueReader<'a>, PackError> {
         let plans = self.fight_ids(id).into_iter().map(|id| self.plan(Some(id)));
-        Ok(Gauge { plans: plans.collect::<Result<_, _>>()?, file: self.file_as_set()? })
+        Ok(ValueReader { plans: plans.collect::<Result<_, _>>()?, file: self.file_as_set()? })
     }
 
     /// The numbers of each entity in an encounter or a campaign, those of the abilities and
     /// statuses that it can bring into play, and then the pack's params.
     pub(crate) fn readings(&self, id: &str) -> Result<Vec<Reading>, PackError> {
-        let (gauge, rules, summoned) = (self.gauge(id)?, &self.rules, self.summoned_in(id));
-        let present = gauge.plans.iter().flat_map(|plan| plan.copies().into_keys());
+        let (reader, rules, summoned) = (self.reader(id)?, &self.rules, self.summoned_in(id));
+        let present = reader.plans.iter().flat_map(|plan| plan.copies().into_keys());
         let entities: IndexSet<_> = present.chain(summoned.iter().map(String::as_str)).collect();
         let of_entities = entities.iter().flat_map(|entity| {
             let named = |field: SheetField| {
@@ -105,7 +105,7 @@ impl Pack {
         let readings = of_entities
             .chain(of_content)
             .chain(params)
-            .map(|(knob, field)| gauge.read(knob, field));
+            .map(|(knob, field)| reader.read(knob, field));
         Ok(readings.filter(|reading| !reading.values.is_empty()).collect())
     }
 
@@ -146,7 +146,7 @@ impl Pack {
     }
 
     pub(crate) fn reading(&self, knob: &Knob, id: &str) -> Result<Reading, PackError> {
-        Ok(self.gauge(id)?.read(knob.clone(), self.field(knob)?))
+        Ok(self.reader(id)?.read(knob.clone(), self.field(knob)?))
     }
 
     /// One line for each value in which this pack differs from an older one, whether in the file or

@@ -3,7 +3,9 @@
 use crate::ai::Player;
 use crate::campaign::Campaign;
 
-use crate::lab::{Batch, Control, LabError, Review, Sighting, SweepRow, Trial, Variation, Worth};
+use crate::lab::{
+    Batch, Control, ExampleFight, LabError, Review, SweepRow, Trial, Variation, Worth,
+};
 use crate::pack::{Pack, PackError, Reading, Setting};
 use crate::playtest::{Example, StartingPoint};
 use crate::replay::Setup;
@@ -153,7 +155,7 @@ pub fn sweep(
 /// Plays a fight to its sighting or, given an earlier version's setup, to where it parts from that.
 pub fn example(
     setup: Setup,
-    sighting: Sighting,
+    sighting: ExampleFight,
     earlier: Option<Setup>,
     player: Player,
     outbox: &Sender<Message>,

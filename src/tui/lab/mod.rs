@@ -22,7 +22,7 @@ use super::overlay::Question;
 use super::reply::Reply;
 use crate::ai::Policy;
 use crate::engine::{EventKind, Happening, Mechanic, Outcome};
-use crate::lab::{Review, Sighting, Tally, Topic, Variation, Worth};
+use crate::lab::{ExampleFight, Review, Tally, Topic, Variation, Worth};
 use crate::model::Encounter;
 use crate::pack::{Pack, Setting};
 use crate::replay::Setup;
@@ -167,7 +167,7 @@ impl LabTab {
             review.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
         let (index, stage) =
             fights.min_by_key(|&(index, _)| (index < selected, index.abs_diff(selected)))?;
-        Some((index, &stage.encounter, &review.ramp.stages[index].tally))
+        Some((index, &stage.encounter, &review.totals.stages[index].tally))
     }
 
     fn length(&self, section: Section) -> usize {
@@ -309,7 +309,7 @@ impl LabTab {
     }
 
     /// The fight that shows the selected row, and the version that it is to be told apart from.
-    fn sighting(&self) -> Option<(Sighting, Option<&Version>)> {
+    fn sighting(&self) -> Option<(ExampleFight, Option<&Version>)> {
         let (study, review, row) = (self.study.as_ref()?, self.review()?, self.row(self.section));
         let (stage, encounter, tally) = self.fight()?;
         let sighting = match self.section {
@@ -318,7 +318,7 @@ impl LabTab {
             Section::Table(topic) => study.table(topic)?.rows.get(row)?.example.clone()?,
             Section::Mechanics => {
                 let mechanic = Mechanic::VARIANTS[row];
-                Sighting::at(
+                ExampleFight::at(
                     tally.mechanics[mechanic].first_seed?,
                     Happening::Mechanic(mechanic),
                     None,
@@ -329,11 +329,11 @@ impl LabTab {
                 let (index, own) = tally.participants().nth(row)?;
                 let fall = own.first_fall.map(|seed| (seed, EventKind::Defeated));
                 let (seed, kind) = fall.or(own.first_turn.map(|seed| (seed, EventKind::Action)))?;
-                Sighting::of(seed, kind, Some(&encounter.cast[index].id)).in_stage(stage)
+                ExampleFight::of(seed, kind, Some(&encounter.cast[index].id)).in_stage(stage)
             }
             Section::Changes => {
                 let seed = study.change.as_ref()?.1.flips.get(row)?.seed;
-                return Some((Sighting::end(seed), Some(&self.baseline()?.version)));
+                return Some((ExampleFight::end(seed), Some(&self.baseline()?.version)));
             }
             Section::Values => return None,
         };

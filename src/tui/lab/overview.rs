@@ -24,13 +24,13 @@ fn emphasis(change: Paired) -> Style {
 impl LabView<'_> {
     pub(super) fn draw_outcomes(&self, canvas: &mut Canvas, panel: Rect) {
         let rows = Outcome::VARIANTS.iter().map(|&outcome| {
-            let [share, interval] = self.review.ramp.outcome(outcome).figures();
+            let [share, interval] = self.review.totals.outcome(outcome).figures();
             let change = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
             let change = change.map(|change| Span::styled(change.to_string(), emphasis(change)));
             ShownRow {
                 label: outcome.to_string(),
                 bar: Some((
-                    self.review.ramp.outcome(outcome).share(),
+                    self.review.totals.outcome(outcome).share(),
                     if outcome == Outcome::Victory { GOOD } else { BAD },
                 )),
                 figures: [Span::styled(share, STRONG), Span::styled(interval, FAINT)]

@@ -5,7 +5,7 @@ use super::json::about;
 use super::load::Playable;
 use super::output::Printout;
 use super::{ExitStatus, note, progress, shell};
-use crate::lab::{Criteria, Sighting, Watches};
+use crate::lab::{Criteria, ExampleFight, Watches};
 use crate::text::count;
 use anyhow::{Error, Result};
 use serde::Serialize;
@@ -43,10 +43,11 @@ pub fn find(args: &Find) -> Result<ExitStatus> {
             note(format_args!("{summary}. `play` has no --ban, so it plays them otherwise"))
         }
         Some(&seed) => {
-            let end = Sighting::end(seed);
-            let sighting = Sighting { at: args.events.first().unwrap_or(&end.at).clone(), ..end };
+            let end = ExampleFight::end(seed);
+            let example =
+                ExampleFight { at: args.events.first().unwrap_or(&end.at).clone(), ..end };
             note(format_args!("{summary}. To open the first at that moment:"));
-            note(format_args!("  {}", opening(&args.target, &args.batch, &subject, &sighting)));
+            note(format_args!("  {}", play_command(&args.target, &args.batch, &subject, &example)));
         }
     }
     let text = seeds.iter().map(|seed| format!("{seed}\n")).collect();
@@ -57,11 +58,11 @@ pub fn find(args: &Find) -> Result<ExitStatus> {
 }
 
 /// The command that opens a fight that a batch played.
-pub fn opening(
+pub fn play_command(
     target: &TargetArgs,
     batch: &BatchArgs,
     subject: &Playable,
-    sighting: &Sighting,
+    example: &ExampleFight,
 ) -> String {
     let (player, campaign) = (&batch.player, &subject.campaign);
     let mut words =
@@ -71,17 +72,17 @@ pub fn opening(
         .settings
         .set
         .iter()
-        .chain(&sighting.setting)
+        .chain(&example.setting)
         .for_each(|setting| add("--set", setting.to_string()));
-    let policy = sighting.policy.or(player.policies.first().copied());
+    let policy = example.policy.or(player.policies.first().copied());
     policy
         .iter()
         .filter(|&&own| own != campaign.played_by.policy)
         .for_each(|policy| add("--player", policy.to_string()));
     player.controls.iter().for_each(|controls| add("--controls", controls.to_string()));
-    add("--seed", sighting.seed.to_string());
-    let mut at = sighting.at.clone();
-    if let (None, Some(stage), false) = (&at.id, sighting.stage, campaign.is_lone()) {
+    add("--seed", example.seed.to_string());
+    let mut at = example.at.clone();
+    if let (None, Some(stage), false) = (&at.id, example.stage, campaign.is_lone()) {
         at.id = Some(campaign.stages[stage].encounter.id.clone());
     }
     add("--at", at.to_string());

@@ -1,13 +1,13 @@
 //! What never comes into play, and why not.
 
-use super::diary::Diary;
+use super::notes::Notes;
 use super::{Finding, FindingKind, Review, Reviewer};
 use crate::ai::{self, TacticResult};
 use crate::campaign::Campaign;
 use crate::engine::{AnySink, Event, EventKind, Fight, Refusal, Remark, Sink, legality};
-use crate::lab::batch::{Played, Witness};
+use crate::lab::batch::{Observer, Played};
 use crate::lab::spread::Totals;
-use crate::lab::{Batch, LabError, Sighting};
+use crate::lab::{Batch, ExampleFight, LabError};
 use crate::model::{
     AbilityId, Choice, Due, HolderId, Hook, ObjectiveId, Player, Scene, TriggerId, Who,
 };
@@ -58,7 +58,7 @@ impl From<Refusal> for Nearness {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct IdleRecord {
+struct UseRecord {
     nearest: Nearness,
     /// The runs in which it was there to be used.
     runs: u64,
@@ -68,7 +68,7 @@ struct IdleRecord {
     place: (usize, Option<Who>),
 }
 
-impl Totals for IdleRecord {
+impl Totals for UseRecord {
     fn append(&mut self, later: Self) {
         let first = if self.seeds.is_some() { *self } else { later };
         *self = Self {
@@ -80,9 +80,9 @@ impl Totals for IdleRecord {
 }
 
 /// Watches for all that is not yet known to be used.
-struct Inquiry<'a> {
+struct UseWatcher<'a> {
     used: &'a BTreeSet<Thing>,
-    records: BTreeMap<Thing, IdleRecord>,
+    records: BTreeMap<Thing, UseRecord>,
     player: Player,
     /// The seeds below this are studied.
     studied: u64,
@@ -90,7 +90,7 @@ struct Inquiry<'a> {
     stage: usize,
 }
 
-impl Inquiry<'_> {
+impl UseWatcher<'_> {
     fn note(&mut self, thing: Thing, bearer: Option<Who>, nearness: Nearness) {
         if self.used.contains(&thing) {
             return;
@@ -98,7 +98,7 @@ impl Inquiry<'_> {
         let record = self
             .records
             .entry(thing)
-            .or_insert(IdleRecord { place: (self.stage, bearer), ..IdleRecord::default() });
+            .or_insert(UseRecord { place: (self.stage, bearer), ..UseRecord::default() });
         let [first, last] = record.seeds.unwrap_or([self.seed, u64::MAX]);
         (record.runs, record.seeds) =
             (record.runs + u64::from(last != self.seed), Some([first, self.seed]));
@@ -160,7 +160,7 @@ impl Inquiry<'_> {
     }
 }
 
-impl Sink for Inquiry<'_> {
+impl Sink for UseWatcher<'_> {
     type Terms = ();
 
     fn emit(&mut self, scene: &Scene, event: Event<()>) {
@@ -194,7 +194,7 @@ impl Sink for Inquiry<'_> {
     }
 }
 
-impl Witness for Inquiry<'_> {
+impl Observer for UseWatcher<'_> {
     type Sink<'a>
         = AnySink<'a, ()>
     where
@@ -223,7 +223,7 @@ impl Witness for Inquiry<'_> {
     }
 }
 
-impl Totals for Inquiry<'_> {
+impl Totals for UseWatcher<'_> {
     fn append(&mut self, later: Self) {
         Totals::append(&mut self.records, later.records);
     }
@@ -231,19 +231,19 @@ impl Totals for Inquiry<'_> {
 
 impl Batch {
     /// What was used, and the records of the rest. It plays on only while `matters` holds for any of those.
-    fn inquire(
+    fn watch_uses(
         &self,
         campaign: &Arc<Campaign>,
         matters: impl Fn(&Thing) -> bool,
-    ) -> Result<(BTreeSet<Thing>, BTreeMap<Thing, IdleRecord>), LabError> {
+    ) -> Result<(BTreeSet<Thing>, BTreeMap<Thing, UseRecord>), LabError> {
         let (mut used, mut idle, mut done) =
-            (BTreeSet::new(), BTreeMap::<Thing, IdleRecord>::new(), 0);
+            (BTreeSet::new(), BTreeMap::<Thing, UseRecord>::new(), 0);
         while done < self.runs
             && (done < STUDIED_RUNS || idle.keys().any(&matters))
             && !self.control.is_stopped()
         {
             let runs = (3 * done).max(STUDIED_RUNS / 8).min(self.runs);
-            let inquiry = || Inquiry {
+            let watcher = || UseWatcher {
                 used: &used,
                 records: BTreeMap::new(),
                 player: self.player,
@@ -253,7 +253,7 @@ impl Batch {
             };
             let records = self
                 .between(std::mem::replace(&mut done, runs), runs)
-                .witness(campaign, inquiry)?
+                .observe(campaign, watcher)?
                 .records;
             Totals::append(&mut idle, records);
             used.extend(
@@ -266,7 +266,7 @@ impl Batch {
 }
 
 impl Reviewer<'_> {
-    pub(super) fn idle_content(&self, _: &Diary, review: &mut Review) -> Result<(), LabError> {
+    pub(super) fn unused_content(&self, _: &Notes, review: &mut Review) -> Result<(), LabError> {
         // The careless use no tactics and few abilities, which says nothing of the pack.
         let batch = match self.quick() {
             batch if matches!(batch.player.policy, ai::Policy::Reckless | ai::Policy::Random) => {
@@ -274,7 +274,7 @@ impl Reviewer<'_> {
             }
             batch => batch,
         };
-        let (_, mut idle) = batch.inquire(&self.campaign, |_| true)?;
+        let (_, mut idle) = batch.watch_uses(&self.campaign, |_| true)?;
         idle.retain(|_, record| record.runs >= FAIR_CHANCE.min(batch.runs.div_ceil(2)));
         // What a stage has no use for is no flaw if its campaign has.
         let is_borne = |thing: &Thing| !matches!(thing, Thing::Arrival(..) | Thing::Objective(..));
@@ -284,7 +284,7 @@ impl Reviewer<'_> {
             {
                 let found = batch
                     .with_runs(batch.runs.div_ceil(4))
-                    .inquire(&whole, |thing| is_borne(thing) && idle.contains_key(thing));
+                    .watch_uses(&whole, |thing| is_borne(thing) && idle.contains_key(thing));
                 let used = found.map(|(used, _)| used).unwrap_or_default();
                 idle.retain(|thing, _| !(is_borne(thing) && used.contains(thing)));
             }
@@ -298,7 +298,7 @@ impl Reviewer<'_> {
         Ok(())
     }
 
-    fn never_used(&self, thing: Thing, record: &IdleRecord, player: Player) -> Option<Finding> {
+    fn never_used(&self, thing: Thing, record: &UseRecord, player: Player) -> Option<Finding> {
         use Nearness::*;
         let ((stage, bearer), [seed, _]) = (record.place, record.seeds?);
         let encounter = &self.campaign.stages[stage].encounter;
@@ -389,9 +389,9 @@ impl Reviewer<'_> {
             (Thing::Ability(_) | Thing::Tactic(..), Some(own))
                 if refused.is_some() || record.nearest == Passed =>
             {
-                Sighting::of(seed, EventKind::Action, Some(&own.id))
+                ExampleFight::of(seed, EventKind::Action, Some(&own.id))
             }
-            _ => Sighting::end(seed),
+            _ => ExampleFight::end(seed),
         };
         let text = format!("{what} in {}: {why}.", count(record.runs, self.unit()));
         Some(Finding {

@@ -1,10 +1,10 @@
 //! The totals of a batch of runs, stage by stage. An encounter has one stage.
 
-use super::batch::{Lent, Played, Witness};
+use super::batch::{Lent, Observer, Played};
 use super::spread::Totals;
 use super::stats::{Sample, mean};
 use super::tally::Occurrence;
-use super::{Batch, Estimate, LabError, Rate, Sighting, Table, TableRow, Tally, Topic};
+use super::{Batch, Estimate, ExampleFight, LabError, Rate, Table, TableRow, Tally, Topic};
 use crate::campaign::Campaign;
 use crate::engine::{EventKind, Fight, Outcome};
 use crate::model::{Controls, Encounter, Group, Presence, Scene};
@@ -27,13 +27,13 @@ pub fn party(encounter: &Encounter) -> Group {
 
 /// How the party stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Shape {
+pub struct PartyState {
     /// In hundredths of a percent of its maximum. Those who escaped keep theirs.
     pub hp: u64,
     pub fallen: u32,
 }
 
-impl Shape {
+impl PartyState {
     pub fn of(scene: &Scene) -> Self {
         let (mut hp, mut most, mut fallen) = (0, 0, 0);
         for own in party(scene.encounter()).iter().map(|who| &scene[who]) {
@@ -62,7 +62,7 @@ pub struct StageTally {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ramp {
+pub struct RunTally {
     pub runs: u64,
     pub outcomes: EnumMap<Outcome, Occurrence>,
     pub stages: Vec<StageTally>,
@@ -70,7 +70,7 @@ pub struct Ramp {
     hp_lost: Sample,
     is_lone: bool,
     /// The party's shape as every run starts.
-    pub(super) setting_out: Shape,
+    pub(super) at_start: PartyState,
 }
 
 /// Who gets to a stage, in what shape, and who is stopped there.
@@ -92,10 +92,10 @@ pub struct StageRow {
     pub fallen: f64,
     pub resources: IndexMap<String, f64>,
     /// A run that is stopped there or, if none is, one that gets there.
-    pub example: Option<Sighting>,
+    pub example: Option<ExampleFight>,
 }
 
-impl Ramp {
+impl RunTally {
     pub fn new(campaign: &Campaign) -> Self {
         let stage = |encounter: &Encounter| StageTally {
             tally: Tally::new(encounter),
@@ -110,7 +110,7 @@ impl Ramp {
             ticks: 0,
             hp_lost: Sample::default(),
             is_lone: campaign.is_lone(),
-            setting_out: Shape::default(),
+            at_start: PartyState::default(),
         }
     }
 
@@ -159,9 +159,9 @@ impl Ramp {
                 resources: held
                     .map(|(own, &total)| (own.name.clone(), tally.per_fight(total)))
                     .collect(),
-                example: stopped
-                    .or(won.first_seed)
-                    .map(|seed| Sighting::of(seed, EventKind::StageStart, None).in_stage(index)),
+                example: stopped.or(won.first_seed).map(|seed| {
+                    ExampleFight::of(seed, EventKind::StageStart, None).in_stage(index)
+                }),
             }
         });
         rows.collect()
@@ -199,17 +199,17 @@ impl StageRow {
     }
 }
 
-impl Witness for Ramp {
+impl Observer for RunTally {
     type Sink<'a> = Lent<'a, Tally>;
 
     #[inline]
     fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
         if stage == 0 && self.runs == 0 {
-            self.setting_out = Shape::of(scene);
+            self.at_start = PartyState::of(scene);
         }
         let own = &mut self.stages[stage];
         if !self.is_lone {
-            let shape = Shape::of(scene);
+            let shape = PartyState::of(scene);
             own.hp.add(shape.hp);
             own.fallen += u64::from(shape.fallen);
             for (resource, amount) in
@@ -230,14 +230,14 @@ impl Witness for Ramp {
         self.runs += 1;
         self.ticks += u64::from(played.ticks);
         self.outcomes[played.outcome].add(played.into());
-        self.hp_lost.add(self.setting_out.hp_lost_by(Shape::of(scene)));
+        self.hp_lost.add(self.at_start.hp_lost_by(PartyState::of(scene)));
     }
 }
 
-impl Totals for Ramp {
+impl Totals for RunTally {
     fn append(&mut self, later: Self) {
         if self.runs == 0 {
-            self.setting_out = later.setting_out;
+            self.at_start = later.at_start;
         }
         self.runs += later.runs;
         self.ticks += later.ticks;
@@ -253,18 +253,18 @@ impl Totals for Ramp {
 }
 
 impl Batch {
-    pub fn ramp(&self, campaign: &Arc<Campaign>) -> Result<Ramp, LabError> {
-        self.witness(campaign, || Ramp::new(campaign))
+    pub fn tally(&self, campaign: &Arc<Campaign>) -> Result<RunTally, LabError> {
+        self.observe(campaign, || RunTally::new(campaign))
     }
 
     pub fn simulate(&self, encounter: &Arc<Encounter>) -> Result<Tally, LabError> {
-        Ok(self.ramp(&Campaign::of_one(encounter.clone()).into())?.stages.swap_remove(0).tally)
+        Ok(self.tally(&Campaign::of_one(encounter.clone()).into())?.stages.swap_remove(0).tally)
     }
 
     /// Runs until the victory rate is known to ±`points`, or `runs` is reached. Each round's size
     /// follows from the rounds before it alone.
-    pub fn ramp_to(&self, campaign: &Arc<Campaign>, points: f64) -> Result<Ramp, LabError> {
-        let mut total = Ramp::new(campaign);
+    pub fn tally_to(&self, campaign: &Arc<Campaign>, points: f64) -> Result<RunTally, LabError> {
+        let mut total = RunTally::new(campaign);
         loop {
             let rate = total.outcome(Outcome::Victory);
             if total.runs == self.runs
@@ -279,7 +279,7 @@ impl Batch {
                 .min(4 * total.runs)
                 .max(total.runs + 1)
                 .next_multiple_of(PRECISION_BLOCK);
-            total.append(self.between(total.runs, wanted.min(self.runs)).ramp(campaign)?);
+            total.append(self.between(total.runs, wanted.min(self.runs)).tally(campaign)?);
         }
     }
 }

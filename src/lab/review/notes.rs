@@ -3,12 +3,12 @@
 use super::Reviewer;
 use crate::campaign::Campaign;
 use crate::engine::{AnySink, Event, Fight, Outcome, Sink};
-use crate::lab::batch::{Played, Witness};
-use crate::lab::ramp::{Shape, party};
+use crate::lab::batch::{Observer, Played};
+use crate::lab::runs::{PartyState, party};
 use crate::lab::spread::{Finds, Totals};
 use crate::lab::stats::{Histogram, Sample};
 use crate::lab::usage::Sums;
-use crate::lab::{Batch, LabError, Ramp};
+use crate::lab::{Batch, LabError, RunTally};
 use crate::model::{
     Cause, Choice, Controls, Group, ObjectiveId, Presence, Scene, Set, Verb, Who, ZoneId,
 };
@@ -67,7 +67,7 @@ pub struct Fall {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct StageDiary {
+pub struct StageNotes {
     pub endings: BTreeMap<Ending, Cases>,
     pub first_falls: BTreeMap<Fall, Cases>,
     pub comebacks: Cases,
@@ -75,7 +75,7 @@ pub struct StageDiary {
     pub settled: Histogram,
 }
 
-impl Totals for StageDiary {
+impl Totals for StageNotes {
     fn append(&mut self, later: Self) {
         Totals::append(&mut self.endings, later.endings);
         Totals::append(&mut self.first_falls, later.first_falls);
@@ -85,9 +85,9 @@ impl Totals for StageDiary {
     }
 }
 
-pub struct Diary {
-    pub ramp: Ramp,
-    pub stages: Vec<StageDiary>,
+pub struct Notes {
+    pub totals: RunTally,
+    pub stages: Vec<StageNotes>,
     pub wins: Finds,
     /// The lengths of the runs that are lost, and of those that are won.
     pub lengths: [Histogram; 2],
@@ -158,11 +158,11 @@ fn lead(scene: &Scene, start_hp: &[i32]) -> i64 {
     ours - theirs
 }
 
-impl Diary {
+impl Notes {
     pub fn new(campaign: &Campaign, controls: Controls) -> Self {
         Self {
-            ramp: Ramp::new(campaign),
-            stages: vec![StageDiary::default(); campaign.stages.len()],
+            totals: RunTally::new(campaign),
+            stages: vec![StageNotes::default(); campaign.stages.len()],
             wins: Finds::default(),
             lengths: Default::default(),
             hp_lost: Histogram::default(),
@@ -227,7 +227,7 @@ impl Diary {
     }
 }
 
-impl Sink for Diary {
+impl Sink for Notes {
     type Terms = ();
 
     fn emit(&mut self, scene: &Scene, event: Event<()>) {
@@ -283,15 +283,15 @@ impl Sink for Diary {
             Event::TickEnd => self.note_tick(scene),
             _ => {}
         }
-        self.ramp.stages[self.fight.stage].tally.emit(scene, event);
+        self.totals.stages[self.fight.stage].tally.emit(scene, event);
     }
 }
 
-impl Witness for Diary {
+impl Observer for Notes {
     type Sink<'a> = AnySink<'a, ()>;
 
     fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
-        self.ramp.enter(seed, stage, scene);
+        self.totals.enter(seed, stage, scene);
         if stage == 0 {
             self.run = RunNotes { spent: vec![0; self.spent.len()], ..RunNotes::default() };
         }
@@ -310,17 +310,17 @@ impl Witness for Diary {
     }
 
     fn leave(&mut self, stage: usize, fight: &Fight, played: Played) {
-        self.ramp.leave(stage, fight, played);
+        self.totals.leave(stage, fight, played);
         let (Played { seed, ticks, .. }, is_won) = (played, played.outcome == Outcome::Victory);
-        let (notes, diary) = (&self.fight, &mut self.stages[stage]);
+        let (notes, of_stage) = (&self.fight, &mut self.stages[stage]);
         self.run.turns += notes.turns.iter().max().unwrap_or(&0);
-        diary.settled.add((notes.last_doubts[usize::from(!is_won)] + 1).min(ticks), seed);
+        of_stage.settled.add((notes.last_doubts[usize::from(!is_won)] + 1).min(ticks), seed);
         match notes.leads {
             [lowest, _] if is_won && lowest <= -CLEAR_LEAD => {
-                diary.comebacks.note(seed, stage, ticks)
+                of_stage.comebacks.note(seed, stage, ticks)
             }
             [_, highest] if !is_won && highest >= CLEAR_LEAD => {
-                diary.thrown_leads.note(seed, stage, ticks)
+                of_stage.thrown_leads.note(seed, stage, ticks)
             }
             _ => {}
         }
@@ -330,12 +330,12 @@ impl Witness for Diary {
     }
 
     fn finish(&mut self, scene: &Scene, played: Played) {
-        self.ramp.finish(scene, played);
+        self.totals.finish(scene, played);
         let (Played { seed, ticks, .. }, is_won) = (played, played.outcome == Outcome::Victory);
-        let shape = Shape::of(scene);
+        let shape = PartyState::of(scene);
         self.wins.0.extend(is_won.then_some(seed));
         self.lengths[usize::from(is_won)].add(ticks, seed);
-        self.hp_lost.add((self.ramp.setting_out.hp_lost_by(shape) as u32 + 50) / 100, seed);
+        self.hp_lost.add((self.totals.at_start.hp_lost_by(shape) as u32 + 50) / 100, seed);
         self.fallen.add(shape.fallen, seed);
         self.spent.iter_mut().zip(&self.run.spent).for_each(|(all, &spent)| all.add(spent, seed));
         if let Some((stage, tick)) =
@@ -346,9 +346,9 @@ impl Witness for Diary {
     }
 }
 
-impl Totals for Diary {
+impl Totals for Notes {
     fn append(&mut self, later: Self) {
-        self.ramp.append(later.ramp);
+        self.totals.append(later.totals);
         Totals::append(&mut self.stages, later.stages);
         self.wins.append(later.wins);
         self.lengths.iter_mut().zip(later.lengths).for_each(|(own, later)| own.append(later));
@@ -363,9 +363,9 @@ impl Totals for Diary {
 }
 
 impl Reviewer<'_> {
-    pub(super) fn add_to(&self, diary: &mut Diary, round: &Batch) -> Result<(), LabError> {
-        diary.append(
-            round.witness(&self.campaign, || Diary::new(&self.campaign, round.player.controls))?,
+    pub(super) fn add_to(&self, notes: &mut Notes, round: &Batch) -> Result<(), LabError> {
+        notes.append(
+            round.observe(&self.campaign, || Notes::new(&self.campaign, round.player.controls))?,
         );
         Ok(())
     }
