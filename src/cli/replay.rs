@@ -142,7 +142,8 @@ fn rerun(args: &ReplayArgs, reader: Reader<'static>, is_headless: bool) -> Resul
     }
 
     let old = reader.load();
-    let Rerun { recording: mut new, interruption } = Rerun::of(&old.recording, setup);
+    let Rerun { recording: mut new, interruption } =
+        Rerun::of(&old.recording, setup, &Stop::default());
     if interruption.is_some() || old.recording.run().outcome().is_some() {
         new.play_until(Player::AI, |_| false)?;
     } else if old.recording.run().is_between_stages() {
@@ -152,6 +153,7 @@ fn rerun(args: &ReplayArgs, reader: Reader<'static>, is_headless: bool) -> Resul
         &old.recording,
         &new,
         interruption.map(|reason| format!("{reason}; the AI plays on")),
+        &Stop::default(),
     );
     let is_same = comparison.is_same();
     if let Some(format) = args.format {

@@ -1,5 +1,6 @@
 //! The action menu: what the actor can choose, what that costs, and why not the rest.
 
+use super::about;
 use crate::engine::{Fight, Refusal, legality};
 use crate::formula::{Frame, average};
 use crate::model::{AbilityId, Action, Aim, At, Choice, Reach, Scene, Who};
@@ -106,11 +107,9 @@ pub fn why_not(scene: &Scene, actor: Who, choice: Choice, refusal: Refusal) -> S
         }
         (Refusal::Cooldown(turns), _) => format!("ready in {}", count(turns.into(), "turn")),
         (Refusal::UsedUp, _) => "no uses left".into(),
-        (Refusal::NoTarget, Choice::Ability(ability)) => match &scene.content()[ability] {
-            own if own.condition.is_some() && own.aim == Aim::Own => "its condition fails".into(),
-            own if own.condition.is_some() => "nobody in reach meets its condition".into(),
-            _ => "no target in reach".into(),
-        },
+        (Refusal::NoTarget, Choice::Ability(ability)) => {
+            about::requirement(scene.rules(), ability).unwrap_or("no target in reach".into())
+        }
         _ => refusal.to_string(),
     }
 }

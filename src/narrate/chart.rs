@@ -1,7 +1,6 @@
 //! Places zones on a grid, so that the sandbox and the report draw the same map.
 
-use crate::model::mix;
-use crate::model::{Map, ZoneId};
+use crate::model::{Map, ZoneId, mix};
 
 /// The search tries this many moves for each zone, up to a number of zones.
 const MOVES_PER_ZONE: u64 = 2_000;
@@ -111,7 +110,7 @@ impl<'a> Placing<'a> {
     /// Follows the links from a dead end, and turns back at the end of each row.
     fn snake(links: &'a [Vec<usize>], columns: usize) -> Self {
         let mut ahead: Vec<_> = (0..links.len()).rev().collect();
-        ahead.sort_by_key(|&zone| links[zone].len() == 1);
+        ahead.sort_by_cached_key(|&zone| usize::from(links[zone].len() == 1));
         let (mut cells, mut placed) = (vec![None; links.len()], 0);
         while let Some(zone) = ahead.pop() {
             if cells[zone].is_none() {

@@ -13,6 +13,11 @@ fn is_adjective(name: &str) -> bool {
     !name.contains(' ') && name.len() > 4 && ends_in(&ENDINGS) && !ends_in(&NOUNS)
 }
 
+/// "from being Poisoned", but "from Bleeding".
+fn follows_being(name: &str) -> bool {
+    is_adjective(name) && !name.ends_with("ing")
+}
+
 pub fn usage(scene: &Scene, actor: Who, id: AbilityId, at: At) -> String {
     let ability = &scene.content()[id];
     let aimed = match at {
@@ -39,7 +44,7 @@ pub fn origin(scene: &Scene, who: Who, cause: Option<Cause>) -> String {
     match cause {
         None | Some(Cause::Ability(_)) => String::new(),
         Some(Cause::Status(status))
-            if scene.stacks(who, status) > 0 && is_adjective(&content[status].name) =>
+            if scene.stacks(who, status) > 0 && follows_being(&content[status].name) =>
         {
             format!(" from being {}", content[status].name)
         }
@@ -77,7 +82,7 @@ pub fn gain(scene: &Scene, who: Who, status: StatusId, stacks: i32, turns: Optio
 
 pub fn resistance(scene: &Scene, who: Who, status: StatusId) -> String {
     let status = &scene.content()[status].name;
-    let being = if is_adjective(status) { "being " } else { "" };
+    let being = if follows_being(status) { "being " } else { "" };
     format!("{} resists {being}{status}", scene.name(who))
 }
 

@@ -1,11 +1,9 @@
 //! An event as the log keeps it, with its tick and its words.
 
-use super::describe;
-use crate::engine::{Event, MoraleReason, RollKind, Sink, Source};
+use super::{Importance, Standing, Standings, Weight, tell};
+use crate::engine::{Event, Sink};
 use crate::formula::Terms;
-use crate::model::{Cause, Content, Presence, ResourceId, Scene, State, StatusId, Who, ZoneId};
-use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use crate::model::{Cause, Scene};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -17,150 +15,6 @@ pub struct Entry {
     pub description: Option<String>,
     /// How everyone stands, at the end of a tick or of the fight.
     pub combatants: Option<Standings>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Standings {
-    /// Those still in the fight.
-    pub combatants: Vec<Standing>,
-    /// Only the end of the fight lists these.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fallen: Option<Vec<Who>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub escaped: Option<Vec<Who>>,
-}
-
-impl Standings {
-    /// What the log says about everyone along with this event, if anything.
-    pub fn with<R>(event: &Event<R>, scene: &Scene) -> Option<Self> {
-        let is_end = matches!(event, Event::FightEnd { .. });
-        let those = |presence| {
-            scene.encounter().everyone().filter(move |&who| scene[who].presence == presence)
-        };
-        let standing = |id: Who| Standing {
-            id,
-            zone_id: scene[id].zone,
-            hp: scene[id].hp,
-            morale: scene[id].morale,
-            states: scene[id].states.iter().collect(),
-            statuses: scene.statuses(id).map(|(status, held)| (status, held.stacks)).collect(),
-            resources: scene.holdings(id).collect(),
-        };
-        (is_end || matches!(event, Event::TickEnd)).then(|| Self {
-            combatants: those(Presence::Fighting).map(standing).collect(),
-            fallen: is_end.then(|| those(Presence::Defeated).collect()),
-            escaped: is_end.then(|| those(Presence::Escaped).collect()),
-        })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Standing {
-    pub id: Who,
-    pub zone_id: ZoneId,
-    pub hp: i32,
-    pub morale: i32,
-    pub states: Vec<State>,
-    /// With their stacks. Format 1 has neither these nor resources.
-    #[serde(default)]
-    pub statuses: IndexMap<StatusId, i32>,
-    #[serde(default)]
-    pub resources: IndexMap<ResourceId, i32>,
-}
-
-/// How much a line matters to someone who follows the fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Weight {
-    Detail,
-    Normal,
-    High,
-}
-
-/// What the timeline marks and the keys jump to, the gravest last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum KeyMoment {
-    Interception,
-    Arrival,
-    WindUp,
-    /// An ambush, a flight, a rout or a collapse.
-    Upset,
-    Defeat,
-    Stage,
-}
-
-impl KeyMoment {
-    pub fn of<R>(content: &Content, event: &Event<R>) -> Option<Self> {
-        match *event {
-            Event::StatusApplied { status, .. } if content.is_wind_up(status) => Some(Self::WindUp),
-            Event::Arrived { .. } | Event::Revived { .. } => Some(Self::Arrival),
-            Event::StageStart { .. } => Some(Self::Stage),
-            _ => Importance::of(event).key_moment,
-        }
-    }
-}
-
-/// How much an event matters, to each of those that must choose among events.
-#[derive(Clone, Copy, Debug)]
-pub struct Importance {
-    pub weight: Weight,
-    /// Whether it can be the line that a turn or an edit starts with.
-    pub is_lead: bool,
-    key_moment: Option<KeyMoment>,
-    /// Whether two fights that differ in it have taken different courses.
-    pub sets_course: bool,
-}
-
-impl Importance {
-    #[inline]
-    pub fn of<R>(event: &Event<R>) -> Self {
-        use {KeyMoment::*, Weight::*};
-        let detail = Self { weight: Detail, is_lead: false, key_moment: None, sets_course: false };
-        let lead = Self { weight: Normal, is_lead: true, ..detail };
-        let key = |weight, moment| Self { weight, key_moment: Some(moment), ..detail };
-        let course = |importance| Self { sets_course: true, ..importance };
-        match *event {
-            Event::Action { .. }
-            | Event::Roll {
-                kind: RollKind::Hit | RollKind::Disengage | RollKind::Reposition,
-                ..
-            } => course(lead),
-            Event::Moved { .. } | Event::Escaped { .. } | Event::Edit { .. } => lead,
-            Event::Intercepted { heroic, .. } => {
-                key(if heroic { High } else { Normal }, Interception)
-            }
-            Event::Ambush { .. } => course(key(Normal, Upset)),
-            Event::Flee { .. } | Event::Rout { .. } | Event::Collapse { .. } => {
-                course(key(High, Upset))
-            }
-            Event::Defeated { .. } => course(key(High, Defeat)),
-            Event::FightEnd { .. } => course(Self { weight: High, ..detail }),
-            Event::StageStart { .. } => course(Self { weight: High, ..detail }),
-            // Nothing else would tell that an effect failed.
-            Event::Roll { kind: RollKind::Effect, success: false, .. }
-            | Event::Revived { .. }
-            | Event::Arrived { .. } => course(Self { weight: Normal, ..detail }),
-            Event::Roll { .. } => course(detail),
-            Event::Healed { .. }
-            | Event::StatusApplied { .. }
-            | Event::StatusResisted { .. }
-            | Event::StateGained { source: Source::Effect, .. }
-            | Event::MoraleShift { reason: MoraleReason::Effect, .. }
-            | Event::TriggerFired { .. }
-            | Event::Said { .. } => Self { weight: Normal, ..detail },
-            Event::Dice { .. }
-            | Event::StatusRemoved { .. }
-            | Event::TickOrder { .. }
-            | Event::Hit { .. }
-            | Event::Miss { .. }
-            | Event::Damage { .. }
-            | Event::MoraleShift { .. }
-            | Event::StateGained { .. }
-            | Event::StateLost { .. }
-            | Event::Resource { .. }
-            | Event::TickEnd => detail,
-        }
-    }
 }
 
 impl Entry {
@@ -206,23 +60,23 @@ impl Entry {
 }
 
 /// The sink that keeps everything.
-pub struct Scribe {
+pub struct Narrator {
     seed: u64,
     pub entries: Vec<Entry>,
 }
 
-impl Scribe {
+impl Narrator {
     pub fn new(seed: u64) -> Self {
         Self { seed, entries: Vec::new() }
     }
 }
 
-impl Sink for Scribe {
+impl Sink for Narrator {
     type Terms = Terms;
 
     fn emit(&mut self, scene: &Scene, event: Event) {
         let combatants = Standings::with(&event, scene);
-        let description = describe(scene, self.seed, &event);
+        let description = tell(scene, self.seed, &event, scene.cause);
         self.entries.push(Entry { description, combatants, ..Entry::bare(scene, event) });
     }
 }

@@ -1,11 +1,10 @@
 //! One line of narration for each event.
 
-use super::about::{cause_name, stacked};
-use super::deeds;
-use crate::engine::{Change, Edit, Event, Fight, MoraleReason, Outcome, RollKind, Source};
-use crate::model::mix;
-use crate::model::{Action, Cause, Choice, Pool, Scene, State, Verb, Who};
-use crate::text::count;
+use super::about::cause_name;
+use super::{deeds, edits};
+use crate::engine::{Event, MoraleReason, Outcome, RollKind, Source};
+use crate::model::{Action, Cause, Choice, Pool, Scene, State, Verb, Who, mix};
+use crate::text::capitalized;
 
 const DEFEAT: [&str; 3] = ["{name} falls", "{name} crumples", "{name} is defeated"];
 const FLEE: [&str; 3] = [
@@ -20,15 +19,10 @@ const COLLAPSE: [&str; 2] = [
     "The front line is gone — nothing shields the backliners",
 ];
 
-/// For the event that has just happened in the scene.
-pub fn describe<R>(scene: &Scene, seed: u64, event: &Event<R>) -> Option<String> {
-    tell(scene, seed, event, scene.cause)
-}
-
 /// The figures come from the event alone, so it can tell of one that is past or still to come.
 pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>) -> Option<String> {
     let name = |who: Who| scene.name(who);
-    let voice = Voice { scene, seed };
+    let one_of = |lines: &[&str], who| variant(scene, seed, lines, who);
     Some(match *event {
         Event::Action { actor, action, .. } => match action {
             Action::Guard => format!("{} guards", name(actor)),
@@ -69,14 +63,24 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
                 _ => format!("{name}{guard} takes {damage} damage{from}, {hp} HP left"),
             }
         }
-        Event::Defeated { who, .. } => voice.defeat(who),
+        Event::Defeated { who, .. } => {
+            let (rules, tags) = (scene.rules(), &scene.encounter()[who].tags);
+            match tags
+                .iter()
+                .find_map(|tag| rules.defeat_flavor.get(tag))
+                .filter(|_| rules.narration)
+            {
+                Some(lines) => one_of(&Vec::from_iter(lines.iter().map(String::as_str)), who),
+                None => one_of(&DEFEAT, who),
+            }
+        }
         Event::MoraleShift { who, delta, reason, morale, .. } => {
             let (before, why) = (morale.saturating_sub(delta), shift_words(scene, reason, cause));
             format!("{}: morale {before} → {morale}, {why}", name(who))
         }
-        Event::Flee { who, .. } => voice.say(&FLEE, who),
-        Event::Rout { who } => voice.say(&ROUT, who),
-        Event::Collapse { exposed, .. } => voice.say(&COLLAPSE, exposed.iter().next()?),
+        Event::Flee { who, .. } => one_of(&FLEE, who),
+        Event::Rout { who } => one_of(&ROUT, who),
+        Event::Collapse { exposed, .. } => one_of(&COLLAPSE, exposed.iter().next()?),
         Event::Ambush { who, zone } => {
             format!("{} walks into an ambush in {}", name(who), scene.zone(zone).name)
         }
@@ -127,11 +131,11 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
             format!("{} {verb} {} {resource}{from}, now {amount}", name(who), delta.unsigned_abs())
         }
         Event::Moved { who, to, .. } => format!("{} moves to {}", name(who), scene.zone(to).name),
-        Event::Edit { ref edit, .. } => format!("Edit: {}", edited(scene, edit)),
+        Event::Edit { ref edit, .. } => format!("Edit: {}", edits::words(scene, edit)),
         Event::FightEnd { outcome, objective: Some(id) }
             if let Some(objective) = scene.encounter().objective(id) =>
         {
-            format!("{}: {}", crate::text::capitalized(&outcome.to_string()), objective.words)
+            format!("{}: {}", capitalized(&outcome.to_string()), objective.words)
         }
         Event::FightEnd { outcome, .. } => match outcome {
             Outcome::Victory => "Victory: only the party is left",
@@ -182,26 +186,10 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
 }
 
 /// Picks among wordings without touching the dice.
-struct Voice<'a> {
-    scene: &'a Scene,
-    seed: u64,
-}
-
-impl Voice<'_> {
-    fn say(&self, variants: &[impl AsRef<str>], who: Who) -> String {
-        let whim = mix(mix(self.seed, self.scene.tick().into()), self.scene[who].identity);
-        let pick = if self.scene.rules().narration { whim % variants.len() as u64 } else { 0 };
-        variants[pick as usize].as_ref().replace("{name}", self.scene.name(who))
-    }
-
-    fn defeat(&self, who: Who) -> String {
-        let rules = self.scene.rules();
-        let flavor =
-            self.scene.encounter()[who].tags.iter().find_map(|tag| rules.defeat_flavor.get(tag));
-        flavor
-            .filter(|_| rules.narration)
-            .map_or_else(|| self.say(&DEFEAT, who), |lines| self.say(lines, who))
-    }
+fn variant(scene: &Scene, seed: u64, lines: &[&str], who: Who) -> String {
+    let luck = mix(mix(seed, scene.tick().into()), scene[who].identity);
+    let pick = if scene.rules().narration { luck % lines.len() as u64 } else { 0 };
+    lines[pick as usize].replace("{name}", scene.name(who))
 }
 
 fn roll(kind: RollKind, roller: &str, target: Option<&str>, success: bool) -> String {
@@ -237,92 +225,5 @@ fn why(reason: MoraleReason) -> &'static str {
         MoraleReason::Effect => "effect",
         MoraleReason::Rout => "rout",
         MoraleReason::Resource => "resource rule",
-    }
-}
-
-fn edited(scene: &Scene, edit: &Edit) -> String {
-    let (name, change) = match *edit {
-        Edit::Change { who, ref change } => (scene.name(who), change),
-        Edit::ZoneTag { zone, tag, on } => {
-            return format!(
-                "{} {} the tag {tag}",
-                scene.zone(zone).name,
-                if on { "gets" } else { "loses" }
-            );
-        }
-        Edit::Add { ref entity, zone } => {
-            return format!("another {entity} joins in {}", scene.zone(zone).name);
-        }
-        Edit::Force { success: Some(true) } => return "the next roll succeeds".into(),
-        Edit::Force { success: Some(false) } => return "the next roll fails".into(),
-        Edit::Force { success: None } => return "the next roll is left to the dice".into(),
-    };
-    let rules = scene.rules();
-    match *change {
-        Change::Hp { value } => format!("{name} has {value} HP"),
-        Change::MaxHp { value } => format!("{name} has a maximum of {value} HP"),
-        Change::Morale { value } => format!("{name} has morale {value}"),
-        Change::Stat { stat, value } => format!("{name} has {} {value}", rules.stat_names[stat]),
-        Change::Resource { resource, value } => {
-            format!("{name} has {} {value}", rules.resources[resource.index()].name)
-        }
-        Change::ExtraStat { stat, value } => {
-            format!("{name} has {} {value}", rules.extra_stats.keys()[stat.index()])
-        }
-        Change::Status { status, stacks: ..=0, .. } => {
-            format!("{name} loses {}", rules.content[status].name)
-        }
-        Change::Status { status, stacks, .. } => {
-            format!("{name} has {}", stacked(&rules.content, status, stacks))
-        }
-        Change::Cooldown { ability, turns: 0 } => {
-            format!("{name} has {} ready", rules.content[ability].name)
-        }
-        Change::Cooldown { ability, turns } => {
-            let (ability, turns) = (&rules.content[ability].name, count(turns.into(), "turn"));
-            format!("{name} cannot use {ability} for {turns}")
-        }
-        Change::Uses { ability, times } => {
-            format!(
-                "{name} has used {} {}",
-                rules.content[ability].name,
-                count(times.into(), "time")
-            )
-        }
-        Change::Tags { ref tags } => format!("{name} has the tags [{}]", tags.join(", ")),
-        Change::State { state, on } => {
-            format!("{name} is {}{state}", if on { "" } else { "no longer " })
-        }
-        Change::Zone { zone } => format!("{name} is placed in {}", scene.zone(zone).name),
-        Change::Remove => format!("{name} is removed"),
-    }
-}
-
-impl Fight {
-    /// "victory after 9 ticks", or "unfinished in tick 3".
-    pub(crate) fn ending(&self) -> String {
-        match self.outcome() {
-            Some(outcome) => {
-                format!(
-                    "{outcome} after {}",
-                    crate::text::count(self.scene().tick().into(), "tick")
-                )
-            }
-            None => format!("unfinished in tick {}", self.scene().tick()),
-        }
-    }
-}
-
-impl crate::campaign::Run {
-    /// As a fight's, but in a campaign it names the stage.
-    pub(crate) fn ending(&self) -> String {
-        let stage = format!("stage {} of {}", self.position() + 1, self.campaign().stages.len());
-        match self.outcome() {
-            _ if self.campaign().is_lone() => self.fight.ending(),
-            _ if self.is_between_stages() => format!("unfinished after {stage}"),
-            Some(outcome) if self.stage().rest.is_some() => format!("{outcome} in {stage}"),
-            Some(_) => format!("{} in {stage}", self.fight.ending()),
-            None => format!("{} of {stage}", self.fight.ending()),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! An action's chance and range of effect, found by playing it as the engine would.
 
-use super::{Span, results};
+use super::{Bounds, results};
 use crate::engine::forecast::{self, Faces, Story};
 use crate::engine::{Event, Fight, RollKind};
 use crate::formula::{Fault, defense};
@@ -13,7 +13,7 @@ const MOST_EVENTS: usize = 5_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preview {
     /// That of the roll on which all of it hangs, if there is one. It can differ by target.
-    pub chance: Option<Span>,
+    pub chance: Option<Bounds>,
     /// What it does if its rolls pass.
     pub effect: String,
 }
@@ -39,8 +39,9 @@ fn previewed(fight: &Fight, action: Action) -> Result<Preview, Fault> {
     let is_ambush = |event: &Event<()>| matches!(*event, Event::Ambush { who, .. } if who == actor);
     let effect = match action {
         Action::Attack { .. } | Action::Use { .. } => {
-            let doings = plays.iter().map(|play| results::doings(scene, actor, action, play));
-            let words = results::summary(scene, &Vec::from_iter(doings), with_chances);
+            let consequences =
+                plays.iter().map(|play| results::consequences(scene, actor, action, play));
+            let words = results::summary(scene, &Vec::from_iter(consequences), with_chances);
             if words.is_empty() { "no effect".into() } else { words }
         }
         _ if plays[0].events.iter().any(is_ambush) => "ambushed".into(),
@@ -57,7 +58,7 @@ fn previewed(fight: &Fight, action: Action) -> Result<Preview, Fault> {
 
 /// That of the action's first roll, and of its like against other targets. There is none if the
 /// action does something before it.
-fn chance(plays: &[Story], action: Action, counts: impl Fn(RollKind) -> bool) -> Option<Span> {
+fn chance(plays: &[Story], action: Action, counts: impl Fn(RollKind) -> bool) -> Option<Bounds> {
     let chances = plays.iter().flat_map(|play| {
         let (mut first, mut rolled) = (None, Vec::new());
         let mut chances = Vec::new();
@@ -85,7 +86,7 @@ fn chance(plays: &[Story], action: Action, counts: impl Fn(RollKind) -> bool) ->
         }
         chances
     });
-    Span::of(chances)
+    Bounds::of(chances)
 }
 
 /// Plays in which the action succeeds, with each kind of die at its lowest and at its highest, and

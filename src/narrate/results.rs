@@ -1,6 +1,6 @@
 //! What an action itself does, read from plays of it, and summed up in a few words.
 
-use super::Span;
+use super::Bounds;
 use crate::engine::forecast::Story;
 use crate::engine::{Event, MoraleReason, RollKind, Source};
 use crate::model::{Action, Cause, Pool, Scene, State, StatusId, Who, ZoneId};
@@ -26,7 +26,7 @@ pub enum Kind {
 
 /// One thing that is done to someone.
 #[derive(Clone, Copy, Debug)]
-pub struct Doing {
+pub struct Consequence {
     pub kind: Kind,
     pub who: Who,
     pub amount: i32,
@@ -41,7 +41,12 @@ pub fn own<R>(story: &Story<R>, action: Action) -> impl Iterator<Item = &Event<R
 }
 
 /// What the actor's action did in one play, less what it cost.
-pub fn doings<R>(scene: &Scene, actor: Who, action: Action, story: &Story<R>) -> Vec<Doing> {
+pub fn consequences<R>(
+    scene: &Scene,
+    actor: Who,
+    action: Action,
+    story: &Story<R>,
+) -> Vec<Consequence> {
     let costs = action.ability().map_or(&[][..], |ability| &scene.content()[ability].cost);
     let mut unpaid: Vec<_> = costs.iter().map(|&(pool, _)| pool).collect();
     let (mut all, mut chance) = (Vec::new(), None);
@@ -77,7 +82,9 @@ pub fn doings<R>(scene: &Scene, actor: Who, action: Action, story: &Story<R>) ->
             // A shield that takes some of a blow shows in the damage.
             Event::StatusRemoved { status, who, .. }
                 if scene.content()[status].absorbs
-                    && all.iter().any(|own: &Doing| own.who == who && own.kind == Kind::Damage) =>
+                    && all
+                        .iter()
+                        .any(|own: &Consequence| own.who == who && own.kind == Kind::Damage) =>
             {
                 continue;
             }
@@ -89,33 +96,38 @@ pub fn doings<R>(scene: &Scene, actor: Who, action: Action, story: &Story<R>) ->
             Event::Escaped { .. } => (Kind::Leaving, 1),
             _ => continue,
         };
-        all.extend(event.subject().map(|who| Doing { kind, who, amount, chance: chance.take() }));
+        all.extend(event.subject().map(|who| Consequence {
+            kind,
+            who,
+            amount,
+            chance: chance.take(),
+        }));
     }
     all
 }
 
 /// "4–9 damage, Stunned 70%", over plays in which the dice fall in different ways.
-pub fn summary(scene: &Scene, plays: &[Vec<Doing>], with_chances: bool) -> String {
+pub fn summary(scene: &Scene, plays: &[Vec<Consequence>], with_chances: bool) -> String {
     let mut kinds = Vec::new();
-    for doing in plays.iter().flatten() {
-        if !kinds.contains(&doing.kind) {
-            kinds.push(doing.kind);
+    for each in plays.iter().flatten() {
+        if !kinds.contains(&each.kind) {
+            kinds.push(each.kind);
         }
     }
-    let of = |kind| plays.iter().flatten().filter(move |doing| doing.kind == kind);
-    let is_only_on = |kind, who| of(kind).all(|doing| doing.who == who);
+    let of = |kind| plays.iter().flatten().filter(move |each| each.kind == kind);
+    let is_only_on = |kind, who| of(kind).all(|each| each.who == who);
     let has_one_victim =
         of(Kind::Damage).next().is_some_and(|first| is_only_on(Kind::Damage, first.who));
     let is_certain_defeat =
-        plays.iter().all(|play| play.iter().any(|doing| doing.kind == Kind::Defeat));
+        plays.iter().all(|play| play.iter().any(|each| each.kind == Kind::Defeat));
     let words = kinds.iter().filter_map(|&kind| {
-        let in_each = plays.iter().map(|play| play.iter().filter(move |doing| doing.kind == kind));
+        let in_each = plays.iter().map(|play| play.iter().filter(move |each| each.kind == kind));
         let is_single = is_only_on(kind, of(kind).next()?.who);
-        let times = Span::of(in_each.clone().map(|own| own.count() as i32))?;
+        let times = Bounds::of(in_each.clone().map(|own| own.count() as i32))?;
         let amount = match kind {
-            Kind::Gain(_) => Span::of(in_each.filter_map(|own| own.map(|own| own.amount).max())),
-            _ if is_single => Span::of(in_each.map(|own| own.map(|own| own.amount).sum())),
-            _ => Span::of(of(kind).map(|doing| doing.amount)),
+            Kind::Gain(_) => Bounds::of(in_each.filter_map(|own| own.map(|own| own.amount).max())),
+            _ if is_single => Bounds::of(in_each.map(|own| own.map(|own| own.amount).sum())),
+            _ => Bounds::of(of(kind).map(|each| each.amount)),
         }?;
         let status = |status: StatusId| &scene.content()[status].name;
         let mut words = match kind {
@@ -131,9 +143,7 @@ pub fn summary(scene: &Scene, plays: &[Vec<Doing>], with_chances: bool) -> Strin
             Kind::Gain(own) if amount.high > 1 => format!("{} ×{amount}", status(own)),
             Kind::Gain(own) => status(own).clone(),
             Kind::Resistance(own) => format!("{} resisted", status(own)),
-            Kind::Loss(own)
-                if of(kind).all(|doing| doing.amount < scene.stacks(doing.who, own)) =>
-            {
+            Kind::Loss(own) if of(kind).all(|each| each.amount < scene.stacks(each.who, own)) => {
                 format!("-{amount} {}", status(own))
             }
             Kind::Loss(own) => format!("ends {}", status(own)),
@@ -149,7 +159,7 @@ pub fn summary(scene: &Scene, plays: &[Vec<Doing>], with_chances: bool) -> Strin
         if !is_single && times.high > 1 {
             words += &format!(" {} {times}", if kind == Kind::Damage { "to" } else { "on" });
         }
-        let chance = Span::of(of(kind).filter_map(|doing| doing.chance)).filter(|_| with_chances);
+        let chance = Bounds::of(of(kind).filter_map(|each| each.chance)).filter(|_| with_chances);
         words.extend(chance.map(|chance| format!(" {chance}%")));
         Some(words)
     });

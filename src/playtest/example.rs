@@ -70,7 +70,7 @@ impl Example {
                 let mut old = Recording::new(before.with_seed(recording.setup.seed));
                 old.play_on(player, stop, |_| false)?;
                 recording.play_on(player, stop, |_| false)?;
-                let comparison = Comparison::unless(&old, &recording, None, stop);
+                let comparison = Comparison::of(&old, &recording, None, stop);
                 found = comparison.position().map(|step| (step, None));
                 headline = format!(". {}", comparison.headline());
             }

@@ -4,16 +4,18 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
+type Contents<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
 /// Writes `path`, which must not exist.
 pub fn create(path: &Path, contents: &str) -> io::Result<()> {
-    let draft = draft(folder_of(path), |out| out.write_all(contents.as_bytes()))?;
+    let draft = draft(folder_of(path), &|out| out.write_all(contents.as_bytes()))?;
     draft.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
 }
 
 /// Writes `path`, whether it exists or not. A link stays a link.
 pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
     let path = &path.canonicalize().unwrap_or(path.into());
-    let draft = draft(folder_of(path), |out| out.write_all(contents.as_bytes()))?;
+    let draft = draft(folder_of(path), &|out| out.write_all(contents.as_bytes()))?;
     draft.persist(path).map(drop).map_err(|failed| failed.error)
 }
 
@@ -26,7 +28,7 @@ pub fn create_numbered(
     folder: &Path,
     stem: &str,
     extension: &str,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: Contents,
 ) -> io::Result<PathBuf> {
     let (mut draft, mut number) = (draft(folder, write)?, 1);
     loop {
@@ -41,10 +43,7 @@ pub fn create_numbered(
     }
 }
 
-fn draft(
-    folder: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<NamedTempFile> {
+fn draft(folder: &Path, write: Contents) -> io::Result<NamedTempFile> {
     // Opened as any other file is, so that it gets the usual permissions.
     let draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     let mut out = BufWriter::new(draft.as_file());

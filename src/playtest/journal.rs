@@ -107,10 +107,12 @@ fn create(line: &LineOfPlay, folder: &Path) -> io::Result<SavedFile> {
     // The picker takes files whose names differ only after the last dash for one fight's branches.
     let prefix =
         format!("{}-{}-", recording.setup.file_stem(), file_stem(recording.setup.pack.name()));
-    let mut draft =
-        tempfile::Builder::new().prefix(&prefix).suffix(".jsonl").tempfile_in(folder)?;
+    // It gets its name once it is whole, so that a crash leaves no autosave without its first line.
+    let mut draft = tempfile::Builder::new().prefix(&prefix).suffix(".part").tempfile_in(folder)?;
     draft.as_file_mut().write_all(&bytes)?;
-    Ok(SavedFile { path: draft.keep()?.1, length: bytes.len() as u64 })
+    let path = draft.path().with_extension("jsonl");
+    draft.persist_noclobber(&path)?;
+    Ok(SavedFile { path, length: bytes.len() as u64 })
 }
 
 /// The lines for the steps from a position on, in a file that is so long.
@@ -122,6 +124,7 @@ fn steps(recording: &Recording, from: usize, length: u64) -> io::Result<Vec<u8>>
     } else {
         writer.steps(recording, positions)?;
     }
+    drop(writer);
     Ok(bytes)
 }
 

@@ -3,10 +3,10 @@
 mod autosave;
 mod example;
 pub mod files;
+pub mod folders;
 mod journal;
 mod navigate;
 mod reload;
-pub mod shelf;
 
 pub use autosave::Autosave;
 pub use example::{Example, StartingPoint};
@@ -33,7 +33,7 @@ pub struct Playtest {
     /// Cancels play, in a copy that a worker has.
     pub stop: Stop,
     /// The positions from which the user set something in motion.
-    gestures: BTreeSet<usize>,
+    moves: BTreeSet<usize>,
     /// The positions that undo came from.
     undone: Vec<usize>,
     /// The fight as the user last played it, kept through reloads that cut it short.
@@ -50,7 +50,7 @@ impl Playtest {
             run: recording.run_at(0),
             cursor: 0,
             taken: HashMap::new(),
-            gestures: BTreeSet::new(),
+            moves: BTreeSet::new(),
             undone: Vec::new(),
             original: None,
             recording,
@@ -181,7 +181,7 @@ impl Playtest {
             let before = self.recording.input(self.cursor).filter(|input| !input.is_users());
             match before.filter(|_| !self.recording.step(self.cursor).as_recorded) {
                 Some(input) => self.advance(input)?,
-                None => self.advance(Input::decided(self.fight(), Player::AI, &self.stop)?)?,
+                None => self.advance(Input::auto_unless(self.fight(), Player::AI, &self.stop)?)?,
             }
         }
         Ok(())
@@ -189,7 +189,7 @@ impl Playtest {
 
     fn begin(&mut self, input: Input) -> Result<(), PlayError> {
         self.advance(input)?;
-        self.gestures.insert(self.cursor - 1);
+        self.moves.insert(self.cursor - 1);
         self.undone.clear();
         self.original = None;
         Ok(())
@@ -205,7 +205,7 @@ impl Playtest {
         };
         if self.cursor == self.recording.end() || !is_repeat(&self.recording.step(self.cursor)) {
             self.recording.truncate(self.cursor);
-            self.gestures.split_off(&self.cursor);
+            self.moves.split_off(&self.cursor);
             step.log(self.fight().scene().encounter());
             self.recording.push(step, self.run.clone());
         } else if step.input.is_users() {

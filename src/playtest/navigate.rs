@@ -82,7 +82,7 @@ impl Playtest {
         let encounter = self.recording.encounter_at(position);
         let before = self.recording.choices(0..position).next_back();
         let opens_tick = before.is_none_or(|before| before.tick != step.tick);
-        self.gestures.contains(&position)
+        self.moves.contains(&position)
             || step.is_users()
             || self.controls_in(encounter, step.actor)
             || (opens_tick && self.controlled_in(encounter).is_empty())

@@ -3,7 +3,6 @@
 use super::Playtest;
 use crate::ai::{Player, Stop};
 use crate::engine::Fight;
-
 use crate::replay::{Comparison, Recording, Rerun, Setup, Time};
 
 /// The fight under a new pack, and how it differs.
@@ -17,7 +16,7 @@ impl Playtest {
     /// changes nothing.
     pub fn rerun(&self, setup: Setup, stop: &Stop) -> Reloaded {
         let played = self.original.as_ref().unwrap_or(&self.recording);
-        let Rerun { mut recording, mut interruption } = Rerun::unless(played, setup, stop);
+        let Rerun { mut recording, mut interruption } = Rerun::of(played, setup, stop);
 
         // The AI fills in up to where the user would come in, if the old fight had got that far.
         let is_users_turn = |fight: &Fight| {
@@ -37,7 +36,7 @@ impl Playtest {
             });
             interruption = filled.err().map(|error| error.to_string());
         }
-        let comparison = Comparison::unless(&self.recording, &recording, interruption, stop);
+        let comparison = Comparison::of(&self.recording, &recording, interruption, stop);
         Reloaded { recording, comparison }
     }
 
@@ -61,7 +60,7 @@ impl Playtest {
         if !comparison.is_same() {
             self.original.get_or_insert(replaced);
         }
-        self.gestures.clear();
+        self.moves.clear();
         self.seek(position);
         comparison
     }

@@ -3,7 +3,6 @@
 use super::{Input, KeptStep, codec};
 use crate::engine::Fight;
 use crate::model::Encounter;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

@@ -1,15 +1,15 @@
 //! How the same seed went under two versions of a pack.
 
-use super::difference::Scrutiny;
-use super::recording::Watcher;
+use super::Watcher;
+use super::difference::Strictness;
+
 use super::{Difference, Playback, Recording, Step, codec, when};
 use crate::ai::Stop;
 use crate::engine::{Event, EventKind};
 use crate::model::{Action, At, Encounter, Scene};
-use crate::narrate::{Importance, Standings};
+use crate::narrate::{Entry, Importance, Standings};
 use crate::text::abridged;
 use serde::Serialize;
-
 use std::fmt;
 
 pub struct Comparison {
@@ -46,18 +46,8 @@ impl fmt::Display for TurningPoint {
 }
 
 impl Comparison {
-    /// Compares as far as both go.
-    pub fn of(old: &Recording, new: &Recording, interruption: Option<String>) -> Self {
-        Self::unless(old, new, interruption, &Stop::default())
-    }
-
-    /// As `of`, for work that may be cancelled.
-    pub fn unless(
-        old: &Recording,
-        new: &Recording,
-        interruption: Option<String>,
-        stop: &Stop,
-    ) -> Self {
+    /// Compares as far as both go, or until it is stopped.
+    pub fn of(old: &Recording, new: &Recording, interruption: Option<String>, stop: &Stop) -> Self {
         let (mut numbers, mut play, mut turn) = (None, None, None);
         let mut stages = 0..=old.run().position().min(new.run().position());
         let is_comparable =
@@ -67,7 +57,7 @@ impl Comparison {
         let skipped = opens.map(|has_one| usize::from(has_one && opens != [true; 2]));
         if skipped != [0; 2] && old.end().min(new.end()) > 0 {
             let [was, is] = [old, new].map(|own| codec::lines(&own.step(0), own.encounter_at(0)));
-            play = Difference::among(&was, &is, Scrutiny::Play).map(|(_, found)| found);
+            play = Difference::among(&was, &is, Strictness::Play).map(|(_, found)| found);
             numbers.clone_from(&play);
         }
         // Outlines are quick, and show which steps are worth telling in full.
@@ -87,12 +77,12 @@ impl Comparison {
             let [Some(was), Some(is)] = &told.each_mut().map(Playback::next) else { break };
             if play.is_none() {
                 let (was, is) = (codec::lines(was, before), codec::lines(is, after));
-                let first = |scrutiny| {
-                    Difference::among(&was, &is, scrutiny)
+                let first = |strictness| {
+                    Difference::among(&was, &is, strictness)
                         .map(|(_, found)| Difference { position, ..found })
                 };
-                numbers = numbers.or_else(|| first(Scrutiny::Exact));
-                play = first(Scrutiny::Play);
+                numbers = numbers.or_else(|| first(Strictness::Exact));
+                play = first(Strictness::Play);
             }
             turn = turning_point(position, [(was, before), (is, after)]);
             if turn.is_some() {
@@ -167,15 +157,19 @@ fn outline(playback: &mut Playback) -> Option<Outline> {
     playback.pass(&mut Watcher(note)).is_none().then_some(events)
 }
 
-fn course<'a>(outline: &'a Outline, encounter: &'a Encounter) -> impl Iterator<Item = Gist<'a>> {
-    outline.iter().filter_map(|(event, _)| gist(event, encounter))
+fn course<'a>(
+    outline: &'a Outline,
+    encounter: &'a Encounter,
+) -> impl Iterator<Item = CourseEvent<'a>> {
+    outline.iter().filter_map(|(event, _)| course_event(event, encounter))
 }
 
-/// An event's kind, who and where it concerns, and how it fell.
-type Gist<'a> = (EventKind, [Option<&'a str>; 3], u8);
+/// What two fights must share to take one course: an event's kind, who and where it concerns,
+/// and how it fell.
+type CourseEvent<'a> = (EventKind, [Option<&'a str>; 3], u8);
 
 /// What an event comes to for the course of a fight, if anything.
-fn gist<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<Gist<'a>> {
+fn course_event<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<CourseEvent<'a>> {
     let id = |who| encounter[who].id.as_str();
     let (object, variety) = match *event {
         Event::Action { action: Action::Disengage { to } | Action::Move { to }, .. } => {
@@ -194,8 +188,8 @@ fn gist<'a, R>(event: &Event<R>, encounter: &'a Encounter) -> Option<Gist<'a>> {
     };
     let ability = if let Event::Action { action, .. } = event { action.ability() } else { None };
     let ability = ability.map(|ability| encounter.rules.content[ability].id.as_str());
-    let gist = (event.kind(), [event.subject().map(id), object, ability], variety);
-    Importance::of(event).sets_course.then_some(gist)
+    let course_event = (event.kind(), [event.subject().map(id), object, ability], variety);
+    Importance::of(event).sets_course.then_some(course_event)
 }
 
 fn turning_point(position: usize, steps: [(&Step, &Encounter); 2]) -> Option<TurningPoint> {
@@ -203,17 +197,17 @@ fn turning_point(position: usize, steps: [(&Step, &Encounter); 2]) -> Option<Tur
         step.entries
             .iter()
             .enumerate()
-            .filter_map(|(index, entry)| Some((gist(&entry.event, encounter)?, index)))
+            .filter_map(|(index, entry)| Some((course_event(&entry.event, encounter)?, index)))
             .collect()
     });
-    let beat = (0..was.len().max(is.len()))
-        .find(|&beat| was.get(beat).map(|own| own.0) != is.get(beat).map(|own| own.0))?;
+    let first = (0..was.len().max(is.len()))
+        .find(|&index| was.get(index).map(|own| own.0) != is.get(index).map(|own| own.0))?;
     // Where one fight has no more to tell, it is shown by the last that it did.
-    let [recorded, present] = [(steps[0].0, was), (steps[1].0, is)].map(|(step, beats)| {
-        let told = beats
-            .get(beat)
+    let [recorded, present] = [(steps[0].0, was), (steps[1].0, is)].map(|(step, course)| {
+        let told = course
+            .get(first)
             .and_then(|&(_, index)| step.entries[index..].iter().find_map(|entry| entry.line()));
-        let is_blow = |entry: &&crate::narrate::Entry| matches!(entry.event, Event::Damage { .. });
+        let is_blow = |entry: &&Entry| matches!(entry.event, Event::Damage { .. });
         told.or_else(|| {
             step.entries
                 .iter()

@@ -12,7 +12,7 @@ const WORDS: [&str; 7] =
 const WORKINGS: [&str; 6] = ["terms", "chance", "roll", "threshold", "by", "damage"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scrutiny {
+pub enum Strictness {
     /// Every number.
     Exact,
     /// What happened, whatever the odds were.
@@ -40,10 +40,10 @@ pub struct Difference {
 
 impl Difference {
     /// A missing event is `Value::Null`.
-    pub fn between(recorded: &Value, present: &Value, scrutiny: Scrutiny) -> Option<Self> {
+    pub fn between(recorded: &Value, present: &Value, strictness: Strictness) -> Option<Self> {
         let either = if recorded.is_null() { present } else { recorded };
         let (field, owner, was, is) = match recorded["type"] == present["type"] {
-            true => first(recorded, present, scrutiny)?,
+            true => first(recorded, present, strictness)?,
             false => ("type".into(), None, &recorded["type"], &present["type"]),
         };
         let subject = ["entityId", "interceptorId", "actorId", "attackerId"]
@@ -66,12 +66,12 @@ impl Difference {
     pub fn among(
         recorded: &[Value],
         present: &[Value],
-        scrutiny: Scrutiny,
+        strictness: Strictness,
     ) -> Option<(usize, Self)> {
         (0..recorded.len().max(present.len())).find_map(|index| {
             let [recorded, present] =
                 [recorded, present].map(|events| events.get(index).unwrap_or(&Value::Null));
-            Some((index, Self::between(recorded, present, scrutiny)?))
+            Some((index, Self::between(recorded, present, strictness)?))
         })
     }
 }
@@ -88,7 +88,7 @@ fn term_values(event: &Value) -> Vec<Option<i64>> {
 fn first<'a>(
     was: &'a Value,
     is: &'a Value,
-    scrutiny: Scrutiny,
+    strictness: Strictness,
 ) -> Option<(String, Option<&'a str>, &'a Value, &'a Value)> {
     match (was, is) {
         _ if was == is => None,
@@ -98,10 +98,10 @@ fn first<'a>(
                 // A status or a resource may have any name, but has a number and is in no event's top level.
                 (WORDS.contains(&key) && !was[key].is_number() && !is[key].is_number())
                     || (is_event && key == "terms" && term_values(was) == term_values(is))
-                    || (is_event && scrutiny == Scrutiny::Play && WORKINGS.contains(&key))
+                    || (is_event && strictness == Strictness::Play && WORKINGS.contains(&key))
             };
             old.keys().chain(new.keys()).filter(|key| !is_ignored(key)).find_map(|key| {
-                let (path, owner, old, new) = first(&was[key], &is[key], scrutiny)?;
+                let (path, owner, old, new) = first(&was[key], &is[key], strictness)?;
                 let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
                 let path = if owner.is_some() { path } else { format!("{key}{dot}{path}") };
                 Some((path, owner.or(was["id"].as_str()), old, new))
@@ -109,7 +109,7 @@ fn first<'a>(
         }
         (Value::Array(old), Value::Array(new)) if old.iter().chain(new).any(Value::is_object) => {
             (0..old.len().max(new.len())).find_map(|index| {
-                let (path, owner, old, new) = first(&was[index], &is[index], scrutiny)?;
+                let (path, owner, old, new) = first(&was[index], &is[index], strictness)?;
                 Some((
                     if owner.is_some() {
                         path

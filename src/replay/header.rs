@@ -11,7 +11,7 @@ pub const FORMAT: u64 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename = "fight.start")]
-pub struct Header<P = Value> {
+pub struct Header {
     pub tick: u32,
     pub format: u64,
     /// The version of the earliest AI whose choices it holds.
@@ -36,7 +36,7 @@ pub struct Header<P = Value> {
     /// What was changed from outside the pack. In format 1 the pack itself was rewritten.
     #[serde(default, with = "settings")]
     pub settings: Vec<Setting>,
-    pub pack: P,
+    pub pack: Value,
 }
 
 fn first_ai() -> u32 {

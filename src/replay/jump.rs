@@ -3,6 +3,7 @@
 use super::PlayError;
 use crate::ai::{Player, Policy, Stop};
 use crate::campaign::{Campaign, PartyMember, Run};
+use crate::model::Controls;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ pub struct Jump {
     /// Counted from 1.
     pub stage: NonZeroUsize,
     /// How the earlier stages were played.
-    controls: crate::model::Controls,
+    controls: Controls,
     pub policy: Policy,
     /// Empty if no run got so far. Anyone who is not listed is fresh.
     pub party: Vec<PartyMember>,
@@ -46,7 +47,8 @@ impl Jump {
                 break;
             }
         }
-        parties.sort_by_key(|party| party.iter().map(|member| i64::from(member.hp)).sum::<i64>());
+        let hp = |member: &PartyMember| member.hp.max(0) as usize;
+        parties.sort_by_cached_key(|party| party.iter().map(hp).sum::<usize>());
         Ok(Self {
             stage: NonZeroUsize::MIN.saturating_add(position),
             controls: player.controls,

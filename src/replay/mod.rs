@@ -2,12 +2,12 @@
 
 mod abridged;
 mod adopt;
-mod choices;
 mod codec;
 mod comparison;
 mod difference;
 mod header;
 mod jump;
+mod kept;
 mod lines;
 mod playback;
 mod reader;
@@ -17,14 +17,14 @@ mod setup;
 mod step;
 mod writer;
 
-pub use choices::{KeptStep, Time};
 pub use comparison::Comparison;
 pub use difference::Difference;
 pub use header::{Header, Lineage};
 pub use jump::Jump;
-pub use playback::Playback;
+pub use kept::{KeptStep, Time};
+pub use playback::{Playback, Watcher};
 pub use reader::{Reader, Replay};
-pub use recording::{Recording, Revision, Watcher};
+pub use recording::{Recording, Revision};
 pub use rerun::Rerun;
 pub use setup::Setup;
 pub use step::{Input, PlayError, Step, when};

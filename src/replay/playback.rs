@@ -7,7 +7,7 @@ use crate::campaign::Run;
 use crate::engine::{Event, Sink};
 use crate::formula::Terms;
 use crate::model::Scene;
-use crate::narrate::{Entry, Scribe};
+use crate::narrate::{Entry, Narrator};
 
 /// Iterates over the steps, with their events and words.
 pub struct Playback<'a> {
@@ -47,6 +47,18 @@ impl<'a> Playback<'a> {
     }
 }
 
+/// A sink that hands each event, without its terms, to a closure.
+pub struct Watcher<F>(pub F);
+
+impl<F: FnMut(&Scene, &Event<()>)> Sink for Watcher<F> {
+    type Terms = ();
+
+    #[inline]
+    fn emit(&mut self, scene: &Scene, event: Event<()>) {
+        self.0(scene, &event);
+    }
+}
+
 struct Wordless(Vec<Entry>);
 
 impl Sink for Wordless {
@@ -67,14 +79,14 @@ impl Iterator for Playback<'_> {
             return Some(Step::clone(step));
         }
         let (choice, input) = (recording.choice(position)?, recording.input(position)?);
-        let mut scribe = Scribe::new(self.run.fight.seed());
-        self.pass(&mut scribe);
+        let mut narrator = Narrator::new(self.run.fight.seed());
+        self.pass(&mut narrator);
         Some(Step {
             stage: stage_of(&self.run),
             tick: choice.tick,
             actor: choice.actor,
             input,
-            entries: scribe.entries,
+            entries: narrator.entries,
             as_recorded: false,
         })
     }

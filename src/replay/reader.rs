@@ -2,7 +2,7 @@
 
 use super::abridged::{self, Abridged};
 use super::adopt::adopt;
-use super::difference::Scrutiny;
+use super::difference::Strictness;
 use super::header::FORMAT;
 use super::lines::{Damage, JsonLine, JsonLines};
 use super::step::stage_of;
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
         let setup = header.setup().map_err(OpenError::Pack)?;
         let order = |order| json!({ "type": "fight.start", "tick": 0, "order": order });
         let difference =
-            Difference::between(&order(header.order), &order(setup.order()), Scrutiny::Exact);
+            Difference::between(&order(header.order), &order(setup.order()), Strictness::Exact);
         let mut reader = Self {
             run: setup.run(),
             setup,
@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
         }
         let step = Step::take(&mut self.run, Input::Open).ok()?;
         let present = codec::lines(&step, self.run.fight.scene().encounter());
-        if let Some(difference) = Difference::between(value, present.first()?, Scrutiny::Exact) {
+        if let Some(difference) = Difference::between(value, present.first()?, Strictness::Exact) {
             self.difference.get_or_insert(Difference { line: Some(*number), ..difference });
         }
         self.position += 1;
@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
             present.iter_mut().zip(&recorded).for_each(|(is, was)| drop_later_fields(is, was));
         }
         let is_last = self.ahead.is_none();
-        let mismatch = Difference::among(&recorded, &present, Scrutiny::Exact);
+        let mismatch = Difference::among(&recorded, &present, Strictness::Exact);
         let (index, difference) = match (played, mismatch) {
             (Ok(step), None) => return Ok(self.accept(step, after)),
             // All that is there agrees, so the rules can supply the rest.

@@ -1,10 +1,10 @@
 //! A fight or a whole campaign from its start, held as its choices and some checkpoints.
 
-use super::choices::{Choices, KeptStep, Time};
-use super::{Header, Input, PlayError, Playback, Setup, Step};
+use super::kept::{KeptStep, KeptSteps, Time};
+use super::{Header, Input, PlayError, Playback, Setup, Step, Watcher};
 use crate::ai::{self, Player, Stop};
 use crate::campaign::Run;
-use crate::engine::{By, Event, Fight, Refusal, Sink};
+use crate::engine::{By, Event, Fight, Refusal};
 use crate::model::{Encounter, Scene};
 use crate::narrate::KeyMoment;
 use std::collections::{BTreeMap, HashMap};
@@ -29,7 +29,7 @@ pub struct Recording {
     pub setup: Setup,
     /// The version of the earliest AI whose choices it holds.
     pub ai: u32,
-    choices: Choices,
+    choices: KeptSteps,
     /// The steps that a choice does not give again: edits, openings, and those that are as recorded.
     whole: Arc<BTreeMap<usize, Arc<Step>>>,
     /// Each stage's encounter, as its edits have left it.
@@ -63,7 +63,7 @@ impl Recording {
             encounters: setup.campaign.stages.iter().map(|stage| stage.encounter.clone()).collect(),
             setup,
             ai: ai::VERSION,
-            choices: Choices::default(),
+            choices: KeptSteps::default(),
             whole: Arc::default(),
             checkpoints: vec![latest.clone().into()],
             spacing: PAGE,
@@ -170,7 +170,7 @@ impl Recording {
         page[position - first].clone()
     }
 
-    /// Every step with its events. That takes much memory in a long fight, where `playback` does not.
+    #[cfg(test)]
     pub fn steps(&self) -> Vec<Step> {
         self.playback(0).collect()
     }
@@ -324,18 +324,6 @@ impl Recording {
             self.checkpoints = self.checkpoints.iter().step_by(2).cloned().collect();
             self.spacing *= 2;
         }
-    }
-}
-
-/// A sink that hands each event, without its terms, to a closure.
-pub struct Watcher<F>(pub F);
-
-impl<F: FnMut(&Scene, &Event<()>)> Sink for Watcher<F> {
-    type Terms = ();
-
-    #[inline]
-    fn emit(&mut self, scene: &Scene, event: Event<()>) {
-        self.0(scene, &event);
     }
 }
 

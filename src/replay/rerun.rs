@@ -47,12 +47,7 @@ impl<'a> Slot<'a> {
 }
 
 impl Rerun {
-    pub fn of(old: &Recording, setup: Setup) -> Self {
-        Self::unless(old, setup, &Stop::default())
-    }
-
-    /// As `of`, for work that may be cancelled.
-    pub fn unless(old: &Recording, setup: Setup, stop: &Stop) -> Self {
+    pub fn of(old: &Recording, setup: Setup, stop: &Stop) -> Self {
         let passed = old.setup.pass_to(setup.clone(), stop).map_err(|error| error.to_string());
         let mut recording = Recording::new(passed.clone().unwrap_or(setup));
         let interruption = passed.and_then(|_| follow(old, &mut recording, stop)).err();
@@ -116,11 +111,11 @@ fn let_ai_act(
     new: &mut Recording,
     stop: &Stop,
 ) -> Result<(), PlayError> {
-    let today = Input::decided(new.latest(), Player::AI, stop)?;
+    let today = Input::auto_unless(new.latest(), Player::AI, stop)?;
     if let Some(playback) = earlier_ai {
         playback.skip_to(new.end());
         let is_unaffected = playback.run.fight.actor() == new.latest().actor()
-            && Input::decided(&playback.run.fight, Player::AI, stop)
+            && Input::auto_unless(&playback.run.fight, Player::AI, stop)
                 .is_ok_and(|then| then == today);
         let given = old
             .input(new.end())

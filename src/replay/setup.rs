@@ -1,7 +1,6 @@
 //! A pack, one of its encounters or campaigns, and a seed.
 
-use super::recording::Watcher;
-use super::{Jump, PlayError};
+use super::{Jump, PlayError, Watcher};
 use crate::ai::Stop;
 use crate::campaign::{Campaign, Run};
 use crate::engine::{AnySink, Event, Fight};

@@ -3,9 +3,9 @@
 use crate::ai::{self, Halt, Player, Stop};
 use crate::campaign::Run;
 use crate::engine::{AnySink, By, Edit, EditError, Event, Fight, Refusal, Sink};
-use crate::formula::Fault;
+use crate::formula::{Fault, Recorder};
 use crate::model::{Action, Encounter, Who};
-use crate::narrate::{Entry, Scribe, Weight};
+use crate::narrate::{Entry, Narrator, Weight};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -41,11 +41,11 @@ impl From<Halt> for PlayError {
 impl Input {
     /// What the AI does next or, for those whom `player` controls, its policy.
     pub fn auto(fight: &Fight, player: Player) -> Result<Self, PlayError> {
-        Self::decided(fight, player, &Stop::default())
+        Self::auto_unless(fight, player, &Stop::default())
     }
 
     /// As `auto`, for work that may be cancelled.
-    pub fn decided(fight: &Fight, player: Player, stop: &Stop) -> Result<Self, PlayError> {
+    pub fn auto_unless(fight: &Fight, player: Player, stop: &Stop) -> Result<Self, PlayError> {
         fight.actor().ok_or(Refusal::Over)?;
         stop.check()?;
         let (action, by) = ai::decide(fight, player, stop)?;
@@ -54,7 +54,11 @@ impl Input {
 
     /// What comes next in a run that is left to the AI and the policy.
     pub fn next_in(run: &Run, player: Player, stop: &Stop) -> Result<Self, PlayError> {
-        if run.awaits_opening() { Ok(Self::Open) } else { Self::decided(&run.fight, player, stop) }
+        if run.awaits_opening() {
+            Ok(Self::Open)
+        } else {
+            Self::auto_unless(&run.fight, player, stop)
+        }
     }
 
     /// The event that records a choice.
@@ -89,7 +93,11 @@ impl Input {
         Ok(run.open(sink)?)
     }
 
-    fn apply_to(&self, fight: &mut Fight, sink: &mut impl Sink) -> Result<(), PlayError> {
+    fn apply_to<R: Recorder>(
+        &self,
+        fight: &mut Fight,
+        sink: &mut AnySink<R>,
+    ) -> Result<(), PlayError> {
         match *self {
             Self::Open => Ok(fight.open(sink)?),
             _ if !fight.is_open() => Err(PlayError::Unopened),
@@ -123,11 +131,18 @@ impl Step {
         let step = if input == Input::Open {
             let mut next = run.clone();
             next.advance();
-            let (actor, mut scribe) =
-                (next.fight.scene().encounter().hero(), Scribe::new(next.fight.seed()));
-            next.open(&mut AnySink::new(&mut scribe))?;
+            let (actor, mut narrator) =
+                (next.fight.scene().encounter().hero(), Narrator::new(next.fight.seed()));
+            next.open(&mut AnySink::new(&mut narrator))?;
             *run = next;
-            Self { stage: None, tick: 0, actor, input, entries: scribe.entries, as_recorded: false }
+            Self {
+                stage: None,
+                tick: 0,
+                actor,
+                input,
+                entries: narrator.entries,
+                as_recorded: false,
+            }
         } else {
             Self::play(&mut run.fight, input)?
         };
@@ -137,9 +152,9 @@ impl Step {
     /// Plays an action or an edit. On an error the fight is as it was.
     pub fn play(fight: &mut Fight, input: Input) -> Result<Self, PlayError> {
         let (tick, actor) = (fight.scene().tick(), fight.actor().ok_or(Refusal::Over)?);
-        let mut scribe = Scribe::new(fight.seed());
-        fight.attempt(|fight| input.apply_to(fight, &mut AnySink::new(&mut scribe)))?;
-        Ok(Self { stage: None, tick, actor, input, entries: scribe.entries, as_recorded: false })
+        let mut narrator = Narrator::new(fight.seed());
+        fight.attempt(|fight| input.apply_to(fight, &mut AnySink::new(&mut narrator)))?;
+        Ok(Self { stage: None, tick, actor, input, entries: narrator.entries, as_recorded: false })
     }
 
     /// Tells the Log tab, with each event's type as the target.

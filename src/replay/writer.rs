@@ -22,15 +22,15 @@ pub enum Format {
     Jsonl,
 }
 
-pub struct Writer<W> {
-    out: W,
+pub struct Writer<'a> {
+    out: Box<dyn Write + 'a>,
     format: Format,
     tick: u32,
 }
 
-impl<W: Write> Writer<W> {
-    pub fn new(out: W, format: Format) -> Self {
-        Self { out, format, tick: 0 }
+impl<'a> Writer<'a> {
+    pub fn new(out: impl Write + 'a, format: Format) -> Self {
+        Self { out: Box::new(out), format, tick: 0 }
     }
 
     pub fn whole(self, recording: &Recording) -> io::Result<()> {
@@ -91,6 +91,11 @@ impl<W: Write> Writer<W> {
         if self.format == Format::Jsonl {
             return codec::lines(step, encounter).iter().try_for_each(|line| self.json(line));
         }
+        self.tell(step)
+    }
+
+    /// Writes a step's lines of narration, under the heading of each stage and tick that it starts.
+    fn tell(&mut self, step: &Step) -> io::Result<()> {
         let (is_markdown, mut indent) = (self.format == Format::Markdown, "");
         let mut is_new_turn = false;
         for entry in &step.entries {
@@ -171,7 +176,8 @@ impl<W: Write> Writer<W> {
     }
 
     fn json(&mut self, line: &impl serde::Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, line)?;
-        writeln!(self.out)
+        let mut bytes = serde_json::to_vec(line)?;
+        bytes.push(b'\n');
+        self.out.write_all(&bytes)
     }
 }

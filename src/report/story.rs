@@ -9,7 +9,7 @@ use crate::engine::AnySink;
 use crate::engine::Fight;
 use crate::lab::Review;
 use crate::model::{Presence, Scene, Who};
-use crate::narrate::{Entry, Row, Scribe, Weight, about, inspect};
+use crate::narrate::{Entry, Narrator, Row, Weight, about, inspect};
 use indexmap::IndexSet;
 use serde::Serialize;
 
@@ -131,15 +131,15 @@ impl StoryOfFight {
                 break;
             }
             run.advance();
-            let (before, mut scribe) = (run.fight.clone(), Scribe::new(run.fight.seed()));
+            let (before, mut narrator) = (run.fight.clone(), Narrator::new(run.fight.seed()));
             if before.is_open() {
                 let (action, by) = ai::decide(&before, player, stop)?;
-                run.fight.resolve(action, by, &mut AnySink::new(&mut scribe))?;
+                run.fight.resolve(action, by, &mut AnySink::new(&mut narrator))?;
             } else {
-                run.open(&mut AnySink::new(&mut scribe))?;
+                run.open(&mut AnySink::new(&mut narrator))?;
                 writer.begin_board(run.fight.scene());
             }
-            writer.tell(&before, &scribe.entries, &run);
+            writer.tell(&before, &narrator.entries, &run);
         }
         writer.story.outcome = run.outcome().map(|own| own.to_string()).unwrap_or_default();
         Ok(writer.finish())

@@ -7,7 +7,7 @@ use crate::engine::forecast::{self, Forecast};
 use crate::engine::{By, Event, Fight, RollKind};
 use crate::formula::{Sum, Term, defense, intercept, morale};
 use crate::model::{Action, Cause, Player, Who};
-use crate::narrate::{Page, Row, Span, about, inspect, offers, preview};
+use crate::narrate::{Bounds, Page, Row, about, inspect, offers, preview};
 use crate::replay::Input;
 use proptest::prelude::*;
 
@@ -117,7 +117,7 @@ proptest! {
         for moment in game.moments() {
             if let Input::Act(action, _) = moment.step.input {
                 let shown = preview(&moment.before, action).chance;
-                assert_eq!(shown, Span::of(first_chance(moment.events())));
+                assert_eq!(shown, Bounds::of(first_chance(moment.events())));
             }
         }
     }
@@ -211,7 +211,7 @@ fn assert_pages_are_sound(moments: impl Iterator<Item = Moment>) {
     for moment in moments {
         let (scene, encounter) = (moment.before.scene(), moment.before.scene().encounter());
         for objective in encounter.victory.iter().chain(&encounter.defeat) {
-            assert!(!about::nearness(scene, objective).is_empty());
+            assert!(!objective.condition.nearness(scene).is_empty());
         }
         assert!(encounter.arrivals.iter().all(|own| !about::due(scene, own).is_empty()));
         offers(&moment.before)
@@ -226,7 +226,7 @@ fn assert_pages_are_sound(moments: impl Iterator<Item = Moment>) {
         history.extend(moment.step.entries);
         let scene = moment.after.scene();
         for who in scene.encounter().everyone() {
-            assert_sound(&inspect::combatant(scene, who, history.iter().rev(), Player::AI));
+            assert_sound(&inspect::combatant(scene, who, &history, Player::AI));
             assert_sound(&inspect::interception(scene, who, moment.step.actor));
         }
         assert_sound(&inspect::decision(moment.before.scene(), moment.step.actor, Player::AI));

@@ -3,7 +3,7 @@
 use super::harness::{Bout, MAP, encounter, pack};
 use crate::engine::{Event, EventKind};
 use crate::model::Player;
-use crate::narrate::{Entry, Page, Weight, describe, inspect, label, offers, preview};
+use crate::narrate::{Entry, Page, Weight, inspect, label, offers, preview, tell};
 use std::collections::BTreeSet;
 
 fn event(bout: &Bout, kind: EventKind) -> &Event {
@@ -12,7 +12,7 @@ fn event(bout: &Bout, kind: EventKind) -> &Event {
 
 /// Every line that some seed gives the latest event of this kind.
 fn wordings(bout: &Bout, kind: EventKind) -> Vec<String> {
-    let lines = (0..60).filter_map(|seed| describe(bout.scene(), seed, event(bout, kind)));
+    let lines = (0..60).filter_map(|seed| tell(bout.scene(), seed, event(bout, kind), None));
     lines.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
@@ -152,7 +152,7 @@ fn an_allys_page_has_every_term_a_clamp_that_bites_and_why_it_is_not_eligible() 
 fn a_combatants_page_has_its_states_its_threshold_and_the_ais_reasons() {
     let bout = Bout::new("a ally criminal will=5 GUARDED; g ally bodyguard role:brute; b");
     assert_says(
-        &inspect::combatant(bout.scene(), bout.who("a"), [].iter(), Player::AI),
+        &inspect::combatant(bout.scene(), bout.who("a"), &[], Player::AI),
         &[
             "PROTECTED: by G",
             "until the end of tick 2",

@@ -4,7 +4,7 @@ use super::harness::{Bout, Faces, encounter, pack};
 use super::narration::assert_says;
 use crate::engine::{By, EventKind};
 use crate::model::{AbilityId, Player, StatusId};
-use crate::narrate::{Entry, Scribe, about, inspect, offers, preview};
+use crate::narrate::{Entry, Narrator, about, inspect, offers, preview};
 
 const CONTENT: &str = r#"
 statuses:
@@ -35,15 +35,15 @@ fn bout(enemies: &str) -> Bout {
 
 /// Plays an action of the actor with these faces on the dice.
 fn play(bout: &mut Bout, action: &str, faces: &[i32]) -> Vec<Entry> {
-    let (action, mut scribe) = (bout.action(action), Scribe::new(0));
+    let (action, mut narrator) = (bout.action(action), Narrator::new(0));
     bout.fight
         .resolve(
             action,
             By::User,
-            &mut crate::engine::AnySink::with_dice(&mut scribe, &mut Faces(faces.iter())),
+            &mut crate::engine::AnySink::with_dice(&mut narrator, &mut Faces(faces.iter())),
         )
         .unwrap();
-    scribe.entries
+    narrator.entries
 }
 
 fn lines(bout: &mut Bout, action: &str, faces: &[i32]) -> Vec<String> {
@@ -88,7 +88,7 @@ fn the_menu_gives_each_price_and_why_not() {
             ["Blast", "0 uses left", "no uses left"],
             ["Venom", "", ""],
             ["Bash", "cooldown 2", "ready in 2 turns"],
-            ["Hex", "", "nobody in reach meets its condition"],
+            ["Hex", "", "only if a target's HP is under 30%"],
         ]
     );
 }
@@ -142,7 +142,7 @@ fn objectives_and_arrivals_say_how_near_they_are() {
     let (scene, encounter) = (bout.scene(), bout.scene().encounter());
     let all = encounter.victory.iter().chain(&encounter.defeat);
     assert_eq!(
-        Vec::from_iter(all.map(|own| about::nearness(scene, own))),
+        Vec::from_iter(all.map(|own| own.condition.nearness(scene))),
         ["B has 7/20 HP", "0 of 2 fallen", "in 8 ticks"]
     );
     assert_eq!(about::due(scene, &encounter.arrivals[0]), "in 2 ticks");
@@ -201,15 +201,15 @@ fn a_past_line_has_its_dice_and_why_a_trigger_fired_or_did_not() {
         let yaml =
             pack(CONTENT, "zones: [{ id: yard }]", &format!("{HERO}; b instinct=1 | {RAGE}"));
         let bout = Bout::seeded(encounter(&yaml), seed);
-        let (mut fight, mut scribe) = (bout.fight.clone(), Scribe::new(seed));
-        fight.resolve(bout.action("use blast yard"), By::User, &mut scribe).unwrap();
-        let blow = scribe.entries.iter().position(|own| own.event.kind() == EventKind::Damage);
+        let (mut fight, mut narrator) = (bout.fight.clone(), Narrator::new(seed));
+        fight.resolve(bout.action("use blast yard"), By::User, &mut narrator).unwrap();
+        let blow = narrator.entries.iter().position(|own| own.event.kind() == EventKind::Damage);
         let lost = 20 - fight.scene()[bout.who("b")].hp;
         let verdict =
             if lost >= 4 { "fires, as its `if` holds" } else { "does not fire, as its `if` fails" };
         fired[usize::from(lost >= 4)] = true;
         assert_says(
-            &inspect::past(&bout.fight, &scribe.entries, blow.unwrap(), Player::AI),
+            &inspect::past(&bout.fight, &narrator.entries, blow.unwrap(), Player::AI),
             &[
                 &format!("rolled 2d4 {lost}"),
                 "Caused by Blast",
@@ -228,7 +228,7 @@ fn a_combatants_page_has_its_statuses_triggers_and_tactics() {
         bout(&format!("b | {RAGE}, tactics: [{{ do: guard, if: self.hp < 5 }}, {{ do: brace }}]"));
     play(&mut bout, "use blast yard", &[2, 2]);
     assert_says(
-        &inspect::combatant(bout.scene(), bout.who("b"), [].iter(), Player::AI),
+        &inspect::combatant(bout.scene(), bout.who("b"), &[], Player::AI),
         &[
             "vigor 7 (+2 by statuses)",
             "Fury Lasts the fight. +2 vigor.",

@@ -4,7 +4,7 @@ use super::chrome::Notice;
 use super::overlay::Overlay;
 use crate::ai::Stop;
 use crate::pack::{Diagnostic, Pack, PackError};
-use crate::playtest::{Example, SavedFile, shelf};
+use crate::playtest::{Example, SavedFile, folders};
 use crate::replay::{Lineage, Replay, Setup};
 use std::path::{Path, PathBuf};
 
@@ -56,7 +56,7 @@ pub struct Places {
 
 impl Places {
     pub fn usual() -> Self {
-        Self { work: ".".into(), autosaves: shelf::autosave_folder() }
+        Self { work: ".".into(), autosaves: folders::autosave_folder() }
     }
 }
 

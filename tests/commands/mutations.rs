@@ -184,7 +184,9 @@ proptest! {
         for format in [Format::Text, Format::Markdown, Format::Jsonl] {
             written(&recording, format);
         }
-        Comparison::of(&recording, &Rerun::of(&recording, recording.setup.clone()).recording, None);
+        let stop = Default::default();
+        let rerun = Rerun::of(&recording, recording.setup.clone(), &stop);
+        Comparison::of(&recording, &rerun.recording, None, &stop);
         recording.truncate(resume.index(recording.end() + 1));
         play_on(&mut recording, Policy::Random);
     }

@@ -156,7 +156,7 @@ pub fn combatant(scene: &Scene, who: Who, player: Player) -> Printout {
     let items =
         Vec::from_iter(held.chain(scene.abilities(who).map(|id| ContentWords::ability(rules, id))));
     let json = serde_json::json!({ "actorId": scene.encounter()[who].id, "items": items });
-    Printout::new(inspect::combatant(scene, who, [].iter(), player).to_string(), json, &items)
+    Printout::new(inspect::combatant(scene, who, &[], player).to_string(), json, &items)
 }
 
 #[derive(Serialize)]
@@ -220,7 +220,7 @@ pub fn usage(fight: &Fight, id: &str, actor: Who, target: Option<&str>) -> Resul
         );
         page.rows.splice(..0, [Row::Alert(alert), Row::Gap]);
     }
-    let sums = Vec::from_iter(inspect::reckonings(action, &story).into_iter().map(|own| SumJson {
+    let sums = Vec::from_iter(inspect::breakdowns(action, &story).into_iter().map(|own| SumJson {
         name: own.name,
         target_ids: own.whom.iter().map(|&who| &*encounter[who].id).collect(),
         sum: Sum { value: own.value, terms: own.terms.clone() },

@@ -10,7 +10,7 @@ use enum_map::EnumMap;
 
 /// The place of some effects, which decides what their words stand for.
 #[derive(Clone, Copy)]
-pub struct Telling<'a> {
+pub struct Wording<'a> {
     pub naming: Naming<'a>,
     /// Whom an effect without `to` falls on.
     default: &'a str,
@@ -18,7 +18,7 @@ pub struct Telling<'a> {
     pub tags: TagsId,
 }
 
-impl<'a> Telling<'a> {
+impl<'a> Wording<'a> {
     fn of(rules: &'a Rules, own: &'a str) -> Self {
         let naming = Naming { rules, who: EnumMap::from_fn(|_| own), amount: "the HP lost" };
         Self { naming, default: own, tags: TagsId::NONE }

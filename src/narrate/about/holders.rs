@@ -1,6 +1,6 @@
 //! What a holder gives its bearer: modifiers, limits, tactics and triggers.
 
-use super::effects::Telling;
+use super::effects::Wording;
 use super::{sentence, within};
 use crate::expr::Subject;
 use crate::model::{
@@ -12,8 +12,8 @@ use crate::text::{count, listed};
 pub fn holder(rules: &Rules, holder: &Holder) -> Vec<String> {
     let modifiers = holder.modifiers.iter().filter_map(|(modifier, term)| {
         let (what, other) = modified(modifier);
-        let telling = Telling::bearer(rules).calling(Subject::Other, other);
-        let term = term.as_ref()?.as_amount(&telling.calling(Subject::Target, other).naming);
+        let wording = Wording::bearer(rules).calling(Subject::Other, other);
+        let term = term.as_ref()?.as_amount(&wording.calling(Subject::Target, other).naming);
         Some(format!("{what}: {}{term}", if term.starts_with('-') { "" } else { "+" }))
     });
     let resists = holder.resist.iter().map(|&(tag, percent)| {
@@ -79,16 +79,16 @@ pub fn tactic(
     rules: &Rules,
     Tactic { choice, condition, chance, pick, toward }: &Tactic,
 ) -> String {
-    let telling = Telling::bearer(rules)
+    let wording = Wording::bearer(rules)
         .calling(Subject::Target, "the target")
         .calling(Subject::Other, "the target");
-    let naming = &telling.naming;
+    let naming = &wording.naming;
     let mut clause = match *choice {
         Choice::Plain(verb) => verb.to_string(),
         Choice::Ability(ability) => format!("use {}", rules.content[ability].name),
     };
     clause.extend(toward.as_ref().map(|goal| format!(" toward {}", goal.text)));
-    let by = telling.calling(Subject::Target, "that one");
+    let by = wording.calling(Subject::Target, "that one");
     clause.extend(pick.as_ref().map(|pick| format!(", at the one {}", by.pick(pick))));
     clause.extend(condition.as_ref().map(|test| format!(", if {}", test.as_condition(naming))));
     clause
@@ -104,20 +104,20 @@ pub fn trigger(rules: &Rules, id: TriggerId) -> String {
         Some(Others::Enemies) => (format!("an enemy {}", within(*reach)), "that enemy"),
         None => ("the bearer".into(), other),
     };
-    let mut telling = Telling::bearer(rules).calling(Subject::Other, other);
+    let mut wording = Wording::bearer(rules).calling(Subject::Other, other);
     let status = rules.content.statuses.iter().find(|status| status.holder == *holder);
-    telling.tags = status.map_or(TagsId::NONE, |status| status.tags);
+    wording.tags = status.map_or(TagsId::NONE, |status| status.tags);
     let mut clause = match when {
         Moment::Expire => format!("when it {event}"),
         _ => format!("when {whose} {event}"),
     };
-    let test = condition.as_ref().map(|test| test.as_condition(&telling.naming));
+    let test = condition.as_ref().map(|test| test.as_condition(&wording.naming));
     clause.extend(test.map(|test| format!(", if {test}")));
     clause.extend(limit.map(|limit| match limit {
         1 => ", once in a fight".into(),
         _ => format!(", up to {} in a fight", count(limit.into(), "time")),
     }));
-    sentence(format!("{clause}: {}", telling.all(effects, false)))
+    sentence(format!("{clause}: {}", wording.all(effects, false)))
 }
 
 /// What the one whose event it is does, and who its `other` is.

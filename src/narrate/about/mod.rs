@@ -10,7 +10,7 @@ use crate::model::{
     Objective, Reach, Rules, Scene, StatusId, TagsId, TriggerId, limits,
 };
 use crate::text::{capitalized, count, listed};
-use effects::Telling;
+use effects::Wording;
 use indexmap::IndexMap;
 
 fn sentence(clause: impl AsRef<str>) -> String {
@@ -41,8 +41,8 @@ fn tagged<'a>(tags: impl Iterator<Item = &'a str>) -> Option<String> {
 pub fn ability(rules: &Rules, id: AbilityId) -> String {
     let Ability { aim, with_self, reach, condition, cost, cooldown, uses, free, tags, .. } =
         &rules.content[id];
-    let telling = Telling::ability(rules, &rules.content[id]);
-    let (naming, place) = (&telling.naming, within(*reach));
+    let wording = Wording::ability(rules, &rules.content[id]);
+    let (naming, place) = (&wording.naming, within(*reach));
     let also = |joint| if *with_self { format!("the user {joint} ") } else { String::new() };
     let at = match aim {
         Aim::Own => None,
@@ -66,18 +66,27 @@ pub fn ability(rules: &Rules, id: AbilityId) -> String {
         .map(|(pool, amount)| format!("{} {}", amount.as_operand(naming), rules.pool_name(*pool)));
     let limits = [
         (!cost.is_empty()).then(|| format!("costs {}", listed(price, "and"))),
-        cooldown.as_ref().map(|turns| format!("cools down for {}", telling.so_many(turns, "turn"))),
+        cooldown.as_ref().map(|turns| format!("cools down for {}", wording.so_many(turns, "turn"))),
         uses.map(|uses| format!("{} in a fight", count(uses.into(), "use"))),
         free.then(|| "free: the turn goes on".into()),
         tagged(tag_names(rules, *tags)),
     ];
-    let deeds = telling.each(&rules.content[id].effects);
+    let deeds = wording.each(&rules.content[id].effects);
     sentences(aiming.into_iter().chain(deeds).chain(limits.into_iter().flatten()))
+}
+
+/// An ability's `if`, as the reason why it cannot be used: "only if a target's HP is under 30%".
+pub fn requirement(rules: &Rules, id: AbilityId) -> Option<String> {
+    let ability = &rules.content[id];
+    let mut wording = Wording::ability(rules, ability);
+    let names = wording.naming.who.values_mut();
+    names.filter(|name| **name == "the target").for_each(|name| *name = "a target");
+    Some(format!("only if {}", ability.condition.as_ref()?.as_condition(&wording.naming)))
 }
 
 pub fn status(rules: &Rules, id: StatusId) -> String {
     let status = &rules.content[id];
-    let naming = Telling::bearer(rules).naming;
+    let naming = Wording::bearer(rules).naming;
     let time = status.duration.map(|turns| count(turns.into(), "turn"));
     let test = status.lasts_while.as_ref().map(|test| test.as_condition(&naming));
     let lasts = match (time, test) {
@@ -115,16 +124,11 @@ pub fn stat_name(rules: &Rules, stat: AnyStat) -> &str {
 
 /// What a rest does to each member of the party.
 pub fn rest(rules: &Rules, effects: &[Effect]) -> String {
-    sentences(Telling::rest(rules).each(effects))
+    sentences(Wording::rest(rules).each(effects))
 }
 
 pub fn objective(rules: &Rules, objective: &Objective) -> String {
-    sentence(format!("when {}", objective.condition.as_condition(&Telling::rest(rules).naming)))
-}
-
-/// How near it is, in a few words.
-pub fn nearness(scene: &Scene, objective: &Objective) -> String {
-    objective.condition.nearness(scene)
+    sentence(format!("when {}", objective.condition.as_condition(&Wording::rest(rules).naming)))
 }
 
 /// "2 × Hobgoblin".
@@ -146,7 +150,7 @@ pub fn arrival(encounter: &Encounter, arrival: &Arrival) -> String {
     let when = match &arrival.due {
         Due::Tick(tick) => format!("at tick {tick}"),
         Due::When(test) => {
-            format!("when {}", test.as_condition(&Telling::rest(&encounter.rules).naming))
+            format!("when {}", test.as_condition(&Wording::rest(&encounter.rules).naming))
         }
     };
     let arrive = if arrival.members.count() == 1 { "arrives" } else { "arrive" };
@@ -161,7 +165,7 @@ pub fn due(scene: &Scene, arrival: &Arrival) -> String {
             format!("in {}", count(tick.saturating_sub(scene.tick()).into(), "tick"))
         }
         Due::When(test) => {
-            let naming = Telling::rest(scene.rules()).naming;
+            let naming = Wording::rest(scene.rules()).naming;
             format!("when {} ({})", test.as_condition(&naming), test.nearness(scene))
         }
     }

@@ -86,7 +86,7 @@ fn fill(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> {
 }
 
 /// A number that an action works out, and all for whom it comes out the same.
-pub struct Reckoning<'a> {
+pub struct Breakdown<'a> {
     pub name: String,
     pub value: i32,
     pub unit: &'static str,
@@ -95,8 +95,8 @@ pub struct Reckoning<'a> {
 }
 
 /// The chances that the actor rolls against, and the damage and healing that follow.
-pub fn reckonings(action: Action, story: &Story<Terms>) -> Vec<Reckoning<'_>> {
-    let mut all = Vec::<Reckoning>::new();
+pub fn breakdowns(action: Action, story: &Story<Terms>) -> Vec<Breakdown<'_>> {
+    let mut all = Vec::<Breakdown>::new();
     for event in results::own(story, action) {
         let (name, value, unit, terms, whom) = match *event {
             Event::Roll { kind, chance, ref terms, target, .. } if kind.is_meant() => {
@@ -112,16 +112,16 @@ pub fn reckonings(action: Action, story: &Story<Terms>) -> Vec<Reckoning<'_>> {
         };
         match all.iter_mut().find(|own| own.name == name && own.terms == terms) {
             Some(same) => same.whom.extend(whom.filter(|who| !same.whom.contains(who))),
-            None => all.push(Reckoning { name, value, unit, terms, whom: Vec::from_iter(whom) }),
+            None => all.push(Breakdown { name, value, unit, terms, whom: Vec::from_iter(whom) }),
         }
     }
     all
 }
 
 fn add_sums(page: &mut Page, scene: &Scene, action: Action, story: &Story<Terms>) {
-    let all = reckonings(action, story);
+    let all = breakdowns(action, story);
     let mut headed = Vec::from_iter(action.target());
-    for (index, Reckoning { name, value, unit, terms, whom }) in
+    for (index, Breakdown { name, value, unit, terms, whom }) in
         all.iter().take(SUMS_SHOWN).enumerate()
     {
         if whom.is_empty() || *whom == headed {

@@ -10,13 +10,8 @@ use strum::VariantArray;
 
 const SHIFTS_SHOWN: usize = 50;
 
-/// `history` runs from the latest entry back.
-pub fn combatant<'a>(
-    scene: &Scene,
-    who: Who,
-    history: impl Iterator<Item = &'a Entry> + Clone,
-    player: Player,
-) -> Page {
+/// `history` ends with the latest entry.
+pub fn combatant(scene: &Scene, who: Who, history: &[Entry], player: Player) -> Page {
     let (encounter, fighter) = (scene.encounter(), &scene[who]);
     let mut page = Page::new(scene.name(who));
     match fighter.presence {
@@ -41,7 +36,7 @@ pub fn combatant<'a>(
     }
 
     if fighter.is_fighting() {
-        add_states(&mut page, scene, who, history.clone());
+        add_states(&mut page, scene, who, history);
     }
     add_holders(&mut page, scene, who);
     add_abilities(&mut page, scene, who);
@@ -59,9 +54,9 @@ pub fn combatant<'a>(
     }
 
     page.heading("Morale, latest first");
-    let shifts = history.filter_map(|entry| match entry.event {
+    let shifts = history.iter().rev().filter_map(|entry| match entry.event {
         Event::MoraleShift { who: own, delta, reason, morale, .. } if own == who => Some((
-            format!("tick {}: {}", entry.tick, shift_words(scene, reason, None)),
+            format!("tick {}: {}", entry.tick, shift_words(scene, reason, entry.cause)),
             format!("{delta:+} → {morale}"),
         )),
         Event::Edit {
@@ -144,15 +139,10 @@ fn add_abilities(page: &mut Page, scene: &Scene, who: Who) {
     }
 }
 
-fn add_states<'a>(
-    page: &mut Page,
-    scene: &Scene,
-    who: Who,
-    history: impl Iterator<Item = &'a Entry> + Clone,
-) {
+fn add_states(page: &mut Page, scene: &Scene, who: Who, history: &[Entry]) {
     let fighter = &scene[who];
     let cause = |state| {
-        let given = history.clone().find_map(|entry| match entry.event {
+        let given = history.iter().rev().find_map(|entry| match entry.event {
             Event::StateGained { who: own, state: gained, source, .. }
                 if (own, gained) == (who, state) =>
             {

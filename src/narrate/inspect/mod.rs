@@ -8,7 +8,7 @@ mod outlook;
 mod past;
 mod remarks;
 
-pub use action::{ability, action, offer, reckonings, status};
+pub use action::{ability, action, breakdowns, offer, status};
 pub use combatant::combatant;
 pub use decision::{decision, tried};
 pub use interception::interception;

@@ -5,7 +5,7 @@ use crate::engine::{Event, Fight, RollKind};
 use crate::formula::Fault;
 use crate::model::{Action, Cause, Scene, Who};
 use crate::narrate::lines::tell;
-use crate::narrate::results::{self, Doing, Kind};
+use crate::narrate::results::{self, Consequence, Kind};
 use crate::narrate::{Page, about, cascade};
 use crate::text::percent;
 use indexmap::IndexMap;
@@ -51,7 +51,7 @@ impl Way {
 #[derive(Default)]
 struct Alike {
     branches: Vec<usize>,
-    plays: Vec<Vec<Doing>>,
+    plays: Vec<Vec<Consequence>>,
 }
 
 /// Something that can follow.
@@ -76,7 +76,8 @@ impl Outlook {
         let (scene, actor) = (fight.scene(), fight.actor().unwrap_or_default());
         let forecast = Forecast::of(fight, action)?;
         let stories = || forecast.branches.iter().map(|(_, story)| story);
-        let plays = Vec::from_iter(stories().map(|own| results::doings(scene, actor, action, own)));
+        let plays =
+            Vec::from_iter(stories().map(|own| results::consequences(scene, actor, action, own)));
         let prospect = |words, branches: &[usize]| Prospect {
             words,
             probability: match branches.len() == plays.len() {
@@ -148,15 +149,20 @@ impl Outlook {
 
 /// The branches by their way and by what is done to whom, the failures last. `None` if there are
 /// too many, or if the action is for several.
-fn ways(forecast: &Forecast, action: Action, plays: &[Vec<Doing>]) -> Option<Vec<(Way, Alike)>> {
+fn ways(
+    forecast: &Forecast,
+    action: Action,
+    plays: &[Vec<Consequence>],
+) -> Option<Vec<(Way, Alike)>> {
     let mut ways = Vec::<(_, Alike)>::new();
     for (branch, ((_, story), play)) in forecast.branches.iter().zip(plays).enumerate() {
         let shape =
             (Way::of(story, action), Vec::from_iter(play.iter().map(|own| (own.kind, own.who))));
         let attacks = results::own(story, action)
             .filter(|event| matches!(event, Event::Roll { kind: RollKind::Hit, .. }));
-        let is_spread =
-            |own: &Doing| play.iter().any(|other| other.kind == own.kind && other.who != own.who);
+        let is_spread = |own: &Consequence| {
+            play.iter().any(|other| other.kind == own.kind && other.who != own.who)
+        };
         if attacks.count() > 1 || play.iter().any(is_spread) || ways.len() > MOST_WAYS {
             return None;
         }
@@ -167,25 +173,30 @@ fn ways(forecast: &Forecast, action: Action, plays: &[Vec<Doing>]) -> Option<Vec
         ways[place].1.branches.push(branch);
         ways[place].1.plays.push(play.clone());
     }
-    ways.sort_by_key(|((way, _), _)| {
-        (matches!(way, Way::Fails(_)), matches!(way, Way::TakenBy(_)))
+    ways.sort_by_cached_key(|((way, _), _)| match way {
+        Way::Unrolled | Way::Passes(_) => 0_usize,
+        Way::TakenBy(_) => 1,
+        Way::Fails(_) => 2,
     });
     Some(ways.into_iter().map(|((way, _), alike)| (way, alike)).collect())
 }
 
 /// The branches in which each thing is done to each combatant.
-fn by_target(plays: &[Vec<Doing>]) -> IndexMap<(Who, Kind), Alike> {
+fn by_target(plays: &[Vec<Consequence>]) -> IndexMap<(Who, Kind), Alike> {
     let mut all = IndexMap::<_, Alike>::new();
     for (branch, play) in plays.iter().enumerate() {
-        for &doing in play {
-            let Alike { branches, plays } = all.entry((doing.who, doing.kind)).or_default();
+        for &each in play {
+            let Alike { branches, plays } = all.entry((each.who, each.kind)).or_default();
             match plays.last_mut().filter(|_| branches.last() == Some(&branch)) {
-                Some(same) => same.push(doing),
-                None => (_, _) = (branches.push(branch), plays.push(vec![doing])),
+                Some(same) => same.push(each),
+                None => {
+                    branches.push(branch);
+                    plays.push(vec![each]);
+                }
             }
         }
     }
-    all.sort_by(|(a, _), _, (b, _), _| a.index().cmp(&b.index()));
+    all.sort_by_cached_key(|(who, _), _| who.index());
     all
 }
 
@@ -207,7 +218,8 @@ fn sequel(scene: &Scene, event: &Event<()>, is_result: bool) -> Option<String> {
 pub fn add(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> {
     let (scene, outlook) = (fight.scene(), Outlook::of(fight, action)?);
     let Forecast { branches, is_sampled } = &outlook.forecast;
-    if branches.len() > 1 || action.ability().is_some() || outlook.examples[0].0 != Way::Unrolled {
+    let is_plain = matches!(outlook.examples[..], [(Way::Unrolled, _)]) && branches.len() == 1;
+    if !is_plain || action.ability().is_some() {
         let sample = is_sampled.then(|| format!(", in a sample of {}", branches.len()));
         outlook.list(
             page,

@@ -11,14 +11,14 @@ use crate::narrate::{Entry, Page, about, cascade};
 
 /// A step played once more, for what a log does not keep.
 #[derive(Default)]
-struct Retelling {
+struct Replayed {
     story: Story<Terms>,
     /// The position of one event, and the scene as that left it.
     index: usize,
     scene: Option<Scene>,
 }
 
-impl Sink for Retelling {
+impl Sink for Replayed {
     type Terms = Terms;
 
     fn emit(&mut self, scene: &Scene, event: Event) {
@@ -33,7 +33,7 @@ impl Sink for Retelling {
     }
 }
 
-impl Retelling {
+impl Replayed {
     /// It is empty if today's rules do not give these entries.
     fn of(before: &Fight, turn: &[Entry], index: usize) -> Self {
         let mut fight = before.clone();
@@ -58,14 +58,14 @@ impl Retelling {
 
 /// `turn` holds the entries of one step, and `before` is the fight as it was before them.
 pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Page {
-    let (entry, told) = (&turn[index], Retelling::of(before, turn, index));
+    let (entry, told) = (&turn[index], Replayed::of(before, turn, index));
     let scene = told.scene.as_ref().unwrap_or(before.scene());
     let mut page = Page::new(entry.description.as_deref().unwrap_or(entry.event.kind().into()));
-    let cause_of = |index: usize| told.story.causes.get(index).copied().flatten();
+
     let latest =
         |is_meant: fn(&Event) -> bool| turn[..=index].iter().rposition(|own| is_meant(&own.event));
     let defeat = latest(|event| matches!(event, Event::Defeated { .. })).unwrap_or(0);
-    let since_defeat = || (defeat..turn.len()).map(|index| (&turn[index].event, cause_of(index)));
+    let since_defeat = || turn[defeat..].iter().map(|own| (&own.event, own.cause));
     let swing =
         latest(|event| matches!(event, Event::Roll { kind: RollKind::Hit, .. })).unwrap_or(0);
     let blow = turn[swing..].iter().position(|own| matches!(own.event, Event::Damage { .. }));
@@ -176,26 +176,26 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
         Event::Resource { trigger: Some(trigger), .. } => {
             page.text(format!("The pack's rule for {trigger} fired."))
         }
-        Event::Resource { delta: ..0, .. } if cause_of(index).is_none() => {
+        Event::Resource { delta: ..0, .. } if entry.cause.is_none() => {
             page.text("A spend is paid whenever the actor can afford it.")
         }
         _ => page.text(entry.description.clone().unwrap_or_default()),
     }
     add_dice(&mut page, &turn[..index]);
-    add_cause(&mut page, scene, &entry.event, cause_of(index));
+    add_cause(&mut page, scene, &entry.event, entry.cause);
 
-    let is_lead = entry.is_lead() && cause_of(index).is_none();
+    let is_lead = entry.is_lead() && entry.cause.is_none();
     let is_about_it = |remark: &&Remark| match **remark {
         _ if is_lead => true,
         Remark::Trigger { bearer, trigger, .. } => {
             let holder = scene.content()[trigger].holder;
             Some(bearer) == entry.event.subject()
-                || match cause_of(index) {
+                || match entry.cause {
                     Some(Cause::Status(status)) => scene.content()[status].holder == holder,
                     cause => cause == Some(Cause::Trigger(trigger)),
                 }
         }
-        Remark::Condition { cause, .. } => cause == cause_of(index),
+        Remark::Condition { cause, .. } => cause == entry.cause,
     };
     let all = told.story.remarks.iter().map(|(_, remark)| remark);
     remarks::add(&mut page, scene, "Triggers and conditions", all.filter(is_about_it));

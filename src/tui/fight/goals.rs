@@ -68,7 +68,7 @@ fn objectives(scene: &Scene) -> impl Iterator<Item = GoalLine> {
         move |objective: &Objective| GoalLine {
             kind,
             what: objective.words.clone(),
-            how_near: about::nearness(scene, objective),
+            how_near: objective.condition.nearness(scene),
         }
     };
     let (victory, defeat) = (&scene.encounter().victory, &scene.encounter().defeat);

@@ -55,7 +55,7 @@ impl FightView<'_> {
                     Some(past) => inspect::combatant(
                         scene,
                         tab.subject,
-                        past.history.iter().rev(),
+                        &past.history,
                         self.playtest.player(),
                     ),
                     None => {

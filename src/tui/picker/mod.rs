@@ -7,7 +7,7 @@ use super::keymap::{Command, key, moved};
 use super::reply::{AppEffect, Opener, Opening, Places, Reply, diagnostics};
 use crate::pack::{BUILT_IN, Origin, Pack, PackError};
 use crate::playtest::SavedFile;
-use crate::playtest::shelf::{self, SavedFight, Shelved};
+use crate::playtest::folders::{self, ReplayFile, SavedFight};
 use crate::replay::{Lineage, Reader, Setup};
 use crate::text::count;
 
@@ -17,7 +17,7 @@ const OFFERED_TO_RESUME: usize = 3;
 enum Item {
     Pack(Lineage),
     Autosaved(SavedFight),
-    Replay(Shelved),
+    Replay(ReplayFile),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Picker {
     /// Only the selected pack is loaded, so that a folder of large ones opens at once.
     pack: Option<Result<Pack, PackError>>,
     /// Those of the selected fight, the newest first.
-    branches: Vec<Shelved>,
+    branches: Vec<ReplayFile>,
     encounter: usize,
     focus: PickerPane,
     seed: Option<u64>,
@@ -46,7 +46,7 @@ pub struct Picker {
 impl Picker {
     pub fn new(places: &Places) -> Self {
         let pack = |origin| Item::Pack(Lineage::new(origin));
-        let autosaves = shelf::fights(&places.autosaves).into_iter();
+        let autosaves = folders::fights(&places.autosaves).into_iter();
         let (unfinished, finished): (Vec<_>, Vec<_>) =
             autosaves.partition(|fight| fight.newest.outcome.is_none());
         let mut unfinished = unfinished.into_iter().map(Item::Autosaved);
@@ -54,7 +54,7 @@ impl Picker {
             unfinished.by_ref().take(OFFERED_TO_RESUME).map(|item| ("Resume", item)).collect();
 
         // Other programs' YAML files have no business here.
-        let files = shelf::packs(&places.work).into_iter().map(Origin::File);
+        let files = folders::packs(&places.work).into_iter().map(Origin::File);
         let own = files.filter(|origin| {
             origin.text().map_or(true, |text| {
                 ["entities", "encounters", "campaigns"].iter().any(|key| text.contains(key))
@@ -69,7 +69,7 @@ impl Picker {
 
         let saved = [places.work.clone(), places.work.join("replays")]
             .into_iter()
-            .flat_map(|folder| shelf::replays(&folder));
+            .flat_map(|folder| folders::replays(&folder));
         items.extend(saved.map(|replay| ("Saved replays", Item::Replay(replay))));
         items.extend(
             finished
@@ -158,7 +158,7 @@ impl Picker {
     }
 
     /// The branch that Enter opens.
-    fn branch(&self) -> Option<&Shelved> {
+    fn branch(&self) -> Option<&ReplayFile> {
         self.branches.get(if self.focus == PickerPane::Items { 0 } else { self.encounter })
     }
 

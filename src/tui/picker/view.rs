@@ -5,7 +5,7 @@ use crate::campaign::Campaign;
 use crate::model::{Encounter, Stat};
 use crate::narrate::about;
 use crate::pack::Pack;
-use crate::playtest::shelf::{SavedFight, Shelved};
+use crate::playtest::folders::{ReplayFile, SavedFight};
 use crate::text::{count, printable};
 use crate::tui::canvas::{Canvas, Click, ListRow, beside, inside, padded, stack};
 use crate::tui::cells::{self, left, paragraph, pointer};
@@ -295,7 +295,7 @@ fn draw_preview(canvas: &mut Canvas, panel: Rect, encounter: &Arc<Encounter>) {
     canvas.text(padded(panel), lines, 0);
 }
 
-fn account(fight: &Shelved, width: usize) -> Vec<Line<'static>> {
+fn account(fight: &ReplayFile, width: usize) -> Vec<Line<'static>> {
     let ending = fight.outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
     let facts = [
         ("pack", fight.pack.clone()),
@@ -316,7 +316,7 @@ fn account(fight: &Shelved, width: usize) -> Vec<Line<'static>> {
 }
 
 /// As much of the date as there is room for in a row.
-fn short_date(fight: &Shelved, width: usize) -> String {
+fn short_date(fight: &ReplayFile, width: usize) -> String {
     let is_today = fight.saved.elapsed().is_ok_and(|age| age.as_secs() < 12 * 3600);
     let format = match width {
         49.. => " %b %d %H:%M",
@@ -326,7 +326,7 @@ fn short_date(fight: &Shelved, width: usize) -> String {
     date(fight, format)
 }
 
-fn date(fight: &Shelved, format: &str) -> String {
+fn date(fight: &ReplayFile, format: &str) -> String {
     jiff::Zoned::try_from(fight.saved)
         .map(|time| time.strftime(format).to_string())
         .unwrap_or_default()

@@ -68,7 +68,7 @@ impl Sandbox {
         let work = move |stop: &Stop| {
             let extension = if is_replay { "jsonl" } else { "md" };
             let saved =
-                files::create_numbered(&folder, &recording.setup.file_stem(), extension, |out| {
+                files::create_numbered(&folder, &recording.setup.file_stem(), extension, &|out| {
                     let writer = Writer::new(Stoppable { out, stop }, format);
                     if is_replay && recording.end() > MOST_STEPS_IN_FULL {
                         writer.whole_abridged(&recording)
@@ -101,9 +101,9 @@ impl Sandbox {
         &self,
         stem: &str,
         extension: &str,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        write: impl Fn(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<PathBuf> {
-        files::create_numbered(&self.places.work, stem, extension, write)
+        files::create_numbered(&self.places.work, stem, extension, &write)
     }
 }
 

@@ -53,12 +53,12 @@ impl KeptStep {
 
 /// A list whose copies share their blocks, so that a worker can be given a long fight for nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Choices {
+pub struct KeptSteps {
     /// All but the last are full.
     blocks: Vec<Arc<Vec<KeptStep>>>,
 }
 
-impl Choices {
+impl KeptSteps {
     pub fn len(&self) -> usize {
         self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * BLOCK + last.len())
     }

@@ -3,16 +3,16 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
+pub struct Bounds {
     pub low: i32,
     pub high: i32,
 }
 
-impl Span {
+impl Bounds {
     /// `None` if there are no numbers.
     pub fn of(numbers: impl IntoIterator<Item = i32>) -> Option<Self> {
-        let spans = numbers.into_iter().map(|number| Self { low: number, high: number });
-        spans.reduce(|a, b| Self { low: a.low.min(b.low), high: a.high.max(b.high) })
+        let each = numbers.into_iter().map(|number| Self { low: number, high: number });
+        each.reduce(|a, b| Self { low: a.low.min(b.low), high: a.high.max(b.high) })
     }
 
     /// As a change: "+2", "-6 to -3".
@@ -22,7 +22,7 @@ impl Span {
     }
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { low, high } = self;
         if low == high { write!(f, "{low}") } else { write!(f, "{low}–{high}") }

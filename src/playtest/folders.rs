@@ -1,7 +1,7 @@
 //! Finds the packs and replays that the picker offers.
 
 use crate::engine::{EventKind, Outcome};
-use crate::replay::Header;
+
 use crate::text::printable;
 use etcetera::BaseStrategy;
 use indexmap::IndexMap;
@@ -51,7 +51,7 @@ pub fn packs(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Shelved {
+pub struct ReplayFile {
     pub path: PathBuf,
     pub pack: String,
     pub encounter: String,
@@ -65,7 +65,7 @@ pub struct Shelved {
     pub branch: Option<String>,
 }
 
-impl Shelved {
+impl ReplayFile {
     /// Its outcome, or the stage or tick that it has reached.
     pub fn ending(&self) -> String {
         match (self.outcome, self.stage) {
@@ -79,7 +79,7 @@ impl Shelved {
 /// The autosaves of one seed of one encounter.
 #[derive(Clone, Debug)]
 pub struct SavedFight {
-    pub newest: Shelved,
+    pub newest: ReplayFile,
     /// The newest first.
     files: Vec<(SystemTime, PathBuf)>,
 }
@@ -89,8 +89,8 @@ impl SavedFight {
         self.files.len()
     }
 
-    pub fn branches(&self) -> Vec<Shelved> {
-        self.files.iter().cloned().filter_map(|(saved, path)| glance(path, saved)).collect()
+    pub fn branches(&self) -> Vec<ReplayFile> {
+        self.files.iter().cloned().filter_map(|(saved, path)| read_ends(path, saved)).collect()
     }
 }
 
@@ -102,9 +102,9 @@ fn newest_first(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
 }
 
 /// The latest replays in a folder, the newest first.
-pub fn replays(folder: &Path) -> Vec<Shelved> {
+pub fn replays(folder: &Path) -> Vec<ReplayFile> {
     let files = newest_first(folder).into_iter();
-    files.filter_map(|(saved, path)| glance(path, saved)).take(REPLAYS_LISTED).collect()
+    files.filter_map(|(saved, path)| read_ends(path, saved)).take(REPLAYS_LISTED).collect()
 }
 
 /// The latest fights in the autosave folder, the newest first.
@@ -116,14 +116,21 @@ pub fn fights(folder: &Path) -> Vec<SavedFight> {
         fights.entry(fight).or_default().push((saved, path));
     }
     let listed = fights.into_values().filter_map(|files| {
-        let newest = files.iter().find_map(|(saved, path)| glance(path.clone(), *saved))?;
+        let newest = files.iter().find_map(|(saved, path)| read_ends(path.clone(), *saved))?;
         Some(SavedFight { newest, files })
     });
     listed.take(REPLAYS_LISTED).collect()
 }
 
 /// Reads only a replay's first line and its last whole one.
-fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
+fn read_ends(path: PathBuf, saved: SystemTime) -> Option<ReplayFile> {
+    #[derive(Deserialize)]
+    struct First {
+        seed: u64,
+        encounter: String,
+        branch: Option<String>,
+        pack: Named,
+    }
     #[derive(Deserialize)]
     struct Named {
         #[serde(default)]
@@ -150,7 +157,7 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
 
     let mut file = File::open(&path).ok()?;
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&file);
-    let header: Header<Named> =
+    let header: First =
         serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter().next()?.ok()?;
     let mut tail = Vec::new();
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
@@ -171,7 +178,7 @@ fn glance(path: PathBuf, saved: SystemTime) -> Option<Shelved> {
         None if is_at_last_stage && ends_in_rest => Some(Outcome::Victory),
         outcome => outcome,
     };
-    Some(Shelved {
+    Some(ReplayFile {
         path,
         pack: printable(&header.pack.name.unwrap_or_default()),
         encounter: printable(
