@@ -88,6 +88,11 @@ impl Playtest {
         self.cursor
     }
 
+    /// That of the moment being looked at.
+    pub fn stamp(&self) -> Option<u64> {
+        self.recording.stamp(self.cursor)
+    }
+
     pub fn run(&self) -> &Run {
         &self.run
     }

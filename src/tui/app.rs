@@ -1,7 +1,8 @@
 //! Routes each message to the screen or dialog that it is for.
 
-use super::canvas::{Canvas, Click, Drawn};
+use super::canvas::{Canvas, Drawn};
 use super::chrome::{self, Notice};
+use super::click::Click;
 use super::keymap::{self, Command};
 use super::message::Task;
 use super::overlay::{DialogNext, Overlay, Question};
@@ -18,7 +19,7 @@ use std::time::{Duration, Instant};
 
 const SMALLEST: (u16, u16) = (80, 24);
 /// Something that opens within this time is not announced first.
-const BLINK: Duration = Duration::from_millis(15);
+const BRIEF_WAIT: Duration = Duration::from_millis(15);
 
 pub struct App {
     /// In front of the sandbox while it is open.
@@ -66,10 +67,10 @@ impl App {
     }
 
     /// When autoplay's next action is due.
-    pub fn next_beat(&self) -> Option<Instant> {
+    pub fn autoplay_due(&self) -> Option<Instant> {
         self.sandbox
             .as_ref()?
-            .next_beat
+            .autoplay_due
             .filter(|_| self.picker.is_none() && self.overlays.is_empty())
     }
 
@@ -88,7 +89,7 @@ impl App {
             Message::Input(Event::Paste(text)) => self.paste(&text),
             Message::Input(_) => None,
             Message::TaskDone => return self.collect(),
-            news => self.sandbox.as_mut()?.hear(news),
+            news => self.sandbox.as_mut()?.receive(news),
         };
         self.follow(reply)
     }
@@ -129,7 +130,7 @@ impl App {
 
     fn open(&mut self, opener: Opener) -> Option<AppEffect> {
         self.opening = Some((Task::start(&self.outbox, opener), Vec::new()));
-        self.finish_opening(BLINK)
+        self.finish_opening(BRIEF_WAIT)
     }
 
     fn finish_opening(&mut self, patience: Duration) -> Option<AppEffect> {
@@ -198,7 +199,7 @@ impl App {
             }
             Some(Reply::Leave) => self.picker = Some(Picker::new(&self.places)),
         }
-        if let Some(failure) = self.sandbox.as_mut().and_then(Sandbox::settle) {
+        if let Some(failure) = self.sandbox.as_mut().and_then(Sandbox::refresh) {
             self.notice = Some(failure);
         }
         None
@@ -222,8 +223,8 @@ impl App {
         if let Some(Overlay::Prompt(prompt)) = self.overlays.last_mut()
             && !matches!(command, Some(Command::Interrupt | Command::Suspend))
         {
-            let verdict = prompt.press(key);
-            return self.conclude(verdict);
+            let next = prompt.press(key);
+            return self.follow_dialog(next);
         }
         self.run(command?)
     }
@@ -236,10 +237,11 @@ impl App {
             MouseEventKind::ScrollDown => Command::Down,
             _ => return None,
         };
-        under
-            .into_iter()
-            .find(|click| matches!(click, Click::Panel(_)))
-            .and_then(|panel| self.click(panel));
+        if let Some(&panel) =
+            under.iter().find(|click| matches!(click, Click::Panel(_) | Click::Section(_)))
+        {
+            self.click(panel);
+        }
         self.run(scroll)
     }
 
@@ -269,8 +271,8 @@ impl App {
             }
             (_, Some(overlay)) => {
                 let scene = self.sandbox.as_ref().map(Sandbox::scene);
-                let verdict = overlay.run(command, scene, self.drawn.scroll_limit);
-                self.conclude(verdict)
+                let next = overlay.run(command, scene, self.drawn.scroll_limit);
+                self.follow_dialog(next)
             }
             _ if is_at_risk && !was_warned => {
                 self.is_warned = true;
@@ -294,8 +296,8 @@ impl App {
         }
     }
 
-    fn conclude(&mut self, verdict: DialogNext) -> Option<Reply> {
-        match verdict {
+    fn follow_dialog(&mut self, next: DialogNext) -> Option<Reply> {
+        match next {
             DialogNext::Stay => None,
             DialogNext::Close => self.overlays.pop().and(None),
             DialogNext::Ask(prompt) => Reply::open(prompt),
@@ -334,7 +336,7 @@ impl App {
         self.draw(&mut canvas);
         self.drawn = canvas.drawn;
         if !self.has_color {
-            theme::drain_color(frame.buffer_mut());
+            theme::remove_color(frame.buffer_mut());
         }
         self.drawn.cursor.into_iter().for_each(|cursor| frame.set_cursor_position(cursor));
     }
@@ -352,20 +354,12 @@ impl App {
             (None, None) => Vec::new(),
         };
         let scene = self.sandbox.as_ref().map(Sandbox::scene);
-        match self
-            .overlays
-            .iter()
-            .map(|overlay| overlay.draw(canvas, body, scene))
-            .fold(None, |_, hints| Some(hints))
-        {
-            Some(hints) => chrome::footer(canvas, footer, hints, &[(Command::Back, "close")]),
-            None => chrome::footer(
-                canvas,
-                footer,
-                &hints,
-                &[(Command::Help, "help"), (Command::Quit, "quit")],
-            ),
+        let (mut hints, mut last) =
+            (&hints[..], &[(Command::Help, "help"), (Command::Quit, "quit")][..]);
+        for overlay in &self.overlays {
+            (hints, last) = (overlay.draw(canvas, body, scene), &[(Command::Back, "close")]);
         }
+        chrome::footer(canvas, footer, hints, last);
         if self.opening.is_some() {
             let back = keymap::key(Command::Back);
             chrome::notice(canvas, body, &Notice::Info(format!("Opening… {back} cancels")));

@@ -1,25 +1,14 @@
 //! Panels and lists, and the record of where each can be clicked.
 
 use super::cells::cut;
-use super::keymap::Command;
-use super::theme::{ACCENT, CURRENT, FAINT, PLAIN, STRONG};
+use super::click::Click;
+use super::theme::{ACCENT, CURRENT, FAINT, STRONG};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Position, Rect, Spacing};
 use ratatui::symbols::merge::MergeStrategy;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
-
-/// What a click means. Panels are numbered by the screen that owns them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Click {
-    Command(Command),
-    Panel(usize),
-    /// A panel, and a row of it.
-    Row(usize, usize),
-    /// A line of narration, by its step and entry.
-    Line(usize, usize),
-    Seek(usize),
-}
+use std::ops::Range;
 
 /// What only drawing can know.
 #[derive(Debug, Default)]
@@ -69,11 +58,6 @@ pub fn padded(panel: Rect) -> Rect {
     panel.inner(Margin::new(2, 1))
 }
 
-/// The first row of a window that has `anchor` two thirds of the way down.
-fn first_shown(anchor: usize, rows: usize) -> usize {
-    anchor.saturating_sub(rows.saturating_sub(1) * 2 / 3)
-}
-
 impl Canvas<'_> {
     pub fn target(&mut self, area: Rect, click: Click) {
         self.drawn.targets.push((area, click));
@@ -85,8 +69,8 @@ impl Canvas<'_> {
     }
 
     /// Draws the borders of adjoining panels, before any of their titles.
-    pub fn borders(&mut self, panels: impl IntoIterator<Item = Rect>, focused: Option<Rect>) {
-        let faint = panels.into_iter().map(|panel| (panel, FAINT));
+    pub fn borders(&mut self, panels: &[Rect], focused: Option<Rect>) {
+        let faint = panels.iter().map(|&panel| (panel, FAINT));
         for (panel, style) in faint.chain(focused.map(|panel| (panel, ACCENT.not_dim()))) {
             let block = Block::bordered()
                 .border_type(BorderType::Rounded)
@@ -105,14 +89,11 @@ impl Canvas<'_> {
         self.line(panel.inner(Margin::new(1, 0)), Span::styled(text, style.not_dim()));
     }
 
-    /// Writes a column's name into a panel's top border, starting `offset` cells into the panel.
-    pub fn label(&mut self, panel: Rect, offset: usize, label: &str) {
-        let top = panel.inner(Margin::new(1, 0));
-        let offset = (offset as u16).min(top.width);
-        self.line(
-            Rect { x: top.x + offset, width: top.width - offset, ..top },
-            Span::styled(format!(" {label} "), PLAIN),
-        );
+    /// Writes a note into a panel's bottom border.
+    pub fn footnote(&mut self, panel: Rect, note: &str) {
+        let border = Rect { y: panel.bottom() - 1, ..panel }.inner(Margin::new(1, 0));
+        let note = cut(note, usize::from(border.width).saturating_sub(2));
+        self.line(border, Span::raw(format!(" {note} ")));
     }
 
     /// A cleared, bordered area over whatever was there, which can no longer be clicked.
@@ -127,69 +108,57 @@ impl Canvas<'_> {
                 cell.set_symbol(" ");
             }
         }
-        self.borders([], Some(panel));
+        self.borders(&[], Some(panel));
         self.title(panel, title, true);
     }
 
     /// Shows the rows around `anchor`.
     pub fn list(&mut self, area: Rect, rows: Vec<ListRow>, anchor: usize) {
-        self.columns(area, 1, rows, anchor);
-    }
-
-    /// The same, going on from the foot of each column at the head of the next.
-    pub fn columns(&mut self, area: Rect, columns: usize, mut rows: Vec<ListRow>, anchor: usize) {
-        let height = rows.len().div_ceil(columns).min(area.height.into());
-        let first = first_shown(anchor, height * columns);
-        let area = Rect { height: height as u16, ..area };
-        self.window(area, columns, rows.len(), first, |row| std::mem::take(&mut rows[row]));
-    }
-
-    /// A list whose rows are dear to make, so that only those on show are made.
-    pub fn long_list(
-        &mut self,
-        area: Rect,
-        length: usize,
-        anchor: usize,
-        row: impl FnMut(usize) -> ListRow,
-    ) {
-        self.window(area, 1, length, first_shown(anchor, area.height.into()), row);
+        let shown = self.scroll_around(area, 1, rows.len(), anchor);
+        for (place, (line, click)) in area.rows().zip(rows.into_iter().skip(shown.start)) {
+            self.line(place, line);
+            if let Some(click) = click {
+                self.target(place, click);
+            }
+        }
     }
 
     /// Shows lines from `first` on, and returns how far they can scroll.
-    pub fn text(&mut self, area: Rect, mut lines: Vec<Line<'static>>, first: usize) -> usize {
-        self.window(area, 1, lines.len(), first, |row| (std::mem::take(&mut lines[row]), None))
+    pub fn text(&mut self, area: Rect, lines: Vec<Line<'static>>, first: usize) -> usize {
+        let (length, height) = (lines.len(), area.height.into());
+        let shown = self.scroll(area, height, length, first);
+        for (place, line) in area.rows().zip(lines.into_iter().skip(shown.start)) {
+            self.line(place, line);
+        }
+        length.saturating_sub(height)
     }
 
-    fn window(
+    /// Which rows to show in some columns side by side, with `anchor` two thirds of the way through.
+    pub fn scroll_around(
         &mut self,
         area: Rect,
         columns: usize,
         length: usize,
-        first: usize,
-        mut row: impl FnMut(usize) -> ListRow,
-    ) -> usize {
-        let limit = length.saturating_sub(usize::from(area.height) * columns);
-        let first = first.min(limit);
-        let columns = Layout::horizontal(vec![Constraint::Fill(1); columns]).spacing(1).split(area);
-        for (place, index) in columns.iter().flat_map(|column| column.rows()).zip(first..length) {
-            let (line, click) = row(index);
-            self.line(place, line);
-            click.into_iter().for_each(|click| self.target(place, click));
-        }
-        self.more(area, first > 0, first < limit);
-        limit
+        anchor: usize,
+    ) -> Range<usize> {
+        let room = usize::from(area.height) * columns;
+        self.scroll(area, room, length, anchor.saturating_sub(room.saturating_sub(1) * 2 / 3))
     }
 
-    /// Marks, just right of an area, that there is more above or below.
-    pub fn more(&mut self, area: Rect, above: bool, below: bool) {
-        for (is_more, y, arrow) in
-            [(above, area.top(), "▲"), (below, area.bottom().saturating_sub(1), "▼")]
-        {
+    /// Which rows to show, from `first` on. Marks just right of the area say that there are more.
+    fn scroll(&mut self, area: Rect, room: usize, length: usize, first: usize) -> Range<usize> {
+        let first = first.min(length.saturating_sub(room));
+        let shown = first..length.min(first + room);
+        for (is_more, y, arrow) in [
+            (first > 0, area.top(), "▲"),
+            (shown.end < length, area.bottom().saturating_sub(1), "▼"),
+        ] {
             if let Some(cell) =
                 self.buffer.cell_mut((area.right(), y)).filter(|_| is_more && area.height > 0)
             {
                 cell.set_symbol(arrow).set_style(ACCENT.not_dim());
             }
         }
+        shown
     }
 }

@@ -2,7 +2,7 @@
 
 use super::theme::{ACCENT, ALERT, FAINT, HEADING, PLAIN, STRONG};
 use crate::narrate::{Page, Row};
-pub use crate::text::wrap;
+use crate::text::wrap;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
@@ -33,18 +33,34 @@ pub fn right(text: &str, width: usize, style: Style) -> Span<'static> {
     Span::styled(format!("{}{text}", " ".repeat(width.saturating_sub(text.width()))), style)
 }
 
-/// Like `left`, for a name. Its first words go first, since the last ones and a copy's number are
-/// what tell it from others: "Northern Raider 12", "Raider 12", "Raid…12".
-pub fn name(name: &str, width: usize, style: Style) -> Span<'static> {
-    let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u16>().is_ok());
-    let (mut words, number) = numbered.map_or((name, ""), |(words, _)| name.split_at(words.len()));
-    while let Some((_, rest)) =
-        words.split_once(' ').filter(|_| words.width() + number.len() > width)
+/// A name in at most `width` cells. Its first words go first, since the last ones and a copy's number
+/// are what tell it from others: "Northern Raider 12", "Raider 12", "Raid…12".
+pub fn name(mut name: &str, width: usize) -> String {
+    let (words, number) = last_word(name);
+    while let Some((_, rest)) = name.split_once(' ')
+        && name.width() > width
+        && name.len() > words.len() + number.len()
     {
-        words = rest;
+        name = rest;
     }
-    let number = if words.width() + number.len() > width { number.trim_start() } else { number };
-    left(&format!("{}{number}", cut(words, width.saturating_sub(number.len()))), width, style)
+    if name.width() <= width {
+        return name.into();
+    }
+    let number = number.trim_start();
+    cut(&format!("{}{number}", cut(words, width.saturating_sub(number.len()))), width)
+}
+
+/// The least width in which a name needs no ellipsis.
+pub fn least_name_width(name: &str) -> usize {
+    let (word, number) = last_word(name);
+    word.width() + number.len()
+}
+
+/// "Raider" and " 12".
+fn last_word(name: &str) -> (&str, &str) {
+    let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u16>().is_ok());
+    let (words, number) = numbered.map_or((name, ""), |(words, _)| name.split_at(words.len()));
+    (words.rsplit(' ').next().unwrap_or(words), number)
 }
 
 /// The glyph that shows the selection without colour.
@@ -68,12 +84,8 @@ pub fn bar(share: f64, mark: Option<f64>, width: usize, style: Style) -> Vec<Spa
     (0..width).map(cell).collect()
 }
 
-pub fn paragraph(
-    text: &str,
-    width: usize,
-    style: Style,
-) -> impl Iterator<Item = Line<'static>> + use<> {
-    wrap(text, width, "").into_iter().map(move |line| Line::styled(line, style))
+pub fn paragraph(text: &str, width: usize, style: Style) -> Vec<Line<'static>> {
+    wrap(text, width, "").into_iter().map(|line| Line::styled(line, style)).collect()
 }
 
 pub fn page(page: &Page, width: usize) -> Vec<Line<'static>> {

@@ -1,9 +1,11 @@
 //! The rows that frame every screen: the header and the footer.
 
-use super::canvas::{Canvas, Click};
-use super::cells::{self, cut};
+use super::canvas::Canvas;
+use super::cells::{cut, paragraph};
+use super::click::Click;
 use super::keymap::{Command, Tab, key};
 use super::theme::{ACCENT, ALERT, CURRENT, FAINT, GOOD, HEADING, PLAIN, STRONG};
+use crate::text::{printable, wrap};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
@@ -19,18 +21,8 @@ pub enum Notice {
     Error(String),
 }
 
-impl Notice {
-    pub fn error(error: impl std::fmt::Display) -> Self {
-        Self::Error(error.to_string())
-    }
-}
-
 /// Draws spans side by side, each with its click.
-fn buttons(
-    canvas: &mut Canvas,
-    area: Rect,
-    buttons: impl IntoIterator<Item = (Line<'static>, Command)>,
-) {
+fn buttons(canvas: &mut Canvas, area: Rect, buttons: Vec<(Line<'static>, Command)>) {
     let mut rest = area;
     for (line, command) in buttons {
         let width = (line.width() as u16).min(rest.width);
@@ -72,7 +64,11 @@ pub fn header(
             Command::Show(tab),
         )
     };
-    buttons(canvas, tabs, [(Tab::Fight, "Fight"), (Tab::Lab, "Lab"), (Tab::Log, "Log")].map(tab));
+    buttons(
+        canvas,
+        tabs,
+        [(Tab::Fight, "Fight"), (Tab::Lab, "Lab"), (Tab::Log, "Log")].map(tab).into(),
+    );
 }
 
 /// Shows as many of `hints` as fit, and always those in `last`.
@@ -96,8 +92,8 @@ pub fn footer(canvas: &mut Canvas, area: Rect, hints: &[Hint], last: &[Hint]) {
         used += line.width();
         used <= area.width.into()
     };
-    let shown: Vec<_> = hints.iter().map(button).take_while(fits).collect();
-    buttons(canvas, area, shown.into_iter().chain(last.iter().map(button)));
+    let shown = hints.iter().map(button).take_while(fits);
+    buttons(canvas, area, shown.chain(last.iter().map(button)).collect());
 }
 
 /// Lies over the bottom of an area, on as many rows as it needs.
@@ -106,8 +102,7 @@ pub fn notice(canvas: &mut Canvas, area: Rect, notice: &Notice) {
         Notice::Info(text) => (text, " » ", GOOD),
         Notice::Error(text) => (text, " ✕ ", ALERT),
     };
-    let lines =
-        cells::wrap(&crate::text::printable(text), usize::from(area.width).saturating_sub(4), "");
+    let lines = wrap(&printable(text), usize::from(area.width).saturating_sub(4), "");
     let height = lines.len().min(4) as u16;
     let place = Rect { y: area.bottom().saturating_sub(height), height, ..area };
     Clear.render(place, canvas.buffer);
@@ -128,7 +123,9 @@ pub fn too_small(canvas: &mut Canvas, area: Rect, least: (u16, u16)) {
         area.width, area.height, least.0, least.1
     );
     let width = area.width.into();
-    let lines =
-        cells::paragraph(&text, width, STRONG).chain(cells::paragraph("q quits", width, FAINT));
-    area.rows().zip(lines).for_each(|(row, line)| canvas.line(row, line));
+    canvas.text(
+        area,
+        [paragraph(&text, width, STRONG), paragraph("q quits", width, FAINT)].concat(),
+        0,
+    );
 }

@@ -1,7 +1,8 @@
 //! The one table of keys. It drives dispatch, the footer, the help page and the manual.
 
-use crate::model::Verb;
+use crate::model::{Policy, Verb};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use enum_map::Enum;
 use strum::{Display, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
@@ -46,14 +47,14 @@ pub enum Command {
     Quit,
     Interrupt,
     Suspend,
-    LetAi,
+    LetPolicy,
     Step,
     Autoplay,
     Select(Verb),
     NextTarget,
     PreviousTarget,
     ToggleControl,
-    NextStandIn,
+    NextPolicy,
     Delete,
     Inspect,
     Zoom,
@@ -78,7 +79,7 @@ pub enum Command {
     Save,
     Transcript,
     Export,
-    NextPolicy,
+    NextLabPolicy,
     Turn(i8),
     Write,
     FocusTarget,
@@ -106,11 +107,11 @@ pub const BINDINGS: &[Binding] = {
     use {Command::*, KeyScope::*};
     &[
         bind(Play, &["Enter"], Confirm, "Take the selected action, and play on to your next turn"),
-        bind(Play, &["Space"], LetAi, "Let the policy take this turn, and play on to your next"),
+        bind(Play, &["Space"], LetPolicy, "Let the policy take this turn, and play on to your next"),
         bind(Play, &["."], Step, "Let the policy or the AI play one action only"),
         bind(Play, &["p"], Autoplay, "Autoplay, or pause it"),
         bind(Play, &["c"], ToggleControl, "Take over the selected combatant, or hand it back"),
-        bind(Play, &["P"], NextStandIn, "Change the policy that Space and the odds use"),
+        bind(Play, &["P"], NextPolicy, "Change the policy that Space and the odds use"),
         bind(Play, &["i"], Inspect, "Go into the inspector, or back out"),
         bind(Play, &["z"], Zoom, "Zoom this panel to the whole screen"),
         bind(Play, &["a"], Select(Verb::Attack), "Select an attack; again for the next"),
@@ -122,7 +123,7 @@ pub const BINDINGS: &[Binding] = {
         bind(Play, &["v"], Select(Verb::Use), "Select an ability; again for the next"),
         bind(Play, &["x", "L"], NextTarget, "List the selected action's targets, and select the next"),
         bind(Play, &["H"], PreviousTarget, "Select the previous target"),
-        bind(Time, &["u"], Undo, "Undo; the dice stay the same"),
+        bind(Time, &["u"], Undo, "Undo a choice, a restart or a jump; the dice stay the same"),
         bind(Time, &["U", "Ctrl-R"], Redo, "Redo"),
         bind(Time, &["←", "h"], Left, "One action back"),
         bind(Time, &["→", "l"], Right, "One action forward"),
@@ -149,9 +150,9 @@ pub const BINDINGS: &[Binding] = {
         bind(Sandbox, &["!"], Report, "Show the pack's errors and warnings, and the last reload"),
         bind(Sandbox, &["s"], Save, "Save a replay"),
         bind(Sandbox, &["T"], Transcript, "Export a Markdown transcript"),
-        bind(Sandbox, &["X"], Export, "Export this moment as a new pack"),
+        bind(Sandbox, &["X"], Export, "Export this moment of the fight as a new pack"),
         bind(Lab, &["Enter"], Confirm, "Open a fight in which this happens, or type a range to sweep"),
-        bind(Lab, &["p"], NextPolicy, "Play as the next policy"),
+        bind(Lab, &["p"], NextLabPolicy, "Play as the next policy"),
         bind(Lab, &["←", "h"], Left, "The page before"),
         bind(Lab, &["→", "l"], Right, "The next page"),
         bind(Lab, &["-"], Turn(-1), "Turn the selected value down"),
@@ -257,6 +258,11 @@ pub fn moved(selected: usize, rows: isize, length: usize) -> usize {
         -1 | 1 => (selected + length).saturating_add_signed(rows) % length,
         _ => selected.saturating_add_signed(rows).min(length - 1),
     }
+}
+
+/// The policy that comes after this one, and after the last the first.
+pub fn next_policy(policy: Policy) -> Policy {
+    Policy::VARIANTS[moved(policy.into_usize(), 1, Policy::VARIANTS.len())]
 }
 
 #[cfg(test)]

@@ -88,10 +88,10 @@ impl LogTab {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
         let [targets, lines] =
             beside(area, [Constraint::Length(TARGETS_WIDTH), Constraint::Fill(1)]);
-        canvas.borders([targets, lines], Some(targets));
+        canvas.borders(&[targets, lines], Some(targets));
         canvas.title(targets, "Targets", true);
         canvas.title(lines, "Log", false);
-        canvas.label(Rect { y: area.bottom() - 1, ..area }, 0, "Error Warn Info Debug");
+        canvas.footnote(area, "Error Warn Info Debug");
         TuiLoggerTargetWidget::default()
             .style_show(STRONG)
             .style_hide(FAINT)

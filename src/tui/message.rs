@@ -10,7 +10,7 @@ use std::time::Duration;
 pub enum Message {
     Input(crossterm::event::Event),
     /// Autoplay's next action is due.
-    Beat,
+    Autoplay,
     /// Something happened in the pack's folder.
     FolderChanged,
     /// A task has its result ready.
@@ -21,20 +21,26 @@ pub enum Message {
     Quit,
 }
 
+/// It is boxed, so that the code that starts a thread is compiled once.
+type Work = Box<dyn FnOnce(Control, &dyn Fn(Message)) + Send>;
+
 /// Long work on a thread of its own. Dropping it stops the work without waiting for it.
 pub struct Worker {
     control: Control,
 }
 
 impl Worker {
-    pub fn start(
-        outbox: &Sender<Message>,
-        work: impl FnOnce(Control, &dyn Fn(Message)) + Send + 'static,
-    ) -> Self {
+    pub fn start(outbox: &Sender<Message>, work: Work) -> Self {
         let (control, outbox) = (Control::default(), outbox.clone());
         let own = control.clone();
         std::thread::spawn(move || work(own, &|message| _ = outbox.send(message)));
         Self { control }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.control.cancel();
     }
 }
 
@@ -45,13 +51,16 @@ pub struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    pub fn start(outbox: &Sender<Message>, work: impl FnOnce(&Stop) -> T + Send + 'static) -> Self {
+    pub fn start(outbox: &Sender<Message>, work: Box<dyn FnOnce(&Stop) -> T + Send>) -> Self {
         let (done, result) = mpsc::channel();
-        let worker = Worker::start(outbox, move |control, send| {
-            if done.send(work(&control.stop)).is_ok() {
-                send(Message::TaskDone);
-            }
-        });
+        let worker = Worker::start(
+            outbox,
+            Box::new(move |control, send| {
+                if done.send(work(&control.stop)).is_ok() {
+                    send(Message::TaskDone);
+                }
+            }),
+        );
         Self { result, worker }
     }
 
@@ -62,11 +71,5 @@ impl<T: Send + 'static> Task<T> {
 
     pub fn cancel(&self) {
         self.worker.control.cancel();
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.control.cancel();
     }
 }

@@ -5,7 +5,7 @@ mod app;
 mod canvas;
 mod cells;
 mod chrome;
-mod editor;
+mod click;
 mod fight;
 mod keymap;
 mod lab;
@@ -15,7 +15,9 @@ mod overlay;
 mod picker;
 mod reply;
 mod sandbox;
+mod table;
 mod terminal;
+mod text_editor;
 mod theme;
 
 pub use app::App;
@@ -68,10 +70,10 @@ fn serve(app: &mut App, mut screen: Console, inbox: &Receiver<Message>) -> Resul
         tui_logger::move_events();
         screen.draw(|frame| app.show(frame))?;
         let first = match app
-            .next_beat()
-            .map(|beat| inbox.recv_timeout(beat.saturating_duration_since(Instant::now())))
+            .autoplay_due()
+            .map(|due| inbox.recv_timeout(due.saturating_duration_since(Instant::now())))
         {
-            Some(Err(RecvTimeoutError::Timeout)) => Message::Beat,
+            Some(Err(RecvTimeoutError::Timeout)) => Message::Autoplay,
             Some(received) => received?,
             None => inbox.recv()?,
         };

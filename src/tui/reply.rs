@@ -78,7 +78,7 @@ impl Reply {
     }
 
     pub fn error(error: impl std::fmt::Display) -> Option<Self> {
-        Some(Self::Say(Notice::error(error)))
+        Some(Self::Say(Notice::Error(error.to_string())))
     }
 
     pub fn open(overlay: impl Into<Overlay>) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! Takes the terminal over, and gives it back however the program ends.
 
-use super::{Message, editor};
+use super::{Message, text_editor};
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
     MouseEventKind,
@@ -70,17 +70,19 @@ impl Console {
 
     pub fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
-        self.aside(unix::stop)??;
+        self.released(unix::stop)??;
         Ok(())
     }
 
     /// Opens a file in the user's editor. The inner error is the editor's, and is not fatal.
     pub fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<Result<(), String>> {
-        let editor = editor::chosen();
-        let status = match editor::command(&editor) {
+        let editor = text_editor::chosen();
+        let status = match text_editor::command(&editor) {
             Ok(mut command) => {
-                let arguments = editor::arguments(Path::new(command.get_program()), path, line);
-                self.aside(|| command.args(arguments).status())?.map_err(|error| error.to_string())
+                let arguments =
+                    text_editor::arguments(Path::new(command.get_program()), path, line);
+                self.released(|| command.args(arguments).status())?
+                    .map_err(|error| error.to_string())
             }
             Err(reason) => Err(reason),
         };
@@ -91,7 +93,8 @@ impl Console {
         })
     }
 
-    fn aside<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+    /// Gives the terminal back while some work is done.
+    fn released<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
         leave();
         let result = work();
         self.terminal = enter()?;

@@ -19,21 +19,21 @@ pub const CURRENT: Style = Style::new().reversed().bold();
 pub const WIND_UP: Style = Style::new().red().reversed().bold();
 
 /// The glyph and style of the side that a combatant starts on.
-pub fn side(encounter: &Encounter, who: Who) -> (char, Style) {
+pub fn side(encounter: &Encounter, who: Who) -> (&'static str, Style) {
     of_side(encounter, encounter[who].start.side)
 }
 
 /// Those of the side that it is on now. One who is summoned is on its summoner's.
-pub fn side_now(scene: &Scene, who: Who) -> (char, Style) {
+pub fn side_now(scene: &Scene, who: Who) -> (&'static str, Style) {
     of_side(scene.encounter(), scene[who].side)
 }
 
 /// The party's are always the first.
-fn of_side(encounter: &Encounter, side: SideId) -> (char, Style) {
-    const HOSTILE: [(char, Style); 4] = [('○', BAD), ('◇', NOTABLE), ('△', ACCENT), ('□', PLAIN)];
+fn of_side(encounter: &Encounter, side: SideId) -> (&'static str, Style) {
+    const HOSTILE: [(&str, Style); 4] = [("○", BAD), ("◇", NOTABLE), ("△", ACCENT), ("□", PLAIN)];
     let (own, party) = (side.index(), encounter.party().index());
     if own == party {
-        ('●', GOOD)
+        ("●", GOOD)
     } else {
         HOSTILE[(own - usize::from(own > party)) % HOSTILE.len()]
     }
@@ -49,7 +49,7 @@ pub fn state(state: State) -> Style {
 }
 
 /// Under `NO_COLOR` no colour is set at all, as setting one can wipe bold and reverse.
-pub fn drain_color(buffer: &mut Buffer) {
+pub fn remove_color(buffer: &mut Buffer) {
     for cell in &mut buffer.content {
         (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
     }

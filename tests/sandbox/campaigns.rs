@@ -77,3 +77,34 @@ fn the_picker_reaches_a_campaigns_first_fight_in_two_keys() {
     let mut seat = Seat::new(cellar().folder, Launch::Picker);
     seat.shows("campaign cellar").shows("against 3").press("Enter Enter").shows("Rat 3");
 }
+
+#[test]
+fn undo_takes_back_a_jump_or_a_restart_and_redo_makes_it_again() {
+    let mut seat = cellar();
+    seat.press("e Left Esc S vault Enter e Left Esc").shows("42/50");
+    seat.press("u").shows("43/50").press("u").shows("stage 1 of 3").shows("49/50");
+    seat.press("U").shows("43/50").press("U").shows("42/50").press("U").shows("Nothing to redo");
+    seat.press("r").shows("43/50").press("u").shows("42/50");
+    seat.press("# 7 Enter").shows("seed 7").press("Esc").shows("seed 1").shows("49/50");
+    // A jump from a past moment is made again from there, and not from the latest.
+    seat.press("Left S vault Enter u").shows("50/50").press("U").shows("43/50");
+    seat.save_pack(&CELLAR.replace("maxHp: 50", "maxHp: 60")).press("u").shows("60/60");
+    seat.verify_autosaves();
+}
+
+#[test]
+fn esc_finds_the_users_own_run_after_any_number_of_jumps() {
+    let mut seat = cellar();
+    seat.press("e Left Esc S vault Enter").press(&"r ".repeat(40)).press("Esc").shows("49/50");
+}
+
+#[test]
+fn an_export_holds_the_present_fight_or_else_the_next_and_says_so() {
+    let mut seat = cellar();
+    seat.press("Space X").shows("only the fight of stage 3");
+    let pack = shieldwall::Pack::open(seat.path("cellar-1-stage-3-tick-1.yaml")).unwrap();
+    let fight = shieldwall::Fight::new(pack.encounter(Some("vault")).unwrap(), 0);
+    assert_eq!(fight.scene()[fight.scene().encounter().hero()].hp, 43);
+    seat.press("Home X").shows("Saved cellar-1-stage-1-tick-1.yaml");
+    seat.press("End Space Space Space X").shows("the fight is over");
+}

@@ -38,7 +38,15 @@ fn zones(count: usize, is_linked: impl Fn(usize, usize) -> bool) -> String {
 fn six_abilities_fit_a_small_window_and_any_target_is_a_few_keys_away() {
     let mut seat = Seat::playing(&siege(), 1).sized(80, 24);
     seat.press("a");
-    for row in ["Attack Goblin", "Shield", "Smite", "1 faith", "Envenom", "Shoot", "Fireball"] {
+    for row in [
+        "Attack Goblin 1+",
+        "Shield bash Goblin 1+",
+        "Smite",
+        "1 faith",
+        "Envenom",
+        "Shoot",
+        "Fireball",
+    ] {
         seat.shows(row);
     }
     seat.shows("Mend: needs 2 faith, has 1");
@@ -131,4 +139,28 @@ fn a_campaign_shows_its_stage_what_is_carried_and_the_way_on() {
     seat.press("Enter").shows("REST").shows("on to stage 3 of 3").shows("Hero: 44/50 HP");
     seat.press("Enter").shows("stage 3 of 3, tick 1").shows("34/50");
     seat.press("u").shows("on to stage 3 of 3");
+}
+
+#[test]
+fn long_names_take_the_costs_place_in_a_small_menu_and_the_footnote_has_the_rest() {
+    let pack = "
+        abilities:
+          - { id: rites, name: Last rites of the fen, target: enemy, cooldown: 2, effects: [{ damage: 3 }] }
+          - { id: finish, name: Finish off the weak, target: enemy, if: target.hpRatio < 0.3, effects: [{ damage: 9 }] }
+        entities:
+          - { id: hero, tags: [player], stats: { instinct: 20 }, abilities: [rites, finish] }
+          - { id: novice, name: Drowned Novice }
+        encounters: [{ id: fen, zones: [{ id: fen }], combatants: [{ entity: hero, zone: fen }, { entity: novice, zone: fen, count: 8 }] }]";
+    let mut seat = Seat::playing(pack, 1).sized(80, 24);
+    seat.press("a v").shows("Last rites of the fen Novice").shows("cooldown 2; 3 damage");
+    seat.press("v").shows(" only if a target's HP is under 30% ─");
+}
+
+#[test]
+fn the_history_of_morale_names_the_ability_that_shifted_it() {
+    let pack = "
+        abilities: [{ id: hymn, target: self, effects: [{ add: { morale: 5 } }] }]
+        entities: [{ id: hero, tags: [player], stats: { instinct: 20 }, abilities: [hymn] }, { id: rat }]
+        encounters: [{ id: pit, zones: [{ id: pit }], combatants: [{ entity: hero, zone: pit }, { entity: rat, zone: pit }] }]";
+    Seat::playing(pack, 1).sized(120, 70).press("v Enter Tab").shows("tick 1: Hymn +5 → 75");
 }

@@ -4,7 +4,7 @@ use super::{BARROW, BENCHMARK, EXAMPLE, Seat};
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use shieldwall::internal::Message;
+use shieldwall::internal::{Message, Opening, Reader};
 
 const LETTERS: &str = "  ...pcizzvxxHagbodmuuU[]t><wweeeffFrR#D112223!/n?q0579";
 const KEYS: [KeyCode; 13] = {
@@ -39,7 +39,7 @@ fn random_keys_clicks_and_sizes() {
                 0..1 => seat.size = (dice.random_range(1..80), dice.random_range(1..24)),
                 1..7 => seat.size = (dice.random_range(80..150), dice.random_range(24..45)),
                 7..8 => seat.size = (80, 24),
-                8..9 => _ = seat.app.update(Message::Beat),
+                8..9 => _ = seat.app.update(Message::Autoplay),
                 9..10 => {
                     let changed = packs[seed as usize % 3]
                         .replace("count: 3", "count: 1")
@@ -59,12 +59,14 @@ fn random_keys_clicks_and_sizes() {
                     ];
                     let (column, row) =
                         (dice.random_range(0..seat.size.0), dice.random_range(0..seat.size.1));
-                    seat.send(Event::Mouse(MouseEvent {
-                        kind: kinds[dice.random_range(0..3)],
+                    let (kind, modifiers) = (kinds[dice.random_range(0..3)], KeyModifiers::NONE);
+                    // No frame comes between it and the last key, so it may name what is gone.
+                    seat.app.update(Message::Input(Event::Mouse(MouseEvent {
+                        kind,
                         column,
                         row,
-                        modifiers: KeyModifiers::NONE,
-                    }));
+                        modifiers,
+                    })));
                 }
                 20..32 => _ = seat.press("Enter"),
                 32..65 => _ = seat.send(Event::Key(KEYS[dice.random_range(0..KEYS.len())].into())),
@@ -140,7 +142,7 @@ fn a_crowd_can_be_searched_by_name() {
 #[test]
 fn random_keys_through_a_campaign() {
     let keys: Vec<_> = "Space Space Space Space Space Enter Enter . u U [ ] Left Right Home End End End < > Tab Tab \
-        Up Down v x c f i w S+Down+Enter S+4+Enter S+5+Enter e+Right+Esc e+Up+Enter+Esc t+2+Enter"
+        Up Down v x c f i w u u U r X S+Down+Enter S+4+Enter S+5+Enter e+Right+Esc e+Up+Enter+Esc t+2+Enter"
         .split_whitespace()
         .map(|keys| keys.replace('+', " "))
         .collect();
@@ -165,5 +167,52 @@ fn random_keys_through_a_campaign() {
         }
         assert!(!seat.autosaves().is_empty());
         seat.verify_autosaves();
+    }
+}
+
+/// Drops, swaps or repeats lines, or gives one of a line's numbers another value.
+fn mutate(lines: &mut Vec<String>, dice: &mut SplitMix64) {
+    const NUMBERS: [&str; 7] = ["0", "1", "7", "-1", "999", "2147483647", "-2147483648"];
+    let [one, other] = [(); 2].map(|()| dice.random_range(1..lines.len()));
+    match dice.random_range(0..6) {
+        0 => _ = lines.remove(one),
+        1 => lines.swap(one, other),
+        2 => lines.insert(one, lines[other].clone()),
+        _ => {
+            let line = &mut lines[one];
+            let values = line.match_indices("\":").map(|(at, _)| at + 2);
+            let numbers = Vec::from_iter(values.filter(|&at| line.as_bytes()[at].is_ascii_digit()));
+            let start = numbers[dice.random_range(0..numbers.len())];
+            let length = line[start..].bytes().take_while(u8::is_ascii_digit).count();
+            line.replace_range(start..start + length, NUMBERS[dice.random_range(0..NUMBERS.len())]);
+        }
+    }
+}
+
+#[test]
+fn random_keys_through_mutated_replays() {
+    let keys: Vec<_> = "Right Right Left ] ] [ > > < End Home Tab Tab Tab Up Down Down i z Space Enter u e+Right+Esc X"
+        .split_whitespace()
+        .map(|keys| keys.replace('+', " "))
+        .collect();
+    let played = Seat::in_barrow("barrow", 1).press(&"Space ".repeat(40)).verified();
+    for seed in 0..std::env::var("MONKEY_ROUNDS").map_or(8, |rounds| rounds.parse().unwrap()) {
+        let mut dice = SplitMix64::seed_from_u64(seed);
+        let mut lines: Vec<_> = played.iter().map(ToString::to_string).collect();
+        (0..dice.random_range(1..12)).for_each(|_| mutate(&mut lines, &mut dice));
+        let replay = Reader::new(lines.join("\n").as_bytes()).unwrap().load();
+        let end = replay.recording.end();
+        let mut seat = Seat::new(tempfile::tempdir().unwrap(), Opening::Replay(replay).into());
+        if seat.has("About this replay") {
+            seat.press("Esc");
+        }
+        seat.shows(&format!("step 0 of {end}"));
+        for _ in 0..40 {
+            seat.press(&keys[dice.random_range(0..keys.len())]);
+        }
+        // What is played on from it is saved whole, though not by today's rules alone.
+        for file in seat.autosaves() {
+            assert_eq!(Reader::open(&file).unwrap().load().damage, None, "seed {seed}");
+        }
     }
 }

@@ -62,13 +62,13 @@ fn a_combatant_can_be_taken_over_and_handed_back() {
 }
 
 #[test]
-fn autoplay_beats_until_a_key_or_the_end() {
+fn autoplay_goes_on_until_a_key_or_the_end() {
     let mut seat = Seat::playing(DUEL, 1);
-    assert!(seat.press("p").app.next_beat().is_some());
-    assert!(seat.press("p").app.next_beat().is_none());
+    assert!(seat.press("p").app.autoplay_due().is_some());
+    assert!(seat.press("p").app.autoplay_due().is_none());
     seat.press("p");
-    while seat.app.next_beat().is_some() {
-        seat.app.update(Message::Beat);
+    while seat.app.autoplay_due().is_some() {
+        seat.app.update(Message::Autoplay);
     }
     seat.shows("Summary");
 }
@@ -189,4 +189,13 @@ fn space_and_the_odds_follow_the_chosen_policy() {
     while !seat.press("P").has("as expert") {}
     seat.press("u u Space").press("End");
     assert!(seat.has("step 1 of 1") || seat.has("step 2 of 2"));
+}
+
+#[test]
+fn a_value_that_is_turned_in_the_lab_stays_out_of_the_users_own_fight() {
+    let mut seat = Seat::playing(DUEL, 1);
+    let own = seat.press("g Enter").verified();
+    seat.press("2").awaits("Outcomes").press("Left").awaits(", +1 is").press("+");
+    seat.awaits("against the file").press("Right Tab Enter").awaits("returns to your own fight");
+    assert_eq!(seat.press("Esc").verified(), own);
 }

@@ -1,116 +1,182 @@
 //! The Actions panel: each action with its cost, chance and effect, and the odds after it.
 
 use super::menu::{MenuRow, options, verb};
-use super::odds::estimate;
+use super::odds::rounded;
 use super::{FightView, Panel};
 use crate::ai::Policy;
 use crate::model::{Action, Choice};
 use crate::narrate::{Offer, about, aim, label};
-use crate::tui::canvas::{Canvas, Click, ListRow, inside};
-use crate::tui::cells::{self, left, pointer, right};
+use crate::text::wrap;
+use crate::tui::canvas::{Canvas, inside};
+use crate::tui::cells;
+use crate::tui::click::Click;
 use crate::tui::keymap::{Command, key};
+use crate::tui::table::{Cell, Row, Table, exactly};
 use crate::tui::theme::{ACCENT, FAINT, GOOD, PLAIN, STRONG};
+use ratatui::layout::Constraint::Fill;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-/// The pointer and the key.
-const MARGIN: usize = 3;
 /// From this width there is room for the margin of the odds, and from the next for every word.
 const ROOMY: usize = 70;
 const WORDY: usize = 84;
+/// What the key, the chance, the odds and the mark take with their spaces, in a narrow panel and a roomy one.
+const NARROW_FIXED: usize = 17;
+const ROOMY_FIXED: usize = 24;
+const LEAST_COST: usize = 7;
+const LEAST_EFFECT: usize = 8;
 
-/// The widths of a row's parts.
-struct MenuColumns {
-    is_roomy: bool,
+/// The widths of the panel, and of the columns whose words are chosen to fit.
+struct Widths {
+    total: usize,
     label: usize,
     cost: usize,
-    chance: usize,
     effect: usize,
-    odds: usize,
-    total: usize,
+}
+
+impl Widths {
+    fn is_roomy(&self) -> bool {
+        self.total >= ROOMY
+    }
 }
 
 impl FightView<'_> {
     pub(super) fn draw_actions(&self, canvas: &mut Canvas, panel: Rect) {
         let (menu, area) = (&self.tab.menu, inside(panel));
-        let (columns, rows) = (self.action_columns(area.width.into()), menu.rows());
-        self.draw_action_headings(canvas, panel, &columns);
-        let selected = rows.iter().position(|&row| row == menu.selected).unwrap_or(0);
-        let row = |position: usize| self.action_row(rows[position], &columns);
-        canvas.long_list(area, rows.len(), selected, row);
+        let (widths, listed) = (self.action_widths(area.width.into()), menu.rows());
+        let (chance, odds, then) = match widths.is_roomy() {
+            true => (("chance", 7), 8, format!("then {}", self.success())),
+            false => (("%", 4), 4, "win".into()),
+        };
+        let table = Table::default()
+            .left("", exactly(2))
+            .left("", exactly(widths.label))
+            .left("cost", exactly(widths.cost))
+            .right(chance.0, exactly(chance.1))
+            .left("effect", exactly(widths.effect))
+            .right(&then, exactly(odds))
+            .left("", Fill(1));
+        let names = table.name_columns(canvas, area, panel.y).unwrap_or(area);
+        let actor = self.playtest.fight().actor().map(|actor| self.scene().name(actor));
+        let title = format!("Actions: {}", actor.unwrap_or_default());
+        let has_room = title.width() + 3 <= (names.x - panel.x).into();
+        canvas.title(
+            panel,
+            if has_room { &title } else { "Actions" },
+            self.is_focused(Panel::Actions),
+        );
 
-        let spare = area.height.saturating_sub(rows.len() as u16 + 1);
-        let below = Rect { y: area.bottom() - spare, height: spare, ..area };
-        if spare > 1 {
-            canvas.list(below, self.in_spare_rows(&columns, spare.into()), 0);
+        // A row plays its action, so only those on show are made.
+        let selected = listed.iter().position(|&row| row == menu.selected).unwrap_or(0);
+        let shown = &listed[canvas.scroll_around(area, 1, listed.len(), selected)];
+        let mut rows: Vec<_> = shown.iter().map(|&row| self.action_row(row, &widths)).collect();
+        if let spare @ 2.. = usize::from(area.height).saturating_sub(listed.len() + 1) {
+            rows.push(Row::default());
+            rows.extend(self.in_spare_rows(&widths, spare));
         }
-        if let Some(note) = self.footnote(&columns, rows.len() > area.height.into()) {
-            let note = cells::cut(&note, columns.total - 2);
-            canvas.label(Rect { y: panel.bottom() - 1, ..panel }, 0, &note);
+        table.draw(canvas, area, rows);
+        if let Some(note) = self.footnote(&widths, shown.len() < listed.len()) {
+            canvas.footnote(panel, &note);
         }
     }
 
     /// The selected choice's folded targets, and then the actor's abilities in words.
-    fn in_spare_rows(&self, columns: &MenuColumns, most: usize) -> Vec<ListRow> {
+    fn in_spare_rows(&self, widths: &Widths, most: usize) -> Vec<Row> {
         let (menu, mut rows) = (&self.tab.menu, Vec::new());
+        let note = |text: &str| (vec![Cell::BLANK, Cell::text(text, FAINT)], None);
         if let MenuRow::Offer { offer, .. } = menu.selected
             && menu.hidden(offer) > 0
         {
-            let heading = format!("   Other targets ({})", key(Command::NextTarget));
-            rows.push((Line::styled(heading, FAINT), None));
+            rows.push(note(&format!("Other targets ({})", key(Command::NextTarget))));
             let others = menu.targets(offer).skip(1).take(most);
-            rows.extend(others.map(|row| self.action_row(row, columns)));
-            rows.extend((rows.len() < most).then(ListRow::default));
+            rows.extend(others.map(|row| self.action_row(row, widths)));
+            rows.push(Row::default());
         }
         for offer in &menu.offers {
             let Choice::Ability(ability) = offer.choice else { continue };
             let words =
                 format!("{}: {}", offer.label, about::ability(self.scene().rules(), ability));
-            let lines = cells::wrap(&words, columns.total - MARGIN - 1, "  ");
+            let lines = wrap(&words, widths.total - 4, "  ");
             if rows.len() + lines.len() > most {
                 break;
             }
-            rows.extend(lines.iter().map(|line| (Line::styled(format!("   {line}"), FAINT), None)));
+            rows.extend(lines.iter().map(|line| note(line)));
         }
         rows
     }
 
-    fn action_columns(&self, total: usize) -> MenuColumns {
-        let (menu, is_roomy) = (&self.tab.menu, total >= ROOMY);
-        let (chance, odds) = if is_roomy { (7, 9) } else { (4, 5) };
-        let marks = if is_roomy { 4 } else { 3 };
-        let room = total - MARGIN - chance - 1 - odds - marks;
-        let labels = menu.offers.iter().flat_map(options).map(|&own| label(self.scene(), own));
-        let longest = labels.map(|label| label.width()).max().unwrap_or(0);
-        let longest = longest + if menu.folds && total >= WORDY { 5 } else { 2 };
-        let price = menu.offers.iter().map(|offer| offer.price.width()).max().unwrap_or(0);
-        let least_cost = if price > 0 { (price + 1).clamp(7, (room / 6).max(7)) } else { 0 };
-        let label = longest.max(24).min(room - least_cost - (room / 4).max(9));
-        let cost = if price > 0 { (price + 1).min((room - label) / 3).max(least_cost) } else { 0 };
-        let effect = (room - label - cost).min(if menu.folds { 48 } else { 16 });
-        MenuColumns { is_roomy, label, cost, chance, effect, odds, total }
+    /// The width, with its borders, at which a narrow panel has every name whole.
+    pub(super) fn actions_width(&self) -> u16 {
+        let cost = if self.price_width(0) > 0 { LEAST_COST + 1 } else { 0 };
+        (NARROW_FIXED + self.label_widths(0)[1].min(ROOMY) + cost + LEAST_EFFECT + 2) as u16
     }
 
-    fn draw_action_headings(&self, canvas: &mut Canvas, panel: Rect, columns: &MenuColumns) {
-        let actor = self.playtest.fight().actor().map(|actor| self.scene().name(actor));
-        let cost = MARGIN + columns.label;
-        let effect = cost + columns.cost + columns.chance + 1;
-        let odds = effect + columns.effect + columns.odds;
-        canvas.title(
-            Rect { width: cost as u16 + 1, ..panel },
-            &format!("Actions: {}", actor.unwrap_or_default()),
-            self.is_focused(Panel::Actions),
-        );
-        if columns.cost > 0 {
-            canvas.label(panel, cost - 1, "cost");
+    /// What the labels need: with each target down to its last word, and whole.
+    fn label_widths(&self, total: usize) -> [usize; 2] {
+        let mut widest = [0; 2];
+        for offer in &self.tab.menu.offers {
+            let more = self.more(options(offer).len().saturating_sub(1), total).len();
+            for &action in options(offer) {
+                let (deed, target) = self.label_parts(offer, action, total);
+                let own = [cells::least_name_width(&target), target.width()];
+                widest = [0, 1].map(|form| widest[form].max(deed.width() + own[form] + more));
+            }
         }
-        let chance = if columns.is_roomy { "chance" } else { "%" };
-        canvas.label(panel, effect - chance.len() - 2, chance);
-        canvas.label(panel, effect - 1, "effect");
-        let then = if columns.is_roomy { &format!("then {}", self.success()) } else { "win" };
-        canvas.label(panel, odds - 1 - then.len().min(columns.odds), then);
+        widest
+    }
+
+    fn price_width(&self, total: usize) -> usize {
+        let prices =
+            self.tab.menu.offers.iter().map(|offer| self.brief(&offer.price, total).width());
+        prices.max().unwrap_or(0)
+    }
+
+    /// Names come first. The cost gives way to them, as the footnote can give it.
+    fn action_widths(&self, total: usize) -> Widths {
+        let room = total - if total >= ROOMY { ROOMY_FIXED } else { NARROW_FIXED };
+        let ([least, whole], price) = (self.label_widths(total), self.price_width(total));
+        let has_cost = price > 0 && least.min(ROOMY / 2) + LEAST_COST + LEAST_EFFECT < room;
+        let (room, least_cost) = if has_cost { (room - 1, LEAST_COST) } else { (room, 0) };
+        let usual = if total >= ROOMY { 23 } else { 0 };
+        let label = whole.max(usual).min(room - least_cost - LEAST_EFFECT);
+        let cost = if has_cost { price.min((room - label) / 3).max(LEAST_COST) } else { 0 };
+        let effect = (room - label - cost).min(if self.tab.menu.folds { 48 } else { 16 });
+        Widths { total, label, cost, effect }
+    }
+
+    /// An action's label as its deed, with any space after it, and its target.
+    fn label_parts(&self, offer: &Offer, action: Action, total: usize) -> (String, String) {
+        let (whole, target) = (label(self.scene(), action), aim(self.scene(), action));
+        match whole.strip_suffix(&target).filter(|_| !target.is_empty()) {
+            Some(_) if action.ability().is_some() && total < WORDY => {
+                (format!("{} ", offer.label), target)
+            }
+            Some(deed) => (deed.into(), target),
+            None => (whole, String::new()),
+        }
+    }
+
+    /// What follows the label of a choice with so many folded targets.
+    fn more(&self, hidden: usize, total: usize) -> String {
+        match hidden {
+            _ if hidden == 0 || !self.tab.menu.folds => String::new(),
+            _ if total >= ROOMY => format!(" +{hidden}"),
+            _ => "+".into(),
+        }
+    }
+
+    fn brief(&self, text: &str, total: usize) -> String {
+        if total >= if self.tab.menu.folds { WORDY } else { ROOMY } {
+            return text.into();
+        }
+        let short = [
+            (" damage", " dmg"),
+            ("cooldown ", "cd "),
+            (" uses left", " left"),
+            (" use left", " left"),
+        ];
+        short.iter().fold(text.into(), |text, (long, short)| text.replace(long, short))
     }
 
     /// The odds are the party's, so their best is no advice for anyone else.
@@ -123,103 +189,82 @@ impl FightView<'_> {
         actor.is_some_and(|actor| scene[actor].side == scene.encounter().party())
     }
 
-    /// What the rows have no room for: all of the selected ability, or a best that may be hidden.
-    fn footnote(&self, columns: &MenuColumns, scrolls: bool) -> Option<String> {
+    /// What the rows have no room for: all of the selected choice, or a best that may be hidden.
+    fn footnote(&self, widths: &Widths, scrolls: bool) -> Option<String> {
         let menu = &self.tab.menu;
         let whole = menu.offer(menu.selected).and_then(|offer| {
-            let effect = &menu.preview(self.playtest.fight(), menu.selected)?.effect;
-            let is_cut = offer.price.width() > columns.cost || effect.width() > columns.effect;
-            let parts = [effect.as_str(), &offer.price].into_iter().filter(|part| !part.is_empty());
+            let Some(preview) = menu.preview(self.playtest.fight(), menu.selected) else {
+                let is_cut = offer.label.width() + offer.why_not.width() + 5 > widths.total;
+                return is_cut.then(|| offer.why_not.clone());
+            };
+            let is_cut =
+                offer.price.width() > widths.cost || preview.effect.width() > widths.effect;
+            let parts =
+                [offer.price.as_str(), &preview.effect].into_iter().filter(|part| !part.is_empty());
             is_cut.then(|| parts.collect::<Vec<_>>().join("; "))
         });
         whole.or_else(|| {
             let best = self.best().filter(|_| scrolls || menu.folds)?;
-            let rate = estimate(self.odds.menu().after(best)?, false);
-            Some(format!("★ {} {rate}", cells::cut(&label(self.scene(), best), columns.total - 14)))
+            let rate = rounded(self.odds.menu().after(best)?, false);
+            Some(format!("★ {} {rate}", cells::cut(&label(self.scene(), best), widths.total - 14)))
         })
     }
 
-    fn action_row(&self, row: MenuRow, columns: &MenuColumns) -> ListRow {
+    fn action_row(&self, row: MenuRow, widths: &Widths) -> Row {
         let menu = &self.tab.menu;
-        let mut spans = vec![pointer(row == menu.selected && self.leads(Panel::Actions))];
-        match row {
-            MenuRow::Policy => spans.push(self.leave_it().into()),
-            MenuRow::Offer { offer, option } => {
-                let (own, width) = (&menu.offers[offer], columns.total - MARGIN);
-                let opens_verb =
-                    option == 0 && (offer == 0 || verb(&menu.offers[offer - 1]) != verb(own));
-                let hotkey = if opens_verb { key(Command::Select(verb(own))) } else { "" };
-                spans.push(left(hotkey, 2, if own.options.is_ok() { ACCENT } else { FAINT }));
-                match menu.action(row) {
-                    Some(action) => spans.extend(self.allowed(row, own, action, columns)),
-                    None => {
-                        spans.push(left(&format!("{}: {}", own.label, own.why_not), width, FAINT))
-                    }
-                }
-            }
+        let is_selected = row == menu.selected && self.leads(Panel::Actions);
+        let MenuRow::Offer { offer, option } = row else {
+            let cells =
+                vec![Cell::pointer(is_selected, "", PLAIN), Cell::text(&self.leave_it(), PLAIN)];
+            return (cells, Some(Click::Action(row)));
+        };
+        let own = &menu.offers[offer];
+        let opens_verb = option == 0 && (offer == 0 || verb(&menu.offers[offer - 1]) != verb(own));
+        let hotkey = if opens_verb { key(Command::Select(verb(own))) } else { "" };
+        let mut cells = vec![Cell::pointer(
+            is_selected,
+            hotkey,
+            if own.options.is_ok() { ACCENT } else { FAINT },
+        )];
+        match menu.action(row) {
+            Some(action) => cells.extend(self.allowed(row, own, action, widths)),
+            None => cells.push(Cell::text(&format!("{}: {}", own.label, own.why_not), FAINT)),
         }
-        let position = menu.all_rows().position(|own| own == row);
-        (spans.into(), position.map(|position| Click::Row(Panel::Actions as usize, position)))
+        (cells, Some(Click::Action(row)))
     }
 
-    fn allowed(
-        &self,
-        row: MenuRow,
-        offer: &Offer,
-        action: Action,
-        columns: &MenuColumns,
-    ) -> Vec<Span<'static>> {
-        let (menu, scene) = (&self.tab.menu, self.scene());
+    fn allowed(&self, row: MenuRow, offer: &Offer, action: Action, widths: &Widths) -> [Cell; 6] {
+        let (menu, total) = (&self.tab.menu, widths.total);
         let style = if row == menu.selected { STRONG } else { PLAIN };
         let (is_further, hidden) = match row {
             MenuRow::Offer { offer, option: 0 } => (false, menu.hidden(offer)),
             _ => (menu.folds, 0),
         };
-        let more = match hidden {
-            0 => " ".into(),
-            _ if columns.is_roomy => format!(" +{hidden} "),
-            _ => "+ ".into(),
-        };
-        let (whole, target) = (label(scene, action), aim(scene, action));
-        let bare = format!("{} ", offer.label);
-        let (deed, target) = match whole.strip_suffix(&target) {
-            Some(_) if is_further => ("  ", target.as_str()),
-            Some(_) if action.ability().is_some() && columns.total < WORDY => {
-                (bare.as_str(), target.as_str())
-            }
-            Some(deed) => (deed, target.as_str()),
-            None => (whole.as_str(), ""),
-        };
-        let name = named(deed, target, columns.label - more.len(), style);
-        let more = left(&more, columns.label - name.width(), FAINT);
+        let ((deed, target), more) =
+            (self.label_parts(offer, action, total), self.more(hidden, total));
+        let deed = if is_further && !target.is_empty() { "  " } else { &deed };
+        let name = shortened(deed, &target, widths.label - more.len());
 
-        let brief = |text: &str| match columns.total >= if menu.folds { WORDY } else { ROOMY } {
-            true => text.to_owned(),
-            false => text.replace(" damage", " dmg").replace("cooldown ", "cd "),
-        };
-        let price = if is_further { String::new() } else { brief(&offer.price) };
+        let price = if is_further { String::new() } else { self.brief(&offer.price, total) };
         let preview = menu.preview(self.playtest.fight(), row);
-        let chance = preview.and_then(|preview| preview.chance.as_ref()).map(|chance| {
-            let whole = format!("{chance}%");
-            if whole.width() > columns.chance { format!("{}%+", chance.low) } else { whole }
+        let chance = preview.and_then(|preview| preview.chance).map(|chance| {
+            let is_whole = chance.low == chance.high || widths.is_roomy();
+            if is_whole { format!("{chance}%") } else { format!("{}%+", chance.low) }
         });
-        let effect = brief(preview.map_or("", |preview| &preview.effect));
-        let after = self.odds.menu().after(action).map(|rate| estimate(rate, columns.is_roomy));
-        let mark = match (self.best() == Some(action), menu.suggestion == Some(action)) {
-            (true, true) if columns.is_roomy => Span::styled(" ★ai", GOOD),
-            (true, _) => Span::styled(" ★", GOOD),
-            (false, true) => Span::styled(" ai", FAINT),
-            (false, false) => Span::raw(""),
-        };
-        vec![
-            name,
-            more,
-            left(&clauses(&price, columns.cost), columns.cost, FAINT),
-            right(&chance.unwrap_or_default(), columns.chance, style),
-            " ".into(),
-            left(&clauses(&effect, columns.effect), columns.effect, style),
-            right(after.as_deref().unwrap_or("…"), columns.odds, style),
-            mark,
+        let effect = self.brief(preview.map_or("", |preview| &preview.effect), total);
+        let after = self.odds.menu().after(action).map(|rate| rounded(rate, widths.is_roomy()));
+        [
+            Cell::Line(vec![Span::styled(name, style), Span::styled(more, FAINT)].into()),
+            Cell::text(&clauses(&price, widths.cost), FAINT),
+            Cell::text(&chance.unwrap_or_default(), style),
+            Cell::text(&clauses(&effect, widths.effect), style),
+            Cell::text(after.as_deref().unwrap_or("…"), style),
+            match (self.best() == Some(action), menu.suggestion == Some(action)) {
+                (true, true) if widths.is_roomy() => Cell::text("★ai", GOOD),
+                (true, _) => Cell::text("★", GOOD),
+                (false, true) => Cell::text("ai", FAINT),
+                (false, false) => Cell::BLANK,
+            },
         ]
     }
 
@@ -227,31 +272,27 @@ impl FightView<'_> {
         let is_own = self.playtest.fight().actor().is_some_and(|own| self.playtest.controls(own));
         match self.playtest.player().policy {
             policy if is_own && self.is_partys_turn() && policy != Policy::Ai => {
-                format!("  Let {policy} act, and see why")
+                format!("Let {policy} act, and see why")
             }
-            _ => "  Let the AI act, and see why".into(),
+            _ => "Let the AI act, and see why".into(),
         }
     }
 }
 
 /// As many whole clauses as fit, and an ellipsis for the rest.
 fn clauses(text: &str, width: usize) -> String {
-    let mut starts = text.rmatch_indices(", ").map(|(end, _)| format!("{}…", &text[..end]));
-    match text.width() > width {
-        true => {
-            starts.find(|start| start.width() <= width).unwrap_or_else(|| cells::cut(text, width))
-        }
-        false => text.into(),
-    }
+    let starts = text.rmatch_indices(", ").map(|(end, _)| format!("{}…", &text[..end]));
+    let mut forms = [text.to_owned()].into_iter().chain(starts);
+    forms.find(|form| form.width() <= width).unwrap_or_else(|| text.into())
 }
 
 /// A label in which both the deed and its target can still be told when they have to be shortened.
-fn named(deed: &str, target: &str, width: usize, style: Style) -> Span<'static> {
-    let least = target.width().min(width * 2 / 5);
+fn shortened(deed: &str, target: &str, width: usize) -> String {
+    let least = cells::least_name_width(target).min(width * 2 / 5);
     let deed = match deed.width() + least > width {
+        true if target.is_empty() => cells::cut(deed, width),
         true => format!("{} ", cells::cut(deed.trim_end(), width - least - 1)),
         false => deed.into(),
     };
-    let target = cells::name(target, width - deed.width(), style);
-    Span::styled(format!("{deed}{}", target.content).trim_end().to_owned(), style)
+    format!("{deed}{}", cells::name(target, width - deed.width()))
 }

@@ -26,8 +26,9 @@ impl FightView<'_> {
             if fits { &title } else { "Inspector" },
             self.is_focused(Panel::Inspector),
         );
-        let heading = cells::paragraph(&page.title, width, STRONG).filter(|_| !fits);
-        let mut lines: Vec<_> = heading.chain(cells::page(&page, width.min(56))).collect();
+        let mut lines =
+            if fits { Vec::new() } else { cells::paragraph(&page.title, width, STRONG) };
+        lines.extend(cells::page(&page, width.min(56)));
         let spare = usize::from(padded(panel).height).saturating_sub(lines.len());
         if let Some(more) = (spare >= LEAST_SPARE).then(|| self.second_page()).flatten() {
             lines.push(Line::default());

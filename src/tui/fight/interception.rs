@@ -5,10 +5,12 @@ use crate::engine::forecast::Screen;
 use crate::formula::intercept::{self, Ineligible};
 use crate::model::{Scene, Who};
 use crate::text::percent;
-use crate::tui::canvas::{Canvas, Click, inside, padded};
-use crate::tui::cells::{self, bar, paragraph, pointer, right};
+use crate::tui::canvas::{Canvas, inside, padded};
+use crate::tui::cells::{self, paragraph};
+use crate::tui::click::Click;
+use crate::tui::table::{Cell, Table, exactly};
 use crate::tui::theme::{ACCENT, ALERT, FAINT, PLAIN, STRONG};
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
@@ -19,7 +21,7 @@ pub fn allies(scene: &Scene, subject: Who) -> Vec<Who> {
 
 impl FightView<'_> {
     /// Whom the panel is about. While the user is not choosing that, it is someone who is covered.
-    pub(super) fn ward(&self) -> Who {
+    pub(super) fn protected(&self) -> Who {
         let (scene, subject) = (self.scene(), self.tab.subject);
         let is_chosen = self.leads(Panel::Zones) || self.leads(Panel::Interception);
         let mut party =
@@ -30,7 +32,7 @@ impl FightView<'_> {
     }
 
     pub(super) fn draw_interception(&self, canvas: &mut Canvas, panel: Rect) {
-        let (scene, subject) = (self.scene(), self.ward());
+        let (scene, subject) = (self.scene(), self.protected());
         let (name, width) = (scene.name(subject), usize::from(inside(panel).width) - 2);
         let long = format!("Interception: who covers {name}");
         canvas.title(
@@ -48,54 +50,45 @@ impl FightView<'_> {
                     }
                     Ok(_) => (format!("{name} is out of the fight."), FAINT),
                 };
-                canvas.text(padded(panel), paragraph(&text, width, style).collect(), 0);
+                canvas.text(padded(panel), paragraph(&text, width, style), 0);
                 return;
             }
         };
 
         let longest = screen.0.iter().map(|&(ally, _)| scene.name(ally).width()).max().unwrap_or(0);
-        let names = longest.clamp(7, (width - 5).min(18)) + 1;
-        let odds = |share: f64, style| {
-            let mut spans = bar(
-                share,
-                None,
-                Some(width.saturating_sub(names + 5)).filter(|&cells| cells >= 3).unwrap_or(0),
-                ACCENT,
-            );
-            spans.push(right(&percent(share, 0), width - names - spans.len(), style));
-            spans
+        let names = longest.clamp(6, (width - 6).min(18));
+        let bar = Some(width.saturating_sub(names + 7)).filter(|&cells| cells >= 3);
+        let table = Table::default()
+            .left("", exactly(1))
+            .left("", exactly(names))
+            .left("", exactly(bar.unwrap_or(0)))
+            .right("", Constraint::Fill(1))
+            .with_margin();
+        let odds = |name, share, style| {
+            [
+                Cell::name(name, style),
+                Cell::Bar(share, None, ACCENT),
+                Cell::text(&percent(share, 0), style),
+            ]
         };
         let selected = self.tab.ally.min(screen.0.len() - 1);
         let rows = screen.0.iter().enumerate().map(|(row, &(ally, chance))| {
-            let mut spans = vec![pointer(row == selected && self.leads(Panel::Interception))];
+            let mut cells =
+                vec![Cell::pointer(row == selected && self.leads(Panel::Interception), "", PLAIN)];
             match chance {
                 Ok(chance) => {
-                    spans.push(cells::name(scene.name(ally), names, PLAIN));
-                    spans.extend(odds(f64::from(chance) / 100.0, PLAIN));
+                    cells.extend(odds(scene.name(ally), f64::from(chance) / 100.0, PLAIN))
                 }
                 Err(reason) => {
                     let reason = brief(reason);
-                    spans.extend([
-                        cells::name(scene.name(ally), width - reason.len() - 1, FAINT),
-                        format!(" {reason}").into(),
-                    ]);
+                    let name =
+                        cells::name(scene.name(ally), width.saturating_sub(reason.len() + 2));
+                    let name = cells::left(&name, width.saturating_sub(reason.len() + 1), FAINT);
+                    cells.push(Cell::Line(vec![name, reason.into()].into()));
                 }
             }
-            (spans.into(), Some(Click::Row(Panel::Interception as usize, row)))
+            (cells, Some(Click::Ally(row)))
         });
-
-        let mut foot = vec![Line::from_iter(
-            [" ".into(), cells::left("anyone", names, STRONG)]
-                .into_iter()
-                .chain(odds(screen.anyone(), STRONG)),
-        )];
-        if !intercept::is_screened(&scene[subject]) {
-            foot = paragraph("Allies do not cover it.", width, FAINT)
-                .map(|line| {
-                    Line::from_iter([" ".into()].into_iter().chain(line.spans)).style(FAINT)
-                })
-                .collect();
-        }
         let head = u16::from(long.width() > width && inside(panel).height > 3);
         let listed = (screen.0.len() as u16).min(inside(panel).height.saturating_sub(head + 1));
         let [whom, list, total] = Layout::vertical([
@@ -105,8 +98,17 @@ impl FightView<'_> {
         ])
         .areas(inside(panel));
         canvas.line(whom, Line::styled(cells::cut(&format!(" for {name}"), width + 1), FAINT));
-        canvas.list(list, rows.collect(), selected);
-        canvas.text(total, foot, 0);
+        table.draw_around(canvas, list, rows.collect(), selected);
+        if intercept::is_screened(&scene[subject]) {
+            let cells = [Cell::BLANK].into_iter().chain(odds("anyone", screen.anyone(), STRONG));
+            table.draw(canvas, total, vec![(cells.collect(), None)]);
+        } else {
+            canvas.text(
+                total.inner(Margin::new(1, 0)),
+                paragraph("Allies do not cover it.", width, FAINT),
+                0,
+            );
+        }
     }
 }
 

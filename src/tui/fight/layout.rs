@@ -11,6 +11,7 @@ use ratatui::layout::Rect;
 /// From this width the inspector has a column of its own, and from the next the narration has too.
 const TWO_COLUMNS: u16 = 110;
 const THREE_COLUMNS: u16 = 170;
+const LEAST_NARRATION: u16 = 22;
 /// More combatants than this need the width of two columns.
 const CROWD: usize = 24;
 
@@ -53,7 +54,7 @@ impl FightView<'_> {
     }
 
     fn interception_height(&self, area: Rect) -> u16 {
-        let allies = interception::allies(self.scene(), self.ward()).len() as u16;
+        let allies = interception::allies(self.scene(), self.protected()).len() as u16;
         (allies.max(1) + 3).min((area.height / 3).min(10))
     }
 
@@ -117,7 +118,7 @@ impl FightView<'_> {
 
     /// In a small window, the zones above the two other panels that matter most just now.
     fn two_rows(&self, area: Rect) -> PanelAreas {
-        let (scene, subject) = (self.scene(), self.ward());
+        let (scene, subject) = (self.scene(), self.protected());
         let is_over = self.leads(Actions) && self.tab.menu.is_empty();
         let below = |row: Rect, [left, right]: [Panel; 2], width: u16| {
             [left, right].into_iter().zip(beside(row, [Length(width), Fill(1)]))
@@ -141,7 +142,9 @@ impl FightView<'_> {
             true => below(top, [Zones, Interception], area.width + 1 - beside_zones).collect(),
             false => vec![(Zones, top)],
         };
-        let actions = area.width * if self.tab.menu.folds { 52 } else { 45 } / 80;
+        // The menu takes what its names need, as long as the narration can still be read.
+        let usual = area.width * if self.tab.menu.folds { 52 } else { 45 } / 80;
+        let actions = self.actions_width().clamp(usual, area.width - LEAST_NARRATION);
         panels.extend(match self.leads(Actions) {
             true => below(row, [Actions, Narration], actions),
             false => narrated(row),

@@ -1,10 +1,12 @@
 //! The zones as a map: a box for each with who stands there, and the links between them.
 
-use super::Panel;
+use super::roster::by_side;
+
 use crate::model::{Map, Scene, Who, ZoneId};
 use crate::narrate::chart::{Cell, Chart};
-use crate::tui::canvas::{Canvas, Click, padded};
+use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::{self, cut};
+use crate::tui::click::Click;
 use crate::tui::theme::{self, ACCENT, FAINT, HEADING, PLAIN};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -57,9 +59,7 @@ fn tags(scene: &Scene, zone: ZoneId) -> String {
 
 /// Those in a zone, the party first.
 fn present(scene: &Scene, zone: ZoneId) -> Vec<Who> {
-    let mut all: Vec<_> = scene.occupants(zone).iter().collect();
-    all.sort_by_key(|&who| (scene[who].side != scene.encounter().party(), scene[who].side));
-    all
+    by_side(scene, scene.occupants(zone).iter().collect())
 }
 
 /// How many of each side stand in a zone: " ●●● ○12".
@@ -70,7 +70,7 @@ pub fn head_count(scene: &Scene, zone: ZoneId, width: usize) -> Line<'static> {
             let (glyph, style) = theme::side_now(scene, side[0]);
             match side.len() {
                 count if count > most_glyphs => Span::styled(format!(" {glyph}{count}"), style),
-                count => Span::styled(format!(" {}", glyph.to_string().repeat(count)), style),
+                count => Span::styled(format!(" {}", glyph.repeat(count)), style),
             }
         }))
     };
@@ -78,12 +78,12 @@ pub fn head_count(scene: &Scene, zone: ZoneId, width: usize) -> Line<'static> {
 }
 
 /// Everyone in a zone by name. Each side starts a line.
-fn roll_call(scene: &Scene, zone: ZoneId, width: usize) -> Vec<Line<'static>> {
+fn names_in(scene: &Scene, zone: ZoneId, width: usize) -> Vec<Line<'static>> {
     let (mut lines, mut side) = (Vec::<Line>::new(), None);
     for who in present(scene, zone) {
         let (glyph, style) = theme::side_now(scene, who);
-        let name = cells::name(scene.name(who), width - 2, style);
-        let name = Span::styled(format!("{glyph} {}", name.content.trim_end()), style);
+        let name = cells::name(scene.name(who), width - 2);
+        let name = Span::styled(format!("{glyph} {name}"), style);
         let is_same_side = side.replace(scene[who].side) == side;
         match lines.last_mut() {
             Some(line) if is_same_side && line.width() + 1 + name.width() <= width => {
@@ -114,7 +114,7 @@ impl MapPlan {
             // A grid that is not full leaves room to put linked zones side by side.
             let nearest = [centre].into_iter().chain(map.routes(centre).iter().map(|way| way.to));
             zones = nearest.take((columns * rows * 2 / 3).max(columns)).collect();
-            zones.sort();
+            zones.sort_by_cached_key(|zone| zone.index());
         }
         let chart = charts.get(map, &zones, columns, rows);
         let room = width - GAP * (chart.columns - 1);
@@ -124,9 +124,9 @@ impl MapPlan {
                 ((room / chart.columns).min(WIDEST_BOX), vec![3; chart.rows]);
             // A row grows if that lets a box name everyone in it.
             let mut boxes = chart.zones.clone();
-            boxes.sort_by_key(|&(zone, _)| zone != centre);
+            boxes.sort_by_cached_key(|&(zone, _)| usize::from(zone != centre));
             for (zone, Cell { row, .. }) in boxes {
-                let wanted = roll_call(scene, zone, width - 4).len() + 2;
+                let wanted = names_in(scene, zone, width - 4).len() + 2;
                 let more = wanted.saturating_sub(heights[row]);
                 if more <= spare && wanted <= TALLEST_BOX {
                     (heights[row], spare) = (heights[row] + more, spare - more);
@@ -188,12 +188,14 @@ impl MapPlan {
                 }
                 true => draw_box(canvas, place, scene, zone, &exits, zone == centre),
             }
-            if let Some(first) = present(scene, zone).first() {
-                canvas.target(place, Click::Row(Panel::Zones as usize, first.index()));
+            if let Some(&first) = present(scene, zone).first() {
+                canvas.target(place, Click::Combatant(first));
             }
         }
         for mut ends in self.chart.links(map).filter(|[from, to]| from.touches(*to)) {
-            ends.sort_by_key(|cell| (cell.row, cell.column));
+            if (ends[0].row, ends[0].column) > (ends[1].row, ends[1].column) {
+                ends.reverse();
+            }
             self.draw_link(canvas, area, ends.map(|cell| self.place(area, cell)));
         }
     }
@@ -276,7 +278,7 @@ fn draw_box(
         .title(title(&scene.zone(zone).name, name_style(scene, zone)))
         .title_bottom(title(&foot, FAINT))
         .render(place, canvas.buffer);
-    let names = roll_call(scene, zone, usize::from(inner.width).max(2));
+    let names = names_in(scene, zone, usize::from(inner.width).max(2));
     if names.len() <= inner.height.into() {
         canvas.text(inner, names, 0);
     } else {

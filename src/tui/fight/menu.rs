@@ -57,7 +57,7 @@ impl Menu {
     pub fn new(fight: &Fight, player: Player) -> Self {
         let Some(actor) = fight.actor() else { return Self::default() };
         let (mut offers, favorite) = (offers(fight), fight.suggestion_of(player));
-        offers.sort_by_key(is_idle);
+        offers.sort_by_cached_key(|offer| usize::from(is_idle(offer)));
         let folds = offers.iter().any(|offer| verb(offer) == Verb::Use)
             || offers.iter().flat_map(options).count() > MOST_UNFOLDED;
         if folds {
@@ -66,7 +66,7 @@ impl Menu {
             let weighed = weighed.unwrap_or_default();
             let rank = |&action: &Action| {
                 let place = weighed.iter().position(|own| own.action == action);
-                (Some(action) != favorite, place.unwrap_or(weighed.len()))
+                if Some(action) == favorite { 0 } else { 1 + place.unwrap_or(weighed.len()) }
             };
             let allowed = offers.iter_mut().filter_map(|offer| offer.options.as_mut().ok());
             allowed.for_each(|options| options.sort_by_cached_key(rank));
@@ -110,7 +110,7 @@ impl Menu {
         self.rows().len() - self.offers.iter().filter(|offer| is_idle(offer)).count()
     }
 
-    /// Every row, listed or not. A click names a row by its position here.
+    /// Every row, listed or not.
     pub fn all_rows(&self) -> impl Iterator<Item = MenuRow> {
         (0..self.offers.len()).flat_map(|offer| self.targets(offer)).chain([MenuRow::Policy])
     }
@@ -145,7 +145,7 @@ impl Menu {
     pub fn nearest_actions(&self) -> impl Iterator<Item = Action> {
         let mut rows: Vec<_> = self.rows().into_iter().enumerate().collect();
         let selected = rows.iter().position(|&(_, row)| row == self.selected).unwrap_or(0);
-        rows.sort_by_key(|&(position, _)| position.abs_diff(selected));
+        rows.sort_by_cached_key(|&(position, _)| position.abs_diff(selected));
         rows.into_iter().filter_map(|(_, row)| self.action(row))
     }
 

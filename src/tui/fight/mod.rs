@@ -1,6 +1,7 @@
 //! The Fight tab: what is selected in each panel, and how keys move that.
 
 mod actions;
+mod estimate;
 mod goals;
 mod inspector;
 mod interception;
@@ -17,11 +18,13 @@ mod timeline;
 mod view;
 mod zones;
 
-pub use narration::search as search_narration;
-pub use odds::{Odds, OddsNews};
+pub use estimate::OddsNews;
+pub use menu::MenuRow;
+pub use narration::{LineId, search as search_narration};
+pub use odds::Odds;
 pub use view::FightView;
 
-use super::canvas::Click;
+use super::click::Click;
 use super::keymap::{Command, moved};
 use super::reply::SearchText;
 use crate::engine::{Event, Refusal};
@@ -30,13 +33,13 @@ use crate::narrate::Offer;
 use crate::playtest::Playtest;
 use map::Charts;
 use menu::Menu;
-use narration::LineId;
+
 use past::{Past, PastQuery};
 use strum::VariantArray;
 
 /// In the order that Tab visits them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
-enum Panel {
+pub enum Panel {
     Actions,
     Zones,
     Interception,
@@ -120,12 +123,12 @@ impl FightTab {
 
     /// Moves the selections along with the fight.
     pub fn follow(&mut self, playtest: &Playtest) {
-        let (fight, stamp) = (playtest.fight(), playtest.recording().stamp(playtest.cursor()));
+        let (fight, stamp) = (playtest.fight(), playtest.stamp());
         if std::mem::replace(&mut self.stamp, stamp) == stamp {
             return;
         }
         (self.menu, self.summary_row) = (Menu::new(fight, playtest.player()), 0);
-        self.line = narration::latest(playtest, |_| false);
+        self.line = narration::latest(playtest, &|_| false);
         self.scroll = 0;
         self.can_go_on = playtest.run().awaits_opening();
         // Each stage has a cast of its own.
@@ -155,7 +158,7 @@ impl FightTab {
     }
 
     /// Selects a line of the latest step: the wanted one, or else its first.
-    pub fn inspect_latest(&mut self, playtest: &Playtest, is_wanted: impl Fn(&Event) -> bool) {
+    pub fn inspect_latest(&mut self, playtest: &Playtest, is_wanted: &dyn Fn(&Event) -> bool) {
         self.follow(playtest);
         self.set_focus(Panel::Narration);
         self.line = narration::latest(playtest, is_wanted);
@@ -241,32 +244,36 @@ impl FightTab {
     /// Selects what was clicked, and returns whether it was an action that was selected already.
     pub fn click(&mut self, click: Click, playtest: &Playtest) -> bool {
         let before = (self.focus(), self.menu.selected);
-        match click {
-            Click::Panel(panel) => self.set_focus(Panel::VARIANTS[panel]),
-            Click::Row(panel, row) => {
-                self.set_focus(Panel::VARIANTS[panel]);
-                self.scroll = 0;
-                match self.panel {
-                    Panel::Zones => {
-                        self.subject =
-                            Who::at(row.min(playtest.fight().scene().fighters().len() - 1))
-                    }
-                    Panel::Interception => self.ally = row,
-                    _ if self.menu.is_empty() => self.summary_row = row,
-                    _ => {
-                        let clicked = self.menu.all_rows().nth(row).unwrap_or_default();
-                        self.menu.select(clicked);
-                        return before == (Panel::Actions, clicked);
-                    }
-                }
+        let panel = match click {
+            Click::Panel(panel) => {
+                self.set_focus(panel);
+                return false;
             }
-            Click::Line(step, entry) => {
-                self.set_focus(Panel::Narration);
-                (self.line, self.scroll) = (Some(LineId { step, entry }), 0);
+            Click::Combatant(who) if roster::listed(playtest.fight().scene()).contains(&who) => {
+                self.subject = who;
+                Panel::Zones
             }
-            Click::Command(_) | Click::Seek(_) => {}
-        }
-        false
+            Click::Ally(row) => {
+                self.ally = row;
+                Panel::Interception
+            }
+            Click::SummaryRow(row) => {
+                self.summary_row = row;
+                Panel::Actions
+            }
+            Click::Action(row) if self.menu.all_rows().any(|own| own == row) => {
+                self.menu.select(row);
+                Panel::Actions
+            }
+            Click::Line(line) => {
+                self.line = Some(line);
+                Panel::Narration
+            }
+            _ => return false,
+        };
+        self.set_focus(panel);
+        self.scroll = 0;
+        matches!(click, Click::Action(row) if before == (Panel::Actions, row))
     }
 
     /// With the Zones panel in the lead, selects the next match and returns whether there is one.
@@ -292,7 +299,7 @@ impl FightTab {
         if line.step >= playtest.cursor() {
             playtest.seek(line.step + 1);
         }
-        self.inspect_latest(playtest, |_| false);
+        self.inspect_latest(playtest, &|_| false);
         (self.line, self.scroll) = (Some(line), 0);
     }
 }

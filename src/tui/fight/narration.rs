@@ -6,8 +6,10 @@ use crate::engine::Event;
 use crate::narrate::{Entry, Weight};
 use crate::playtest::Playtest;
 use crate::replay::{KeptStep, Recording, Step};
-use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
-use crate::tui::cells::{paragraph, pointer, right, wrap};
+use crate::text::wrap;
+use crate::tui::canvas::{Canvas, ListRow, inside, padded};
+use crate::tui::cells::{paragraph, pointer, right};
+use crate::tui::click::Click;
 use crate::tui::reply::SearchText;
 use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN, STRONG};
 use ratatui::layout::Rect;
@@ -53,7 +55,7 @@ fn onward(playtest: &Playtest, line: LineId) -> impl Iterator<Item = (LineId, En
 }
 
 /// The wanted line of the latest step, or else its first.
-pub fn latest(playtest: &Playtest, is_wanted: impl Fn(&Event) -> bool) -> Option<LineId> {
+pub fn latest(playtest: &Playtest, is_wanted: &dyn Fn(&Event) -> bool) -> Option<LineId> {
     let mut lines = lines(playtest, playtest.cursor().saturating_sub(1)..playtest.cursor());
     lines.clone().find(|(_, entry)| is_wanted(&entry.event)).or(lines.next()).map(|(id, _)| id)
 }
@@ -99,7 +101,7 @@ impl FightView<'_> {
         if playtest.cursor() == 0 {
             let text =
                 if description.is_empty() { "Nothing has happened yet." } else { description };
-            canvas.text(padded(panel), paragraph(text, width - 2, PLAIN).collect(), 0);
+            canvas.text(padded(panel), paragraph(text, width - 2, PLAIN), 0);
             return;
         }
         let selected = self.tab.line.filter(|_| self.leads(Panel::Narration));
@@ -159,7 +161,7 @@ impl FightView<'_> {
                     pointer(is_selected && number == 0),
                     Span::styled(part.replace(GLUE, " "), style),
                 ]);
-                rows.push((line, Some(Click::Line(id.step, id.entry))));
+                rows.push((line, Some(Click::Line(id))));
             }
         }
         if selected.is_none() {
@@ -179,14 +181,17 @@ impl FightView<'_> {
         let own =
             this_round.find(|(_, step)| self.playtest.controls(step.actor)).map(|(step, _)| step);
         let is_own =
-            |row: &ListRow| matches!(row.1, Some(Click::Line(step, _)) if Some(step) == own);
+            |row: &ListRow| matches!(row.1, Some(Click::Line(line)) if Some(line.step) == own);
         let hidden = rows.len().saturating_sub(height);
         let Some(first) = rows[..hidden].iter().position(is_own).filter(|_| height > 3) else {
             return;
         };
-        let kept = rows[first..].iter().take(2).take_while(|row| is_own(row)).count();
-        // The tail of a line whose start has gone would read as part of the user's own.
-        if rows[hidden + kept].1 == rows[hidden + kept - 1].1 {
+        // At least two rows of it stay, and end where a line does.
+        let own_rows = rows[first..].iter().take(height - 2).take_while(|row| is_own(row)).count();
+        let ends_line = |&kept: &usize| rows[first + kept].1 != rows[first + kept - 1].1;
+        let kept = (2..own_rows).find(ends_line).unwrap_or(own_rows);
+        // A small panel marks the gap only where a line's tail would read as part of the user's own.
+        if height > 5 || rows[hidden + kept].1 == rows[hidden + kept - 1].1 {
             rows[hidden + kept] = (Line::styled("      ⋯", FAINT), None);
         }
         rows.drain(first + kept..hidden + kept);

@@ -4,28 +4,44 @@ use super::map::label;
 use super::{FightView, Panel};
 use crate::formula::{intercept, morale};
 use crate::model::{Presence, Scene, Stat, Who, ZoneId};
-use crate::tui::canvas::{Canvas, Click, ListRow};
-use crate::tui::cells::{self, bar, left, pointer, right};
+use crate::tui::canvas::Canvas;
+use crate::tui::cells::{self, pointer};
+use crate::tui::click::Click;
+use crate::tui::table::{Cell, Row, Table, exactly, widest};
 use crate::tui::theme::{self, ACCENT, BAD, FAINT, GOOD, HEADING, LOUD, NOTABLE, PLAIN, STRONG};
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::Fill;
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use strum::VariantArray;
-use unicode_width::UnicodeWidthStr;
 
-/// A crowd is set in as many columns of this width as fit.
-const CROWD_COLUMN: usize = 56;
-/// From this width a zone's name stands beside its first combatant, and takes no row.
+/// A crowd is set in as many lists of this width as fit.
+const CROWD_LIST: usize = 56;
+/// From this width a zone's name stands beside its first combatant, and from the next the stats show.
 const WITH_GUTTER: usize = 72;
+const WITH_STATS: usize = 125;
+/// The columns that badges start in: on a combatant's own row, and on further ones.
+const BADGES: usize = 8;
+const MORE_BADGES: usize = 3;
 
-/// Everyone who has come, in the order shown: by zone, the party first, and those who are out last.
-pub fn listed(scene: &Scene) -> Vec<Who> {
-    let has_come = |&who: &Who| scene[who].presence != Presence::Waiting;
-    let mut all: Vec<_> = scene.encounter().everyone().filter(has_come).collect();
+/// The party first, and then each other side.
+pub fn by_side(scene: &Scene, mut all: Vec<Who>) -> Vec<Who> {
     let party = scene.encounter().party();
-    all.sort_by_key(|&who| {
-        let side = scene[who].side;
-        (!scene[who].is_fighting(), place(scene, who), side != party, side)
-    });
+    all.sort_by_cached_key(
+        |&who| if scene[who].side == party { 0 } else { 1 + scene[who].side.index() },
+    );
+    all
+}
+
+/// Everyone who has come, by side.
+pub fn arrived(scene: &Scene) -> Vec<Who> {
+    let has_come = |&who: &Who| scene[who].presence != Presence::Waiting;
+    by_side(scene, scene.encounter().everyone().filter(has_come).collect())
+}
+
+/// The same in the order shown: by zone, and those who are out last.
+pub fn listed(scene: &Scene) -> Vec<Who> {
+    let mut all = arrived(scene);
+    all.sort_by_cached_key(|&who| place(scene, who).map_or(usize::MAX, ZoneId::index));
     all
 }
 
@@ -33,48 +49,11 @@ fn place(scene: &Scene, who: Who) -> Option<ZoneId> {
     scene[who].is_fighting().then_some(scene[who].zone)
 }
 
-/// The widths of a row's parts.
-struct RosterColumns {
-    zone: usize,
-    name: usize,
-    bar: usize,
-    hp: usize,
-    morale: usize,
-    has_stats: bool,
-    /// Whether badges that do not fit get a row of their own.
-    wraps: bool,
-    total: usize,
-}
-
-impl RosterColumns {
-    fn new(scene: &Scene, listed: &[Who], total: usize, has_gutter: bool, wraps: bool) -> Self {
-        let most = |measure: &dyn Fn(Who) -> usize| {
-            listed.iter().map(|&who| measure(who)).max().unwrap_or(0)
-        };
-        let digits = most(&|who| scene[who].max_hp.ilog10() as usize + 1);
-        let zones = most(&|who| scene.zone(scene[who].zone).name.width());
-        let zone = if has_gutter { zones.min(total / 9) + 2 } else { 0 };
-        let name = most(&|who| scene.name(who).width()).clamp(6, (total / 5).clamp(8, 24));
-        let badges = if scene.content().statuses.is_empty() { 44 } else { 54 };
-        let bar = (total.saturating_sub(zone + name + 2 * digits + badges) / 2).clamp(4, 12);
-        let morale = most(&|who| scene[who].morale.to_string().len()).max(2) + 1;
-        Self { zone, name, bar, hp: 2 * digits + 2, morale, has_stats: total >= 125, wraps, total }
-    }
-
-    fn hp_start(&self) -> usize {
-        self.zone + 4 + self.name
-    }
-
-    fn morale_start(&self) -> usize {
-        self.hp_start() + self.bar + self.hp + 1
-    }
-}
-
 pub struct RosterView {
-    rows: Vec<ListRow>,
+    table: Table,
+    rows: Vec<Row>,
     /// The row that must be in view.
     anchor: usize,
-    columns: RosterColumns,
     /// How many lists stand side by side.
     lists: usize,
 }
@@ -84,62 +63,69 @@ impl RosterView {
         self.rows.len().div_ceil(self.lists)
     }
 
-    /// Names the columns in the panel's border, and returns where that leaves room.
-    pub fn label_columns(&self, canvas: &mut Canvas, panel: Rect) -> usize {
-        let starts = (0..self.lists).map(|list| list * (self.columns.total + 1));
-        for start in starts.clone() {
-            canvas.label(panel, start + self.columns.hp_start() - 1, "HP");
-            canvas.label(panel, start + self.columns.morale_start() - 1, "morale");
+    /// Names the columns in the row `y`, and returns where the names end.
+    pub fn draw(self, canvas: &mut Canvas, area: Rect, y: u16) -> u16 {
+        let height = self.height().min(area.height.into());
+        let area = Rect { height: height as u16, ..area };
+        let shown = canvas.scroll_around(area, self.lists, self.rows.len(), self.anchor);
+        let (mut rows, mut end) = (self.rows.into_iter().skip(shown.start), area.x);
+        for &list in Layout::horizontal(vec![Fill(1); self.lists]).spacing(1).split(area).iter() {
+            end = self.table.name_columns(canvas, list, y).map_or(end, Rect::right);
+            self.table.draw(canvas, list, rows.by_ref().take(height).collect());
         }
-        starts.max().unwrap_or(0) + self.columns.morale_start() + 8
-    }
-
-    pub fn draw(self, canvas: &mut Canvas, area: Rect) {
-        canvas.columns(area, self.lists, self.rows, self.anchor);
+        end
     }
 }
 
 impl FightView<'_> {
-    /// A crowd that is far too long for its height gets one row each, and columns.
+    /// A crowd that is far too long for its height gets one row each, and several lists.
     pub(super) fn roster(&self, width: usize, height: usize, is_map_whole: bool) -> RosterView {
         let (scene, listed) = (self.scene(), listed(self.scene()));
         let is_crowd = listed.len() > (height * 5 / 4).max(16);
-        let lists = if is_crowd { (width / CROWD_COLUMN).max(1) } else { 1 };
+        let lists = if is_crowd { (width / CROWD_LIST).max(1) } else { 1 };
         let width = (width + 1) / lists - 1;
         let is_spread =
             scene.fighting().iter().any(|who| Some(scene[who].zone) != place(scene, listed[0]));
         let has_gutter = is_spread && is_map_whole && width >= WITH_GUTTER && !is_crowd;
         let has_headings = (is_spread || !is_map_whole) && !has_gutter;
-        let columns = RosterColumns::new(scene, &listed, width, has_gutter, !is_crowd);
+        let opened = |index: usize| {
+            let own = place(scene, listed[index]);
+            own.filter(|_| index == 0 || place(scene, listed[index - 1]) != own)
+        };
+        let own_row = |(index, &who)| {
+            let gutter = opened(index).filter(|_| has_gutter);
+            (self.figures(who, gutter, width >= WITH_STATS), Some(Click::Combatant(who)))
+        };
+        let own_rows: Vec<Row> = listed.iter().enumerate().map(own_row).collect();
+        let table = columns(scene, &own_rows, width);
+        let rooms = [BADGES, MORE_BADGES].map(|column| table.room_from(column, width));
 
         let (mut rows, mut anchor, watched) = (Vec::new(), 0, self.watched());
-        for (index, &who) in listed.iter().enumerate() {
-            let opens_zone = index == 0 || place(scene, listed[index - 1]) != place(scene, who);
-            let opened = place(scene, who).filter(|_| opens_zone);
-            if let Some(zone) = opened.filter(|_| has_headings) {
-                rows.push((heading(scene, zone, is_map_whole, width), None));
+        for (index, (mut cells, click)) in own_rows.into_iter().enumerate() {
+            if let Some(zone) = opened(index).filter(|_| has_headings) {
+                rows.push((vec![Cell::Line(heading(scene, zone, is_map_whole, width))], None));
             }
+            let who = listed[index];
             anchor = if who == watched { rows.len() } else { anchor };
-            let name = |zone| cells::cut(&scene.zone(zone).name, columns.zone.saturating_sub(2));
-            let zone = opened.map(|zone| format!(" {}", name(zone)));
-            let mut line = Line::from(left(&zone.unwrap_or_default(), columns.zone, HEADING));
-            line.extend(self.name_tag(who, &columns));
-            let lines = if scene[who].is_fighting() {
-                line.extend(figures(scene, who, &columns));
-                flow(line, badges(scene, who), &columns)
-            } else {
-                line.push_span(Span::styled(scene[who].presence.to_string(), FAINT));
-                vec![line]
+            let lines = match scene[who].presence {
+                Presence::Fighting => flow(badges(scene, who), rooms, !is_crowd),
+                out => vec![Span::styled(out.to_string(), FAINT).into()],
             };
-            let click = Some(Click::Row(Panel::Zones as usize, who.index()));
-            rows.extend(lines.into_iter().map(|line| (line, click)));
+            for line in lines {
+                cells.push(Cell::Line(line));
+                rows.push((
+                    std::mem::replace(&mut cells, [Cell::BLANK; MORE_BADGES].into()),
+                    click,
+                ));
+            }
         }
-        RosterView { rows, anchor, columns, lists }
+        RosterView { table, rows, anchor, lists }
     }
 
-    fn name_tag(&self, who: Who, columns: &RosterColumns) -> [Span<'static>; 4] {
+    /// A combatant's cells before its badges. One who is out has only its name.
+    fn figures(&self, who: Who, gutter: Option<ZoneId>, has_stats: bool) -> Vec<Cell> {
         let (scene, fight) = (self.scene(), self.playtest.fight());
-        let (glyph, side_style) = theme::side_now(scene, who);
+        let (fighter, (glyph, side_style)) = (&scene[who], theme::side_now(scene, who));
         let turn = fight.upcoming().take(2).position(|next| next == who);
         let marker = match turn.filter(|_| fight.actor().is_some()) {
             _ if who == self.tab.subject && self.leads(Panel::Zones) => pointer(true),
@@ -149,40 +135,68 @@ impl FightView<'_> {
             None => Span::raw(" "),
         };
         let style = match who {
-            _ if !scene[who].is_fighting() => FAINT,
+            _ if !fighter.is_fighting() => FAINT,
             _ if fight.actor() == Some(who) => side_style.patch(STRONG),
             _ => side_style,
         };
-        let glyph = if self.playtest.controls(who) { '@' } else { glyph };
-        let name = cells::name(scene.name(who), columns.name, style);
-        [marker, Span::styled(format!("{glyph} "), style), name, " ".into()]
+        let glyph = Span::styled(if self.playtest.controls(who) { "@" } else { glyph }, style);
+        let zone = gutter.map(|zone| format!(" {}", scene.zone(zone).name));
+        let mut cells = vec![
+            Cell::text(&zone.unwrap_or_default(), HEADING),
+            Cell::Line(vec![marker, glyph].into()),
+            Cell::name(scene.name(who), style),
+        ];
+        if !fighter.is_fighting() {
+            return cells;
+        }
+        let threshold = morale::flee_threshold::<()>(scene, who).unwrap_or_default().value;
+        let mark = (threshold > 0).then(|| f64::from(threshold.min(99)) / 100.0);
+        let hp_style = if intercept::is_critical(scene, who) { BAD } else { GOOD };
+        let morale_style = if fighter.morale < threshold { BAD } else { ACCENT };
+        let stats = Stat::VARIANTS.iter().filter(|_| has_stats).map(|&stat| {
+            format!(
+                " {} {:<2}",
+                cells::cut(&scene.rules().stat_names[stat], 8),
+                fighter.stats[stat]
+            )
+        });
+        cells.extend([
+            Cell::Bar(f64::from(fighter.hp) / f64::from(fighter.max_hp), None, hp_style),
+            Cell::text(&format!("{}/{}", fighter.hp, fighter.max_hp), PLAIN),
+            Cell::Bar(f64::from(fighter.morale) / 100.0, mark, morale_style),
+            Cell::text(&fighter.morale.to_string(), PLAIN),
+            Cell::text(&Vec::from_iter(stats).join(" "), FAINT),
+        ]);
+        cells
     }
 }
 
-fn figures(scene: &Scene, who: Who, columns: &RosterColumns) -> Vec<Span<'static>> {
-    let fighter = &scene[who];
-    let health = if intercept::is_critical(scene, who) { BAD } else { GOOD };
-    let mut spans =
-        bar(f64::from(fighter.hp) / f64::from(fighter.max_hp), None, columns.bar, health);
-    spans.push(right(&format!("{}/{}", fighter.hp, fighter.max_hp), columns.hp, PLAIN));
-    spans.push(" ".into());
-    let threshold = morale::flee_threshold::<()>(scene, who).unwrap_or_default().value;
-    let nerve = if fighter.morale < threshold { BAD } else { ACCENT };
-    let mark = (threshold > 0).then(|| f64::from(threshold.min(99)) / 100.0);
-    spans.extend(bar(f64::from(fighter.morale) / 100.0, mark, columns.bar, nerve));
-    spans.push(right(&fighter.morale.to_string(), columns.morale, PLAIN));
-    for &stat in Stat::VARIANTS.iter().filter(|_| columns.has_stats) {
-        let name = cells::cut(&scene.rules().stat_names[stat], 8);
-        spans.push(Span::styled(format!("  {name} {:<2}", fighter.stats[stat]), FAINT));
-    }
-    spans
+/// The bars take what the names and the usual badges leave.
+fn columns(scene: &Scene, rows: &[Row], width: usize) -> Table {
+    let zone = widest(rows, 0).min(width / 7);
+    let name = widest(rows, 2).clamp(6, (width / 5).clamp(8, 24));
+    // It stays as wide while HP falls, so that the columns do not move.
+    let most_hp = scene.fighters().iter().map(|own| own.max_hp).max().unwrap_or(1);
+    let hp = 2 * most_hp.to_string().len() + 1;
+    let rest = if scene.content().statuses.is_empty() { 43 } else { 53 };
+    let bar = exactly((width.saturating_sub(zone + name + hp + rest) / 2).clamp(4, 12));
+    Table::default()
+        .left("", exactly(zone))
+        .left("", exactly(2))
+        .left("", exactly(name))
+        .left("HP", bar)
+        .right("", exactly(hp))
+        .left("morale", bar)
+        .right("", exactly(widest(rows, 6).max(2)))
+        .left("", exactly(widest(rows, 7)))
+        .left("", Fill(1))
 }
 
 /// The most pressing first, since a crowd's rows have no room for all.
 fn badges(scene: &Scene, who: Who) -> Vec<Span<'static>> {
     let (fighter, content) = (&scene[who], scene.content());
     let mut statuses: Vec<_> = scene.statuses(who).collect();
-    statuses.sort_by_key(|&(status, _)| !content.is_wind_up(status));
+    statuses.sort_by_cached_key(|&(status, _)| usize::from(!content.is_wind_up(status)));
     let statuses = statuses.into_iter().map(|(status, held)| {
         let stacks = if held.stacks > 1 { format!("×{}", held.stacks) } else { String::new() };
         let turns = held.turns.map(|turns| format!(" {turns}t")).unwrap_or_default();
@@ -204,23 +218,25 @@ fn badges(scene: &Scene, who: Who) -> Vec<Span<'static>> {
     statuses.chain(states).chain(stance).chain(resources).collect()
 }
 
-/// Appends the badges. When the row is full it goes on under the bars, or counts the rest.
+/// Sets badges in a first line of one width, and later ones of another. Unless it `wraps`, it counts
+/// those that the first has no room for.
 fn flow(
-    first: Line<'static>,
     badges: Vec<Span<'static>>,
-    columns: &RosterColumns,
+    [mut room, later]: [usize; 2],
+    wraps: bool,
 ) -> Vec<Line<'static>> {
-    let (mut lines, mut line, count) = (Vec::new(), first, badges.len());
+    let (mut lines, mut line, count) = (Vec::new(), Line::default(), badges.len());
     for (index, badge) in badges.into_iter().enumerate() {
-        let to_count = if columns.wraps || index + 1 == count { 0 } else { 3 };
-        if line.width() + 1 + badge.width() + to_count > columns.total {
-            if !columns.wraps {
-                line.push_span(Span::styled(format!(" +{}", count - index), FAINT));
+        let to_count = if wraps || index + 1 == count { 0 } else { 3 };
+        if line.width() + badge.width() + to_count > room {
+            if !wraps {
+                line.push_span(Span::styled(format!("+{}", count - index), FAINT));
                 break;
             }
-            lines.push(std::mem::replace(&mut line, Line::raw(" ".repeat(columns.hp_start() - 1))));
+            lines.push(std::mem::take(&mut line));
+            room = later;
         }
-        line.extend([" ".into(), badge]);
+        line.extend([badge, " ".into()]);
     }
     lines.push(line);
     lines

@@ -3,12 +3,14 @@
 use super::{FightView, Panel, roster};
 use crate::engine::Mechanic;
 use crate::narrate::Page;
-use crate::tui::canvas::{Canvas, Click, inside};
-use crate::tui::cells::{self, left, pointer, right};
+use crate::tui::canvas::{Canvas, inside};
+use crate::tui::cells::{left, pointer};
+use crate::tui::click::Click;
 use crate::tui::keymap::{Command, Tab, key};
+use crate::tui::table::{Cell, Table, exactly};
 use crate::tui::theme::{self, FAINT, HEADING, PLAIN};
+use ratatui::layout::Constraint::Max;
 use ratatui::layout::Rect;
-use ratatui::text::Line;
 use strum::VariantArray;
 
 impl FightView<'_> {
@@ -19,14 +21,16 @@ impl FightView<'_> {
     pub(super) fn draw_summary(&self, canvas: &mut Canvas, panel: Rect) {
         let (scene, tally) = (self.scene(), self.tab.past().map(|past| &past.tally));
         let mut area = inside(panel);
-        let names = (usize::from(area.width) - 33).min(26);
-        let (title, tally) = if self.is_rest() { ("Rested", None) } else { ("Summary", tally) };
+        let (title, width) = if self.is_rest() { ("Rested", 0) } else { ("Summary", 6) };
+        let table = Table::default()
+            .left("", exactly(2))
+            .left("", Max(23))
+            .right("", exactly(11))
+            .right("dealt", exactly(width))
+            .right("taken", exactly(width))
+            .right("saves", exactly(width));
+        table.name_columns(canvas, area, panel.y);
         canvas.title(panel, title, self.is_focused(Panel::Actions));
-        for (column, label) in
-            ["dealt", "taken", "saves"].into_iter().enumerate().filter(|_| !self.is_rest())
-        {
-            canvas.label(panel, names + 13 + 7 * column, label);
-        }
         if let Some(next) = self.way_on() {
             let text = format!("{}: on to {next}", key(Command::Confirm));
             let text = left(&text, usize::from(area.width) - 1, HEADING);
@@ -34,34 +38,27 @@ impl FightView<'_> {
             canvas.target(Rect { height: 1, ..area }, Click::Command(Command::Confirm));
             area = Rect { y: area.y + 1, height: area.height - 1, ..area };
         }
-        let mut listed = roster::listed(scene);
-        listed.sort_by_key(|&who| (scene[who].side != scene.encounter().party(), who));
         let has_pointer = self.leads(Panel::Actions) && self.way_on().is_none();
-        let rows = listed.into_iter().enumerate().map(|(row, who)| {
-            let fate = match &scene[who] {
-                own if own.is_fighting() => {
-                    right(&format!("{}/{} HP", own.hp, own.max_hp), 11, PLAIN)
-                }
-                own => right(&own.presence.to_string(), 11, FAINT),
-            };
+        let rows = roster::arrived(scene).into_iter().enumerate().map(|(row, who)| {
             let (glyph, style) = theme::side_now(scene, who);
-            let head = [
-                pointer(has_pointer && row == self.tab.summary_row),
-                left(&glyph.to_string(), 2, style),
-                cells::name(scene.name(who), names - 2, style),
-                fate,
+            let mut cells = vec![
+                Cell::pointer(has_pointer && row == self.tab.summary_row, glyph, style),
+                Cell::name(scene.name(who), style),
+                match &scene[who] {
+                    own if own.is_fighting() => {
+                        Cell::text(&format!("{}/{} HP", own.hp, own.max_hp), PLAIN)
+                    }
+                    own => Cell::text(&own.presence.to_string(), FAINT),
+                },
             ];
-            let own = tally.and_then(|tally| tally.combatants.get(who.index()));
-            let totals =
-                own.map(|own| [own.damage_dealt, own.damage_taken, own.interceptions_made]);
-            let figures =
-                totals.into_iter().flatten().map(|total| right(&total.to_string(), 7, PLAIN));
-            (
-                Line::from_iter(head.into_iter().chain(figures)),
-                Some(Click::Row(Panel::Actions as usize, row)),
-            )
+            cells.extend(match tally.and_then(|tally| tally.combatants.get(who.index())) {
+                Some(own) => [own.damage_dealt, own.damage_taken, own.interceptions_made]
+                    .map(|total| Cell::text(&total.to_string(), PLAIN)),
+                None => [Cell::BLANK; 3],
+            });
+            (cells, Some(Click::SummaryRow(row)))
         });
-        canvas.list(area, rows.collect(), self.tab.summary_row);
+        table.draw_around(canvas, area, rows.collect(), self.tab.summary_row);
     }
 
     pub(super) fn summary_page(&self) -> Page {

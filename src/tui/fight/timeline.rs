@@ -1,11 +1,12 @@
 //! The rows under the header: whose turn it is, and the odds of victory over the fight.
 
 use super::FightView;
-use super::odds::estimate;
+use super::odds::rounded;
 use crate::engine::Outcome;
 use crate::narrate::{KeyMoment, sparkline};
-use crate::tui::canvas::{Canvas, Click};
+use crate::tui::canvas::Canvas;
 use crate::tui::cells::{cut, right};
+use crate::tui::click::Click;
 use crate::tui::theme::{ACCENT, ALERT, BAD, FAINT, GOOD, HEADING, LOUD, NOTABLE, PLAIN, STRONG};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -57,7 +58,7 @@ impl FightView<'_> {
 
         let victory = match self.odds.at(playtest.recording(), playtest.cursor()) {
             _ if fight.outcome().is_some() && self.way_on().is_none() => String::new(),
-            Some(rate) => format!("{} {} ({policy}) ", self.success(), estimate(rate, true)),
+            Some(rate) => format!("{} {} ({policy}) ", self.success(), rounded(rate, true)),
             None if self.odds.failure().is_some() => "formula error ".into(),
             None if self.odds.has_given_up() => "too long for odds ".into(),
             None => format!("{} … ({policy}) ", self.success()),

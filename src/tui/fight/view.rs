@@ -4,8 +4,9 @@ use super::layout::PanelAreas;
 use super::{FightTab, Odds, Panel};
 use crate::model::{Policy, Scene};
 use crate::playtest::Playtest;
-use crate::tui::canvas::{Canvas, Click};
+use crate::tui::canvas::Canvas;
 use crate::tui::chrome::Hint;
+use crate::tui::click::Click;
 use crate::tui::keymap::{Command, Tab};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -37,9 +38,9 @@ impl FightView<'_> {
         let PanelAreas { panels, mut zones } = self.layout(body);
         let focused =
             panels.iter().find(|&&(panel, _)| self.is_focused(panel)).map(|&(_, area)| area);
-        canvas.borders(panels.iter().map(|&(_, area)| area), focused);
+        canvas.borders(&Vec::from_iter(panels.iter().map(|&(_, area)| area)), focused);
         for (panel, area) in panels {
-            canvas.target(area, Click::Panel(panel as usize));
+            canvas.target(area, Click::Panel(panel));
             match panel {
                 Panel::Zones => {
                     zones.take().into_iter().for_each(|plan| self.draw_zones(canvas, area, plan))
@@ -58,7 +59,7 @@ impl FightView<'_> {
         use Command::*;
         let is_past = self.playtest.cursor() < self.playtest.recording().end();
         let leave_it =
-            (LetAi, if self.playtest.player().policy == Policy::Ai { "AI" } else { "auto" });
+            (LetPolicy, if self.playtest.player().policy == Policy::Ai { "AI" } else { "auto" });
         let own: &[Hint] = match self.tab.focus() {
             Panel::Inspector => &[(Down, "scroll"), (Inspect, "back"), (Zoom, "zoom")],
             Panel::Actions if self.way_on().is_some() => {
@@ -111,7 +112,7 @@ impl FightView<'_> {
             (Save, "save"),
             (Show(Tab::Lab), "lab"),
             (OpenPack, "edit pack"),
-            (NextStandIn, "policy"),
+            (NextPolicy, "policy"),
             (Step, "one action"),
             (Swing, "swings"),
             (Restart, "restart"),

@@ -1,6 +1,6 @@
 //! The Zones panel: the map, what the fight is heading for, and everyone in it.
 
-use super::map::{MapPlan, head_count};
+use super::map::{MapPlan, head_count, label};
 use super::roster::RosterView;
 use super::{FightView, Panel};
 use crate::model::{Who, ZoneId};
@@ -8,7 +8,7 @@ use crate::tui::canvas::{Canvas, inside};
 use crate::tui::cells;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 
 /// With more combatants than this, the panel keeps the selected action's target in view.
 const CROWD: usize = 8;
@@ -61,21 +61,24 @@ impl FightView<'_> {
         let [above, between] = heights.map(|rows| Length(rows as u16));
         let [top, middle, list] = Layout::vertical([above, between, Fill(1)]).areas(inside(panel));
         canvas.title(panel, "Zones", self.is_focused(Panel::Zones));
-        let header = if has_header { Rect { y: list.y - 1, ..panel } } else { panel };
-        let start = roster.label_columns(canvas, header);
+        let y = if has_header { list.y - 1 } else { panel.y };
         // A crowd scrolls its headings out of sight, and a lone zone has none.
-        if map.is_none() || roster.height() > 2 * usize::from(list.height) {
-            let room = usize::from(panel.width).saturating_sub(start + 4);
+        let names_zone = map.is_none() || roster.height() > 2 * usize::from(list.height);
+        let x = roster.draw(canvas, list, y) + 1;
+        if names_zone {
+            let room = usize::from(list.right().saturating_sub(x + 2));
             let counts = head_count(self.scene(), self.centre(), room / 2).to_string();
-            let name = super::map::label(self.scene(), self.centre());
+            let name = label(self.scene(), self.centre());
             let name = cells::cut(&name, room.saturating_sub(counts.chars().count()));
-            canvas.label(header, start, &format!("{name}{counts}"));
+            canvas.line(
+                Rect::new(x, y, list.right().saturating_sub(x), 1),
+                Span::raw(format!(" {name}{counts} ")),
+            );
         }
         if let Some(map) = map {
             map.draw(canvas, top.inner(Margin::new(1, 0)), self.scene(), self.centre());
         }
         canvas.text(middle, goals, 0);
-        roster.draw(canvas, list);
     }
 
     /// The zone that the map keeps in view.

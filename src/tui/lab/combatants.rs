@@ -8,10 +8,10 @@ use crate::lab::Tally;
 use crate::model::{Verb, Who};
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, padded};
-use crate::tui::cells::{bar, left, right};
+use crate::tui::table::{Cell, Table, exactly};
 use crate::tui::theme::{self, ACCENT, PLAIN};
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 use strum::VariantArray;
 
 impl LabView<'_> {
@@ -29,13 +29,7 @@ impl LabView<'_> {
                 figures,
             }
         });
-        self.table(
-            canvas,
-            panel,
-            Section::Combatants,
-            &Tally::COMBATANT_COLUMNS,
-            &Vec::from_iter(rows),
-        );
+        self.table(canvas, panel, Section::Combatants, &Tally::COMBATANT_COLUMNS, rows.collect());
     }
 
     pub(super) fn draw_morale(&self, canvas: &mut Canvas, panel: Rect) {
@@ -70,18 +64,20 @@ impl LabView<'_> {
 
         let mut verbs: Vec<_> =
             Verb::VARIANTS.iter().filter(|&&verb| own.actions[verb] > 0).collect();
-        verbs.sort_by_key(|&&verb| std::cmp::Reverse(own.actions[verb]));
-        let lines = verbs.into_iter().map(|&verb| {
+        verbs.sort_by_cached_key(|&&verb| usize::MAX - own.actions[verb] as usize);
+        let rows = verbs.into_iter().map(|&verb| {
             let share = own.action_share(verb);
-            let bar = bar(share, None, usize::from(mix_width).saturating_sub(15), ACCENT);
-            Line::from_iter(
-                [left(&verb.to_string(), 11, PLAIN)].into_iter().chain(bar).chain([right(
-                    &percent(share, 0),
-                    4,
-                    PLAIN,
-                )]),
+            (
+                vec![
+                    Cell::text(&verb.to_string(), PLAIN),
+                    Cell::Bar(share, None, ACCENT),
+                    Cell::text(&percent(share, 0), PLAIN),
+                ],
+                None,
             )
         });
-        canvas.text(mix, lines.collect(), 0);
+        let bar = exactly(usize::from(mix_width).saturating_sub(16));
+        let table = Table::default().left("", exactly(10)).left("", bar).right("", exactly(4));
+        table.draw_around(canvas, mix, rows.collect(), 0);
     }
 }

@@ -4,10 +4,11 @@ use super::Section;
 use super::table::ShownRow;
 use super::view::LabView;
 use crate::lab::Topic;
-use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
-use crate::tui::cells::{pointer, wrap};
+use crate::text::wrap;
+use crate::tui::canvas::{Canvas, ListRow, inside, padded};
+use crate::tui::cells::pointer;
+use crate::tui::click::Click;
 use crate::tui::theme::{ACCENT, BAD, FAINT, GOOD, LOUD, PLAIN};
-use enum_map::Enum;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -17,10 +18,8 @@ impl LabView<'_> {
         for (index, finding) in self.review.findings.iter().enumerate() {
             let is_selected =
                 self.is_focused(Section::Findings) && index == self.tab.row(Section::Findings);
-            let (kind, click) = (
-                format!("{}:", finding.kind),
-                Some(Click::Row(Section::Findings.into_usize(), index)),
-            );
+            let (kind, click) =
+                (format!("{}:", finding.kind), Some(Click::SectionRow(Section::Findings, index)));
             for (number, line) in wrap(&format!("{kind} {}", finding.text), width.into(), "  ")
                 .into_iter()
                 .enumerate()
@@ -50,7 +49,7 @@ impl LabView<'_> {
         canvas.title(panel, "Findings", self.is_focused(Section::Findings));
         let (lines, selected) = (
             self.finding_lines(padded(panel).width),
-            Some(Click::Row(Section::Findings.into_usize(), self.tab.row(Section::Findings))),
+            Some(Click::SectionRow(Section::Findings, self.tab.row(Section::Findings))),
         );
         let anchor = lines.iter().rposition(|(_, click)| *click == selected).unwrap_or(0);
         canvas.list(inside(panel), lines, anchor);
@@ -71,6 +70,6 @@ impl LabView<'_> {
             figures: row.figures.iter().map(figure).collect(),
             ..ShownRow::default()
         });
-        self.table(canvas, panel, Section::Table(topic), &table.columns, &Vec::from_iter(rows));
+        self.table(canvas, panel, Section::Table(topic), &table.columns, rows.collect());
     }
 }

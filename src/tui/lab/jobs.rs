@@ -2,7 +2,6 @@
 
 use crate::ai::Player;
 use crate::campaign::Campaign;
-
 use crate::lab::{
     Batch, Control, ExampleFight, LabError, Review, SweepRow, Trial, Variation, Worth,
 };
@@ -72,13 +71,14 @@ fn start(
     outbox: &Sender<Message>,
     work: impl FnOnce(Batch, &dyn Fn(LabNews)) -> Result<(), LabError> + Send + 'static,
 ) -> Worker {
-    Worker::start(outbox, move |control: Control, send| {
+    let work = move |control: Control, send: &dyn Fn(Message)| {
         let send = |news| send(Message::Lab(control.clone(), news));
         if let Err(error) = work(Batch { player, control: control.clone(), ..Batch::of(0) }, &send)
         {
             send(LabNews::Failed(error.brief()));
         }
-    })
+    };
+    Worker::start(outbox, Box::new(work))
 }
 
 /// Does some work with ever more runs while there is time.

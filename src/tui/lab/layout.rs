@@ -40,6 +40,10 @@ pub fn sections(page: usize) -> impl Iterator<Item = Section> {
     panes.filter_map(|&pane| if let Pane::Of(section) = pane { Some(section) } else { None })
 }
 
+pub fn page_of(section: Section) -> usize {
+    (0..PAGES.len()).position(|page| sections(page).any(|own| own == section)).unwrap_or(0)
+}
+
 /// Panes side by side, and the rows that they would like, with their top border.
 struct Band {
     panes: Vec<Pane>,
@@ -79,9 +83,7 @@ impl LabView<'_> {
 
     /// The pages on show, and where each of their panes is.
     pub(super) fn layout(&self, area: Rect) -> (std::ops::Range<usize>, Vec<(Pane, Rect)>) {
-        let focused = (0..PAGES.len())
-            .position(|page| sections(page).any(|own| own == self.tab.section))
-            .unwrap_or(0);
+        let focused = page_of(self.tab.section);
         let (room, height) = (area.height.saturating_sub(1), |bands: &[Band]| {
             bands.iter().map(|band| band.height).sum::<u16>()
         });

@@ -15,8 +15,8 @@ mod view;
 
 pub use jobs::LabNews;
 
-use super::canvas::Click;
-use super::keymap::{Command, moved};
+use super::click::Click;
+use super::keymap::{Command, moved, next_policy};
 use super::message::{Message, Worker};
 use super::overlay::Question;
 use super::reply::Reply;
@@ -34,7 +34,7 @@ use strum::VariantArray;
 use study::Study;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Enum, strum::Display)]
-enum Section {
+pub enum Section {
     #[default]
     Findings,
     Outcomes,
@@ -80,17 +80,17 @@ pub struct LabTab {
     /// Plays the fight that the user asked to see.
     fetching: Option<Worker>,
     /// That fight's pack. While it is on show, the tab stays with its subject.
-    lent: Option<Arc<Pack>>,
+    example_pack: Option<Arc<Pack>>,
 }
 
 impl LabTab {
-    pub fn supersede(&mut self, setup: Setup, changes: Vec<String>) {
+    pub fn compare_with(&mut self, setup: Setup, changes: Vec<String>) {
         self.previous = Some(Baseline { version: Version::of(&setup), changes });
         (self.study, self.fetching) = (None, None);
     }
 
     /// Stops what is unfinished, while the tab is out of sight. It starts anew on return.
-    pub fn rest(&mut self) {
+    pub fn pause(&mut self) {
         self.fetching = None;
         if let Some(study) = &mut self.study {
             study.pause();
@@ -103,11 +103,14 @@ impl LabTab {
 
     /// Starts whatever work the present version, player and selection still need.
     pub fn follow(&mut self, setup: &Setup, outbox: &Sender<Message>) {
-        let is_lent = self.lent.as_ref().is_some_and(|lent| Arc::ptr_eq(lent, &setup.pack));
+        let is_example = self
+            .example_pack
+            .as_ref()
+            .is_some_and(|example_pack| Arc::ptr_eq(example_pack, &setup.pack));
         let (subject, own) = self
             .subject
             .take()
-            .filter(|_| is_lent)
+            .filter(|_| is_example)
             .unwrap_or_else(|| (Version::of(setup), setup.campaign.played_by));
         self.turned.take_if(|turned| !turned.from.version.is(&subject));
         let version = self.turned.as_ref().map_or(&subject, |turned| &turned.version).clone();
@@ -131,10 +134,10 @@ impl LabTab {
         }
     }
 
-    pub fn hear(&mut self, news: LabNews) {
+    pub fn receive(&mut self, news: LabNews) {
         match (news, &mut self.study) {
             (LabNews::Values(values), _) => self.list(values),
-            (news, Some(study)) => study.hear(news),
+            (news, Some(study)) => study.receive(news),
             (_, None) => {}
         }
     }
@@ -240,14 +243,9 @@ impl LabTab {
             }
             (Command::NextPanel, _) => self.turn(1),
             (Command::PreviousPanel, _) => self.turn(-1),
-            (Command::NextPolicy, _) => {
-                let next = |from: Policy| {
-                    Policy::VARIANTS[moved(from.into_usize(), 1, Policy::VARIANTS.len())]
-                };
-                self.policy = self
-                    .study
-                    .as_ref()
-                    .map(|study| next(self.policy.unwrap_or(study.player.policy)))
+            (Command::NextLabPolicy, _) => {
+                let studied = self.study.as_ref().map(|study| study.player.policy);
+                self.policy = self.policy.or(studied).map(next_policy)
             }
             _ => {}
         }
@@ -269,22 +267,18 @@ impl LabTab {
     }
 
     fn turn_page(&mut self, pages: isize) {
-        let page = |section| {
-            (0..layout::PAGES.len())
-                .position(|page| layout::sections(page).any(|own| own == section))
-        };
-        let from = page(self.section);
+        let from = layout::page_of(self.section);
         for _ in 0..self.rows.len() {
-            if page(self.section) == from {
+            if layout::page_of(self.section) == from {
                 self.turn(pages);
             }
         }
-        self.open_page(page(self.section).unwrap_or(0));
+        self.section = self.first_on(layout::page_of(self.section)).unwrap_or(self.section);
     }
 
-    fn open_page(&mut self, page: usize) {
-        self.section =
-            layout::sections(page).find(|&own| self.can_select(own)).unwrap_or(self.section);
+    /// The first section of a page that has anything to select.
+    fn first_on(&self, page: usize) -> Option<Section> {
+        layout::sections(page).find(|&own| self.can_select(own))
     }
 
     fn enter(&mut self, sections: isize, row: usize) {
@@ -296,10 +290,9 @@ impl LabTab {
     pub fn click(&mut self, click: Click) -> bool {
         let before = (self.section, self.rows);
         match click {
-            Click::Panel(section) => self.section = Section::from_usize(section),
-            Click::Row(section, row) => {
-                self.section = Section::from_usize(section);
-                self.rows[self.section] = row;
+            Click::Section(section) => self.section = section,
+            Click::SectionRow(section, row) => {
+                (self.section, self.rows[section]) = (section, row);
                 self.typed.take_if(|_| before.1[Section::Values] != self.rows[Section::Values]);
                 return before == (self.section, self.rows);
             }
@@ -357,7 +350,7 @@ impl LabTab {
             (Ok(setup), Ok(earlier)) => (setup, earlier),
             (Err(error), _) | (_, Err(error)) => return Reply::error(error.brief()),
         };
-        self.lent = Some(setup.pack.clone());
+        self.example_pack = Some(setup.pack.clone());
         self.fetching = Some(jobs::example(setup, sighting, earlier, player, outbox));
         Reply::info(format!("Playing seed {seed}…"))
     }

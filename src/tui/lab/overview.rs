@@ -6,11 +6,11 @@ use super::view::LabView;
 use crate::engine::{Mechanic, Outcome};
 use crate::lab::{Paired, Rate, Tally};
 use crate::text::percent;
-use crate::tui::canvas::{Canvas, Click, ListRow, inside, padded};
+use crate::tui::canvas::{Canvas, ListRow, inside, padded};
 use crate::tui::cells::{cut, left, pointer};
+use crate::tui::click::Click;
 use crate::tui::keymap::{Command, key};
 use crate::tui::theme::{ACCENT, BAD, FAINT, GOOD, LOUD, PLAIN, STRONG};
-use enum_map::Enum;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -42,7 +42,7 @@ impl LabView<'_> {
         });
         let change = self.study.change.as_ref().map(|_| "change");
         let columns: Vec<_> = Rate::COLUMNS.into_iter().chain(change).collect();
-        self.table(canvas, panel, Section::Outcomes, &columns, &Vec::from_iter(rows));
+        self.table(canvas, panel, Section::Outcomes, &columns, rows.collect());
     }
 
     pub(super) fn draw_mechanics(&self, canvas: &mut Canvas, panel: Rect) {
@@ -59,13 +59,7 @@ impl LabView<'_> {
                 figures,
             }
         });
-        self.table(
-            canvas,
-            panel,
-            Section::Mechanics,
-            &Tally::MECHANIC_COLUMNS,
-            &Vec::from_iter(rows),
-        );
+        self.table(canvas, panel, Section::Mechanics, &Tally::MECHANIC_COLUMNS, rows.collect());
     }
 
     pub(super) fn draw_lengths(&self, canvas: &mut Canvas, panel: Rect) {
@@ -146,7 +140,7 @@ impl LabView<'_> {
                 let text = format!("seed {}: {} → {}", flip.seed, flip.from, flip.to);
                 (
                     vec![pointer(is_selected), text.into()].into(),
-                    Some(Click::Row(Section::Changes.into_usize(), row)),
+                    Some(Click::SectionRow(Section::Changes, row)),
                 )
             }));
         }

@@ -81,7 +81,7 @@ impl Study {
         }
     }
 
-    pub fn hear(&mut self, news: LabNews) {
+    pub fn receive(&mut self, news: LabNews) {
         match (news, &mut self.curve) {
             (LabNews::Review(review), _) => {
                 (self.tables, self.review) = (review.tables(), Some(*review))

@@ -1,37 +1,33 @@
-//! A section's selectable rows as a table, with the columns' names in the panel's top border.
+//! A section's selectable rows as a table: a label, perhaps a bar, and figures.
 
 use super::Section;
 use super::view::LabView;
-use crate::tui::canvas::{Canvas, Click, inside};
-use crate::tui::cells::{self, bar, pointer};
-use enum_map::Enum;
-use ratatui::layout::Constraint::Length;
+use crate::tui::canvas::{Canvas, inside};
+use crate::tui::click::Click;
+use crate::tui::table::{Cell, Row, Table, exactly, widest};
+use ratatui::layout::Constraint::Max;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Row, Table, Widget};
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
 
 /// Figures are left out, from the right, sooner than labels get less room than this.
-const LEAST_LABEL_WIDTH: usize = 16;
-
+const LEAST_LABEL_WIDTH: usize = 14;
 /// The eye does not follow a row across more than these.
-const WIDEST_BAR: usize = 48;
-const WIDEST_GAP: usize = 12;
+const WIDEST_BAR: u16 = 48;
+const WIDEST_GAP: u16 = 12;
+/// The pointer, the label and the bar come before it.
+const FIRST_FIGURE: usize = 3;
 
 #[derive(Default)]
 pub struct ShownRow {
-    pub glyph: Option<char>,
+    /// That of a combatant's side.
+    pub glyph: Option<&'static str>,
     pub label: String,
     pub style: Style,
     /// A share, drawn in whatever room is left.
     pub bar: Option<(f64, Style)>,
     pub figures: Vec<Span<'static>>,
-}
-
-impl ShownRow {
-    fn lead(&self) -> Span<'static> {
-        Span::styled(self.glyph.map_or(" ".into(), |glyph| format!("{glyph} ")), self.style)
-    }
 }
 
 impl LabView<'_> {
@@ -41,63 +37,54 @@ impl LabView<'_> {
         panel: Rect,
         section: Section,
         columns: &[&str],
-        rows: &[ShownRow],
+        shown: Vec<ShownRow>,
     ) {
-        let (area, is_focused) = (inside(panel), self.is_focused(section));
-        // Each has a cell of air on both sides.
-        let width = |(column, name): (usize, &&str)| {
-            let figures = rows.iter().filter_map(|row| row.figures.get(column)).map(Span::width);
-            figures.fold(name.len(), usize::max) + 2
+        let (area, selected) = (inside(panel), self.tab.row(section));
+        let (is_focused, has_bars) =
+            (self.is_focused(section), shown.iter().any(|row| row.bar.is_some()));
+        let row = |(index, row): (usize, ShownRow)| {
+            let label = if row.glyph.is_some() { Cell::name } else { Cell::text };
+            let mut cells = vec![
+                Cell::pointer(is_focused && index == selected, row.glyph.unwrap_or(""), row.style),
+                label(&row.label, row.style),
+                row.bar.map_or(Cell::BLANK, |(share, style)| Cell::Bar(share, None, style)),
+            ];
+            cells.extend(row.figures.into_iter().map(Cell::Text));
+            cells.resize_with(FIRST_FIGURE + columns.len(), || Cell::BLANK);
+            (cells, Some(Click::SectionRow(section, index)))
         };
-        let mut widths: Vec<_> = columns.iter().enumerate().map(width).collect();
-        let room = |widths: &[usize]| usize::from(area.width).saturating_sub(widths.iter().sum());
-        let longest =
-            rows.iter().map(|row| row.lead().width() + Span::raw(&row.label).width()).max();
+        let rows: Vec<Row> = shown.into_iter().enumerate().map(row).collect();
         let title = match section {
             Section::Mechanics | Section::Combatants => self.of_fight(&section.to_string()),
             _ => section.to_string(),
         };
-        let wanted = longest.unwrap_or(0).max(Span::raw(&title).width()) + 2;
-        while room(&widths) < wanted.min(LEAST_LABEL_WIDTH.max(title.len() + 2))
-            && widths.pop().is_some()
-        {}
-        let labels = wanted.min(room(&widths));
-        let has_bars = rows.iter().any(|row| row.bar.is_some());
-        let bars = (room(&widths) - labels).min(if has_bars { WIDEST_BAR } else { WIDEST_GAP });
 
-        let (selected, height) = (self.tab.row(section), usize::from(area.height));
-        let last_page = rows.len().saturating_sub(height);
-        let first = selected.saturating_sub(height.saturating_sub(1) * 2 / 3).min(last_page);
-        let shown = rows.iter().enumerate().skip(first).take(height);
-        let lines = shown.clone().map(|(index, row)| {
-            let fit = if row.glyph.is_some() { cells::name } else { cells::left };
-            let name = fit(&row.label, labels.saturating_sub(1 + row.lead().width()), row.style);
-            let label =
-                Line::from(vec![pointer(is_focused && index == selected), row.lead(), name]);
-            let bar =
-                row.bar.map(|(share, style)| bar(share, None, bars, style)).unwrap_or_default();
-            let figures = row
-                .figures
-                .iter()
-                .map(|figure| Line::from(vec![figure.clone(), " ".into()]).right_aligned());
-            Row::new([label, bar.into()].into_iter().chain(figures))
-        });
-        let names = columns.iter().map(|name| match *name {
-            "" => Line::default(),
-            name => Line::from(Span::raw(format!(" {name} "))).right_aligned(),
-        });
-        let header = Row::new([Line::default(), Line::default()].into_iter().chain(names));
-        let widths = [labels, bars].into_iter().chain(widths).map(|width| Length(width as u16));
-        let with_border = Rect { y: panel.y, height: area.height + 1, ..area };
-        Table::new(lines, widths)
-            .header(header)
-            .column_spacing(0)
-            .render(with_border, canvas.buffer);
-
-        canvas.title(panel, &title, is_focused);
-        for (place, (index, _)) in area.rows().zip(shown) {
-            canvas.target(place, Click::Row(section.into_usize(), index));
+        let (pointer, wanted) = (widest(&rows, 0), widest(&rows, 1).max(title.width()));
+        let least = wanted.min(LEAST_LABEL_WIDTH.max(title.width()));
+        let (mut room, mut widths) =
+            (usize::from(area.width).saturating_sub(pointer + 2), Vec::new());
+        for (column, name) in columns.iter().enumerate() {
+            // With the table's own space, there are two between figures.
+            let width = widest(&rows, FIRST_FIGURE + column).max(name.width()) + 1;
+            let fits = room > least + width && !widths.contains(&0);
+            room -= if fits { width + 1 } else { 0 };
+            widths.push(if fits { width } else { 0 });
         }
-        canvas.more(area, first > 0, first < last_page);
+        let bar = if room <= wanted + 1 {
+            exactly(0)
+        } else {
+            Max(if has_bars { WIDEST_BAR } else { WIDEST_GAP })
+        };
+        let table = Table::default()
+            .left("", exactly(pointer))
+            .left("", exactly(wanted.min(room)))
+            .left("", bar);
+        let figures = columns.iter().zip(widths);
+        let table = figures
+            .fold(table, |table, (name, width)| table.right(name, exactly(width)))
+            .with_margin();
+        table.name_columns(canvas, area, panel.y);
+        canvas.title(panel, &title, is_focused);
+        table.draw_around(canvas, area, rows, selected);
     }
 }

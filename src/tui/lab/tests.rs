@@ -30,7 +30,7 @@ fn settle(tab: &mut LabTab, setup: &Setup) {
             return;
         }
         match inbox.recv().unwrap() {
-            Message::Lab(control, news) if !control.is_stopped() => tab.hear(news),
+            Message::Lab(control, news) if !control.is_stopped() => tab.receive(news),
             _ => {}
         }
     }
@@ -51,7 +51,7 @@ fn the_tabs_figures_are_those_of_the_edited_file() {
         assert_plays_as(tab.values[row].trials[direction].as_ref().unwrap(), direction.step());
     }
 
-    tab.click(Click::Row(Section::Values.into_usize(), row));
+    tab.click(Click::SectionRow(Section::Values, row));
     settle(&mut tab, &setup);
     let curve = tab.study.unwrap().curve.unwrap();
     assert!(curve.variation.to_string().starts_with("orc.vigor+=-2.."));
@@ -68,7 +68,7 @@ fn a_turned_value_is_played_and_then_written_unless_the_file_has_changed() {
     settle(&mut tab, &setup);
     let row =
         tab.values.iter().position(|own| own.reading.knob.to_string() == "orc.vigor").unwrap();
-    tab.click(Click::Row(Section::Values.into_usize(), row));
+    tab.click(Click::SectionRow(Section::Values, row));
     for points in [1, 1, -1, 1] {
         tab.command(Command::Turn(points), &outbox);
     }

@@ -93,7 +93,7 @@ impl LabView<'_> {
             ..ShownRow::default()
         };
         let rows: Vec<_> = self.tab.values.iter().map(row).collect();
-        self.table(canvas, panel, Section::Values, &["now", "victory at -1", "at +1", ""], &rows);
+        self.table(canvas, panel, Section::Values, &["now", "victory at -1", "at +1", ""], rows);
     }
 
     pub(super) fn draw_sweep(&self, canvas: &mut Canvas, panel: Rect) {

@@ -1,16 +1,16 @@
 //! Draws the Lab tab: its heading, and the pages that there is room for.
 
-use super::layout::{PAGES, Pane, sections};
+use super::layout::{PAGES, Pane};
 use super::{LabTab, Section, Study};
 use crate::lab::{Review, Tally, unit};
 use crate::model::{Encounter, Policy};
 use crate::text::count;
-use crate::tui::canvas::{Canvas, Click, padded};
+use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::{cut, paragraph};
-use crate::tui::chrome::Hint;
+use crate::tui::chrome::{Hint, Notice, notice};
+use crate::tui::click::Click;
 use crate::tui::keymap::{Command, Tab};
 use crate::tui::theme::{ALERT, FAINT, HEADING, STRONG};
-use enum_map::Enum;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -46,23 +46,15 @@ impl LabTab {
                 view.draw_status(canvas, status, pages);
                 view.draw_players(canvas, players);
                 view.draw(canvas, panes);
-                failure.into_iter().for_each(|failure| {
-                    crate::tui::chrome::notice(
-                        canvas,
-                        body,
-                        &crate::tui::chrome::Notice::error(failure),
-                    )
-                });
+                if let Some(failure) = failure {
+                    notice(canvas, body, &Notice::Error(failure.into()));
+                }
             }
             None => {
-                canvas.borders([body], None);
+                canvas.borders(&[body], None);
                 let (text, style) = failure
                     .map_or(("Playing the first fights…", FAINT), |failure| (failure, ALERT));
-                canvas.text(
-                    padded(body),
-                    paragraph(text, padded(body).width.into(), style).collect(),
-                    0,
-                );
+                canvas.text(padded(body), paragraph(text, padded(body).width.into(), style), 0);
             }
         }
         let own: &[Hint] = match self.section {
@@ -80,7 +72,7 @@ impl LabTab {
         };
         let rest = [
             (Command::NextPanel, "panel"),
-            (Command::NextPolicy, "player"),
+            (Command::NextLabPolicy, "player"),
             (Command::OpenPack, "edit pack"),
             (Command::Show(Tab::Fight), "fight"),
         ];
@@ -111,8 +103,8 @@ impl LabView<'_> {
                     if shown.contains(&page) { HEADING } else { FAINT },
                 ),
             );
-            if let Some(section) = sections(page).find(|&own| self.tab.can_select(own)) {
-                canvas.target(place, Click::Panel(section.into_usize()));
+            if let Some(section) = self.tab.first_on(page) {
+                canvas.target(place, Click::Section(section));
             }
         }
     }
@@ -148,10 +140,10 @@ impl LabView<'_> {
             .iter()
             .find(|&&(pane, _)| pane == Pane::Of(self.tab.section))
             .map(|&(_, area)| area);
-        canvas.borders(panes.iter().map(|&(_, area)| area), focused);
+        canvas.borders(&Vec::from_iter(panes.iter().map(|&(_, area)| area)), focused);
         for (pane, area) in panes {
             if let Pane::Of(section) = pane {
-                canvas.target(area, Click::Panel(section.into_usize()));
+                canvas.target(area, Click::Section(section));
             }
             match pane {
                 Pane::Of(Section::Findings) => self.draw_findings(canvas, area),

@@ -3,13 +3,14 @@
 use super::{Answer, DialogNext, Question};
 use crate::engine::{Change, Edit};
 use crate::model::{AnyStat, ExtraId, Scene, Stat, State, StatusId, Who, ZoneTag};
-use crate::tui::canvas::{Canvas, Click, inside};
-use crate::tui::cells::{left, pointer, right};
+use crate::tui::canvas::{Canvas, inside};
 use crate::tui::chrome::Hint;
+use crate::tui::click::Click;
 use crate::tui::keymap::{Command, moved};
+use crate::tui::table::{Cell, Table, exactly, widest};
 use crate::tui::theme::{HEADING, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Rect};
-use ratatui::text::Line;
+
 use strum::VariantArray;
 
 pub struct Editor {
@@ -18,7 +19,7 @@ pub struct Editor {
 }
 
 enum Adjuster {
-    Number(i32, Box<dyn Fn(i32) -> Edit>),
+    Number(i32, Box<dyn Fn(i32) -> Change>),
     /// Makes one edit, such as turning a state on or off.
     Button(Edit),
     Tags,
@@ -35,11 +36,11 @@ struct EditorRow {
     control: Adjuster,
 }
 
-fn field(label: impl ToString, value: impl ToString, control: Adjuster) -> EditorRow {
+fn field(label: &str, value: &str, control: Adjuster) -> EditorRow {
     EditorRow { group: None, label: label.to_string(), value: value.to_string(), control }
 }
 
-fn switch(label: impl ToString, is_on: bool, toggle: Edit) -> EditorRow {
+fn switch(label: &str, is_on: bool, toggle: Edit) -> EditorRow {
     field(label, if is_on { "[x]" } else { "[ ]" }, Adjuster::Button(toggle))
 }
 
@@ -68,15 +69,7 @@ impl Editor {
         value: i32,
         change: impl Fn(i32) -> Change + 'static,
     ) -> EditorRow {
-        let who = self.who;
-        field(
-            label,
-            value,
-            Adjuster::Number(
-                value,
-                Box::new(move |value| Edit::Change { who, change: change(value) }),
-            ),
-        )
+        field(label, &value.to_string(), Adjuster::Number(value, Box::new(change)))
     }
 
     fn fields(&self, scene: &Scene) -> Vec<EditorRow> {
@@ -109,12 +102,12 @@ impl Editor {
         }
         for state in State::SETTABLE {
             fields.push(switch(
-                state,
+                &state.to_string(),
                 fighter.is(state),
                 self.change(Change::State { state, on: !fighter.is(state) }),
             ));
         }
-        fields.push(field("tags", scene.encounter()[self.who].tags.join(", "), Adjuster::Tags));
+        fields.push(field("tags", &scene.encounter()[self.who].tags.join(", "), Adjuster::Tags));
         fields.push(field("zone", &scene.zone(fighter.zone).name, Adjuster::Zone));
         fields.push(field(
             "remove from the fight",
@@ -139,7 +132,7 @@ impl Editor {
                 let group = (number == 0).then(|| format!("Zone {}", scene.zone(zone).name));
                 fields.push(EditorRow {
                     group,
-                    ..switch(tag, is_on, Edit::ZoneTag { zone, tag, on: !is_on })
+                    ..switch(&tag.to_string(), is_on, Edit::ZoneTag { zone, tag, on: !is_on })
                 });
             }
         }
@@ -210,10 +203,10 @@ impl Editor {
                     all[moved(row, if command == Command::NextPanel { 1 } else { -1 }, all.len())];
                 DialogNext::Stay
             }
-            (Command::Left, Adjuster::Number(value, set)) => edit(set(value - 1)),
-            (Command::Right, Adjuster::Number(value, set)) => edit(set(value + 1)),
+            (Command::Left, Adjuster::Number(value, set)) => edit(self.change(set(value - 1))),
+            (Command::Right, Adjuster::Number(value, set)) => edit(self.change(set(value + 1))),
             (Command::Confirm, Adjuster::Number(_, set)) => DialogNext::Ask(
-                Question::Number(set).ask(format!("{name}: {label}, now {value}"), ""),
+                Question::Number(self.who, set).ask(format!("{name}: {label}, now {value}"), ""),
             ),
             (Command::Confirm, Adjuster::Button(press)) => edit(press),
             (Command::Confirm, Adjuster::Tags) => DialogNext::Ask(
@@ -267,21 +260,27 @@ impl Editor {
         // In the inspector's place, it hides none of the odds.
         let panel = canvas.drawn.dock.unwrap_or(area.centered_horizontally(Constraint::Length(44)));
         canvas.dialog(panel, &format!("Edit {}", scene.name(self.who)));
-        let (room, mut rows, mut anchor) = (usize::from(panel.width) - 5, Vec::new(), 0);
+        let (mut rows, mut anchor) = (Vec::new(), 0);
         for (index, EditorRow { group, label, value, .. }) in
             self.fields(scene).into_iter().enumerate()
         {
-            rows.extend(group.map(|group| (Line::styled(format!(" {group}"), HEADING), None)));
-            let style = if index == self.selected { STRONG } else { PLAIN };
-            anchor = if index == self.selected { rows.len() } else { anchor };
-            let label = left(&label, (Line::raw(&label).width() + 1).min(room - 8), style);
-            let value = right(&value, room - label.width(), style);
+            rows.extend(group.map(|group| (vec![Cell::text(&format!(" {group}"), HEADING)], None)));
+            let is_selected = index == self.selected;
+            anchor = if is_selected { rows.len() } else { anchor };
+            let [label, value] = [label, value]
+                .map(|text| Cell::text(&text, if is_selected { STRONG } else { PLAIN }));
             rows.push((
-                Line::from(vec![pointer(index == self.selected), " ".into(), label, value]),
-                Some(Click::Row(0, index)),
+                vec![Cell::pointer(is_selected, "", PLAIN), label, value],
+                Some(Click::DialogRow(index)),
             ));
         }
-        canvas.list(inside(panel), rows, anchor);
+        let area = inside(panel);
+        let labels = widest(&rows, 1).min(usize::from(area.width) - 12);
+        let table = Table::default()
+            .left("", exactly(1))
+            .left("", exactly(labels))
+            .right("", Constraint::Fill(1));
+        table.with_margin().draw_around(canvas, area, rows, anchor);
         &[
             (Command::Down, "field"),
             (Command::Right, "less, more"),

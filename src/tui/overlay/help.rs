@@ -1,7 +1,8 @@
 //! The help page, made from the table of keys.
 
+use crate::text::wrap;
 use crate::tui::canvas::{Canvas, padded};
-use crate::tui::cells::{left, wrap};
+use crate::tui::cells::left;
 use crate::tui::chrome::Hint;
 use crate::tui::keymap::{BINDINGS, Command, KeyScope};
 use crate::tui::theme::{ACCENT, PLAIN, STRONG};

@@ -3,9 +3,10 @@
 use super::{Answer, DialogNext};
 use crate::engine::{Change, Edit};
 use crate::model::{Who, limits};
-use crate::tui::canvas::{Canvas, Click, padded};
+use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::{self, pointer};
 use crate::tui::chrome::Hint;
+use crate::tui::click::Click;
 use crate::tui::keymap::{self, Command, moved};
 use crate::tui::theme::{ALERT, STRONG};
 use crossterm::event::{Event, KeyCode, KeyEvent};
@@ -22,7 +23,7 @@ pub enum Question {
     Seed,
     Tick,
     Sweep,
-    Number(Box<dyn Fn(i32) -> Edit>),
+    Number(Who, Box<dyn Fn(i32) -> Change>),
     Tags(Who),
     /// Typing narrows the list.
     OneOf(Vec<(String, Answer)>),
@@ -75,7 +76,7 @@ impl Prompt {
         match command {
             Command::Back => return DialogNext::Close,
             Command::Confirm => match self.answer() {
-                Ok(verdict) => return verdict,
+                Ok(next) => return next,
                 Err(error) => self.refuse(error),
             },
             _ => {
@@ -87,7 +88,7 @@ impl Prompt {
     }
 
     pub fn is_edit(&self) -> bool {
-        matches!(self.question, Question::Number(_) | Question::Tags(_) | Question::OneOf(_))
+        matches!(self.question, Question::Number(..) | Question::Tags(_) | Question::OneOf(_))
     }
 
     pub fn refuse(&mut self, error: String) {
@@ -113,7 +114,10 @@ impl Prompt {
             ),
             Question::Tick => Answer::Tick(text.parse().map_err(not_a_number)?),
             Question::Sweep => Answer::Sweep(text.parse()?),
-            Question::Number(edit) => Answer::Edit(edit(text.parse().map_err(not_a_number)?)),
+            Question::Number(who, set) => Answer::Edit(Edit::Change {
+                who: *who,
+                change: set(text.parse().map_err(not_a_number)?),
+            }),
             &Question::Tags(who) => {
                 let tags = text.split(',').map(|tag| {
                     crate::text::printable(tag.trim()).to_lowercase().replace(": ", ":")
@@ -144,7 +148,7 @@ impl Prompt {
             .map(|(row, (label, _))| {
                 (
                     Line::from(vec![pointer(row == self.selected), Span::raw(format!(" {label}"))]),
-                    Some(Click::Row(0, row)),
+                    Some(Click::DialogRow(row)),
                 )
             })
             .collect();

@@ -1,8 +1,9 @@
 //! The picker: packs, fights to resume and replays.
 
+mod preview;
 mod view;
 
-use super::canvas::Click;
+use super::click::Click;
 use super::keymap::{Command, key, moved};
 use super::reply::{AppEffect, Opener, Opening, Places, Reply, diagnostics};
 use crate::pack::{BUILT_IN, Origin, Pack, PackError};
@@ -188,16 +189,16 @@ impl Picker {
 
     /// Deletes the selected branch or, in the first column, the whole fight. It asks first.
     fn delete(&mut self, is_sure: bool) -> Option<Reply> {
-        let doomed = match self.focus {
+        let chosen = match self.focus {
             PickerPane::Items => &self.branches[..],
             PickerPane::Encounters => self.branch().map(std::slice::from_ref).unwrap_or_default(),
         };
-        let Some(first) = doomed.first() else {
+        let Some(first) = chosen.first() else {
             return Reply::info("Only autosaves can be deleted here");
         };
         let what = format!(
             "{} of {} #{}",
-            count(doomed.len() as u64, "autosave"),
+            count(chosen.len() as u64, "autosave"),
             first.encounter,
             first.seed
         );
@@ -205,7 +206,7 @@ impl Picker {
             self.is_deleting = true;
             return Reply::error(format!("Press {} again to delete {what}", key(Command::Delete)));
         }
-        let result = doomed.iter().try_for_each(|branch| std::fs::remove_file(&branch.path));
+        let result = chosen.iter().try_for_each(|branch| std::fs::remove_file(&branch.path));
         self.list_again();
         match result {
             Ok(()) => Reply::info(format!("Deleted {what}")),
@@ -217,10 +218,13 @@ impl Picker {
     fn list_again(&mut self) {
         let Some(places) = &self.places else { return };
         let mut fresh = Self::new(places);
-        let is_kin = |(_, item): &(_, Item)| matches!(item, Item::Autosaved(fight) if self.branches.iter().any(|own| own.path == fight.newest.path));
-        let kin = fresh.items.iter().position(is_kin);
-        fresh.select(kin.unwrap_or(self.selected.min(fresh.items.len() - 1)));
-        if kin.is_some() {
+        let is_same_fight = |(_, item): &(_, Item)| match item {
+            Item::Autosaved(fight) => self.branches.iter().any(|own| own.path == fight.newest.path),
+            Item::Pack(_) | Item::Replay(_) => false,
+        };
+        let same = fresh.items.iter().position(is_same_fight);
+        fresh.select(same.unwrap_or(self.selected.min(fresh.items.len() - 1)));
+        if same.is_some() {
             fresh.focus = self.focus;
             fresh.encounter = self.encounter.min(fresh.branches.len().saturating_sub(1));
         }
@@ -232,11 +236,13 @@ impl Picker {
         self.is_deleting = false;
         let before = (self.focus, self.selected, self.encounter);
         match click {
-            Click::Row(0, row) if row < self.items.len() => {
+            Click::Item(row) if row < self.items.len() => {
                 self.focus = PickerPane::Items;
                 self.select(row);
             }
-            Click::Row(_, row) => (self.focus, self.encounter) = (PickerPane::Encounters, row),
+            Click::Encounter(row) if row < self.encounters() => {
+                (self.focus, self.encounter) = (PickerPane::Encounters, row)
+            }
             _ => return false,
         }
         before == (self.focus, self.selected, self.encounter)

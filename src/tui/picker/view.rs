@@ -1,22 +1,21 @@
 //! Draws the picker.
 
+use super::preview::{self, date};
 use super::{Item, Picker, PickerPane};
-use crate::campaign::Campaign;
-use crate::model::{Encounter, Stat};
-use crate::narrate::about;
 use crate::pack::Pack;
 use crate::playtest::folders::{ReplayFile, SavedFight};
-use crate::text::{count, printable};
-use crate::tui::canvas::{Canvas, Click, ListRow, beside, inside, padded, stack};
-use crate::tui::cells::{self, left, paragraph, pointer};
+use crate::tui::canvas::{Canvas, beside, inside, padded, stack};
 use crate::tui::chrome::Hint;
+use crate::tui::click::Click;
 use crate::tui::keymap::Command;
 use crate::tui::overlay::report_lines;
-use crate::tui::theme::{self, FAINT, HEADING, LOUD, PLAIN, STRONG};
+use crate::tui::table::{Cell, Row, Table, exactly, widest};
+use crate::tui::theme::{FAINT, HEADING, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
-use std::sync::Arc;
-use strum::VariantArray;
+
+/// From this width a row has room for both the day and the time.
+const WITH_WHOLE_DATE: u16 = 52;
 
 impl Picker {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, has_fight: bool) -> Vec<Hint> {
@@ -41,7 +40,7 @@ impl Picker {
             .pack
             .iter()
             .flatten()
-            .flat_map(|pack| introduction(pack, padded(details).width.into()))
+            .flat_map(|pack| preview::introduction(pack, padded(details).width.into()))
             .take(6)
             .collect();
         let [encounters, preview] = stack(
@@ -49,52 +48,38 @@ impl Picker {
             [Constraint::Length(listed + intro.len() as u16 + 2), Constraint::Fill(1)],
         );
 
+        let focused = Some(if self.focus == PickerPane::Items { items } else { encounters });
         match (&self.items[self.selected].1, &self.pack) {
             (_, Some(Ok(pack))) => {
-                canvas.borders(
-                    [items, encounters, preview],
-                    Some(if self.focus == PickerPane::Items { items } else { encounters }),
-                );
+                canvas.borders(&[items, encounters, preview], focused);
                 self.draw_encounters(canvas, encounters, pack, intro);
                 let chosen = pack.listings().nth(self.encounter);
-                match chosen.and_then(|listing| pack.campaign(Some(listing.id)).ok()) {
-                    Some(lone) if lone.is_lone() => {
-                        draw_preview(canvas, preview, &lone.stages[0].encounter)
-                    }
-                    Some(campaign) => draw_stages(canvas, preview, &campaign),
-                    None => {}
+                if let Some(campaign) = chosen.and_then(|own| pack.campaign(Some(own.id)).ok()) {
+                    preview::draw_campaign(canvas, preview, &campaign);
                 }
             }
+            (_, Some(Err(error))) => {
+                canvas.borders(&[items, details], Some(items));
+                canvas.title(details, "This pack has errors", false);
+                let area = padded(details);
+                canvas.text(area, report_lines(&error.to_string(), area.width.into()), 0);
+            }
             _ if let Some(branch) = self.branch() => {
-                let focused = if self.focus == PickerPane::Items { items } else { encounters };
-                canvas.borders([items, encounters, preview], Some(focused));
+                canvas.borders(&[items, encounters, preview], focused);
                 self.draw_branches(canvas, encounters);
-                canvas.title(preview, &branch.encounter, false);
-                canvas.text(padded(preview), account(branch, padded(preview).width.into()), 0);
+                preview::draw_saved(canvas, preview, branch);
             }
-            (item, pack) => {
-                canvas.borders([items, details], Some(items));
-                let width = padded(details).width.into();
-                let (title, lines) = match (item, pack) {
-                    (
-                        Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight),
-                        _,
-                    ) => (fight.encounter.as_str(), account(fight, width)),
-                    (_, error) => {
-                        let error = error.iter().filter_map(|pack| pack.as_ref().err());
-                        (
-                            "This pack has errors",
-                            error
-                                .flat_map(|error| report_lines(&error.to_string(), width))
-                                .collect(),
-                        )
-                    }
-                };
-                canvas.title(details, title, false);
-                canvas.text(padded(details), lines, 0);
+            (Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight), _) => {
+                canvas.borders(&[items, details], Some(items));
+                preview::draw_saved(canvas, details, fight);
             }
+            (Item::Pack(_), None) => {}
         }
         self.draw_items(canvas, items);
+        self.hints(has_fight)
+    }
+
+    fn hints(&self, has_fight: bool) -> Vec<Hint> {
         let verb = match self.items[self.selected].1 {
             Item::Pack(_) if self.focus == PickerPane::Items && self.encounters() > 1 => "choose",
             Item::Pack(_) => "play",
@@ -121,61 +106,70 @@ impl Picker {
 
     fn draw_items(&self, canvas: &mut Canvas, panel: Rect) {
         canvas.title(panel, "Open", self.focus == PickerPane::Items);
-        let (width, mut rows, mut anchor) =
-            (usize::from(inside(panel).width) - 3, Vec::<ListRow>::new(), 0);
+        let (area, mut rows, mut anchor) = (inside(panel), Vec::<Row>::new(), 0);
         for (index, (heading, item)) in self.items.iter().enumerate() {
             if index == 0 || self.items[index - 1].0 != *heading {
-                rows.extend((index > 0).then(Default::default));
-                rows.push((Line::styled(format!(" {heading}"), HEADING), None));
+                rows.extend((index > 0).then(Row::default));
+                rows.push((vec![Cell::text(&format!(" {heading}"), HEADING)], None));
             }
-            let style = if index == self.selected { STRONG } else { PLAIN };
-            anchor = if index == self.selected { rows.len() } else { anchor };
-            let mut line = vec![pointer(index == self.selected), Span::raw(" ")];
-            match item {
-                Item::Pack(lineage) => line.push(left(&lineage.origin.label(), width, style)),
-                Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight) => {
-                    let date = short_date(fight, width);
-                    let facts = format!(" {:>6} {:9}", format!("#{}", fight.seed), fight.ending());
-                    let name = match item {
-                        Item::Autosaved(all) if all.branch_count() > 1 => {
-                            format!("{}× {}", all.branch_count(), fight.encounter)
-                        }
-                        _ => fight.encounter.clone(),
-                    };
-                    let name = left(&name, width.saturating_sub(facts.len() + date.len()), style);
-                    line.extend([name, Span::styled(facts, style), Span::styled(date, FAINT)]);
+            let is_selected = index == self.selected;
+            anchor = if is_selected { rows.len() } else { anchor };
+            let style = if is_selected { STRONG } else { PLAIN };
+            let name = match item {
+                Item::Pack(lineage) => lineage.origin.label(),
+                Item::Autosaved(all) if all.branch_count() > 1 => {
+                    format!("{}× {}", all.branch_count(), all.newest.encounter)
                 }
+                Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight) => {
+                    fight.encounter.clone()
+                }
+            };
+            let mut cells = vec![Cell::pointer(is_selected, "", style), Cell::text(&name, style)];
+            if let Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight) = item {
+                cells.extend([
+                    Cell::text(&format!("#{}", fight.seed), style),
+                    Cell::text(&fight.ending(), style),
+                    Cell::text(&short_date(fight, area.width), FAINT),
+                ]);
             }
-            rows.push((line.into(), Some(Click::Row(0, index))));
+            rows.push((cells, Some(Click::Item(index))));
         }
-        canvas.list(inside(panel), rows, anchor);
+        let fitted = |column| exactly(widest(&rows, column));
+        let table = Table::default()
+            .left("", exactly(1))
+            .left("", Constraint::Fill(1))
+            .right("", fitted(2))
+            .left("", fitted(3))
+            .right("", fitted(4));
+        table.with_margin().draw_around(canvas, area, rows, anchor);
     }
 
     fn draw_branches(&self, canvas: &mut Canvas, panel: Rect) {
         let is_focused = self.focus == PickerPane::Encounters;
         canvas.title(panel, "Branches", is_focused);
-        let width = usize::from(inside(panel).width) - 3;
+        let area = inside(panel);
         let rows = self.branches.iter().enumerate().map(|(row, branch)| {
             let is_selected = is_focused && row == self.encounter;
             let style = if is_selected { STRONG } else { PLAIN };
-            let (facts, date) = (
-                format!(" #{} {:9} ", branch.seed, branch.ending()),
-                if width > 48 { short_date(branch, width) } else { String::new() },
-            );
-            let parting = left(
-                branch.branch.as_deref().unwrap_or_default(),
-                width.saturating_sub(facts.len() + date.len()),
-                style,
-            );
-            let line = [
-                pointer(is_selected),
-                Span::styled(facts, style),
-                parting,
-                Span::styled(date, FAINT),
+            let cells = vec![
+                Cell::pointer(is_selected, "", style),
+                Cell::text(&format!("#{}", branch.seed), style),
+                Cell::text(&branch.ending(), style),
+                Cell::text(branch.branch.as_deref().unwrap_or_default(), style),
+                Cell::text(&short_date(branch, area.width), FAINT),
             ];
-            (Line::from_iter(line), Some(Click::Row(1, row)))
+            (cells, Some(Click::Encounter(row)))
         });
-        canvas.list(inside(panel), rows.collect(), self.encounter);
+        let rows: Vec<_> = rows.collect();
+        let fitted = |column| exactly(widest(&rows, column));
+        let date = if area.width >= WITH_WHOLE_DATE { fitted(4) } else { exactly(0) };
+        let table = Table::default()
+            .left("", exactly(1))
+            .left("", fitted(1))
+            .left("", fitted(2))
+            .left("", Constraint::Fill(1))
+            .right("", date);
+        table.with_margin().draw_around(canvas, area, rows, self.encounter);
     }
 
     fn draw_encounters(
@@ -190,144 +184,34 @@ impl Picker {
             Layout::vertical([Constraint::Length(intro.len() as u16), Constraint::Fill(1)])
                 .areas(padded(panel));
         canvas.text(about, intro, 0);
-        let width = usize::from(list.width) - 2;
-        let mut rows: Vec<_> = pack
-            .listings()
-            .enumerate()
-            .map(|(index, listing)| {
-                let is_selected = index == self.encounter;
-                let kind = if index < pack.campaigns().count() { "campaign " } else { "" };
-                let id = format!("{kind}{}", listing.id);
-                let has_room = Line::raw(listing.name).width() + id.len() < width;
-                let id = Span::styled(if has_room { id } else { String::new() }, FAINT);
-                let name = left(
-                    listing.name,
-                    width - id.width(),
-                    if is_selected { STRONG } else { PLAIN },
-                );
-                (
-                    Line::from(vec![
-                        pointer(is_selected && self.focus == PickerPane::Encounters),
-                        " ".into(),
-                        name,
-                        id,
-                    ]),
-                    Some(Click::Row(1, index)),
-                )
-            })
-            .collect();
-        rows.extend(rows.is_empty().then(|| (Line::styled("It has no encounters.", FAINT), None)));
-        canvas.list(list, rows, self.encounter);
-    }
-}
-
-fn introduction(pack: &Pack, width: usize) -> Vec<Line<'static>> {
-    let warnings = pack.warnings().len() as u64;
-    let mut lines: Vec<_> =
-        paragraph(pack.description(), width, PLAIN).filter(|line| line.width() > 0).collect();
-    lines.extend((warnings > 0).then(|| Line::styled(count(warnings, "warning"), LOUD)));
-    lines.extend((!lines.is_empty()).then(Line::default));
-    lines
-}
-
-fn draw_stages(canvas: &mut Canvas, panel: Rect, campaign: &Campaign) {
-    canvas.title(panel, &campaign.name, false);
-    let width = usize::from(padded(panel).width);
-    let mut lines: Vec<_> =
-        paragraph(&campaign.description, width, PLAIN).filter(|line| line.width() > 0).collect();
-    lines.extend((!lines.is_empty()).then(Line::default));
-    for (position, stage) in campaign.stages.iter().enumerate() {
-        let encounter = &*stage.encounter;
-        let foes = encounter
-            .cast
-            .iter()
-            .filter(|own| own.start.side != encounter.party() && !own.is_summoned);
-        let about = match &stage.rest {
-            Some(effects) => about::rest(&encounter.rules, effects),
-            None => format!("against {}", foes.count()),
-        };
-        let title = cells::cut(&format!("{} {}  ", position + 1, encounter.name), width);
-        let about = left(&about, width.saturating_sub(Line::raw(&title).width()), FAINT);
-        lines.push(Line::from(vec![title.into(), about]));
-    }
-    canvas.text(padded(panel), lines, 0);
-}
-
-fn draw_preview(canvas: &mut Canvas, panel: Rect, encounter: &Arc<Encounter>) {
-    canvas.title(panel, &encounter.name, false);
-    let fight = crate::Fight::new(encounter.clone(), 0);
-    let (scene, width) = (fight.scene(), usize::from(padded(panel).width));
-    let encounter = scene.encounter();
-    let mut lines: Vec<_> =
-        paragraph(&encounter.description, width, PLAIN).filter(|line| line.width() > 0).collect();
-    lines.extend((!lines.is_empty()).then(Line::default));
-    let names = encounter
-        .cast
-        .iter()
-        .map(|combatant| Line::raw(&combatant.name).width())
-        .max()
-        .unwrap_or(0)
-        .min(20)
-        + 1;
-    for zone in encounter.map.ids() {
-        let tags: String = scene.zone(zone).tags().map(|tag| format!(" ({tag})")).collect();
-        lines.push(Line::styled(format!("{}{tags}", scene.zone(zone).name), HEADING));
-        for who in scene.occupants(zone).iter() {
-            let ((glyph, style), fighter) = (theme::side(scene.encounter(), who), &scene[who]);
-            let stat = |&stat: &Stat| {
-                format!("  {} {:<2}", scene.rules().stat_names[stat], fighter.stats[stat])
-            };
-            let stats: String = Stat::VARIANTS.iter().filter(|_| width > 90).map(stat).collect();
-            let facts = format!("{:>3} HP{stats}  ", fighter.hp);
-            let tags = left(
-                &encounter[who].tags.join(", "),
-                width.saturating_sub(names + 2 + Line::raw(&facts).width()),
-                FAINT,
-            );
-            lines.push(Line::from(vec![
-                Span::styled(format!("{glyph} "), style),
-                cells::name(scene.name(who), names, style),
-                facts.into(),
-                tags,
-            ]));
-        }
-    }
-    canvas.text(padded(panel), lines, 0);
-}
-
-fn account(fight: &ReplayFile, width: usize) -> Vec<Line<'static>> {
-    let ending = fight.outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
-    let facts = [
-        ("pack", fight.pack.clone()),
-        ("seed", fight.seed.to_string()),
-        ("outcome", format!("{ending}, in {}", crate::replay::when(fight.stage, fight.tick))),
-        ("branch", fight.branch.clone().unwrap_or_default()),
-        ("saved", date(fight, "%Y-%m-%d %H:%M")),
-        ("file", printable(&fight.path.to_string_lossy())),
-    ];
-    let rows =
-        facts.into_iter().filter(|(_, value)| !value.is_empty()).flat_map(|(label, value)| {
-            let parts = cells::wrap(&value, width - 9, "").into_iter().enumerate();
-            parts.map(move |(number, part)| {
-                Line::from(vec![left(if number == 0 { label } else { "" }, 9, FAINT), part.into()])
-            })
+        let rows = pack.listings().enumerate().map(|(index, listing)| {
+            let is_selected = index == self.encounter;
+            let kind = if index < pack.campaigns().count() { "campaign " } else { "" };
+            let cells = vec![
+                Cell::pointer(is_selected && self.focus == PickerPane::Encounters, "", PLAIN),
+                Cell::text(listing.name, if is_selected { STRONG } else { PLAIN }),
+                Cell::text(&format!("{kind}{}", listing.id), FAINT),
+            ];
+            (cells, Some(Click::Encounter(index)))
         });
-    rows.collect()
+        let mut rows: Vec<_> = rows.collect();
+        rows.extend(
+            rows.is_empty().then(|| (vec![Cell::text("It has no encounters.", FAINT)], None)),
+        );
+        let names = exactly(widest(&rows, 1).min(usize::from(list.width) - 2));
+        let table =
+            Table::default().left("", exactly(1)).left("", names).right("", Constraint::Fill(1));
+        table.draw_around(canvas, list, rows, self.encounter);
+    }
 }
 
 /// As much of the date as there is room for in a row.
-fn short_date(fight: &ReplayFile, width: usize) -> String {
+fn short_date(fight: &ReplayFile, width: u16) -> String {
     let is_today = fight.saved.elapsed().is_ok_and(|age| age.as_secs() < 12 * 3600);
     let format = match width {
-        49.. => " %b %d %H:%M",
-        _ if is_today => "  %H:%M",
+        WITH_WHOLE_DATE.. => " %b %d %H:%M",
+        _ if is_today => " %H:%M",
         _ => " %b %d",
     };
     date(fight, format)
-}
-
-fn date(fight: &ReplayFile, format: &str) -> String {
-    jiff::Zoned::try_from(fight.saved)
-        .map(|time| time.strftime(format).to_string())
-        .unwrap_or_default()
 }

@@ -28,7 +28,7 @@ impl Sandbox {
         let work = move |stop: &Stop| {
             (position > 0).then(|| Jump::typical(&campaign, position, player, stop)).transpose()
         };
-        self.aside(Job::Thinking, work, move |sandbox, jump| {
+        self.in_background(Job::Thinking, work, move |sandbox, jump| {
             let jump = match jump {
                 Ok(jump) => jump,
                 Err(error) => {
@@ -43,11 +43,9 @@ impl Sandbox {
                 Some(Jump { policy, .. }) => format!(", with a typical party under {policy}"),
             };
             let setup = Setup { jump, ..sandbox.playtest.setup().clone() };
-            sandbox.park_for(sandbox.playtest.restarted(setup));
-            let (stage, back) = (position + 1, key(Command::Back));
-            sandbox
-                .begin()
-                .or(Reply::info(format!("Stage {stage}{party}. {back} returns to your own run")))
+            sandbox.start_run(sandbox.playtest.restarted(setup), true);
+            let (stage, back) = (position + 1, key(Command::Undo));
+            sandbox.begin().or(Reply::info(format!("Stage {stage}{party}. {back} undoes the jump")))
         })
     }
 }

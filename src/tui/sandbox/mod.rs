@@ -3,13 +3,16 @@
 mod jump;
 mod pack_file;
 mod play;
+mod runs;
 mod saving;
+
 mod tasks;
 mod watcher;
 
 use super::Message;
-use super::canvas::{Canvas, Click};
+use super::canvas::Canvas;
 use super::chrome::{self, Hint, Notice};
+use super::click::Click;
 use super::fight::{FightTab, FightView, Odds, search_narration};
 use super::keymap::{Command, KeyScope, Tab, key};
 use super::lab::{LabNews, LabTab};
@@ -24,15 +27,17 @@ use crate::replay::{Comparison, Format, Recording, Replay, Revision};
 use pack_file::WatchedPack;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
+use runs::{Runs, Start};
 use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
-use tasks::{Job, Sequel};
+use tasks::{FollowUp, Job};
 
 pub struct Sandbox {
     playtest: Playtest,
-    /// The user's own fight, while one from the lab or a jump is on show.
-    parked: Option<(Playtest, Autosave)>,
+    /// How that came to be played, and the runs before and after it.
+    start: Start,
+    runs: Runs,
     tab: Tab,
     fight: FightTab,
     odds: Odds,
@@ -43,12 +48,11 @@ pub struct Sandbox {
     /// What the last reload did, and the fight that it left.
     reloaded: Option<(Comparison, Revision)>,
     autosave: Autosave,
-    /// Those of earlier fights that could not be saved yet.
-    unsaved: Vec<Autosave>,
-    tasks: Vec<(Job, Task<Sequel>)>,
+
+    tasks: Vec<(Job, Task<FollowUp>)>,
     /// Turns that were asked for while a slow policy was choosing.
     typed_ahead: VecDeque<Command>,
-    pub next_beat: Option<Instant>,
+    pub autoplay_due: Option<Instant>,
     places: Places,
     outbox: Sender<Message>,
 }
@@ -69,9 +73,10 @@ impl Sandbox {
                 (sandbox, reply)
             }
             Opening::Example(example, lineage) => {
-                let mut sandbox = new(Recording::new(example.recording.setup.clone()));
-                let reply =
-                    sandbox.watch(lineage, &example.recording.setup.pack).or(sandbox.show(example));
+                let (pack, mut sandbox) =
+                    (example.recording.setup.pack.clone(), new(example.recording.clone()));
+                sandbox.autosave.start_unplayed(&example.recording);
+                let reply = sandbox.watch(lineage, &pack).or(sandbox.show(example));
                 (sandbox, reply)
             }
             Opening::Replay(replay) => {
@@ -108,18 +113,19 @@ impl Sandbox {
         Self {
             fight: FightTab::new(&playtest),
             autosave,
-            unsaved: Vec::new(),
+
             tasks: Vec::new(),
             typed_ahead: VecDeque::new(),
             playtest,
-            parked: None,
+            start: Start::default(),
+            runs: Runs::default(),
             tab: Tab::Fight,
             odds: Odds::default(),
             lab: LabTab::default(),
             log: LogTab::default(),
             pack_file: None,
             reloaded: None,
-            next_beat: None,
+            autoplay_due: None,
             places: places.clone(),
             outbox: outbox.clone(),
         }
@@ -138,14 +144,14 @@ impl Sandbox {
     }
 
     /// Brings the panels, the workers and the autosave up to date with the fight.
-    pub fn settle(&mut self) -> Option<Notice> {
+    pub fn refresh(&mut self) -> Option<Notice> {
         self.fight.follow(&self.playtest);
         self.count_the_past();
         self.odds.follow(&self.playtest, &self.fight, &self.outbox);
         if self.tab == Tab::Lab {
             self.lab.follow(&self.playtest.setup().played_by(self.playtest.player()), &self.outbox);
         } else {
-            self.lab.rest();
+            self.lab.pause();
         }
         self.save_as_it_goes()
     }
@@ -153,7 +159,7 @@ impl Sandbox {
     fn count_the_past(&mut self) {
         let Some(wanted) = self.fight.ask_about_past(&self.playtest) else { return };
         let recording = self.playtest.recording().clone();
-        self.aside(
+        self.in_background(
             Job::Counting,
             move |stop| wanted.read(&recording, stop),
             |sandbox, past| {
@@ -163,14 +169,14 @@ impl Sandbox {
         );
     }
 
-    pub fn hear(&mut self, message: Message) -> Option<Reply> {
+    pub fn receive(&mut self, message: Message) -> Option<Reply> {
         match message {
-            Message::Beat => return self.beat(),
+            Message::Autoplay => return self.autoplay(),
             Message::FolderChanged => return self.catch_up(),
-            Message::Odds(news) => self.odds.hear(news),
+            Message::Odds(news) => self.odds.receive(news),
             Message::Lab(control, _) if control.is_stopped() => {}
             Message::Lab(_, LabNews::Example(example)) => return self.visit(*example),
-            Message::Lab(_, news) => self.lab.hear(news),
+            Message::Lab(_, news) => self.lab.receive(news),
             _ => {}
         }
         None
@@ -223,7 +229,7 @@ impl Sandbox {
         let (recording, from) =
             (self.playtest.recording().clone(), self.fight.search_start(&self.playtest));
         let (searched, text) = (recording.revision(), sought.clone());
-        self.aside(
+        self.in_background(
             Job::Searching,
             move |stop| search_narration(&recording, from, &text, stop),
             move |Self { fight, playtest, .. }, found| {
@@ -267,7 +273,7 @@ impl Sandbox {
             _ if self.pack_file.as_ref().is_some_and(|file| file.error.is_some()) => {
                 Span::styled(format!("pack has errors ({report})"), ALERT)
             }
-            _ if self.next_beat.is_some() => Span::styled("autoplay", LOUD),
+            _ if self.autoplay_due.is_some() => Span::styled("autoplay", LOUD),
             Some(success) => {
                 Span::styled(if success { "next roll succeeds" } else { "next roll fails" }, LOUD)
             }

@@ -77,7 +77,7 @@ impl Sandbox {
             });
             (setup.map(|setup| (present.has_same_pack(&setup), setup)), included, said)
         };
-        self.aside(Job::Reloading, work, |sandbox, (loaded, included, diagnostics)| {
+        self.in_background(Job::Reloading, work, |sandbox, (loaded, included, diagnostics)| {
             let file = sandbox.pack_file.as_mut()?;
             if included != file.included {
                 // One of them may have been saved before it was watched, so they are read again.
@@ -99,11 +99,11 @@ impl Sandbox {
 
     /// Keys go on working meanwhile. If they change the fight, the reload starts over.
     pub(super) fn reload(&mut self, setup: Setup) -> Option<Reply> {
-        self.next_beat = None;
+        self.autoplay_due = None;
         let (playtest, from) = (self.playtest.clone(), self.playtest.recording().revision());
         let seeded = setup.with_seed(playtest.setup().seed);
         let work = move |stop: &Stop| playtest.rerun(seeded, stop);
-        self.aside(Job::Reloading, work, move |sandbox, reloaded| {
+        self.in_background(Job::Reloading, work, move |sandbox, reloaded| {
             let is_current = sandbox.playtest.recording().revision() == from;
             if is_current { sandbox.finish_reload(reloaded) } else { sandbox.reload(setup) }
         })
@@ -114,7 +114,7 @@ impl Sandbox {
         let subject = self.scene().encounter()[self.fight.subject()].id.clone();
         let comparison = self.playtest.switch_to(reloaded);
         self.fight.select(&subject, &self.playtest);
-        self.next_beat = None;
+        self.autoplay_due = None;
         if comparison.numbers.is_none() && self.playtest.recording().end() >= steps {
             self.autosave.carry_over_to(self.playtest.recording());
         }
@@ -123,7 +123,7 @@ impl Sandbox {
             [only] => only.clone(),
             [first, more @ ..] => format!("{first}, and {} more", more.len()),
         };
-        let sequel = match (&comparison.interruption, &comparison.endings) {
+        let ending = match (&comparison.interruption, &comparison.endings) {
             (Some(reason), _) if comparison.turn.is_some() => format!(" Stopped at {reason}."),
             (None, [was, is]) if was != is => format!(" Was {was}; now {is}."),
             _ => String::new(),
@@ -133,10 +133,10 @@ impl Sandbox {
         } else {
             format!(" ({} goes there)", key(Command::GoToDifference))
         };
-        let summary = format!("Reloaded: {changed}. {}{go}.{sequel}", comparison.headline());
+        let summary = format!("Reloaded: {changed}. {}{go}.{ending}", comparison.headline());
         log::info!(target: "reload", "{}", printable(&summary));
         if !comparison.changes.is_empty() {
-            self.lab.supersede(before, comparison.changes.clone());
+            self.lab.compare_with(before, comparison.changes.clone());
         }
         self.reloaded = Some((comparison, self.playtest.recording().revision()));
         Some(Reply::Reloaded(Notice::Info(summary)))
@@ -183,7 +183,7 @@ impl Sandbox {
             Some(asked) => Lineage { origin, ..asked },
             None => Lineage { settings, ..Lineage::new(origin) },
         };
-        match self.create(&stem, "yaml", |out| out.write_all(text.as_bytes())) {
+        match self.create_pack(&stem, &text) {
             Ok(path) => self
                 .watch(lineage(Origin::File(path.clone())), &pack)
                 .or(Some(Reply::Do(AppEffect::Edit(path, None)))),

@@ -2,21 +2,21 @@
 
 use super::Sandbox;
 use super::tasks::Job;
-use crate::ai::{Policy, Stop};
+use crate::ai::Stop;
 use crate::engine::{Edit, Event};
+use crate::model::Action;
 use crate::narrate::KeyMoment;
-use crate::playtest::{Autosave, Example, Playtest};
+use crate::playtest::Playtest;
 use crate::replay::{PlayError, Setup};
 use crate::text::percent;
-use crate::tui::fight::{Confirmed, FightTab};
-use crate::tui::keymap::{Command, Tab, key};
+use crate::tui::fight::Confirmed;
+use crate::tui::keymap::{Command, key, next_policy};
 use crate::tui::overlay::{Editor, Overlay, Question};
 use crate::tui::reply::Reply;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-use strum::VariantArray;
 
-const BEAT: Duration = Duration::from_millis(300);
+use std::time::{Duration, Instant};
+
+const AUTOPLAY_INTERVAL: Duration = Duration::from_millis(300);
 /// A key that is held down must not play on for long after it is let go.
 const MOST_TYPED_AHEAD: usize = 8;
 
@@ -34,53 +34,48 @@ fn reported(result: Result<(), PlayError>) -> Option<Reply> {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Turns {
+    /// Those before the user's first.
+    Opening,
+    One,
+    /// The present one, with this action or the policy's, and on to the user's next.
+    Round(Option<Action>),
+}
+
+impl Turns {
+    fn play(self, playtest: &mut Playtest) -> Result<(), PlayError> {
+        match self {
+            Self::Opening => playtest.play_on(1),
+            Self::One => playtest.step(),
+            Self::Round(action) => playtest.take_turn(action),
+        }
+    }
+}
+
 impl Sandbox {
     /// Plays the turns that come before the user's first.
     pub(super) fn begin(&mut self) -> Option<Reply> {
-        let reply = self.advance(|own| own.play_on(1));
+        let reply = self.advance(Turns::Opening);
         self.autosave.start_unplayed(self.playtest.recording());
         reply
     }
 
-    pub(super) fn restart(&mut self, seed: u64) -> Option<Reply> {
-        let left = self.switch(self.playtest.restarted(self.playtest.setup().with_seed(seed)));
-        self.parked
-            .take()
-            .into_iter()
-            .chain([left])
-            .for_each(|(_, autosave)| self.retire(autosave));
-        self.begin()
-    }
-
-    /// Returns the fight that was open, with its autosave.
-    fn switch(&mut self, playtest: Playtest) -> (Playtest, Autosave) {
-        (self.fight, self.next_beat) = (FightTab::new(&playtest), None);
-        let mut autosave = Autosave::new(self.places.autosaves.clone());
-        autosave.start_unplayed(playtest.recording());
-        (
-            std::mem::replace(&mut self.playtest, playtest),
-            std::mem::replace(&mut self.autosave, autosave),
-        )
-    }
-
     /// Plays some turns: at once or, where a policy is slow, on a copy that a worker has.
-    fn advance(
-        &mut self,
-        play: impl FnOnce(&mut Playtest) -> Result<(), PlayError> + Send + 'static,
-    ) -> Option<Reply> {
+    fn advance(&mut self, turns: Turns) -> Option<Reply> {
         if !self.playtest.is_slow() {
-            let result = play(&mut self.playtest);
+            let result = turns.play(&mut self.playtest);
             return self.advanced(result);
         }
         let moment = |playtest: &Playtest| (playtest.recording().revision(), playtest.cursor());
         let (mut copy, from) = (self.playtest.clone(), moment(&self.playtest));
         let work = move |stop: &Stop| {
             copy.stop = stop.clone();
-            let result = play(&mut copy);
+            let result = turns.play(&mut copy);
             copy.stop = Stop::default();
             (copy, result)
         };
-        self.aside(Job::Thinking, work, move |sandbox, (played, result)| {
+        self.in_background(Job::Thinking, work, move |sandbox, (played, result)| {
             if moment(&sandbox.playtest) != from {
                 sandbox.typed_ahead.clear();
                 return None;
@@ -92,15 +87,15 @@ impl Sandbox {
 
     fn advanced(&mut self, result: Result<(), PlayError>) -> Option<Reply> {
         if result.is_err() || self.playtest.run().outcome().is_some() {
-            self.next_beat = None;
+            self.autoplay_due = None;
             self.typed_ahead.clear();
         }
         reported(result)
             .or_else(|| self.typed_ahead.pop_front().and_then(|next| self.play(next, 0)))
     }
 
-    pub(super) fn beat(&mut self) -> Option<Reply> {
-        self.next_beat = Some(Instant::now() + BEAT);
+    pub(super) fn autoplay(&mut self) -> Option<Reply> {
+        self.autoplay_due = Some(Instant::now() + AUTOPLAY_INTERVAL);
         let cursor = self.playtest.cursor();
         if self.is_doing(Job::Thinking) {
             None
@@ -108,12 +103,12 @@ impl Sandbox {
             self.playtest.seek(cursor + 1);
             self.advanced(Ok(()))
         } else {
-            self.advance(Playtest::step)
+            self.advance(Turns::One)
         }
     }
 
     pub(super) fn play(&mut self, command: Command, scroll_limit: usize) -> Option<Reply> {
-        let was_playing = self.next_beat.is_some();
+        let was_playing = self.autoplay_due.is_some();
         if !matches!(
             command,
             Command::Up
@@ -123,10 +118,10 @@ impl Sandbox {
                 | Command::Zoom
                 | Command::Inspect
         ) {
-            self.next_beat = None;
+            self.autoplay_due = None;
             self.cancel(Job::Searching);
             if self.is_doing(Job::Thinking) {
-                if matches!(command, Command::LetAi | Command::Step) {
+                if matches!(command, Command::LetPolicy | Command::Step) {
                     self.typed_ahead.push_back(command);
                     self.typed_ahead.truncate(MOST_TYPED_AHEAD);
                     return None;
@@ -142,7 +137,7 @@ impl Sandbox {
         let (cursor, who) = (playtest.cursor(), self.fight.subject());
         match command {
             Command::Confirm => match self.fight.confirm() {
-                Confirmed::Act(action) => return self.advance(move |own| own.take_turn(action)),
+                Confirmed::Act(action) => return self.advance(Turns::Round(action)),
                 Confirmed::Refuse(refusal) => return reported(Err(refusal.into())),
                 Confirmed::Rewind(position) => {
                     playtest.seek(position);
@@ -153,36 +148,30 @@ impl Sandbox {
                 }
                 Confirmed::Nothing => {}
             },
-            Command::LetAi => return self.advance(|own| own.take_turn(None)),
-            Command::Step => return self.advance(Playtest::step),
+            Command::LetPolicy => return self.advance(Turns::Round(None)),
+            Command::Step => return self.advance(Turns::One),
             Command::Autoplay if was_playing => {}
-            Command::Autoplay => return self.beat(),
+            Command::Autoplay => return self.autoplay(),
             Command::Back if was_playing => {}
             Command::Back => {
-                return if self.fight.back(self.parked.is_some()) { None } else { self.leave() };
+                return if self.fight.back(self.start.is_visit) { None } else { self.leave() };
             }
             Command::ToggleControl => {
                 playtest.toggle_control(who);
                 let player = if playtest.controls(who) { "You play" } else { "The AI plays" };
                 return Reply::info(format!("{player} {}", playtest.fight().scene().name(who)));
             }
-            Command::NextStandIn => {
+            Command::NextPolicy => {
                 let player = playtest.player();
-                let mut later =
-                    Policy::VARIANTS.iter().skip_while(|&&policy| policy != player.policy);
-                let policy = later.nth(1).copied().unwrap_or(Policy::VARIANTS[0]);
+                let policy = next_policy(player.policy);
                 playtest.play_as(player.with(policy));
-                let (space, controls) = (key(Command::LetAi), player.controls);
+                let (space, controls) = (key(Command::LetPolicy), player.controls);
                 return Reply::info(format!(
                     "{space} and the odds now play the {controls} as {policy}"
                 ));
             }
-            Command::Undo => {
-                return if playtest.undo() { None } else { Reply::info("Nothing to undo") };
-            }
-            Command::Redo => {
-                return if playtest.redo() { None } else { Reply::info("Nothing to redo") };
-            }
+            Command::Undo => return self.undo(),
+            Command::Redo => return self.redo(),
             Command::Left => playtest.seek(cursor.saturating_sub(1)),
             Command::Right
                 if cursor == playtest.recording().end() && playtest.run().outcome().is_none() =>
@@ -206,7 +195,7 @@ impl Sandbox {
                     return Reply::info("No more key moments that way");
                 };
                 let content = playtest.fight().scene().rules().content.clone();
-                self.look_after(step, |event| KeyMoment::of(&content, event).is_some());
+                self.show_step(step, &|event| KeyMoment::of(&content, event).is_some());
             }
             Command::Swing => return self.next_swing(),
             Command::Restart => return self.restart(self.playtest.setup().seed),
@@ -228,7 +217,7 @@ impl Sandbox {
     }
 
     /// Shows the moment after a step, with the wanted line of it selected, or else its first.
-    fn look_after(&mut self, step: usize, is_wanted: impl Fn(&Event) -> bool) {
+    pub(super) fn show_step(&mut self, step: usize, is_wanted: &dyn Fn(&Event) -> bool) {
         self.playtest.seek(step + 1);
         self.fight.inspect_latest(&self.playtest, is_wanted);
     }
@@ -240,59 +229,13 @@ impl Sandbox {
         let Some(swing) = swings.get(rank) else {
             return Reply::info("The odds have not swung yet");
         };
-        self.look_after(swing.position - 1, |_| false);
+        self.show_step(swing.position - 1, &|_| false);
         let [from, to] = [swing.from, swing.to].map(|share| percent(share, 0));
         Reply::info(format!(
             "Swing {} of {}: victory went from {from} to {to}",
             rank + 1,
             swings.len()
         ))
-    }
-
-    /// Shows a fight from the lab, and keeps the user's own to come back to.
-    pub(super) fn visit(&mut self, example: Example) -> Option<Reply> {
-        self.park_for(Playtest::new(self.playtest.setup().clone()));
-        self.tab = Tab::Fight;
-        self.show(example)
-    }
-
-    /// Opens another fight, and sets the user's own aside unless that is done.
-    pub(super) fn park_for(&mut self, playtest: Playtest) {
-        let left = self.switch(playtest);
-        match self.parked {
-            None => self.parked = Some(left),
-            Some(_) => self.retire(left.1),
-        }
-    }
-
-    pub(super) fn show(&mut self, example: Example) -> Option<Reply> {
-        let Example { recording, moment, about, player } = example;
-        self.switch(Playtest::open(recording));
-        self.playtest.play_as(player);
-        if let Some((step, wanted)) = moment {
-            self.look_after(step, |event| wanted.as_ref() == Some(event));
-        }
-        let [rewind, earlier, back] =
-            [Command::Left, Command::PreviousMoment, Command::Back].map(key);
-        let way_back = if self.parked.is_some() {
-            format!("; {back} returns to your own fight")
-        } else {
-            String::new()
-        };
-        Reply::info(format!("{about}. {rewind} and {earlier} rewind{way_back}"))
-    }
-
-    fn leave(&mut self) -> Option<Reply> {
-        let Some((own, autosave)) = self.parked.take() else { return Some(Reply::Leave) };
-        let present = self.playtest.setup().with_seed(own.setup().seed);
-        let (_, visited) = self.switch(own);
-        self.retire(visited);
-        self.autosave = autosave;
-        if Arc::ptr_eq(&present.pack, &self.playtest.setup().pack) {
-            Reply::info("Back in your own fight")
-        } else {
-            self.reload(present)
-        }
     }
 
     fn go_to_difference(&mut self) -> Option<Reply> {
@@ -306,7 +249,7 @@ impl Sandbox {
         };
         let headline = comparison.headline();
         match comparison.position() {
-            Some(step) => self.look_after(step, |_| false),
+            Some(step) => self.show_step(step, &|_| false),
             None => self.playtest.seek(recording.end()),
         }
         Reply::info(headline)

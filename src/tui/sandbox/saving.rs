@@ -4,8 +4,9 @@ use super::Sandbox;
 use super::tasks::Job;
 use crate::ai::Stop;
 use crate::playtest::{Autosave, files};
-use crate::replay::{Format, Writer};
+use crate::replay::{Format, Input, Step, Writer};
 use crate::tui::chrome::Notice;
+use crate::tui::keymap::{Command, key};
 use crate::tui::reply::Reply;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -14,15 +15,13 @@ use std::path::PathBuf;
 const MOST_STEPS_IN_FULL: usize = 100_000;
 
 impl Sandbox {
-    /// The open fight's, and those of fights that were set aside or left unsaved.
+    /// The open run's, and those of the others.
     fn autosaves(&mut self) -> impl Iterator<Item = &mut Autosave> {
-        let parked = self.parked.as_mut().map(|(_, autosave)| autosave);
-        self.unsaved.iter_mut().chain(parked).chain([&mut self.autosave])
+        self.runs.autosaves().chain([&mut self.autosave])
     }
 
     pub(super) fn is_unsaved(&self) -> bool {
-        let parked = self.parked.as_ref().map(|(_, autosave)| autosave);
-        self.unsaved.iter().chain(parked).chain([&self.autosave]).any(Autosave::is_behind)
+        self.autosave.is_behind() || self.runs.is_behind()
     }
 
     /// Tries again to save what could not be, and returns whether all is saved now.
@@ -31,17 +30,11 @@ impl Sandbox {
         !self.is_unsaved()
     }
 
-    /// Holds on to the autosave of a fight that is being left, unless all of it is on disk.
-    pub(super) fn retire(&mut self, autosave: Autosave) {
-        self.unsaved.extend(Some(autosave).filter(|autosave| !autosave.is_done()));
-    }
-
     /// Returns the autosaves that are behind, and what to say of a file that was not finished.
     pub fn close(mut self) -> (Vec<Autosave>, Option<String>) {
         let unwritten = self.finish_saving();
         self.save_the_rest();
-        let parked = self.parked.map(|(_, autosave)| autosave);
-        let all = self.unsaved.into_iter().chain(parked).chain([self.autosave]);
+        let all = self.runs.into_autosaves().chain([self.autosave]);
         (all.filter(Autosave::is_behind).collect(), unwritten)
     }
 
@@ -78,32 +71,45 @@ impl Sandbox {
                 });
             (saved, recording)
         };
-        self.aside(Job::Saving, work, move |sandbox, (saved, recording)| {
+        self.in_background(Job::Saving, work, move |sandbox, (saved, recording)| {
             if is_replay && saved.is_ok() {
                 sandbox.autosaves().for_each(|autosave| autosave.saved_elsewhere(&recording));
             }
-            announce(saved)
+            announce(saved, "")
         })
     }
 
+    /// Before a stage has begun, the moment that is exported is the start of the next fight.
     pub(super) fn export(&self) -> Option<Reply> {
-        let setup = self.playtest.setup();
-        match setup.pack.snapshot(self.playtest.fight()) {
-            Ok(yaml) => {
-                let stem = format!("{}-tick-{}", setup.file_stem(), self.scene().tick());
-                announce(self.create(&stem, "yaml", |out| out.write_all(yaml.as_bytes())))
+        let (setup, mut run) = (self.playtest.setup(), self.playtest.run().clone());
+        let refuse = |reason| Reply::error(format!("Cannot export this moment: {reason}"));
+        while run.awaits_opening() {
+            if let Err(error) = Step::take(&mut run, Input::Open) {
+                return refuse(error.to_string());
             }
-            Err(error) => Reply::error(format!("Cannot export this moment: {}", error.brief())),
         }
+        let yaml = match setup.pack.snapshot(&run.fight) {
+            Ok(yaml) => yaml,
+            Err(error) => return refuse(error.brief()),
+        };
+        let (mut stem, mut remark) = (setup.file_stem(), String::new());
+        if !setup.campaign.is_lone() {
+            let (stage, save) = (run.position() + 1, key(Command::Save));
+            stem += &format!("-stage-{stage}");
+            remark = format!(
+                ". It holds only the fight of stage {stage}, with the party as it stands. {save} saves the whole run"
+            );
+        }
+        announce(
+            self.create_pack(&format!("{stem}-tick-{}", run.fight.scene().tick()), &yaml),
+            &remark,
+        )
     }
 
-    pub(super) fn create(
-        &self,
-        stem: &str,
-        extension: &str,
-        write: impl Fn(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<PathBuf> {
-        files::create_numbered(&self.places.work, stem, extension, &write)
+    pub(super) fn create_pack(&self, stem: &str, yaml: &str) -> io::Result<PathBuf> {
+        files::create_numbered(&self.places.work, stem, "yaml", &|out| {
+            out.write_all(yaml.as_bytes())
+        })
     }
 }
 
@@ -123,12 +129,12 @@ impl Write for Stoppable<'_> {
     }
 }
 
-fn announce(saved: io::Result<PathBuf>) -> Option<Reply> {
+fn announce(saved: io::Result<PathBuf>, remark: &str) -> Option<Reply> {
     match saved {
         Ok(path) => {
             let name = path.file_name().unwrap_or_default().display();
             log::info!(target: "files", "saved {name}");
-            Reply::info(format!("Saved {name}"))
+            Reply::info(format!("Saved {name}{remark}"))
         }
         Err(error) => Reply::error(format!("Cannot save in this folder: {error}")),
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use strum::Display;
 
 /// Most tasks end within this time, and then show in the very next frame.
-const BLINK: Duration = Duration::from_millis(5);
+const BRIEF_WAIT: Duration = Duration::from_millis(5);
 /// How long a sandbox that is closing waits for a file to be written, or to be given up.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -27,26 +27,37 @@ pub enum Job {
 }
 
 /// What the sandbox does with a task's result.
-pub type Sequel = Box<dyn FnOnce(&mut Sandbox) -> Option<Reply> + Send>;
+pub type FollowUp = Box<dyn FnOnce(&mut Sandbox) -> Option<Reply> + Send>;
 
 impl Sandbox {
-    /// Does `work` on a worker, and then `sequel` here. It replaces any other job of its kind, but
+    /// Does `work` on a worker, and then `follow_up` here. It replaces any other job of its kind, but
     /// for a save.
-    pub(super) fn aside<T: Send + 'static>(
+    pub(super) fn in_background<T: Send + 'static>(
         &mut self,
         job: Job,
         work: impl FnOnce(&Stop) -> T + Send + 'static,
-        sequel: impl FnOnce(&mut Self, T) -> Option<Reply> + Send + 'static,
+        follow_up: impl FnOnce(&mut Self, T) -> Option<Reply> + Send + 'static,
+    ) -> Option<Reply> {
+        self.start_task(
+            job,
+            Box::new(|stop| {
+                let result = work(stop);
+                Box::new(|sandbox| follow_up(sandbox, result))
+            }),
+        )
+    }
+
+    fn start_task(
+        &mut self,
+        job: Job,
+        work: Box<dyn FnOnce(&Stop) -> FollowUp + Send>,
     ) -> Option<Reply> {
         if job != Job::Saving {
             self.cancel(job);
         }
-        let task = Task::start(&self.outbox, |stop| -> Sequel {
-            let result = work(stop);
-            Box::new(|sandbox| sequel(sandbox, result))
-        });
-        match task.take(BLINK) {
-            Some(sequel) => return sequel(self),
+        let task = Task::start(&self.outbox, work);
+        match task.take(BRIEF_WAIT) {
+            Some(follow_up) => return follow_up(self),
             None => self.tasks.push((job, task)),
         }
         None
@@ -67,10 +78,10 @@ impl Sandbox {
     /// Takes the result of one task that has ended, if any has.
     pub fn finish_task(&mut self) -> Option<Option<Reply>> {
         let mut tasks = self.tasks.iter().enumerate();
-        let (index, sequel) =
+        let (index, follow_up) =
             tasks.find_map(|(index, (_, task))| Some((index, task.take(Duration::ZERO)?)))?;
         self.tasks.remove(index);
-        Some(sequel(self))
+        Some(follow_up(self))
     }
 
     /// Lets the files that the user asked for be written. Returns what to say if one was not.
@@ -79,11 +90,13 @@ impl Sandbox {
         for (_, task) in
             std::mem::take(&mut self.tasks).into_iter().filter(|&(job, _)| job == Job::Saving)
         {
-            let sequel = task.take(PATIENCE).or_else(|| {
+            let follow_up = task.take(PATIENCE).or_else(|| {
                 task.cancel();
                 task.take(PATIENCE)
             });
-            if let Some(Reply::Say(Notice::Error(error))) = sequel.and_then(|sequel| sequel(self)) {
+            if let Some(Reply::Say(Notice::Error(error))) =
+                follow_up.and_then(|follow_up| follow_up(self))
+            {
                 failure = Some(error);
             }
         }
