@@ -1,17 +1,28 @@
 //! `check`, `new`, `schema` and `completions`.
 
-use super::args::{Check, Cli};
+use super::args::Packs;
+use clap::{Args, CommandFactory};
+
 use super::output::print;
-use super::{ExitStatus, load, shell};
+use super::{Cli, ExitStatus, load, shell};
 use crate::pack::{self, Diagnostic, Pack, PackError, Severity};
 use crate::playtest::files;
 use crate::text::{count, printable};
 use anyhow::{Context, Result, bail};
-use clap::CommandFactory;
+
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub of: Packs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 #[derive(Serialize)]
 struct CheckJson {

@@ -1,16 +1,33 @@
 //! `compare`: two versions on the same seeds.
 
-use super::args::Compare;
+use super::args::{BatchArgs, TargetArgs};
 use super::json::{ByName, DifferenceColumns, Percent, about, by_name, rounded};
 use super::load::Playable;
 use super::output::{Printout, table, title};
 use super::{ExitStatus, load, progress};
 use crate::engine::Outcome;
-use crate::lab::{Estimate, Flip, Trial};
+use crate::lab::{Estimate, Flip, Trial, signed};
+use crate::pack::Setting;
 use crate::text::abridged;
 use anyhow::Result;
+use clap::{Args, ValueHint};
 use serde::Serialize;
+use std::path::PathBuf;
 use strum::VariantArray;
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// The second version's pack [default: the same]
+    #[arg(long, value_name = "PACK", value_hint = ValueHint::FilePath)]
+    pub with: Option<PathBuf>,
+    /// Change the second version only; --set changes both; repeatable
+    #[arg(long, value_name = "PATH=VALUE", required_unless_present = "with")]
+    pub with_set: Vec<Setting>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,6 +36,7 @@ struct CompareJson<'a> {
     interval: [f64; 2],
     beyond_noise: bool,
     hp_lost_difference: Estimate,
+    ticks_difference: Estimate,
     gained: u64,
     lost: u64,
     a: VersionJson,
@@ -28,10 +46,12 @@ struct CompareJson<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct VersionJson {
     outcomes: ByName<u64>,
     victory: Option<Percent>,
     ticks: Mean,
+    hp_lost: Estimate,
 }
 
 #[derive(Serialize)]
@@ -84,12 +104,14 @@ pub fn compare(args: &Compare) -> Result<ExitStatus> {
         outcomes: by_name(|outcome| trial.outcome(outcome).hits),
         victory: Percent::of(trial.victory()),
         ticks: Mean { mean: trial.mean_ticks() },
+        hp_lost: trial.hp_lost(),
     };
     let json = CompareJson {
         victory_difference: gain.points(),
         interval: gain.interval().map(rounded),
         beyond_noise: gain.is_beyond_noise(),
-        hp_lost_difference: b.hp_cost(),
+        hp_lost_difference: b.hp_lost_change(),
+        ticks_difference: b.ticks_change(),
         gained: gain.gained,
         lost: gain.lost,
         a: version(&a),
@@ -108,34 +130,21 @@ pub fn compare(args: &Compare) -> Result<ExitStatus> {
 }
 
 fn outcomes(a: &Trial, b: &Trial) -> String {
+    let line = |label: &str, figure: &dyn Fn(&Trial) -> String, [change, low, high]: [f64; 3]| {
+        let interval = format!("{} to {}", signed(low), signed(high));
+        vec![label.into(), figure(a), figure(b), signed(change), interval]
+    };
     let lines = Outcome::VARIANTS.iter().map(|&outcome| {
-        let change = b.change(outcome);
-        let [low, high] = change.interval();
-        vec![
-            outcome.to_string(),
-            a.outcome(outcome).to_string(),
-            b.outcome(outcome).to_string(),
-            format!("{:+.1}", change.points()),
-            format!("{low:+.1} to {high:+.1}"),
-        ]
+        let (change, [low, high]) = (b.change(outcome).points(), b.change(outcome).interval());
+        line(&outcome.to_string(), &|own| own.outcome(outcome).to_string(), [change, low, high])
     });
-    let [before, after] = [a, b].map(Trial::mean_ticks);
-    let ticks = vec![
-        "mean ticks".into(),
-        format!("{before:.2}"),
-        format!("{after:.2}"),
-        format!("{:+.2}", after - before),
+    let [ticks, hp_lost] =
+        [b.ticks_change(), b.hp_lost_change()].map(|own| [own.value, own.low, own.high]);
+    let means = [
+        line("mean ticks", &|own| format!("{:.1}", own.mean_ticks()), ticks),
+        line("HP lost", &|own| format!("{:.1}%", own.hp_lost().value), hp_lost),
     ];
-    let cost = b.hp_cost();
-    let interval = format!("{:+.1} to {:+.1}", cost.low, cost.high);
-    let hp_lost = vec![
-        "HP lost".into(),
-        String::new(),
-        String::new(),
-        format!("{:+.1}", cost.value),
-        interval,
-    ];
-    table(1, ["", "A", "B", "B - A, paired", "95% interval"], lines.chain([ticks, hp_lost]))
+    table(1, ["", "A", "B", "B - A, paired", "95% interval"], lines.chain(means))
 }
 
 fn conclusion(b: &Trial) -> String {

@@ -1,14 +1,35 @@
 //! `find`: the seeds of fights in which given things happen.
 
-use super::args::{BatchArgs, Find, TargetArgs};
+use super::args::{BatchArgs, TargetArgs, one_of};
 use super::json::about;
 use super::load::Playable;
 use super::output::Printout;
 use super::{ExitStatus, note, progress, shell};
+use crate::engine::Outcome;
+use crate::engine::Query;
 use crate::lab::{Criteria, ExampleFight, Watches};
 use crate::text::count;
 use anyhow::{Error, Result};
+use clap::{Args, value_parser};
 use serde::Serialize;
+
+#[derive(Args)]
+pub struct Find {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// How the fight ends
+    #[arg(long, value_parser = one_of::<Outcome>(), required_unless_present = "events")]
+    pub outcome: Option<Outcome>,
+    /// An event's type, or interception, heroic, screening, ambush, flight, rout or collapse; with
+    /// :ID, only for that combatant, entity, side, zone, ability, status or trigger; repeatable
+    #[arg(long = "event", value_name = "TYPE[:ID]")]
+    pub events: Vec<Query>,
+    /// How many seeds to list
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub limit: u32,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 const SEARCHED_RUNS: u64 = 100_000;
 
@@ -37,19 +58,16 @@ pub fn find(args: &Find) -> Result<ExitStatus> {
     let (seeds, searched) = progress::show(&control, || batch.find(&subject.campaign, &criteria))?;
 
     let summary = format!("{} in {}", count(seeds.len() as u64, "seed"), subject.count(searched));
-    match seeds.first() {
-        None => note(format_args!("{summary}; --runs searches more")),
-        Some(_) if !batch.bans.is_empty() => {
-            note(format_args!("{summary}. `play` has no --ban, so it plays them otherwise"))
-        }
-        Some(&seed) => {
-            let end = ExampleFight::end(seed);
-            let example =
-                ExampleFight { at: args.events.first().unwrap_or(&end.at).clone(), ..end };
-            note(format_args!("{summary}. To open the first at that moment:"));
-            note(format_args!("  {}", play_command(&args.target, &args.batch, &subject, &example)));
-        }
-    }
+    let command = seeds.first().map(|&seed| {
+        let end = ExampleFight::end(seed);
+        let example = ExampleFight { at: args.events.first().unwrap_or(&end.at).clone(), ..end };
+        play_command(&args.target, &args.batch, &subject, &example)
+    });
+    note(match command {
+        None => format!("{summary}; --runs searches more"),
+        Some(None) => format!("{summary}. `play` has no --ban, so it plays them otherwise"),
+        Some(Some(command)) => format!("{summary}. To open the first at that moment:\n  {command}"),
+    });
     let text = seeds.iter().map(|seed| format!("{seed}\n")).collect();
     let json = about(&subject, &batch, searched, FindJson { seeds: &seeds });
     let mut printout = Printout::new(text, json, seeds.iter().map(|&seed| SeedRow { seed }));
@@ -57,13 +75,13 @@ pub fn find(args: &Find) -> Result<ExitStatus> {
     printout.conclude(&control, args.batch.output)
 }
 
-/// The command that opens a fight that a batch played.
+/// The command that opens a fight that a batch played. One with a ban has none.
 pub fn play_command(
     target: &TargetArgs,
     batch: &BatchArgs,
     subject: &Playable,
     example: &ExampleFight,
-) -> String {
+) -> Option<String> {
     let (player, campaign) = (&batch.player, &subject.campaign);
     let mut words =
         vec!["play".into(), target.pack.to_string_lossy().into_owned(), subject.id().into()];
@@ -86,5 +104,5 @@ pub fn play_command(
         at.id = Some(campaign.stages[stage].encounter.id.clone());
     }
     add("--at", at.to_string());
-    shell::command(&words)
+    batch.ban.is_empty().then(|| shell::command(&words))
 }

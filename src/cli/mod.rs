@@ -2,6 +2,7 @@
 
 mod args;
 mod author;
+mod commands;
 mod compare;
 mod explain;
 mod export;
@@ -21,12 +22,12 @@ mod sweep;
 mod test;
 mod tune;
 
-pub use args::Cli;
+pub use commands::Cli;
 
 use crate::pack::PackError;
 use crate::tui::{self, Launch};
 use anyhow::Result;
-use args::CliCommand;
+
 use clap::Parser;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -57,7 +58,7 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    match run(cli.command) {
+    match commands::run(cli.command) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error)
             if error
@@ -78,32 +79,6 @@ pub fn main() -> ExitCode {
 /// Writes to standard error, which may be closed.
 fn note(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{}", crate::text::printable_lines(&message.to_string()));
-}
-
-fn run(command: Option<CliCommand>) -> Result<ExitStatus> {
-    match command {
-        None => sandbox(Launch::Picker),
-        Some(CliCommand::Play(args)) => replay::play(&args),
-        Some(CliCommand::Run(args)) => replay::run(&args),
-        Some(CliCommand::Replay(args)) => replay::replay(&args),
-        Some(CliCommand::Explain(args)) => explain::explain(&args),
-        Some(CliCommand::Rules(args)) => rules::rules(&args),
-        Some(CliCommand::Check(args)) => author::check(&args),
-        Some(CliCommand::Sim(args)) => sim::sim(&args),
-        Some(CliCommand::Review(args)) => review::review(&args),
-        Some(CliCommand::Roster(args)) => roster::roster(&args),
-        Some(CliCommand::Find(args)) => find::find(&args),
-        Some(CliCommand::Compare(args)) => compare::compare(&args),
-        Some(CliCommand::Sweep(args)) => sweep::sweep(&args),
-        Some(CliCommand::Tune(args)) => tune::tune(&args),
-        Some(CliCommand::Test(args)) => test::test(&args),
-        Some(CliCommand::Report(args)) => report::report(&args),
-        Some(CliCommand::Export(args)) => export::export(&args),
-        Some(CliCommand::New { path, dungeon: false }) => author::new(&path),
-        Some(CliCommand::New { path, dungeon: true }) => author::new_dungeon(&path),
-        Some(CliCommand::Schema { output }) => author::schema(output.as_deref()),
-        Some(CliCommand::Completions { shell }) => author::completions(shell),
-    }
 }
 
 fn sandbox(launch: impl Into<Launch>) -> Result<ExitStatus> {

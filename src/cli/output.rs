@@ -26,8 +26,10 @@ impl Printout {
         json: impl Serialize,
         rows: impl IntoIterator<Item: Serialize>,
     ) -> Self {
-        let (json, rows): (_, Vec<_>) =
-            (json!(json), rows.into_iter().map(|row| json!(row)).collect());
+        Self::of_values(text, json!(json), rows.into_iter().map(|row| json!(row)).collect())
+    }
+
+    fn of_values(text: String, json: Value, rows: Vec<Value>) -> Self {
         let columns = rows
             .first()
             .and_then(Value::as_object)
@@ -94,8 +96,15 @@ pub fn table(
     header: impl IntoIterator<Item = impl ToString>,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    lay_out(
+        labels,
+        header.into_iter().map(|title| title.to_string()).collect(),
+        rows.into_iter().collect(),
+    )
+}
+
+fn lay_out(labels: usize, header: Vec<String>, rows: Vec<Vec<String>>) -> String {
     let mut table = comfy_table::Table::new();
-    let header: Vec<_> = header.into_iter().map(|title| title.to_string()).collect();
     table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));

@@ -1,9 +1,10 @@
 //! `play`, `run` and `replay`: the commands about one fight or one run of a campaign.
 
-use super::args::{OneFight, Play, ReplayArgs, RunArgs};
+use super::args::{PlayerArgs, Settings, TargetArgs, one_of, seed};
 use super::output::print;
 use super::{ExitStatus, load, note, sandbox};
 use crate::ai::{Player, Stop};
+use crate::engine::Query;
 use crate::lab::Control;
 use crate::pack::Origin;
 use crate::playtest::{Example, StartingPoint};
@@ -12,8 +13,65 @@ use crate::replay::{
 };
 use crate::tui::{self, Launch, Opening};
 use anyhow::{Context, Result, bail};
+use clap::{Args, ValueHint};
 use serde_json::json;
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub fight: OneFight,
+    /// Let the fight play itself, and open it where this first happens; events are as for `find`
+    #[arg(long, value_name = "TYPE[:ID]")]
+    pub at: Option<Query>,
+    #[command(flatten)]
+    pub player: PlayerArgs,
+}
+
+#[derive(Args)]
+pub struct OneFight {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// The fight's luck [default: a short random one]
+    #[arg(long, value_name = "N", value_parser = seed())]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub fight: OneFight,
+    /// jsonl is a replay
+    #[arg(long, default_value = "text", default_value_if("json", "true", "jsonl"), value_parser = one_of::<Format>())]
+    pub format: Format,
+    /// The same as --format jsonl
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    #[command(flatten)]
+    pub player: PlayerArgs,
+}
+
+#[derive(Args)]
+pub struct ReplayArgs {
+    /// A saved replay
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Play it again, name the first difference, and exit with 1 if there is one
+    #[arg(long)]
+    pub verify: bool,
+    /// Make the recorded choices again under this pack
+    #[arg(long, value_name = "PACK", value_hint = ValueHint::FilePath)]
+    pub with: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print the fight instead of play_command it
+    #[arg(long, value_parser = one_of::<Format>())]
+    pub format: Option<Format>,
+    /// Print the result of the check or the re-run as JSON
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+}
 
 fn stdout() -> impl Write {
     BufWriter::with_capacity(64 << 10, io::stdout().lock())

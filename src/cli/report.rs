@@ -1,19 +1,37 @@
 //! `report`: the review as one web page.
 
-use super::args::ReportArgs;
+use super::args::{BatchArgs, TargetArgs};
 use super::find::play_command;
 use super::load::{self, Playable};
 use super::output::print;
-use super::review::reviews;
+use super::review::{add_values, quick_reviews};
 use super::{ExitStatus, note, progress};
 use crate::pack::Pack;
 use crate::playtest::files;
-use crate::report::{Changes, Earlier, Report, Reviewed, SIGNATURE};
+use crate::report::{Changes, Report, Reviewed, SIGNATURE};
 use crate::text::count;
 use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, ValueHint};
 use indexmap::IndexSet;
 use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// The page to write. Only an earlier report is ever written over
+    #[arg(long = "output", short = 'o', value_name = "FILE.html", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// An older version of the pack, to show what changed and what that did
+    #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
+    pub with: Option<PathBuf>,
+    /// Leave out the slow part, which tries one point less and one more of each value
+    #[arg(long)]
+    pub quick: bool,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 pub fn report(args: &ReportArgs) -> Result<ExitStatus> {
     let (control, subjects) = (progress::interruptible()?, args.target.subjects()?);
@@ -22,16 +40,17 @@ pub fn report(args: &ReportArgs) -> Result<ExitStatus> {
     let olds: Vec<_> = subjects.iter().map(in_old).collect::<Result<_>>()?;
     check_output(&args.file)?;
 
-    let reviews = reviews(&args.batch, &control, &subjects)?;
+    let mut reviews = quick_reviews(&args.batch, &control, &subjects)?;
+    if !args.quick {
+        add_values(&subjects, &mut reviews)?;
+    }
     let (mut reviewed, mut lines) = (Vec::new(), IndexSet::new());
     for ((subject, old), (batch, review)) in subjects.iter().zip(&olds).zip(&reviews) {
         let mut earlier = None;
         if let Some(old) = old {
-            earlier = Some(progress::show(&control, || {
-                let (_, mut trials) =
-                    batch.compare(&old.campaign, std::slice::from_ref(&subject.campaign))?;
-                Ok(Earlier { totals: batch.tally(&old.campaign)?, trial: trials.remove(0) })
-            })?);
+            let compare = || batch.compare(&old.campaign, std::slice::from_ref(&subject.campaign));
+            let (before, mut trials) = progress::show(&control, compare)?;
+            earlier = Some([before, trials.remove(0)]);
             lines.extend(subject.pack.changes_in(subject.id(), &old.pack));
         }
         let play_commands = review
@@ -42,10 +61,12 @@ pub fn report(args: &ReportArgs) -> Result<ExitStatus> {
     }
     let pack = &subjects[0].pack;
     lines.extend(old.iter().flat_map(|old| pack.changes_since(old)));
-    let since =
-        args.with.as_deref().map(|path| path.file_name().unwrap_or_default().display().to_string());
-    let changes = since.map(|since| Changes { since, lines: lines.into_iter().collect() });
-    let html = Report { pack, seed: args.batch.seed, reviewed, changes }.html(&control.stop);
+    let changes = args.with.as_deref().map(|old| Changes {
+        since: short_name(old, &args.target.pack),
+        lines: lines.into_iter().collect(),
+    });
+    let report = Report { pack, seed: args.batch.seed, is_quick: args.quick, reviewed, changes };
+    let html = report.html(&control.stop);
     // Half a review must not pass for a whole one, or replace one.
     if control.is_stopped() {
         note("Interrupted: no report was written.");
@@ -55,9 +76,16 @@ pub fn report(args: &ReportArgs) -> Result<ExitStatus> {
     let name = args.file.display();
     check_output(&args.file)?;
     files::replace(&args.file, &html?).with_context(|| format!("cannot write {name}"))?;
-    let findings = reviews.iter().map(|(_, review)| review.findings.len() as u64).sum();
+    let findings = report.findings().len() as u64;
     print(format!("Wrote {name}, with {}. Open it in a browser.", count(findings, "finding")))?;
     Ok(ExitStatus::Success)
+}
+
+/// The page is passed on, so it names the older pack's folder only to tell it from the new one.
+fn short_name(old: &Path, new: &Path) -> String {
+    let parts = if old != new && old.file_name() == new.file_name() { 2 } else { 1 };
+    let skipped = old.iter().count().saturating_sub(parts);
+    PathBuf::from_iter(old.iter().skip(skipped)).display().to_string()
 }
 
 /// The same encounter or campaign in an older pack. Two packs of one encounter each are compared

@@ -1,14 +1,33 @@
 //! `roster`: the best parties, and what each member is worth.
 
-use super::args::RosterArgs;
+use super::args::{BatchArgs, TargetArgs};
 use super::json::{VictoryColumns, about, rounded};
 use super::load::{self, Playable};
 use super::output::{Printout, bar, table, title};
-use super::{ExitStatus, progress};
+use super::{ExitStatus, note, progress};
 use crate::lab::{Lineup, MemberWorth, Roster};
+use crate::model::limits;
 use crate::text::{count, percent};
 use anyhow::Result;
+use clap::{Args, value_parser};
 use serde::Serialize;
+
+#[derive(Args)]
+pub struct RosterArgs {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// The party whose place they take; not needed if the pack has only one
+    #[arg(long, value_name = "ID")]
+    pub party: Option<String>,
+    /// The tag of the entities to choose from [default: the party's own members]
+    #[arg(long, value_name = "TAG")]
+    pub from: Option<String>,
+    /// How many a party has [default: as many as it has now]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::COMBATANTS as i64))]
+    pub size: Option<u16>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 const DEFAULT_RUNS: u64 = 2_000;
 const SHOWN: usize = 10;
@@ -53,6 +72,10 @@ pub fn roster(args: &RosterArgs) -> Result<ExitStatus> {
     let roster =
         progress::show(&control, || batch.roster(&subject.pack, subject.id(), party, &pool, size))?;
 
+    if args.from.is_none() && size == pool.len() {
+        let tag = pack.shared_tag(members).unwrap_or("TAG");
+        note(format_args!("Only the party as it stands was played. To try others: --from {tag}"));
+    }
     let runs = roster.parties.first().map_or(0, |best| best.victory.runs);
     let text = format!("{}\n{}", title(&subject, &batch, runs), tables(&roster, members));
     let parties = roster.parties.iter().map(|own| row(own, &own.members[..])).collect();

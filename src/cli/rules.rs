@@ -1,11 +1,24 @@
 //! `rules`: the numbers of the rules, as they are by default or in a pack.
 
-use super::args::RulesArgs;
+use super::args::{Output, Settings};
 use super::output::{Printout, table};
 use super::{ExitStatus, load};
 use crate::model::{Constant, Constants};
 use anyhow::Result;
+use clap::{Args, ValueHint};
 use serde::Serialize;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct RulesArgs {
+    /// Show the values that this pack gives them
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pack: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub output: Output,
+}
 
 #[derive(Serialize)]
 struct RulesJson<'a> {

@@ -1,6 +1,6 @@
 //! `sweep`: the victory rate over values, or what one point of each is worth.
 
-use super::args::Sweep;
+use super::args::{BatchArgs, TargetArgs};
 use super::json::{ByName, DifferenceColumns, Percent, VictoryColumns, about, rounded};
 use super::load::Playable;
 use super::output::{Printout, bar, table, title};
@@ -8,8 +8,20 @@ use super::{ExitStatus, progress};
 use crate::lab::{Batch, Direction, SweepRow, Trial, Variation, Worth, cliffs};
 use crate::text::percent;
 use anyhow::Result;
+use clap::Args;
 use serde::Serialize;
 use strum::VariantArray;
+
+#[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// The values to try, both ends included; with += they are changes; give it twice for a grid
+    #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]")]
+    pub vary: Vec<Variation>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,6 +1,6 @@
 //! `test`: the `expect` ranges, checked or brought up to date.
 
-use super::args::Test;
+use super::args::{BatchArgs, Packs};
 use super::load::{self, Playable};
 use super::output::{Printout, table};
 use super::{ExitStatus, note, progress};
@@ -10,7 +10,20 @@ use crate::model::Policy;
 use crate::pack::{Measure, Pack, Rewrite};
 use crate::text::{count, printable};
 use anyhow::Result;
+use clap::Args;
 use serde::Serialize;
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub of: Packs,
+    /// Write a range around today's figure where one is missed, and add some where there are none,
+    /// but not to the fights of a campaign
+    #[arg(long, conflicts_with_all = ["set", "ban", "policies", "controls"])]
+    pub update: bool,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 /// A range that holds any rate says nothing yet, so `--update` narrows it.
 const ANY_RATE: [f64; 2] = [0.0, 100.0];
@@ -89,7 +102,8 @@ fn check(
     let mut rows = Vec::new();
     for listing in pack.encounters().chain(pack.campaigns()).take_while(|_| !control.is_stopped()) {
         let (id, mut ranges) = (listing.id, pack.ranges(listing.id));
-        if ranges.is_empty() && args.update {
+        // A stage played alone, by a fresh party, is not what the designer has tuned.
+        if ranges.is_empty() && args.update && !pack.is_stage(id) {
             let usual =
                 [("victory", Measure::Outcome(Outcome::Victory)), ("hpLost", Measure::HpLost)];
             ranges.extend(usual.map(|(key, measure)| (key, measure.into(), ANY_RATE)));

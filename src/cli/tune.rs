@@ -1,15 +1,38 @@
 //! `tune`: the values that come closest to some targets.
 
-use super::args::Tune;
+use super::args::{BatchArgs, TargetArgs, points};
 use super::json::{ByName, Percent, about, rounded};
 use super::output::{Printout, bar, table, title};
 use super::{ExitStatus, progress};
 use crate::engine::Outcome;
-use crate::lab::{Closeness, Estimate, TuneGoal, Tuning, Variation};
+use crate::lab::{Closeness, Estimate, Target, Tuning, Variation, plus_minus};
 use crate::pack::{Measure, Setting};
 use crate::text::percent;
 use anyhow::Result;
+use clap::Args;
 use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// The values to choose among, both ends included; with several, the smallest change wins
+    #[arg(long, value_name = "PATH=LOW..HIGH[:STEP]", required = true)]
+    pub vary: Vec<Variation>,
+    /// The victory rate to aim for, in percent
+    #[arg(long, value_name = "PERCENT", value_parser = points(0.0), required_unless_present = "goals")]
+    pub victory: Option<f64>,
+    /// A figure to aim for, by any key of `expect`, such as hpLost=40, or a range to stay in,
+    /// such as reckless.victory=0..35; repeatable
+    #[arg(long = "target", value_name = "KEY=VALUE")]
+    pub goals: Vec<Target>,
+    /// Put the result in the file that has the number, unless a target lies beyond the range
+    #[arg(long)]
+    pub write: bool,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 /// The values shown on each side of the chosen one.
 const NEIGHBOURS: usize = 3;
@@ -20,7 +43,7 @@ const NEIGHBOURS: usize = 3;
 struct TuneJson<'a> {
     path: String,
     value: Option<i32>,
-    target: f64,
+    target: Value,
     victory: Option<Percent>,
     confirmed: Option<Percent>,
     reached: bool,
@@ -34,10 +57,12 @@ struct TuneJson<'a> {
 #[derive(Serialize)]
 struct TargetJson {
     key: String,
-    target: f64,
+    target: Value,
     searched: Estimate,
     confirmed: Option<Estimate>,
     reach: Closeness,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    wider: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -49,7 +74,12 @@ struct CurveRow {
     first: Percent,
     /// With several values or targets, a column for each.
     #[serde(flatten)]
-    all: ByName<serde_json::Value>,
+    all: ByName<Value>,
+}
+
+/// A number, or `[low, high]`.
+fn aim(&Target { range: [low, high], .. }: &Target) -> Value {
+    if low < high { [low, high].into() } else { low.into() }
 }
 
 fn as_percent(figure: Estimate) -> Percent {
@@ -60,9 +90,10 @@ fn as_percent(figure: Estimate) -> Percent {
 pub fn tune(args: &Tune) -> Result<ExitStatus> {
     let (control, subject) = (progress::interruptible()?, args.target.subject()?);
     let batch = args.batch.batch(&control, &subject, progress::DEFAULT_RUNS)?;
-    let victory = args
-        .victory
-        .map(|value| TuneGoal { metric: Measure::Outcome(Outcome::Victory).into(), value });
+    let victory = args.victory.map(|value| Target {
+        metric: Measure::Outcome(Outcome::Victory).into(),
+        range: [value; 2],
+    });
     let goals: Vec<_> = victory.into_iter().chain(args.goals.iter().cloned()).collect();
     let tuning =
         progress::show(&control, || batch.tune(&subject.pack, subject.id(), &args.vary, &goals))?;
@@ -81,21 +112,22 @@ pub fn tune(args: &Tune) -> Result<ExitStatus> {
 
     let rows = tuning.map(|tuning| curve(&args.vary, &goals, tuning)).unwrap_or_default();
     let runs = tuning.map_or(0, |tuning| tuning.searched[0].runs);
-    let target = |(index, goal): (usize, &TuneGoal)| {
-        let Tuning { searched, confirmed, reach, .. } = tuning?;
+    let target = |(index, goal): (usize, &Target)| {
+        let Tuning { searched, confirmed, reach, wider, .. } = tuning?;
         let confirmed = confirmed.as_ref().map(|figures| figures[index]);
         Some(TargetJson {
             key: goal.metric.to_string(),
-            target: goal.value,
+            target: aim(goal),
             searched: searched[index],
             confirmed,
             reach: reach[index],
+            wider: wider[index].iter().map(Variation::to_string).collect(),
         })
     };
     let json = TuneJson {
         path: args.vary[0].heading(),
         value: tuning.map(|tuning| tuning.values[0]),
-        target: goals[0].value,
+        target: aim(&goals[0]),
         victory: tuning.map(|tuning| as_percent(tuning.searched[0])),
         confirmed: tuning.and_then(|tuning| Some(as_percent(tuning.confirmed.as_ref()?[0]))),
         reached: reach == Some(Closeness::OnTarget),
@@ -111,11 +143,9 @@ pub fn tune(args: &Tune) -> Result<ExitStatus> {
         curve: &rows,
     };
     let mut lines = vec![title(&subject, &batch, runs)];
-    lines.extend(
-        tuning
-            .into_iter()
-            .flat_map(|tuning| [nearby(&args.vary, &goals, tuning), conclusion(&goals, tuning)]),
-    );
+    lines.extend(tuning.into_iter().flat_map(|tuning| {
+        [nearby(&args.vary, &goals, tuning), conclusion(&args.vary, &goals, tuning)]
+    }));
     lines.extend(written.iter().map(|line| format!("Wrote {line}")));
     if args.write && written.is_empty() && failure.is_none() {
         lines.push(
@@ -127,7 +157,7 @@ pub fn tune(args: &Tune) -> Result<ExitStatus> {
     failure.map_or(Ok(status), |failure| Err(failure.into()))
 }
 
-fn curve(variations: &[Variation], goals: &[TuneGoal], tuning: &Tuning) -> Vec<CurveRow> {
+fn curve(variations: &[Variation], goals: &[Target], tuning: &Tuning) -> Vec<CurveRow> {
     let row = |(values, figures): (&Vec<i32>, &Vec<Estimate>)| {
         let settings =
             variations.iter().map(Variation::heading).zip(values.iter().map(|&value| value.into()));
@@ -147,7 +177,7 @@ fn curve(variations: &[Variation], goals: &[TuneGoal], tuning: &Tuning) -> Vec<C
     tuning.curve.iter().map(row).collect()
 }
 
-fn in_units(goal: &TuneGoal, value: f64, decimals: usize) -> String {
+fn in_units(goal: &Target, value: f64, decimals: usize) -> String {
     if goal.metric.measure == Measure::Ticks {
         format!("{value:.1}")
     } else {
@@ -155,15 +185,15 @@ fn in_units(goal: &TuneGoal, value: f64, decimals: usize) -> String {
     }
 }
 
-fn with_margin(goal: &TuneGoal, figure: Estimate) -> String {
-    format!("{} ±{:.1}", in_units(goal, figure.value, 1), (figure.margin() * 10.0).ceil() / 10.0)
+fn with_margin(goal: &Target, figure: Estimate) -> String {
+    format!("{} {}", in_units(goal, figure.value, 1), plus_minus(figure.margin()))
 }
 
 /// The chosen candidate among its neighbours or, with several values, among the others that were
 /// played in full.
 fn nearby(
     variations: &[Variation],
-    goals: &[TuneGoal],
+    goals: &[Target],
     Tuning { values, curve, searched, .. }: &Tuning,
 ) -> String {
     let shown: Vec<_> = curve
@@ -197,7 +227,7 @@ fn nearby(
     )
 }
 
-fn conclusion(goals: &[TuneGoal], tuning: &Tuning) -> String {
+fn conclusion(variations: &[Variation], goals: &[Target], tuning: &Tuning) -> String {
     let settings = Vec::from_iter(tuning.settings.iter().map(Setting::to_string)).join(", ");
     let Some(confirmed) = &tuning.confirmed else {
         return format!("{settings} is the closest so far.");
@@ -206,21 +236,47 @@ fn conclusion(goals: &[TuneGoal], tuning: &Tuning) -> String {
         .iter()
         .zip(confirmed)
         .map(|(goal, &figure)| format!("{} {}", goal.metric, with_margin(goal, figure)));
-    let verdicts = goals.iter().zip(&tuning.reach).enumerate().map(|(index, (goal, reach))| {
-        let figures = || tuning.curve.values().map(|figures| figures[index].value);
-        let [least, most] = [figures().fold(f64::MAX, f64::min), figures().fold(0.0, f64::max)].map(|end| in_units(goal, end, 0));
-        let unit = if goal.metric.measure == Measure::Ticks { " ticks" } else { "%" };
-        let target = format!("{}{unit}{}", goal.value, if goals.len() > 1 { format!(" for {}", goal.metric) } else { String::new() });
-        match reach {
-            Closeness::OnTarget => format!("That is on the target of {target}."),
-            Closeness::BetweenSteps if goals.len() > 1 => format!("The target of {target} is not met together with the others. Vary another value too."),
-            Closeness::BetweenSteps => format!("The target of {target} is out of reach: it falls between two values. Vary a finer one too, such as maxHp."),
-            Closeness::OutOfReach => format!("The target of {target} is out of reach: this range gives from {least} to {most}."),
-        }
-    });
+    let verdicts = (0..goals.len()).map(|index| verdict(variations, goals, index, tuning));
     format!(
         "{settings} gives {} on fresh seeds.\n{}",
         Vec::from_iter(found).join(" and "),
         Vec::from_iter(verdicts).join("\n")
     )
+}
+
+/// Whether one goal is met and, if not, what to try.
+fn verdict(variations: &[Variation], goals: &[Target], index: usize, tuning: &Tuning) -> String {
+    let goal = &goals[index];
+    let target =
+        if goals.len() > 1 { format!("{goal} for {}", goal.metric) } else { goal.to_string() };
+    let trouble: &str = match tuning.reach[index] {
+        Closeness::OnTarget => return format!("That is on the target of {target}."),
+        Closeness::BetweenSteps if goals.len() > 1 => {
+            "not met together with the others. Vary another value too"
+        }
+        Closeness::BetweenSteps => {
+            "out of reach: it falls between two values. Vary a finer one too, such as maxHp"
+        }
+        Closeness::OutOfReach => {
+            let figures = || tuning.curve.values().map(|figures| figures[index].value);
+            let [least, most] = [figures().fold(f64::MAX, f64::min), figures().fold(0.0, f64::max)]
+                .map(|end| in_units(goal, end, 0));
+            let advice = |wider: &Variation| {
+                let is_lower =
+                    variations.iter().any(|own| own.knob == wider.knob && wider.low < own.low);
+                format!(
+                    "Widen the range {}: --vary {wider}",
+                    if is_lower { "downward" } else { "upward" }
+                )
+            };
+            let advice = match &tuning.wider[index][..] {
+[] => "A wider range is not possible, or shows no sign of helping. Vary another value.".into(),
+all => Vec::from_iter(all.iter().map(advice)).join("\n"),
+};
+            return format!(
+                "The target of {target} is out of reach: this range gives from {least} to {most}.\n{advice}"
+            );
+        }
+    };
+    format!("The target of {target} is {trouble}.")
 }

@@ -1,5 +1,6 @@
 //! A batch: which seeds to play, by whom, and how to follow or stop the work.
 
+use super::runs::PartyState;
 use super::spread::Totals;
 use crate::ai::{Halt, Player, Stop};
 use crate::campaign::{Campaign, Run};
@@ -120,14 +121,20 @@ impl Batch {
         }
     }
 
-    pub(super) fn runner(&self, campaign: &Arc<Campaign>) -> Runner<'_> {
+    /// A campaign as this batch plays it.
+    pub(super) fn with_bans(&self, campaign: &Arc<Campaign>) -> Arc<Campaign> {
         let mut campaign = campaign.clone();
         let choices = if self.bans.is_empty() { Vec::new() } else { bannable(&campaign) };
         for (_, choice) in choices.into_iter().filter(|(id, _)| self.bans.contains(id)) {
             campaign =
                 campaign.changed(|encounter| encounter.ban(choice, self.player.controls)).into();
         }
-        Runner { batch: self, run: Run::new(campaign, 0) }
+        campaign
+    }
+
+    pub(super) fn runner(&self, campaign: &Arc<Campaign>) -> Runner<'_> {
+        let run = Run::new(self.with_bans(campaign), 0);
+        Runner { batch: self, at_start: PartyState::of(run.fight.scene()), run }
     }
 
     /// Plays every run before an observer, and adds up what they saw.
@@ -154,6 +161,7 @@ fn bannable(campaign: &Campaign) -> Vec<(String, Choice)> {
 pub struct Runner<'a> {
     batch: &'a Batch,
     run: Run,
+    at_start: PartyState,
 }
 
 /// How one fight, or one whole run, ended.
@@ -175,8 +183,8 @@ pub trait Observer {
 
     fn leave(&mut self, _stage: usize, _fight: &Fight, _played: Played) {}
 
-    /// The run is over, in this scene.
-    fn finish(&mut self, _scene: &Scene, _played: Played) {}
+    /// The run is over, in this scene. The HP is in hundredths of a percent.
+    fn finish(&mut self, _scene: &Scene, _played: Played, _hp_lost: u64) {}
 }
 
 impl Observer for () {
@@ -198,9 +206,9 @@ impl<S: Sink> Sink for Lent<'_, S> {
 }
 
 impl Runner<'_> {
-    /// As the latest run left it.
-    pub fn scene(&self) -> &Scene {
-        self.run.fight.scene()
+    /// What the latest run cost the party, in hundredths of a percent.
+    pub fn hp_lost(&self) -> u64 {
+        self.at_start.hp_lost_by(PartyState::of(self.run.fight.scene()))
     }
 
     pub fn play(&mut self, seed: u64, observer: &mut impl Observer) -> Result<Played, Halt> {
@@ -218,7 +226,7 @@ impl Runner<'_> {
             all_ticks += ticks;
             if let Some(outcome) = run.outcome() {
                 let played = Played { seed, outcome, ticks: all_ticks };
-                observer.finish(run.fight.scene(), played);
+                observer.finish(self.run.fight.scene(), played, self.hp_lost());
                 return Ok(played);
             }
             run.advance();

@@ -4,9 +4,10 @@ use super::find::{EventWatcher, Watches};
 use super::stats::Sample;
 use super::{Batch, Estimate, LabError, Rate};
 use crate::campaign::Campaign;
+use crate::model::Policy;
 use crate::pack::{Measure, Metric, Pack};
-use indexmap::IndexSet;
 use std::sync::Arc;
+use strum::VariantArray;
 
 /// One range of `expect`, and the figure that it is held against.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,11 +48,10 @@ impl Batch {
         campaign: &Arc<Campaign>,
         metrics: &[&Metric],
     ) -> Result<Vec<Option<Estimate>>, LabError> {
-        let policy_of = |metric: &Metric| {
-            enum_map::Enum::into_usize(metric.policy.unwrap_or(self.player.policy))
-        };
+        let policy_of = |metric: &Metric| metric.policy.unwrap_or(self.player.policy);
         let mut figures = vec![None; metrics.len()];
-        for policy in metrics.iter().map(|metric| policy_of(metric)).collect::<IndexSet<_>>() {
+        let is_asked = |policy: &&Policy| metrics.iter().any(|own| policy_of(own) == **policy);
+        for &policy in Policy::VARIANTS.iter().filter(is_asked) {
             let (mut own, mut watches) = (Vec::new(), Vec::new());
             for (index, metric) in
                 metrics.iter().enumerate().filter(|(_, metric)| policy_of(metric) == policy)
@@ -62,7 +62,7 @@ impl Batch {
                 }
                 own.push((index, &metric.measure));
             }
-            let batch = self.scaled_for(enum_map::Enum::from_usize(policy));
+            let batch = self.scaled_for(policy);
             let workspace = || (batch.runner(campaign), EventWatcher::new(&watches));
             let empty = || vec![Sample::default(); own.len()];
             let (_, samples) = batch.spread(
@@ -75,7 +75,7 @@ impl Batch {
                     for ((_, measure), sample) in own.iter().zip(samples) {
                         sample.add(match **measure {
                             Measure::Ticks => played.ticks.into(),
-                            Measure::HpLost => watcher.hp_lost,
+                            Measure::HpLost => runner.hp_lost(),
                             Measure::Outcome(expected) => (played.outcome == expected).into(),
                             Measure::Happens(_) => (seen.next() == Some(&true)).into(),
                         });
@@ -90,7 +90,7 @@ impl Batch {
                     Measure::Ticks => sample.mean(),
                     Measure::HpLost => sample.percent(),
                     Measure::Outcome(_) | Measure::Happens(_) => {
-                        Rate { hits: sample.total, runs: sample.count }.into()
+                        Rate { hits: sample.total(), runs: sample.count }.into()
                     }
                 });
             }
@@ -114,9 +114,5 @@ impl Batch {
                 Some(Expectation { key: key.into(), metric, range, figure: figure? })
             })
             .collect())
-    }
-
-    pub fn check_expectations(&self, pack: &Pack, id: &str) -> Result<Vec<Expectation>, LabError> {
-        self.check_ranges(pack, id, pack.ranges(id))
     }
 }

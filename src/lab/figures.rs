@@ -1,10 +1,9 @@
 //! A tally's figures as the tables show them, in the sandbox and on the command line alike.
 
-use super::stats::mean;
-use super::{CombatantTally, Paired, Rate, Tally};
+use super::stats::{mean, signed, sort_by_figures};
+use super::{CombatantTally, Estimate, Paired, Rate, Tally};
 use crate::engine::Mechanic;
 use crate::text::percent;
-use std::cmp::Reverse;
 
 impl Rate {
     pub const COLUMNS: [&str; 2] = ["share", "95% interval"];
@@ -60,13 +59,18 @@ pub fn rough(change: Paired) -> String {
     format!("{}{change}", if change.is_beyond_noise() { "" } else { "~" })
 }
 
+/// The same for a difference of means.
+pub fn rough_mean(change: Estimate) -> String {
+    format!("{}{}", if change.is_beyond_noise() { "" } else { "~" }, signed(change.value))
+}
+
 /// The parts of a whole as percentages that add up to 100: the points that rounding down leaves
 /// over go to the parts that lost the most by it.
 fn whole_percents<const N: usize>(parts: [u64; N]) -> [String; N] {
     let whole = parts.iter().sum::<u64>().max(1);
     let mut points = parts.map(|part| part * 100 / whole);
     let mut rounded_down: Vec<_> = (0..N).filter(|&index| parts[index] > 0).collect();
-    rounded_down.sort_by_key(|&index| Reverse(parts[index] * 100 % whole));
+    sort_by_figures(&mut rounded_down, |&index| [-((parts[index] * 100 % whole) as f64)]);
     let left_over = 100 - points.iter().sum::<u64>();
     rounded_down.into_iter().take(left_over as usize).for_each(|index| points[index] += 1);
     std::array::from_fn(|index| match points[index] {

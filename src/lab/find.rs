@@ -1,7 +1,6 @@
 //! Finds the seeds of fights in which given things happen.
 
-use super::batch::{Observer, Played};
-use super::runs::PartyState;
+use super::batch::Observer;
 use super::spread::Finds;
 use super::{Batch, LabError};
 use crate::campaign::Campaign;
@@ -30,27 +29,18 @@ impl Watches {
     }
 }
 
-/// Notes which of some things happen in a run, and what it costs.
+/// Notes which of some things happen in a run.
 pub struct EventWatcher<'a> {
     watches: &'a [Watches],
     /// Those of the present stage, each with its position.
     active: Vec<(usize, Watch)>,
     /// For each query, whether its thing happened in the latest run.
     pub seen: Vec<bool>,
-    at_start: Option<PartyState>,
-    /// In hundredths of a percent.
-    pub hp_lost: u64,
 }
 
 impl<'a> EventWatcher<'a> {
     pub fn new(watches: &'a [Watches]) -> Self {
-        Self {
-            watches,
-            active: Vec::new(),
-            seen: vec![false; watches.len()],
-            at_start: None,
-            hp_lost: 0,
-        }
+        Self { watches, active: Vec::new(), seen: vec![false; watches.len()] }
     }
 }
 
@@ -60,20 +50,15 @@ impl Observer for EventWatcher<'_> {
     where
         Self: 'a;
 
-    fn enter(&mut self, _: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
+    fn enter(&mut self, _: u64, stage: usize, _: &Scene) -> Self::Sink<'_> {
         if stage == 0 {
             self.seen.fill(false);
-            self.at_start.get_or_insert_with(|| PartyState::of(scene));
         }
         self.active.clear();
         self.active.extend(
             self.watches.iter().enumerate().filter_map(|(index, own)| Some((index, own.0[stage]?))),
         );
         AnySink::new(self)
-    }
-
-    fn finish(&mut self, scene: &Scene, _: Played) {
-        self.hp_lost = self.at_start.unwrap_or_default().hp_lost_by(PartyState::of(scene));
     }
 }
 

@@ -1,11 +1,10 @@
 //! Ranks the parties that can be made from some entities.
 
-use super::spread::Totals;
-use super::{Batch, LabError, Rate};
+use super::spread::Finds;
+use super::{Batch, LabError, Rate, sort_by_figures};
 use crate::engine::Outcome;
 use crate::pack::Pack;
 use serde::Serialize;
-use std::sync::{Mutex, PoisonError};
 
 const MOST_PARTIES: usize = 20_000;
 /// Every party gets this fraction of the runs, and each round three times those before it.
@@ -56,16 +55,6 @@ fn combinations<'a>(from: &[&'a str], size: usize) -> Option<Vec<Vec<&'a str>>> 
     Some(all.into_iter().map(|(taken, _)| taken).collect())
 }
 
-impl Lineup {
-    fn rank(all: &mut [Self]) {
-        all.sort_by(|a, b| {
-            let by_victory =
-                b.victory.runs.cmp(&a.victory.runs).then(b.victory.hits.cmp(&a.victory.hits));
-            by_victory.then(a.hp_lost.total_cmp(&b.hp_lost))
-        });
-    }
-}
-
 impl Batch {
     /// Plays each party of `size` of the `pool` in the place of `party`.
     pub fn roster(
@@ -109,7 +98,9 @@ impl Batch {
             if done == 0 {
                 members = worths(pool, &parties);
             }
-            Lineup::rank(&mut parties[..left]);
+            sort_by_figures(&mut parties[..left], |Lineup { victory, hp_lost, .. }| {
+                [-(victory.runs as f64), -(victory.hits as f64), *hp_lost]
+            });
             // One that cannot be among the finalists is dropped, and so are the worse three quarters.
             let bar = parties[FINALISTS.min(left) - 1].victory.interval()[0];
             let hopeful =
@@ -128,59 +119,33 @@ impl Batch {
         party: &str,
         parties: &mut [Lineup],
     ) -> Result<(), LabError> {
-        let (alone, failure) = (
-            Self { threads: 1, control: self.control.unfollowed(), ..self.clone() },
-            Mutex::new(None),
-        );
+        let alone = Self { threads: 1, control: self.control.unfollowed(), ..self.clone() };
         let play = |lineup: &Lineup| {
             let members: Vec<_> = lineup.members.iter().map(String::as_str).collect();
-            alone.tally(&pack.with_members(party, &members)?.campaign(Some(id))?.into())
+            let campaign = pack.with_members(party, &members)?.campaign(Some(id))?;
+            let totals = alone.tally(&campaign.into())?;
+            Ok::<_, LabError>((totals.outcome(Outcome::Victory), totals.hp_lost().value))
         };
-        let (_, Results(results)) = self.spread(
-            0..parties.len() as u64,
-            || (),
-            Results::default,
-            |(), results, index| {
-                match play(&parties[index as usize]) {
-                    Ok(totals) => {
-                        results.0.push((totals.outcome(Outcome::Victory), totals.hp_lost().value))
-                    }
-                    Err(error) => {
-                        let mut first = failure.lock().unwrap_or_else(PoisonError::into_inner);
-                        *first = first
-                            .take()
-                            .filter(|&(earlier, _)| earlier < index)
-                            .or(Some((index, error)));
-                        results.0.push(Default::default());
-                    }
-                }
-                self.control.stop.check()
-            },
-        )?;
-        if let Some((index, error)) = failure.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            return Err(LabError::Request(format!(
-                "for the party {}, {}",
-                parties[index as usize].members.join(", "),
-                error.brief()
-            )));
-        }
-        for (Lineup { victory, hp_lost, .. }, (more, lost)) in parties.iter_mut().zip(results) {
+        let job = |(): &mut (), results: &mut Finds<_>, index| {
+            results.0.push(play(&parties[index as usize]));
+            self.control.stop.check()
+        };
+        let (_, Finds(results)) =
+            self.spread(0..parties.len() as u64, || (), Finds::default, job)?;
+        for (Lineup { members, victory, hp_lost }, result) in parties.iter_mut().zip(results) {
+            let (more, lost) = result.map_err(|error| {
+                LabError::Request(format!(
+                    "for the party {}, {}",
+                    members.join(", "),
+                    error.brief()
+                ))
+            })?;
             let runs = victory.runs + more.runs;
             *hp_lost =
                 (*hp_lost * victory.runs as f64 + lost * more.runs as f64) / runs.max(1) as f64;
             *victory = Rate { hits: victory.hits + more.hits, runs };
         }
         Ok(())
-    }
-}
-
-/// Each party's victories, and its mean loss of HP.
-#[derive(Default)]
-struct Results(Vec<(Rate, f64)>);
-
-impl Totals for Results {
-    fn append(&mut self, later: Self) {
-        self.0.extend(later.0);
     }
 }
 
@@ -204,6 +169,6 @@ fn worths(pool: &[&str], parties: &[Lineup]) -> Vec<MemberWorth> {
         })
     };
     let mut members: Vec<_> = pool.iter().filter_map(worth).collect();
-    members.sort_by(|a, b| b.with.total_cmp(&a.with));
+    sort_by_figures(&mut members, |own| [-own.with]);
     members
 }

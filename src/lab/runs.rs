@@ -18,7 +18,7 @@ use std::sync::Arc;
 const PRECISION_BLOCK: u64 = 500;
 
 /// In hundredths of a percent.
-pub const ALL_HP: u64 = 10_000;
+const ALL_HP: u64 = 10_000;
 
 /// Without those whom it summons.
 pub fn party(encounter: &Encounter) -> Group {
@@ -69,8 +69,6 @@ pub struct RunTally {
     ticks: u64,
     hp_lost: Sample,
     is_lone: bool,
-    /// The party's shape as every run starts.
-    pub(super) at_start: PartyState,
 }
 
 /// Who gets to a stage, in what shape, and who is stopped there.
@@ -110,7 +108,6 @@ impl RunTally {
             ticks: 0,
             hp_lost: Sample::default(),
             is_lone: campaign.is_lone(),
-            at_start: PartyState::default(),
         }
     }
 
@@ -204,9 +201,6 @@ impl Observer for RunTally {
 
     #[inline]
     fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
-        if stage == 0 && self.runs == 0 {
-            self.at_start = PartyState::of(scene);
-        }
         let own = &mut self.stages[stage];
         if !self.is_lone {
             let shape = PartyState::of(scene);
@@ -226,19 +220,16 @@ impl Observer for RunTally {
         self.stages[stage].tally.close(fight.scene(), played);
     }
 
-    fn finish(&mut self, scene: &Scene, played: Played) {
+    fn finish(&mut self, _: &Scene, played: Played, hp_lost: u64) {
         self.runs += 1;
         self.ticks += u64::from(played.ticks);
         self.outcomes[played.outcome].add(played.into());
-        self.hp_lost.add(self.at_start.hp_lost_by(PartyState::of(scene)));
+        self.hp_lost.add(hp_lost);
     }
 }
 
 impl Totals for RunTally {
     fn append(&mut self, later: Self) {
-        if self.runs == 0 {
-            self.at_start = later.at_start;
-        }
         self.runs += later.runs;
         self.ticks += later.ticks;
         self.hp_lost.append(later.hp_lost);

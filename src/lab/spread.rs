@@ -1,6 +1,6 @@
 //! Spreads numbered jobs over threads, and adds up their results in order.
 
-use super::{Batch, LabError};
+use super::{Batch, Control, LabError};
 use crate::ai::Halt;
 use crate::formula::Fault;
 use std::collections::BTreeMap;
@@ -45,54 +45,73 @@ impl Totals for u64 {
     }
 }
 
-/// The numbers of the jobs that found something, in order.
-#[derive(Default)]
-pub struct Finds(pub Vec<u64>);
+/// What the jobs found, in their order.
+pub struct Finds<T = u64>(pub Vec<T>);
 
-impl Totals for Finds {
+impl<T> Default for Finds<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Send> Totals for Finds<T> {
     fn append(&mut self, later: Self) {
         self.0.extend(later.0);
     }
 }
 
-/// What the threads share.
-struct Ledger<T> {
+/// Hands the jobs out in chunks. It is not generic, so the threads' code is compiled once.
+struct Queue<'a> {
     numbers: Range<u64>,
-    next: u64,
-    /// Each unbroken stretch of finished jobs, by its first number, with its end.
-    finished: BTreeMap<u64, (u64, T)>,
-    faults: BTreeMap<u64, Fault>,
+    threads: u64,
+    control: &'a Control,
+    next: Mutex<u64>,
+    /// The earliest, with the number of its job.
+    fault: Mutex<Option<(u64, Fault)>>,
 }
 
-impl<T: Totals> Ledger<T> {
-    fn take_chunk(&mut self, threads: u64) -> Option<Range<u64>> {
-        let (start, left) = (self.next, self.numbers.end - self.next);
-        if left == 0 || !self.faults.is_empty() {
+impl Queue<'_> {
+    fn take_chunk(&self) -> Option<Range<u64>> {
+        let mut next = lock(&self.next);
+        let (start, left) = (*next, self.numbers.end - *next);
+        if left == 0 || self.control.is_stopped() || lock(&self.fault).is_some() {
             return None;
         }
         // Chunks shrink again toward the end, so that the threads finish together.
-        let size = ((start - self.numbers.start) / CHUNK_DIVISOR).min(left / 2) / threads;
-        self.next += size.clamp(1, LARGEST_CHUNK);
-        Some(start..self.next)
+        let size = ((start - self.numbers.start) / CHUNK_DIVISOR).min(left / 2) / self.threads;
+        *next += size.clamp(1, LARGEST_CHUNK);
+        Some(start..*next)
     }
 
-    fn finish(&mut self, Range { start, mut end }: Range<u64>, mut totals: T) {
-        if let Some((later_end, later)) = self.finished.remove(&end) {
-            totals.append(later);
-            end = later_end;
-        }
-        match self.finished.range_mut(..start).next_back() {
-            Some((_, (earlier_end, earlier))) if *earlier_end == start => {
-                earlier.append(totals);
-                *earlier_end = end;
-            }
-            _ => _ = self.finished.insert(start, (end, totals)),
+    fn note_halt(&self, number: u64, halt: Halt) {
+        let mut first = lock(&self.fault);
+        if let Halt::Fault(fault) = halt
+            && first.as_ref().is_none_or(|&(earlier, _)| number < earlier)
+        {
+            *first = Some((number, fault));
         }
     }
 }
 
-fn lock<T>(ledger: &Mutex<T>) -> MutexGuard<'_, T> {
-    ledger.lock().unwrap_or_else(PoisonError::into_inner)
+/// Adds a chunk's totals to the unbroken stretches of finished jobs, of which there are about as
+/// many as threads.
+fn join<T: Totals>(stretches: &mut Vec<(Range<u64>, T)>, mut chunk: Range<u64>, mut totals: T) {
+    if let Some(next) = stretches.iter().position(|(own, _)| own.start == chunk.end) {
+        let (later, more) = stretches.swap_remove(next);
+        totals.append(more);
+        chunk.end = later.end;
+    }
+    match stretches.iter_mut().find(|(own, _)| own.end == chunk.start) {
+        Some((earlier, so_far)) => {
+            so_far.append(totals);
+            earlier.end = chunk.end;
+        }
+        None => stretches.push((chunk, totals)),
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Batch {
@@ -108,47 +127,39 @@ impl Batch {
         empty: impl Fn() -> T + Sync,
         job: impl Fn(&mut W, &mut T, u64) -> Result<(), Halt> + Sync,
     ) -> Result<(u64, T), LabError> {
-        let (first, jobs) = (numbers.start, numbers.end - numbers.start);
-        let threads = jobs.min(self.threads as u64).max(1);
-        self.control.plan(jobs);
-        let ledger = Mutex::new(Ledger {
-            numbers,
-            next: first,
-            finished: BTreeMap::new(),
-            faults: BTreeMap::new(),
-        });
-        let next_chunk = || {
-            self.control.stop.check().ok()?;
-            lock(&ledger).take_chunk(threads)
-        };
-        let work = || {
+        let (first, stretches) = (numbers.start, Mutex::new(Vec::new()));
+        self.on_threads(numbers, &|queue| {
             let mut workspace = workspace();
-            while let Some(chunk) = next_chunk() {
+            while let Some(chunk) = queue.take_chunk() {
                 let mut totals = empty();
                 for number in chunk.clone() {
-                    match job(&mut workspace, &mut totals, number) {
-                        Ok(()) => {}
-                        Err(Halt::Stopped) => return,
-                        Err(Halt::Fault(fault)) => {
-                            lock(&ledger).faults.insert(number, fault);
-                            return;
-                        }
+                    if let Err(halt) = job(&mut workspace, &mut totals, number) {
+                        return queue.note_halt(number, halt);
                     }
                 }
                 self.control.done.fetch_add(chunk.end - chunk.start, Relaxed);
-                lock(&ledger).finish(chunk, totals);
+                join(&mut lock(&stretches), chunk, totals);
             }
-        };
+        })?;
+        let unbroken = lock(&stretches).drain(..).find(|(own, _)| own.start == first);
+        Ok(unbroken.map_or_else(|| (0, empty()), |(own, totals)| (own.end - first, totals)))
+    }
+
+    fn on_threads(
+        &self,
+        numbers: Range<u64>,
+        work: &(dyn Fn(&Queue) + Sync),
+    ) -> Result<(), LabError> {
+        let (jobs, control) = (numbers.end - numbers.start, &self.control);
+        let (threads, next) = (jobs.min(self.threads as u64).max(1), Mutex::new(numbers.start));
+        let queue = Queue { numbers, threads, control, next, fault: Mutex::new(None) };
+        control.plan(jobs);
         std::thread::scope(|scope| {
-            (1..threads).for_each(|_| _ = scope.spawn(work));
-            work();
+            (1..threads).for_each(|_| _ = scope.spawn(|| work(&queue)));
+            work(&queue);
         });
-        let mut ledger = lock(&ledger);
-        if let Some((seed, fault)) = ledger.faults.pop_first() {
-            return Err(LabError::Fault { seed, fault });
-        }
-        let (end, totals) = ledger.finished.remove(&first).unwrap_or_else(|| (first, empty()));
-        Ok((end - first, totals))
+        let fault = lock(&queue.fault).take();
+        fault.map_or(Ok(()), |(seed, fault)| Err(LabError::Fault { seed, fault }))
     }
 }
 

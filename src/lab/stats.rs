@@ -4,6 +4,7 @@ use super::spread::Totals;
 use crate::text::percent;
 use serde::{Serialize, Serializer};
 use serde_json::json;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -41,8 +42,7 @@ impl Rate {
 
     /// The farther end of the interval from the rate, in percentage points.
     pub fn margin(self) -> f64 {
-        let [low, high] = self.interval();
-        (self.points() - low).max(high - self.points())
+        Estimate::from(self).margin()
     }
 
     /// About how many runs in all would bring the margin down to `points`.
@@ -113,7 +113,7 @@ impl Paired {
 
 impl fmt::Display for Paired {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:+.1} ±{:.1}", self.points(), (self.margin() * 10.0).ceil() / 10.0)
+        write!(f, "{} {}", signed(self.points()), plus_minus(self.margin()))
     }
 }
 
@@ -129,6 +129,11 @@ pub struct Estimate {
 impl Estimate {
     pub fn margin(self) -> f64 {
         (self.value - self.low).max(self.high - self.value)
+    }
+
+    /// For a difference: whether its interval leaves 0 out.
+    pub fn is_beyond_noise(self) -> bool {
+        self.low > 0.0 || self.high < 0.0
     }
 }
 
@@ -166,35 +171,90 @@ pub fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4 + 0.0
 }
 
-/// The sums from which a mean and its interval follow.
+/// A difference to one decimal, which is never "-0.0".
+pub fn signed(change: f64) -> String {
+    format!("{change:+.1}").replace("-0.0", "+0.0")
+}
+
+/// A margin, rounded up so that it claims no more than is known.
+pub fn plus_minus(margin: f64) -> String {
+    format!("±{:.1}", (margin * 10.0).ceil() / 10.0)
+}
+
+/// Sorts by up to three figures, the least first, and keeps equals in their order. Unlike
+/// `sort_by`, all its callers share one compiled sort.
+pub fn sort_by_figures<T, const N: usize>(items: &mut [T], figures: impl Fn(&T) -> [f64; N]) {
+    items.sort_by_cached_key(|item| {
+        let mut key = SortKey([0.0; 3]);
+        key.0[..N].copy_from_slice(&figures(item));
+        key
+    });
+}
+
+#[derive(PartialEq)]
+struct SortKey([f64; 3]);
+
+impl Eq for SortKey {}
+
+impl Ord for SortKey {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .map(|(a, b)| a.total_cmp(b))
+            .fold(Ordering::Equal, Ordering::then)
+    }
+}
+
+impl PartialOrd for SortKey {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// The sums from which a mean and its interval follow. It holds amounts, or changes in them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
     pub count: u64,
-    pub total: u64,
-    squares: u128,
+    total: i64,
+    squares: i128,
 }
 
 impl Sample {
-    pub fn add(&mut self, value: u64) {
-        self.append(Self { count: 1, total: value, squares: u128::from(value).pow(2) });
+    pub fn add(&mut self, amount: u64) {
+        self.add_change(0, amount);
+    }
+
+    pub fn add_change(&mut self, from: u64, to: u64) {
+        let change = to as i64 - from as i64;
+        self.append(Self { count: 1, total: change, squares: i128::from(change).pow(2) });
+    }
+
+    pub fn total(self) -> u64 {
+        self.total as u64
     }
 
     pub fn mean(self) -> Estimate {
-        self.mean_in(1)
+        self.mean_amount(1)
     }
 
-    /// Of values that are in hundredths of a percent.
+    /// Of amounts that are in hundredths of a percent.
     pub fn percent(self) -> Estimate {
-        self.mean_in(100)
+        self.mean_amount(100)
     }
 
-    fn mean_in(self, unit: u64) -> Estimate {
-        let (count, total) = (self.count.max(1) as f64, self.total as f64);
+    fn mean_amount(self, unit: u64) -> Estimate {
+        let mean = self.mean_change(unit);
+        Estimate { low: mean.low.max(0.0), ..mean }
+    }
+
+    /// In so many of the units that were added.
+    pub fn mean_change(self, unit: u64) -> Estimate {
+        let (count, total, unit) = (self.count.max(1) as f64, self.total as f64, unit as f64);
         let variance =
             (self.squares as f64 - total * total / count).max(0.0) / (count - 1.0).max(1.0);
-        let (value, margin) =
-            (mean(self.total, self.count * unit), Z * (variance / count).sqrt() / unit as f64);
-        Estimate { value, low: (value - margin).max(0.0), high: value + margin, runs: self.count }
+        let (value, margin) = (total / (count * unit), Z * (variance / count).sqrt() / unit);
+        Estimate { value, low: value - margin, high: value + margin, runs: self.count }
     }
 }
 

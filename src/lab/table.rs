@@ -78,7 +78,9 @@ impl ExampleFight {
 }
 
 /// What a table is about. It displays as its title.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, enum_map::Enum, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, enum_map::Enum, strum::Display, strum::VariantArray,
+)]
 pub enum Topic {
     Players,
     Cost,

@@ -1,7 +1,7 @@
 //! Plays several versions of an encounter on the same seeds.
 
 use super::batch::Played;
-use super::runs::{ALL_HP, PartyState};
+
 use super::spread::Totals;
 use super::stats::{Sample, mean};
 use super::{Batch, Estimate, LabError, Paired, Rate};
@@ -28,8 +28,11 @@ pub struct Trial {
     /// The fights by their outcome in the first version, and then in this one.
     outcomes: EnumMap<Outcome, EnumMap<Outcome, u64>>,
     ticks: u64,
-    /// The HP that the first version has left beyond this one, and `ALL_HP` to keep that above 0.
-    hp_cost: Sample,
+    /// In hundredths of a percent.
+    hp_lost: Sample,
+    /// Each less the first version's.
+    hp_lost_change: Sample,
+    ticks_change: Sample,
     is_same_version: bool,
     /// The first few.
     pub flips: Vec<Flip>,
@@ -58,21 +61,32 @@ impl Trial {
         self.change(Outcome::Victory)
     }
 
-    /// How much more of its HP the party ends without than in the first version, in points.
-    pub fn hp_cost(&self) -> Estimate {
-        let Estimate { value, low, high, runs } = self.hp_cost.percent();
-        let [value, low, high] =
-            [value, low, high].map(|figure| if runs > 0 { figure - 100.0 } else { 0.0 });
-        Estimate { value, low, high, runs }
+    /// In percent of the party's.
+    pub fn hp_lost(&self) -> Estimate {
+        self.hp_lost.percent()
+    }
+
+    /// How much more of its HP the party loses than in the first version, in points.
+    pub fn hp_lost_change(&self) -> Estimate {
+        self.hp_lost_change.mean_change(100)
+    }
+
+    pub fn ticks_change(&self) -> Estimate {
+        self.ticks_change.mean_change(1)
     }
 
     pub fn mean_ticks(&self) -> f64 {
         mean(self.ticks, self.runs)
     }
 
-    fn note(&mut self, from: Outcome, Played { seed, outcome: to, ticks }: Played) {
+    /// Each version's run comes with the HP that it cost.
+    fn note(&mut self, (first, first_hp_lost): (Played, u64), (own, hp_lost): (Played, u64)) {
+        let (from, Played { seed, outcome: to, ticks }) = (first.outcome, own);
         self.runs += 1;
         self.ticks += u64::from(ticks);
+        self.ticks_change.add_change(first.ticks.into(), ticks.into());
+        self.hp_lost.add(hp_lost);
+        self.hp_lost_change.add_change(first_hp_lost, hp_lost);
         self.outcomes[from][to] += 1;
         if from != to && self.flips.len() < FLIPS_KEPT {
             self.flips.push(Flip { seed, from, to });
@@ -84,7 +98,9 @@ impl Totals for Trial {
     fn append(&mut self, later: Self) {
         self.runs += later.runs;
         self.ticks += later.ticks;
-        self.hp_cost.append(later.hp_cost);
+        self.ticks_change.append(later.ticks_change);
+        self.hp_lost.append(later.hp_lost);
+        self.hp_lost_change.append(later.hp_lost_change);
         for (from, row) in later.outcomes {
             row.into_iter().for_each(|(to, fights)| self.outcomes[from][to] += fights);
         }
@@ -121,11 +137,8 @@ impl Batch {
         let (_, trials) = self.spread(self.seeds()?, runners, empty, |runners, trials, seed| {
             let mut first = None;
             for (runner, trial) in runners.iter_mut().zip(trials) {
-                let played = runner.play(seed, &mut ())?;
-                let hp = PartyState::of(runner.scene()).hp;
-                let (outcome, first_hp) = *first.get_or_insert((played.outcome, hp));
-                trial.note(outcome, played);
-                trial.hp_cost.add(ALL_HP + first_hp - hp);
+                let own = (runner.play(seed, &mut ())?, runner.hp_lost());
+                trial.note(*first.get_or_insert(own), own);
             }
             Ok(())
         })?;

@@ -8,11 +8,10 @@
 //! 3. Play that one on fresh seeds, since the seeds that chose it flatter it.
 
 use super::find::Watches;
-use super::{Batch, Estimate, LabError, Variation};
-use crate::pack::{Measure, Metric, Pack, Setting};
+use super::{Batch, Estimate, LabError, Target, Variation, sort_by_figures};
+use crate::pack::{Measure, Pack, Setting};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::str::FromStr;
 
 /// The most candidates in one round of screening.
 const SCREENED: usize = 120;
@@ -27,43 +26,6 @@ const LEADERS: usize = 4;
 const SCREENING_DIVISOR: u64 = 8;
 const FEWEST_SCREENING_RUNS: u64 = 500;
 const FINALISTS: usize = 11;
-
-/// `KEY=VALUE`, for any key of `expect`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TuneGoal {
-    pub metric: Metric,
-    pub value: f64,
-}
-
-impl TuneGoal {
-    /// A figure this near is on target: one point, or a fiftieth of a length.
-    fn tolerance(&self) -> f64 {
-        if self.metric.measure == Measure::Ticks { (self.value / 50.0).max(0.1) } else { 1.0 }
-    }
-
-    /// In tolerances, if the figure may be off by this part of its margin.
-    fn miss(&self, figure: Estimate, doubt: f64) -> f64 {
-        ((figure.value - self.value).abs() - doubt * figure.margin()).max(0.0) / self.tolerance()
-    }
-}
-
-impl FromStr for TuneGoal {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (key, value) =
-            text.rsplit_once('=').ok_or("write KEY=VALUE, such as victory=70 or hpLost=40")?;
-        let metric: Metric = key.trim().parse()?;
-        let most = metric.measure.most();
-        let value = value
-            .trim()
-            .trim_end_matches('%')
-            .parse()
-            .ok()
-            .filter(|value| (0.0..=most).contains(value));
-        Ok(Self { metric, value: value.ok_or(format!("give a number from 0 to {most}"))? })
-    }
-}
 
 /// For each candidate, which has a value for each variation, a figure for each goal.
 type Measured = BTreeMap<Vec<i32>, Vec<Estimate>>;
@@ -86,6 +48,8 @@ pub struct Tuning {
     pub confirmed: Option<Vec<Estimate>>,
     /// For each goal.
     pub reach: Vec<Closeness>,
+    /// For each goal that is out of reach, the ranges that come nearer to it, each widened that way.
+    pub wider: Vec<Vec<Variation>>,
     /// Every candidate tried, in order.
     pub curve: Measured,
 }
@@ -96,7 +60,7 @@ struct Tuner<'a> {
     variations: &'a [Variation],
     /// The value of each variation that would change nothing, and the size of what it varies.
     present: Vec<(i32, f64)>,
-    goals: &'a [TuneGoal],
+    goals: &'a [Target],
 }
 
 impl Batch {
@@ -106,7 +70,7 @@ impl Batch {
         pack: &Pack,
         id: &str,
         variations: &[Variation],
-        goals: &[TuneGoal],
+        goals: &[Target],
     ) -> Result<Option<Tuning>, LabError> {
         let tuner = Tuner::new(pack, id, variations, goals)?;
         let fresh = Self { seed: self.seeds()?.end, ..self.clone() };
@@ -134,12 +98,18 @@ impl Batch {
 
         let confirmed = tuner.measure(&fresh, [values.clone()].into())?.remove(&values);
         let figures = confirmed.as_ref().unwrap_or(&searched).iter().enumerate();
-        let reach = figures.map(|(goal, &figure)| tuner.reach(goal, figure, &curve)).collect();
+        let reach: Vec<_> =
+            figures.map(|(goal, &figure)| tuner.reach(goal, figure, &curve)).collect();
+        let wider = |(goal, &reach): (usize, &Closeness)| {
+            let axes = (0..variations.len()).filter(|_| reach == Closeness::OutOfReach);
+            axes.filter_map(|axis| tuner.wider(goal, axis, &curve)).collect()
+        };
         Ok(Some(Tuning {
             settings: tuner.settings(&values),
             values,
             searched,
             confirmed,
+            wider: reach.iter().enumerate().map(wider).collect(),
             reach,
             curve,
         }))
@@ -151,7 +121,7 @@ impl<'a> Tuner<'a> {
         pack: &'a Pack,
         id: &'a str,
         variations: &'a [Variation],
-        goals: &'a [TuneGoal],
+        goals: &'a [Target],
     ) -> Result<Self, LabError> {
         if variations.len() > MOST_VARIED {
             return Err(LabError::Request(format!(
@@ -243,10 +213,7 @@ impl<'a> Tuner<'a> {
         if let [variation] = self.variations {
             let best = self.best(curve, 1, Some(0.0));
             let sides = |values| {
-                self.goals
-                    .iter()
-                    .zip(&curve[values])
-                    .map(|(goal, figure)| figure.value < goal.value)
+                self.goals.iter().zip(&curve[values]).map(|(goal, figure)| goal.side(figure.value))
             };
             let gaps = curve.keys().zip(curve.keys().skip(1));
             let gaps = gaps.filter(|&(low, high)| {
@@ -296,28 +263,56 @@ impl<'a> Tuner<'a> {
                 .iter()
                 .zip(&self.present)
                 .map(|(value, (now, size))| f64::from(value.abs_diff(*now)) / size);
-            (miss, changes.sum::<f64>())
+            [miss, changes.sum()]
         };
-        let mut ranked: Vec<_> = curve.iter().map(|point| (rank(point), point)).collect();
-        ranked.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let mut ranked = Vec::from_iter(curve);
+        sort_by_figures(&mut ranked, |&point| rank(point));
         ranked
             .into_iter()
             .take(count)
-            .map(|(_, (values, figures))| (values.clone(), figures.clone()))
+            .map(|(values, figures)| (values.clone(), figures.clone()))
             .collect()
     }
 
     fn reach(&self, index: usize, best: Estimate, curve: &Measured) -> Closeness {
-        let (goal, figures) =
-            (&self.goals[index], || curve.values().map(|figures| figures[index].value));
+        let goal = &self.goals[index];
+        let sides = || curve.values().map(|figures| goal.side(figures[index].value));
         if goal.miss(best, 1.0) <= 1.0 {
             Closeness::OnTarget
-        } else if figures().any(|figure| figure < goal.value)
-            && figures().any(|figure| figure > goal.value)
-        {
+        } else if sides().any(|side| side.is_le()) && sides().any(|side| side.is_ge()) {
             Closeness::BetweenSteps
         } else {
             Closeness::OutOfReach
         }
+    }
+
+    /// One variation, widened at the end where a goal is nearest. There is none if its ends do alike,
+    /// if the middle does better than both, or if the pack cannot take more.
+    fn wider(&self, goal: usize, axis: usize, curve: &Measured) -> Option<Variation> {
+        let (variation, distance) =
+            (&self.variations[axis], |own: Estimate| self.goals[goal].distance(own.value));
+        let nearest = |value: Option<i32>| {
+            let there =
+                curve.iter().filter(|(values, _)| value.is_none_or(|own| own == values[axis]));
+            there
+                .map(|(_, figures)| figures[goal])
+                .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        };
+        let [low, high] = variation.ends().map(|end| nearest(Some(end.value)));
+        let (low, high) = (low?, high?);
+        let is_nearer =
+            |a: Estimate, b: Estimate| distance(b) - distance(a) > a.margin().max(b.margin());
+        let is_upward = is_nearer(high, low);
+        if !(is_upward || is_nearer(low, high))
+            || is_nearer(nearest(None)?, if is_upward { high } else { low })
+        {
+            return None;
+        }
+        let steps = std::iter::successors(Some(variation.points() - 1), |steps| Some(steps / 2));
+        let mut wider =
+            steps.take_while(|&steps| steps > 0).map(|steps| variation.widened(is_upward, steps));
+        wider.find(|own| {
+            own.ends().into_iter().all(|end| self.pack.with(&[end], Some(self.id)).is_ok())
+        })
     }
 }

@@ -112,6 +112,17 @@ impl Variation {
         self.low + (steps.min(self.points() - 1) * self.step) as i32
     }
 
+    /// With so many more steps at one end.
+    pub(super) fn widened(&self, is_upward: bool, steps: usize) -> Self {
+        let more = (steps * self.step) as i32;
+        let (low, high) = if is_upward {
+            (self.low, self.high.saturating_add(more))
+        } else {
+            (self.low.saturating_sub(more), self.high)
+        };
+        Self { low, high, ..self.clone() }
+    }
+
     /// The settings of its first and last values.
     pub(super) fn ends(&self) -> [Setting; 2] {
         let last = self.high - (self.high.abs_diff(self.low) as usize % self.step) as i32;

@@ -1,6 +1,6 @@
 //! What one point less and one point more of each value do to victory.
 
-use super::stats::is_cliff;
+use super::stats::{is_cliff, sort_by_figures};
 use super::sweep::VERSIONS_AT_ONCE;
 use super::{Batch, LabError, Paired, Trial};
 use crate::campaign::Campaign;
@@ -53,7 +53,7 @@ impl Worth {
             // Less half the margin, so that a rough figure does not outrank a sure one.
             gains.map(|gain| gain.points().abs() - gain.margin() / 2.0).fold(f64::MIN, f64::max)
         };
-        all.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        sort_by_figures(all, |worth| [-size(worth)]);
     }
 
     pub fn gain(&self, direction: Direction) -> Option<Paired> {

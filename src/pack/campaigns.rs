@@ -6,27 +6,8 @@ use super::plan::sheet;
 use super::problem::Problems;
 use super::{Listing, Pack, PackError, encounters, expect};
 use crate::campaign::{Campaign, Carried, Part};
-use crate::model::{Effect, Player, Rules};
-use crate::text;
+use crate::model::Rules;
 use indexmap::{IndexMap, IndexSet};
-
-/// A campaign that has passed every check.
-#[derive(Clone, Debug)]
-pub struct CampaignPlan {
-    pub id: String,
-    pub name: String,
-    pub description: String,
-    pub played_by: Player,
-    pub carry: Vec<Carried>,
-    pub stages: Vec<StagePlan>,
-}
-
-#[derive(Clone, Debug)]
-pub enum StagePlan {
-    /// The id of an encounter.
-    Fight(String),
-    Rest(Vec<Effect>),
-}
 
 impl Pack {
     /// Its campaigns, in the order written.
@@ -52,50 +33,37 @@ impl Pack {
     /// The campaign with this id, or else the encounter as a campaign of one fight. Given no id,
     /// it is the only encounter.
     pub fn campaign(&self, id: Option<&str>) -> Result<Campaign, PackError> {
-        let Some(id) = id.filter(|&id| self.campaigns().any(|listing| listing.id == id)) else {
+        let Some((index, listing)) =
+            self.campaigns().enumerate().find(|(_, own)| Some(own.id) == id)
+        else {
             return self.encounter(id).map(Campaign::of_one);
         };
-        let CampaignPlan { id, name, description, played_by, carry, stages, .. } =
-            self.campaign_plan(id)?;
-        let parts = stages.into_iter().map(|stage| match stage {
-            StagePlan::Fight(id) => Ok(Part::Fight(self.encounter(Some(&id))?.into())),
-            StagePlan::Rest(effects) => Ok(Part::Rest(effects)),
-        });
+        let file = &self.file.campaigns[index];
+        // The rests read the params as the settings leave them.
+        let scripts =
+            self.plan(file.stages.iter().find_map(|stage| stage.fight.as_deref()))?.scripts;
+        let parts =
+            file.stages.iter().zip(&scripts.rests[index]).map(|(stage, rest)| match &stage.fight {
+                Some(id) => Ok(Part::Fight(self.encounter(Some(id))?.into())),
+                None => Ok(Part::Rest(rest.clone())),
+            });
         let campaign = Campaign::new(
-            [id, name, description],
-            played_by,
-            carry,
+            [listing.id, listing.name, listing.description].map(String::from),
+            self.file.played_by(file.player.as_ref()),
+            file.carry.clone().unwrap_or(vec![Carried::Hp, Carried::Resources]),
             parts.collect::<Result<_, PackError>>()?,
         );
         campaign
             .ok_or_else(|| PackError::plain("this campaign has no fight", "add one under `stages`"))
     }
 
-    /// The campaign with this id. Its rests read the params as the settings leave them.
-    #[doc(hidden)]
-    pub fn campaign_plan(&self, id: &str) -> Result<CampaignPlan, PackError> {
-        let ids = self.campaigns().map(|listing| listing.id);
-        let Some((index, listing)) = self.campaigns().enumerate().find(|(_, own)| own.id == id)
-        else {
-            return Err(PackError::plain(
-                format!("{} has no campaign `{id}`", self.name()),
-                text::suggest(id, ids),
-            ));
-        };
-        let file = &self.file.campaigns[index];
-        let scripts =
-            self.plan(file.stages.iter().find_map(|stage| stage.fight.as_deref()))?.scripts;
-        let stages = file.stages.iter().zip(&scripts.rests[index]).map(|(stage, rest)| {
-            stage.fight.clone().map_or_else(|| StagePlan::Rest(rest.clone()), StagePlan::Fight)
-        });
-        Ok(CampaignPlan {
-            id: id.into(),
-            name: listing.name.into(),
-            description: listing.description.into(),
-            played_by: self.file.played_by(file.player.as_ref()),
-            carry: file.carry.clone().unwrap_or(vec![Carried::Hp, Carried::Resources]),
-            stages: stages.collect(),
-        })
+    /// Whether an encounter is a fight of some campaign.
+    pub(crate) fn is_stage(&self, id: &str) -> bool {
+        self.file
+            .campaigns
+            .iter()
+            .flat_map(|own| &own.stages)
+            .any(|own| own.fight.as_deref() == Some(id))
     }
 }
 

@@ -43,7 +43,11 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         if knows_cast {
             checker.sides(encounter, &sheets);
             if is_clean && checker.problems.errors() == errors_before {
-                lint::sides(encounter, &sheets, &map(encounter), checker.problems);
+                let map = map(encounter);
+                lint::sides(encounter, &sheets, &map, checker.problems);
+                if rules.engagement && encounter.resume.is_none() {
+                    lint::engaged(encounter, &sheets, &map, checker.problems);
+                }
             }
         }
         let ids = || (knows_cast && zones.is_some()).then(|| ids(encounter, rules));
@@ -173,7 +177,8 @@ pub fn copies(encounter: &EncounterFile) -> IndexMap<&str, u32> {
     copies
 }
 
-fn is_numbered_copy(id: &str, copies: &IndexMap<&str, u32>) -> bool {
+/// Whether an id is also that of one of several copies, as `wolf-2` is.
+pub fn is_numbered_copy(id: &str, copies: &IndexMap<&str, u32>) -> bool {
     let Some((entity, number)) = id.rsplit_once('-') else { return false };
     copies
         .get(entity)

@@ -4,7 +4,7 @@ use super::Severity;
 use super::format::{EntityFile, PackFile};
 use super::place::{Place, at};
 use super::problem::Problems;
-use super::rules::knows_stats;
+use super::rules::{all_stats, knows_stats};
 use crate::model::{ExtraId, Pool, Rules, Sheet, Stat, Stats, tags};
 use crate::text;
 use indexmap::{IndexMap, IndexSet};
@@ -152,8 +152,7 @@ fn inherit(entity: &EntityFile, parent: Option<Inherited>, rules: &Rules) -> Inh
 
 /// "iron-shield" becomes "Iron shield".
 pub fn name_from(id: &str) -> String {
-    let mut letters = id.chars().map(|c| if c == '-' || c == '_' { ' ' } else { c });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    text::capitalized(&id.replace(['-', '_'], " "))
 }
 
 pub fn merge_stats(sheet: &mut Sheet, written: &IndexMap<String, i32>, rules: &Rules) {
@@ -225,11 +224,7 @@ pub fn check_stats(
     let is_known =
         |name: &str| rules.stat_names.named(name).is_some() || file.extra_stats.contains_key(name);
     for name in written.keys().filter(|name| !is_known(name) && knows_stats(file)) {
-        let known = rules
-            .stat_names
-            .names()
-            .into_iter()
-            .chain(rules.extra_stats.keys().map(String::as_str));
+        let known = all_stats(rules);
         problems.add(
             Severity::Error,
             at.entry(name).key(),

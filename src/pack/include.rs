@@ -1,8 +1,9 @@
-//! Packs in several files: reads what `include` names, and joins it all into one.
+//! Packs in several files: reads what `include` names, to be joined into one.
 
 use super::document::Document;
-use super::format::{HolderFile, PackFile};
-use super::place::{Place, at};
+use super::format::PackFile;
+use super::join::join;
+use super::place::at;
 use super::problem::Problems;
 use super::{load, origin, spreadsheet};
 use crate::model::limits;
@@ -124,9 +125,7 @@ impl<'a> Includer<'a> {
                 "the limit is 4 MiB for all its files together".into(),
             ));
         }
-        let is_sheet = path.extension().is_some_and(|ending| {
-            ["csv", "tsv"].iter().any(|own| ending.eq_ignore_ascii_case(own))
-        });
+        let is_sheet = spreadsheet::is_sheet(path);
         let document =
             origin::decode(&name, &bytes, self.problems).map(|text| Document::unread(&name, &text));
         match document {
@@ -145,84 +144,4 @@ impl<'a> Includer<'a> {
         }
         Ok(())
     }
-}
-
-/// How a field takes in the same field of a later file.
-struct Joint<'a> {
-    first: Place,
-    second: Place,
-    problems: &'a mut Problems,
-}
-
-impl Joint<'_> {
-    fn list<T>(self, first: &mut Vec<T>, mut second: Vec<T>) {
-        first.append(&mut second);
-    }
-
-    fn optional_list<T>(self, first: &mut Option<Vec<T>>, second: Option<Vec<T>>) {
-        second.into_iter().for_each(|second| first.get_or_insert_default().extend(second));
-    }
-
-    fn table<T>(self, first: &mut IndexMap<String, T>, second: IndexMap<String, T>) {
-        for (key, value) in second {
-            if first.insert(key.clone(), value).is_some() {
-                let message = format!("`{key}` is defined twice");
-                self.problems.twice(
-                    self.second.entry(&key).key(),
-                    &self.first.entry(&key).key(),
-                    message,
-                );
-            }
-        }
-    }
-
-    fn single<T>(self, first: &mut Option<T>, second: Option<T>) {
-        if second.and_then(|second| first.replace(second)).is_some() {
-            self.problems.twice(
-                self.second.key(),
-                &self.first.key(),
-                "this is defined twice".into(),
-            );
-        }
-    }
-}
-
-/// Joins the fields of two records, each in the way named before it.
-macro_rules! join {
-    ($first:ident, $second:ident, $problems:ident; $($way:ident: $($field:ident),+);+) => {{
-        $($(
-            let (first, second) = (at!($first.$field), at!($second.$field));
-            Joint { first, second, problems: $problems }.$way(&mut $first.$field, $second.$field);
-        )+)+
-        $first.at.join($second.at);
-    }};
-}
-
-fn join(whole: &mut PackFile, part: PackFile, problems: &mut Problems) {
-    if let Some(second) = part.player {
-        let first = whole.player.get_or_insert_default();
-        join!(first, second, problems; single: controls, policy);
-    }
-    if let Some(second) = part.stat_mapping {
-        let first = whole.stat_mapping.get_or_insert_default();
-        join!(first, second, problems; single: attack, precision, resolve);
-    }
-    if let Some(second) = part.modules {
-        let first = whole.modules.get_or_insert_default();
-        join!(first, second, problems; single: engagement, narration);
-    }
-    if let Some(second) = part.resource_profile {
-        let first = whole.resource_profile.get_or_insert_default();
-        join!(first, second, problems; table: caps; list: gains, drains, spends);
-    }
-    if let Some(second) = part.everyone {
-        let first: &mut HolderFile = whole.everyone.get_or_insert_default();
-        join!(first, second, problems;
-            table: modifiers, resist;
-            single: threat, covered;
-            optional_list: forbids, abilities, tactics, triggers);
-    }
-    join!(whole, part, problems;
-        table: rules, params, extra_stats, morale_flee_thresholds, pack_flavor, formulas;
-        list: pack_biases, statuses, abilities, entities, parties, encounters, campaigns);
 }

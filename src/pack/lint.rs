@@ -295,3 +295,24 @@ pub fn sides(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems: &
         problems.warn(at!(line.zone), message, "link its zone to theirs with `neighbors`");
     }
 }
+
+/// Warns of one who is to start ENGAGED, but has nothing to keep it so.
+pub fn engaged(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems: &mut Problems) {
+    let lines = || encounter.combatants.iter().zip(sheets);
+    // Nobody can tell whom a latecomer will meet.
+    for (line, sheet) in lines().filter(|(line, _)| line.arrives.is_none()) {
+        let Some(position) = line.states.iter().position(|&state| state == State::Engaged) else {
+            continue;
+        };
+        let has_enemy = lines().any(|(other, theirs)| {
+            other.zone == line.zone && theirs.side != sheet.side && other.arrives.is_none()
+        });
+        if !has_enemy && map.find(&line.zone).is_some_and(|zone| !map[zone].chokepoint) {
+            problems.warn(
+at!(line.states).item(position),
+format!("no enemy starts in `{}`, so this ENGAGED will not last", line.zone),
+"to have it step in against shots from afar, give the one whom it shields `covered: true`",
+);
+        }
+    }
+}

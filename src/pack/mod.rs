@@ -14,6 +14,7 @@ mod export;
 mod form;
 mod format;
 mod include;
+mod join;
 mod lint;
 mod load;
 mod origin;
@@ -111,7 +112,7 @@ impl Pack {
     }
 
     pub(crate) fn to_yaml(&self) -> String {
-        yaml::print(&*self.file)
+        yaml::print(&serde_json::json!(*self.file))
     }
 
     fn choose(&self, id: Option<&str>) -> Result<&EncounterFile, PackError> {

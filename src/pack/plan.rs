@@ -6,7 +6,7 @@ use super::format::{EncounterFile, LineFile};
 use super::problem::Problems;
 use super::{Pack, PackError, Setting, resume};
 use crate::model::{
-    Due, Encounter, Map, Overfull, Player, Rules, Sheet, SideId, Zone, ZoneId, ZoneTag,
+    Due, Encounter, Map, Overfull, Player, Rules, Set, Sheet, SideId, Zone, ZoneId, ZoneTag,
 };
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
@@ -110,23 +110,21 @@ pub fn sheet(line: &LineFile, rules: &Rules) -> Option<Sheet> {
 
 pub fn map(encounter: &EncounterFile) -> Map {
     let ids: IndexSet<_> = encounter.zones.iter().map(|zone| &zone.id).collect();
-    let mut links = vec![Vec::new(); encounter.zones.len()];
+    let mut links = vec![Set::default(); encounter.zones.len()];
     for (from, zone) in encounter.zones.iter().enumerate() {
         for to in zone.neighbors.iter().filter_map(|neighbor| ids.get_index_of(neighbor)) {
-            links[from].push(ZoneId::at(to));
-            links[to].push(ZoneId::at(from));
+            links[from].insert(ZoneId::at(to));
+            links[to].insert(ZoneId::at(from));
         }
     }
-    let zones = encounter.zones.iter().zip(links).map(|(zone, mut neighbors)| {
-        neighbors.sort();
-        neighbors.dedup();
+    let zones = encounter.zones.iter().zip(links).map(|(zone, neighbors)| {
         let has = |tag| zone.tags.iter().any(|written| written.parse() == Ok(tag));
         Zone {
             id: zone.id.clone(),
             name: zone.name.clone().unwrap_or_else(|| zone.id.clone()),
             chokepoint: has(ZoneTag::Chokepoint),
             ambush_entry: has(ZoneTag::AmbushEntry),
-            neighbors,
+            neighbors: neighbors.iter().collect(),
             other_tags: zone
                 .tags
                 .iter()

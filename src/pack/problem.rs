@@ -4,6 +4,7 @@ use super::Severity;
 use super::place::{Health, Place};
 use crate::text;
 use enum_map::EnumMap;
+use std::collections::HashMap;
 
 /// Past this many of a severity, problems are only counted.
 const MOST_SHOWN: usize = 200;
@@ -20,6 +21,8 @@ pub struct Problem {
 pub struct Problems {
     pub shown: Vec<Problem>,
     counts: EnumMap<Severity, usize>,
+    /// How many records of each kind have been read, in all the files together.
+    pub records: HashMap<&'static str, usize>,
 }
 
 impl Problems {
@@ -54,10 +57,10 @@ impl Problems {
         place: Place,
         noun: &str,
         name: &str,
-        known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+        known: impl IntoIterator<Item = &'a str>,
     ) {
         let message = format!("unknown {noun} `{name}`");
-        self.add(Severity::Error, place, message, || text::suggest(name, known));
+        self.add(Severity::Error, place, message, || text::suggest(name, Vec::from_iter(known)));
     }
 
     /// `help` is asked only for a problem that will be shown: a suggestion can take a long search.
@@ -69,13 +72,15 @@ impl Problems {
         message: String,
         help: impl FnOnce() -> String,
     ) {
-        if place.health == Health::Lost {
-            return;
-        }
-        self.counts[severity] += 1;
-        if self.counts[severity] <= MOST_SHOWN {
+        if self.count(severity, &place) {
             self.shown.push(Problem { severity, place, message, help: help() });
         }
+    }
+
+    /// Returns whether the problem is to be shown.
+    fn count(&mut self, severity: Severity, place: &Place) -> bool {
+        self.counts[severity] += usize::from(place.health != Health::Lost);
+        place.health != Health::Lost && self.counts[severity] <= MOST_SHOWN
     }
 
     pub fn errors(&self) -> usize {

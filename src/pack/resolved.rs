@@ -2,31 +2,14 @@
 
 use super::entities::parents_first;
 use super::export::write_numbers;
-use super::format::{EntityFile, HolderFile, PackFile};
+use super::format::{AMOUNT_KEYS, EntityFile, HolderFile, PackFile};
+use super::rules::all_stats;
 use super::spreadsheet::Columns;
 use super::{Pack, PackError, yaml};
 use crate::model::{Aim, Constant, Rules};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 use std::collections::HashMap;
-
-/// Under these keys an expression that is only a number is given as one.
-const AMOUNTS: [&str; 14] = [
-    "damage",
-    "heal",
-    "revive",
-    "hitBonus",
-    "stacks",
-    "duration",
-    "chance",
-    "times",
-    "cooldown",
-    "worth",
-    "arrives",
-    "cost",
-    "add",
-    "modifiers",
-];
 
 /// A list of a pack that can be given as a table.
 #[derive(Clone, Copy, Debug, strum::EnumString, strum::VariantNames)]
@@ -139,12 +122,7 @@ impl Resolved {
                 let others =
                     PackFile { entities: Vec::new(), resource_profile: None, ..self.file.clone() };
                 let known = Columns::of([&others].into_iter());
-                let stats = self
-                    .rules
-                    .stat_names
-                    .names()
-                    .into_iter()
-                    .chain(self.rules.extra_stats.keys().map(String::as_str));
+                let stats = all_stats(&self.rules);
                 let numbers = stats.map(|name| ("stats", name));
                 let numbers =
                     numbers.chain(self.rules.resources.iter().map(|own| ("resources", &*own.name)));
@@ -195,7 +173,7 @@ fn with_numbers(value: &mut Value, is_amount: bool) {
         Value::Array(items) => items.iter_mut().for_each(|item| with_numbers(item, false)),
         Value::Object(entries) => entries
             .iter_mut()
-            .for_each(|(key, own)| with_numbers(own, is_amount || AMOUNTS.contains(&&**key))),
+            .for_each(|(key, own)| with_numbers(own, is_amount || AMOUNT_KEYS.contains(&&**key))),
         _ => {}
     }
 }

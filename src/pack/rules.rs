@@ -57,6 +57,11 @@ pub fn is_taken(name: &str, rules: &Rules) -> bool {
         || rules.extra_stats.contains_key(name)
 }
 
+/// The names of the three stats, and then those of the extra ones.
+pub fn all_stats(rules: &Rules) -> impl Iterator<Item = &str> + Clone {
+    rules.stat_names.names().into_iter().chain(rules.extra_stats.keys().map(String::as_str))
+}
+
 /// Whether the names of all stats could be read.
 pub fn knows_stats(file: &PackFile) -> bool {
     let mut renamed = file

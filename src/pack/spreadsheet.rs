@@ -6,9 +6,11 @@ use super::format::PackFile;
 use super::place::Place;
 use super::problem::Problems;
 use super::yaml;
+use crate::model::limits;
 use crate::text;
 use csv::{ReaderBuilder, StringRecord};
 use indexmap::IndexMap;
+use std::path::Path;
 use std::sync::Arc;
 
 const PLAIN: [&str; 9] =
@@ -32,6 +34,7 @@ const MEANS: [&str; 5] = ["average", "averages", "avg", "mean", "median"];
 /// Columns that are plainly the designer's own.
 const NOTES: [&str; 7] =
     ["note", "notes", "comment", "comments", "remark", "remarks", "description"];
+const MOST_COLUMNS: usize = 1_024;
 const STATS: &str = "stats";
 const RESOURCES: &str = "resources";
 
@@ -47,6 +50,11 @@ enum ColumnKind {
 
 /// The headings that a pack gives a meaning, by their plain spelling, each with its true one.
 pub struct Columns(IndexMap<String, (String, ColumnKind)>);
+
+pub fn is_sheet(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ["csv", "tsv"].iter().any(|own| ending.eq_ignore_ascii_case(own)))
+}
 
 /// `Max HP` and `max_hp` are `maxhp`.
 fn plain(heading: &str) -> String {
@@ -159,23 +167,39 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
 
 /// The rows from the header on. The header is the first row with a cell `id`, and the delimiter
 /// is the one that gives it the most cells.
-fn rows(text: &str) -> Option<Vec<StringRecord>> {
+fn rows(text: &str) -> Result<Vec<StringRecord>, [&'static str; 2]> {
+    const NO_HEADER: [&str; 2] = [
+        "this sheet has no header with a column `id`",
+        "name the columns in a row, with `id` among them, and save it as CSV",
+    ];
     let is_header = |record: &StringRecord| record.iter().any(|cell| plain(cell) == "id");
     let width = |delimiter| Some((records(text, delimiter).find(is_header)?.len(), delimiter));
-    let (_, delimiter) =
-        b"\t;,".iter().copied().filter_map(width).max_by_key(|&(cells, _)| cells)?;
-    let mut rows = records(text, delimiter).skip_while(|record| !is_header(record));
-    let header = rows.next()?;
+    let (_, delimiter) = b"\t;,"
+        .iter()
+        .copied()
+        .filter_map(width)
+        .max_by_key(|&(cells, _)| cells)
+        .ok_or(NO_HEADER)?;
+    let from_header = || records(text, delimiter).skip_while(|record| !is_header(record));
+    let header = from_header().next().ok_or(NO_HEADER)?;
     let is_entity = |row: &StringRecord| {
         row.iter().any(|cell| cell.contains(char::is_alphanumeric))
             && *row != header
             && !is_summary(row, &SUMS)
     };
-    let mut rows: Vec<_> = rows.filter(is_entity).collect();
+    // As in YAML, a row is a node, and so is each of its keys and values.
+    let nodes = |row: StringRecord| 1 + 2 * row.iter().filter(|cell| !cell.is_empty()).count();
+    if from_header().filter(is_entity).map(nodes).sum::<usize>() > limits::PACK_NODES {
+        return Err([
+            "this sheet is past the limit of 1,000,000 nodes",
+            "each row is one, and each filled cell two; split the sheet",
+        ]);
+    }
+    let mut rows: Vec<_> = from_header().filter(is_entity).collect();
     // Among the others, `average` may well be an entity.
     while rows.pop_if(|last| is_summary(last, &MEANS)).is_some() {}
     rows.insert(0, header);
-    Some(rows)
+    Ok(rows)
 }
 
 /// Whether a row has only numbers, beside a label that is one of these.
@@ -214,15 +238,9 @@ fn cells<'a>(record: &'a StringRecord, text: &str) -> Vec<SheetCell<'a>> {
 pub fn parse(document: Document, columns: &Columns, problems: &mut Problems) -> Option<Document> {
     let text = document.text.as_deref().unwrap_or_default();
     let unread = || Arc::new(Document::unread(&document.name, text));
-    let Some(records) = rows(text) else {
-        let help = "name the columns in a row, with `id` among them, and save it as CSV";
-        problems.error(
-            Place::at_offset(&unread(), 0),
-            "this sheet has no header with a column `id`",
-            help,
-        );
-        return None;
-    };
+    let refuse =
+        |[message, help]: [&str; 2]| problems.error(Place::at_offset(&unread(), 0), message, help);
+    let records = rows(text).map_err(refuse).ok()?;
     let rows: Vec<_> = records.iter().map(|record| cells(record, text)).collect();
     let (header, rows) = rows.split_first()?;
     let (mut meanings, mut faults) = (Vec::new(), Vec::new());
@@ -262,8 +280,6 @@ pub fn parse(document: Document, columns: &Columns, problems: &mut Problems) -> 
     tree.set_map(root, &[[key, list]]);
     Some(Document { tree, ..document })
 }
-
-const MOST_COLUMNS: usize = 1_024;
 
 fn scalar(tree: &mut Tree, (text, mark): SheetCell) -> NodeId {
     let id = tree.add(mark);
@@ -336,4 +352,19 @@ fn entity(
     let id = tree.add(tree.mark(fields.first()?[0]));
     tree.set_map(id, &fields);
     Some(id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pack::form::Record;
+    use crate::pack::format::EntityFile;
+
+    #[test]
+    fn every_key_of_an_entity_can_be_a_column() {
+        let columns = [&PLAIN[..], &LISTS, &NESTED, &[STATS, RESOURCES]].concat();
+        for key in EntityFile::keys().names() {
+            assert!(columns.contains(&key), "{key}");
+        }
+    }
 }

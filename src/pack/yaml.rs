@@ -5,13 +5,13 @@ use super::document::{DocumentNode, Mark, NodeId, Tree};
 use super::syntax::{DEEPEST, SyntaxSlip};
 use crate::model::limits;
 use saphyr_parser::{Event, Input, Marker, Parser, ScalarStyle, Tag};
-use serde::Serialize;
+
 use std::collections::{HashMap, HashSet};
 
 /// Aliases can repeat a long text as well as many nodes.
 const EXPANDED_BYTES: usize = 4 * limits::PACK_BYTES;
 
-pub fn print(value: &impl Serialize) -> String {
+pub fn print(value: &serde_json::Value) -> String {
     serde_yaml::to_string(value).expect("a pack holds only maps, lists and scalars")
 }
 

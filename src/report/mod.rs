@@ -7,7 +7,7 @@ mod panel;
 mod story;
 
 use crate::ai::{Halt, Stop};
-use crate::lab::{Review, RunTally, Trial};
+use crate::lab::{Review, Trial};
 use crate::pack::Pack;
 use chapter::Chapter;
 use minijinja::syntax::SyntaxConfig;
@@ -31,6 +31,8 @@ const TEMPLATES: [(&str, &str); 5] = [
 pub struct Report<'a> {
     pub pack: &'a Pack,
     pub seed: u64,
+    /// Whether the values were left out.
+    pub is_quick: bool,
     pub reviewed: Vec<Reviewed<'a>>,
     /// What differs from an older pack, if one is given.
     pub changes: Option<Changes>,
@@ -40,15 +42,9 @@ pub struct Report<'a> {
 pub struct Reviewed<'a> {
     pub review: &'a Review,
     /// For each finding, the command that opens its fight.
-    pub play_commands: Vec<String>,
-    pub earlier: Option<Earlier>,
-}
-
-/// The same one in an older pack, on the same seeds.
-pub struct Earlier {
-    pub totals: RunTally,
-    /// How the new version does against it.
-    pub trial: Trial,
+    pub play_commands: Vec<Option<String>>,
+    /// The same one in an older pack, and then this one against it on the same seeds.
+    pub earlier: Option<[Trial; 2]>,
 }
 
 #[derive(Serialize)]
@@ -84,6 +80,8 @@ struct ReportPage<'a> {
     name: &'a str,
     description: &'a str,
     seed: u64,
+    is_quick: bool,
+    bans: &'a [String],
     settings: Vec<String>,
     findings: Vec<FindingCard<'a>>,
     changes: &'a Option<Changes>,
@@ -93,14 +91,14 @@ struct ReportPage<'a> {
 }
 
 #[derive(Serialize)]
-struct FindingCard<'a> {
+pub struct FindingCard<'a> {
     /// The position of its chapter.
     chapter: usize,
     heading: &'static str,
     is_grave: bool,
     text: &'a str,
     seed: u64,
-    play_command: &'a str,
+    play_command: Option<&'a str>,
 }
 
 impl Report<'_> {
@@ -112,6 +110,8 @@ impl Report<'_> {
             name: self.pack.name(),
             description: self.pack.description(),
             seed: self.seed,
+            is_quick: self.is_quick,
+            bans: self.reviewed.first().map_or(&[], |own| &own.review.bans),
             settings: self.pack.settings().iter().map(ToString::to_string).collect(),
             findings: self.findings(),
             changes: &self.changes,
@@ -130,31 +130,19 @@ impl Report<'_> {
     }
 
     /// Those of all the reviews together, the most important first.
-    fn findings(&self) -> Vec<FindingCard<'_>> {
-        use crate::lab::FindingKind::*;
-        let mut all = Vec::new();
-        for (chapter, own) in self.reviewed.iter().enumerate() {
-            all.extend(
-                own.review.findings.iter().zip(&own.play_commands).map(|own| (chapter, own)),
-            );
-        }
-        all.sort_by_key(|(_, (finding, _))| finding.kind);
-        let cards = all.into_iter().map(|(chapter, (finding, play_command))| FindingCard {
-            chapter,
-            heading: match finding.kind {
-                Stalemate => "Drags on",
-                SuddenDeath => "Lost too soon",
-                Trap => "A trap",
-                NoChoice => "Skill does not matter",
-                NeverUsed => "Never used",
-                Backwards => "Works backwards",
-                Cliff => "A cliff",
-            },
-            is_grave: finding.kind <= Trap,
-            text: &finding.text,
-            seed: finding.example.seed,
-            play_command,
-        });
-        cards.collect()
+    pub fn findings(&self) -> Vec<FindingCard<'_>> {
+        let reviews: Vec<_> = self.reviewed.iter().map(|own| own.review).collect();
+        let card = |(chapter, index): (usize, usize)| {
+            let finding = &reviews[chapter].findings[index];
+            FindingCard {
+                chapter,
+                heading: finding.kind.heading(),
+                is_grave: finding.kind.is_grave(),
+                text: &finding.text,
+                seed: finding.example.seed,
+                play_command: self.reviewed[chapter].play_commands[index].as_deref(),
+            }
+        };
+        Review::ranked_findings(&reviews).into_iter().map(card).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! The lab's tables, each row with a bar that shows its main figure.
 
-use super::{Earlier, Reviewed};
+use super::Reviewed;
 use crate::engine::Outcome;
 use crate::lab::{
-    Direction, Estimate, Paired, Review, RunTally, Table, Tally, Topic, Worth, rough,
+    Direction, Estimate, Paired, Review, RunTally, Table, Tally, Topic, Trial, Worth, plus_minus,
+    rough, rough_mean,
 };
 use crate::model::{Controls, Encounter, Policy};
-use crate::text::percent;
+use crate::text::{capitalized, percent};
 use serde::Serialize;
 
 /// Values beyond these matter too little to be shown.
@@ -138,8 +139,7 @@ impl Card {
 
     /// A table of a review with its chart, unless it has no rows.
     pub fn topic(review: &Review, topic: Topic) -> Option<Self> {
-        let table =
-            review.tables().into_iter().find(|own| own.topic == topic && !own.rows.is_empty())?;
+        let table = Some(review.table(topic)).filter(|own| !own.rows.is_empty())?;
         let unit = crate::lab::unit(&review.campaign);
         Some(match topic {
             Topic::Players => {
@@ -188,14 +188,8 @@ impl Card {
                 );
                 let span = span(review.choices.iter().filter_map(|own| own.without));
                 Self::of(table, caption, |index, row| {
-                    let (own, mut letters) =
-                        (&review.choices[index], review.choices[index].name.chars());
-                    row.label = letters
-                        .next()
-                        .into_iter()
-                        .flat_map(char::to_uppercase)
-                        .chain(letters)
-                        .collect();
+                    let own = &review.choices[index];
+                    row.label = capitalized(&own.name);
                     row.bars.extend(own.without.map(|change| Bar::change(change, span)));
                 })
             }
@@ -203,13 +197,23 @@ impl Card {
                 let caption = format!(
                     "Everyone's, in a {unit}. Uptime is the share of its bearers' turns that they take with a status."
                 );
-                Self::of(table, caption, |index, row| {
-                    row.label.clone_from(&review.usage[index].name)
+                // The table leaves some out, and starts each row with its kind.
+                let mut all = review.usage.iter();
+                Self::of(table, caption, |_, row| {
+                    if let Some(own) =
+                        all.find(|own| own.id == row.label && own.kind == row.figures[0])
+                    {
+                        row.label.clone_from(&own.name);
+                    }
                 })
             }
             Topic::Endings | Topic::FirstFalls => {
                 let (caption, losses) = match topic {
-                    Topic::Endings => (
+                    Topic::Endings if review.is_campaign => (
+"How a run ends when it is not won, and what did most of that fight's damage. Last come the HP with which the party starts that fight, and that of the parties that win it.".into(),
+&review.endings,
+),
+Topic::Endings => (
                         format!("How a {unit} ends when it is not won, and when."),
                         &review.endings,
                     ),
@@ -257,7 +261,6 @@ impl Card {
     pub fn values(review: &Review) -> Option<Self> {
         let gains = |own: &Worth| [Direction::Less, Direction::More].map(|way| own.gain(way));
         let mut values = review.values.clone();
-        Worth::rank(&mut values);
         values.retain(|own| gains(own).into_iter().flatten().any(Paired::is_beyond_noise));
         values.truncate(MOST_VALUES);
         let span = span(values.iter().flat_map(gains).flatten());
@@ -270,7 +273,7 @@ impl Card {
             figures: gains(own).map(|gain| gain.map_or("-".into(), rough)).into(),
         });
         (!values.is_empty()).then(|| Self {
-            title: "Levers".into(),
+            title: "Values".into(),
             caption: "The numbers that matter most: the points of victory gained or lost with one less (upper bar) and one more.".into(),
             columns: vec!["one less", "one more"],
             rows: rows.collect(),
@@ -305,54 +308,61 @@ impl Card {
     }
 }
 
-/// What the changes since an older pack did to each encounter and campaign.
+/// What the changes since an older pack did to each encounter and campaign: a row for its figures,
+/// and one for their paired differences.
 pub fn effects(reviewed: &[Reviewed]) -> Card {
-    let span = span(reviewed.iter().filter_map(|own| Some(own.earlier.as_ref()?.trial.gain())));
-    let row = |Reviewed { review, earlier, .. }: &Reviewed| {
-        let [victory, hp_lost, ticks] = headline(&review.totals);
-        let Some(Earlier { totals, trial }) = earlier else {
-            let figures = vec![victory, "-".into(), hp_lost, ticks];
-            return CardRow {
-                label: review.name.clone(),
+    let span = span(reviewed.iter().filter_map(|own| Some(own.earlier.as_ref()?[1].gain())));
+    let mut rows = Vec::new();
+    for Reviewed { review, earlier, .. } in reviewed {
+        let (label, figures) = (review.name.clone(), headline(&review.totals));
+        let Some([before, after]) = earlier else {
+            rows.push(CardRow {
+                label,
                 note: "new".into(),
                 bars: Vec::new(),
-                figures,
-            };
+                figures: figures.into(),
+            });
+            continue;
         };
-        let gain = trial.gain();
+        let gain = after.gain();
         let note = match gain.is_beyond_noise() {
             _ if gain.is_exact => "unchanged",
             false => "",
             true if gain.points() > 0.0 => "easier",
             true => "harder",
         };
-        let pairs = headline(totals).into_iter().zip([victory, hp_lost, ticks]);
-        let mut figures: Vec<_> = pairs
-            .map(|(old, new)| if old == new { new } else { format!("{old} →\u{a0}{new}") })
-            .collect();
-        figures.insert(1, if gain.is_exact { "0".into() } else { rough(gain) });
-        CardRow {
-            label: review.name.clone(),
-            note: note.into(),
-            bars: vec![Bar::change(gain, span)],
-            figures,
+        let pairs = headline_of_trial(before).into_iter().zip(figures);
+        let figures =
+            pairs.map(|(old, new)| if old == new { new } else { format!("{old} →\u{a0}{new}") });
+        let bars = vec![Bar::change(gain, span)];
+        rows.push(CardRow { label, note: note.into(), bars, figures: figures.collect() });
+        if !gain.is_exact {
+            let [hp_lost, ticks] = [after.hp_lost_change(), after.ticks_change()]
+                .map(|own| format!("{} {}", rough_mean(own), plus_minus(own.margin())));
+            let figures = vec![rough(gain), hp_lost, ticks];
+            rows.push(CardRow { note: "change".into(), figures, ..CardRow::default() });
         }
-    };
+    }
     Card {
         title: "What that did".into(),
         caption: "Both versions met the same luck. The bar is the change in victory, in points."
             .into(),
-        columns: vec!["victory", "change", "HP lost", "ticks"],
-        rows: reviewed.iter().map(row).collect(),
+        columns: vec!["victory", "HP lost", "ticks"],
+        rows,
     }
 }
 
 /// Victory, the party's HP lost, and the length in ticks.
 pub fn headline(totals: &RunTally) -> [String; 3] {
-    let [victory, hp_lost] =
-        [totals.outcome(Outcome::Victory).share(), totals.hp_lost().value / 100.0]
-            .map(|share| percent(share, 0));
-    [victory, hp_lost, format!("{:.1}", totals.mean_ticks())]
+    in_words(totals.outcome(Outcome::Victory).share(), totals.hp_lost(), totals.mean_ticks())
+}
+
+fn headline_of_trial(trial: &Trial) -> [String; 3] {
+    in_words(trial.victory().share(), trial.hp_lost(), trial.mean_ticks())
+}
+
+fn in_words(victory: f64, hp_lost: Estimate, ticks: f64) -> [String; 3] {
+    [percent(victory, 0), percent(hp_lost.value / 100.0, 0), format!("{ticks:.1}")]
 }
 
 fn manner(policy: Policy) -> &'static str {

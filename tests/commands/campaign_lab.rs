@@ -151,3 +151,69 @@ fn a_number_of_an_ability_or_a_status_is_set_as_the_edit_would() {
     desk.run("sim barrow.yaml crypt --set fireball.cooldwon=3", 1).says("did you mean `cooldown`?");
     desk.run("sim barrow.yaml crypt --set poisoned.duration=0", 1).says("out of range");
 }
+
+#[test]
+fn a_lost_stage_is_shown_with_what_did_the_harm_and_the_hp_that_the_party_came_with() {
+    let desk = Desk::new();
+    let review = desk.write("p.yaml", STAIRS).json("review p.yaml stairs --runs 10 --quick");
+    // The hero comes with 3 of 10 HP, all of which the scalding takes.
+    let ending = &review["encounters"][0]["endings"][0];
+    assert_eq!(
+        [&ending["cameWith"], &ending["winnersCameWith"], &ending["mostHarm"]],
+        [&json!(30.0), &Value::Null, &json!(["Hero's Scalded", 100.0])]
+    );
+    desk.run("review p.yaml stairs --runs 10 --quick", 0)
+        .says("Hero falls; Hero's Scalded did 100%");
+}
+
+#[test]
+fn update_adds_ranges_to_a_campaign_and_not_to_its_fights() {
+    let desk = Desk::new();
+    let update = |pack: &str| {
+        let report = desk.write("p.yaml", pack).json("test p.yaml --runs 10 --update");
+        Value::from_iter(items(&report["results"]).iter().map(|own| own["encounter"].clone()))
+    };
+    assert_eq!(update(STAIRS), json!(["stairs", "stairs"]));
+    assert_eq!(
+        update(&edited(STAIRS, "id: step,", "id: step, expect: { ticks: [5, 6] },")),
+        json!(["step", "stairs", "stairs"])
+    );
+}
+
+#[test]
+fn a_target_out_of_reach_says_which_way_to_widen_the_range() {
+    let desk = Desk::new();
+    desk.write("p.yaml", STAIRS);
+    // The one fight costs 4 HP, which is a fifth of 20 and half of 8.
+    let tune = |more: &str| desk.run(&format!("tune p.yaml step --runs 5 {more}"), 0);
+    tune("--vary hero.maxHp=10..14 --target hpLost=20").says("upward: --vary hero.maxHp=10..18");
+    tune("--vary hero.maxHp=10..14 --target hpLost=50").says("downward: --vary hero.maxHp=6..14");
+    tune("--vary hero.maxHp=10..30 --target hpLost=50").says("downward: --vary hero.maxHp=5..30");
+    tune("--vary scalded.damage=0..1 --target hpLost=50")
+        .says("upward: --vary scalded.damage=0..2");
+    tune("--vary hero.maxHp-=0..2 --target hpLost=80").says("upward: --vary hero.maxHp-=0..4");
+    tune("--vary rat.maxHp=5..9 --target hpLost=50").says("Vary another value");
+}
+
+#[test]
+fn a_target_can_be_a_range_which_is_met_by_the_smallest_change() {
+    let desk = Desk::new();
+    desk.write("p.yaml", STAIRS);
+    let line = "tune p.yaml step --runs 5 --vary hero.maxHp=5..40 --target";
+    // 4 of 19 is 21.05%, which is near the range but not in it.
+    for (range, hp) in [("0..21", 20), ("0..45", 10), ("60..100", 6)] {
+        let tuned = desk.json(&format!("{line} hpLost={range}"));
+        assert!(tuned["value"] == hp && tuned["reached"] == true, "{tuned}");
+    }
+    desk.run(&format!("{line} 'hpLost<=21'"), 2).says("LOW..HIGH");
+    desk.run(&format!("{line} hpLost=9..2"), 2).says("the low end comes first");
+}
+
+#[test]
+fn compare_gives_each_versions_hp_lost_and_their_paired_difference() {
+    let desk = Desk::new();
+    let line = "compare p.yaml step --runs 5 --with-set scalded.damage=1 --with-set hero.hp=8";
+    let report = desk.write("p.yaml", STAIRS).json(line);
+    let figures = [&report["a"]["hpLost"], &report["b"]["hpLost"], &report["hpLostDifference"]];
+    assert_eq!(figures.map(|own| number(&own["mean"])), [40.0, 10.0, -30.0]);
+}

@@ -1,6 +1,6 @@
 //! Each slip in a pack is reported once, where it is, with its remedy.
 
-use crate::{Desk, clean_example, edited, items};
+use crate::{DUEL, Desk, clean_example, edited, items};
 
 /// Text of the example pack, what is typed instead with `‸` where the report should point, and
 /// words that the report should hold.
@@ -343,4 +343,20 @@ fn a_fault_far_along_a_line_keeps_its_column() {
     let printed = Desk::new().write("p.yaml", format!("{before}nmae: x}}]")).run("check p.yaml", 1);
     printed.says(&format!("p.yaml:1:{}\n", before.len() + 1)).says("nmae: x");
     assert!(printed.err.len() < 1_000);
+}
+
+#[test]
+fn engaged_with_no_enemy_in_the_zone_is_warned_of() {
+    let desk = Desk::new();
+    let together = edited(DUEL, "ogre, zone: pit", "ogre, states: [engaged], zone: pit");
+    let apart = edited(&together, "[engaged], zone: pit", "[engaged], zone: den");
+    let apart = edited(&apart, "{ id: pit }", "{ id: pit }, { id: den, neighbors: [pit] }");
+    desk.write("p.yaml", &apart)
+        .run("check p.yaml", 0)
+        .says("no enemy starts in `den`")
+        .says("p.yaml:7");
+    let narrow = edited(&apart, "id: den,", "id: den, tags: [chokepoint],");
+    for pack in [together, narrow, format!("{apart}modules: {{ engagement: false }}")] {
+        assert_eq!(desk.write("p.yaml", pack).run("check p.yaml", 0).err, "");
+    }
 }

@@ -117,3 +117,23 @@ fn seeds_stay_below_ten_to_the_fifteenth() {
     desk.run("sim duel.yaml --seed 999999999999999 --runs 1", 0);
     desk.run("sim duel.yaml --seed 999999999999999 --runs 2", 1).says("10^15");
 }
+
+#[test]
+fn a_small_file_cannot_stand_for_more_records_than_memory_holds() {
+    let desk = Desk::new();
+    let effects = |abilities: usize| {
+        let ability = |id| format!("- {{ id: a{id}, target: self, effects: *e }}\n");
+        format!(
+            "x-e: &e [{}]\nabilities:\n{}{DUEL}",
+            "{ heal: 1 },".repeat(250),
+            repeated(abilities, ability)
+        )
+    };
+    desk.write("p.yaml", effects(400)).run("check p.yaml", 0);
+    desk.write("p.yaml", effects(401))
+        .run("check p.yaml", 1)
+        .says("too many effects")
+        .says("p.yaml: 1 error");
+    desk.write("s.csv", format!("id\n{}", "e\n".repeat(333_334))).write("p.yaml", "include: s.csv");
+    desk.run("check p.yaml", 1).says("1,000,000 nodes").says("s.csv:1");
+}

@@ -133,13 +133,17 @@ fn with_an_older_pack_it_says_what_changed_and_what_that_did() {
     let desk = Desk::new();
     desk.write("new.yaml", edited(DUEL, "{ id: ogre }", "{ id: ogre, maxHp: 40 }"));
     let html = page(&desk, "new.yaml --with duel.yaml --runs 400");
-    let change =
-        number(&desk.json("compare duel.yaml --with new.yaml --runs 400")["victoryDifference"]);
+    let compared = desk.json("compare duel.yaml --with new.yaml --runs 400");
+    let change = number(&compared["victoryDifference"]);
+    let [hp_lost, ticks] = ["hpLostDifference", "ticksDifference"]
+        .map(|key| format!("<td>{:+.1} ", number(&compared[key]["mean"])));
     for part in [
         "Changes since duel.yaml",
         "ogre.maxHp unset → 40",
         "<small>harder</small>",
         &format!("<td>{change:+.1} "),
+        &hp_lost,
+        &ticks,
     ] {
         assert!(html.contains(part), "{part}");
     }
@@ -162,4 +166,33 @@ fn only_a_report_is_ever_written_over() {
     desk.run("report missing.yaml --output page.html", 1);
     assert_eq!(desk.read("page.html"), earlier);
     assert_ne!(page(&desk, "duel.yaml --runs 20"), earlier);
+}
+
+#[test]
+fn a_ban_binds_the_figures_and_the_stories_and_is_named() {
+    let desk = Desk::new();
+    let html = page(&desk, "duel.yaml --ban attack --runs 20 --quick");
+    assert!(html.contains("With these forbidden: attack") && html.contains("A quick review"));
+    assert!(!html.contains("shieldwall play"));
+    // Nobody else can hurt the ogre.
+    for story in stories(&html) {
+        let mut ogre =
+            items(&story["looks"]).iter().filter(|look| look["party"] == false).peekable();
+        assert!(ogre.peek().is_some() && ogre.all(|look| look["hp"][0] == 20));
+    }
+    assert!(!stories(&html).is_empty());
+}
+
+#[test]
+fn each_row_of_content_has_its_own_name() {
+    let desk = Desk::new();
+    let idle = "[player], triggers: [{ when: turn-end, effects: [{ say: Hm }] }]";
+    let thorns = "id: ogre, triggers: [{ when: struck, effects: [{ damage: 1, to: other }] }]";
+    desk.write("p.yaml", edited(&edited(DUEL, "[player]", idle), "id: ogre", thorns));
+    let review = desk.json("review p.yaml --runs 20 --quick");
+    let [hidden, shown] =
+        [0, 1].map(|row| review["encounters"][0]["usage"][row]["name"].as_str().unwrap());
+    let html = page(&desk, "p.yaml --runs 20 --quick");
+    let table = html.split("<h3>Content").nth(1).unwrap().split("</table>").next().unwrap();
+    assert!(hidden != shown && table.contains(shown), "{table}");
 }

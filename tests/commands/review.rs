@@ -200,6 +200,18 @@ encounters:
         let alone = desk.write("q.yaml", pack(&members)).json("sim q.yaml --runs 300");
         assert_eq!(party["victory"], alone["rates"]["victory"]["percent"]);
     }
+    desk.run("roster p.yaml --runs 5", 0).says("To try others: --from hero");
     desk.run("roster p.yaml --from hreo", 1).says("did you mean `hero`?");
     desk.run("roster p.yaml --from hero --size 5", 1).says("cannot be made");
+}
+
+#[test]
+fn the_values_come_last_and_a_quick_review_leaves_only_them_out() {
+    let desk = Desk::new();
+    desk.write("p.yaml", with_ogre("modifiers: { damageDealt: 'if(params.rage < 3, 30, 0)' }"));
+    let [whole, quick] =
+        ["", "--quick"].map(|more| desk.out(&format!("review p.yaml --runs 600 {more}")));
+    let (first, last) = whole.split_once("── One point less or more of each value").unwrap();
+    assert_eq!(first.replacen(" so far", "", 1).trim_end(), quick.trim_end());
+    assert!(last.contains("(cliff)") && last.contains("--set params.rage-=1"), "{last}");
 }

@@ -1,8 +1,8 @@
 //! Abilities, statuses, combatants and stages, in their own words.
 
-use super::{find, with_terms};
+use super::{Explain, find, with_terms};
 use crate::campaign::{Campaign, Stage};
-use crate::cli::args::Explain;
+
 use crate::cli::output::Printout;
 use crate::engine::forecast::{self, Faces};
 use crate::engine::{Fight, Outcome, legality};

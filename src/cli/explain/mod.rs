@@ -3,9 +3,9 @@
 mod content;
 mod formula;
 
-pub use formula::Explained;
+use formula::Explained;
 
-use super::args::Explain;
+use super::args::{Output, PlayerArgs, TargetArgs};
 use super::output::Printout;
 use super::{ExitStatus, load};
 use crate::engine::Fight;
@@ -15,7 +15,36 @@ use crate::narrate::Page;
 use crate::pack::Pack;
 use crate::text;
 use anyhow::{Context, Result, ensure};
+use clap::Args;
 use serde::Serialize;
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    pub of: TargetArgs,
+    /// Which number, or with `ai` the choice of an action
+    #[arg(long, value_name = "KIND", ignore_case = true, requires = "actor", group = "subject")]
+    pub formula: Option<Explained>,
+    /// An ability in words or, with --actor, all that using it would do
+    #[arg(long, value_name = "ID", group = "subject")]
+    pub ability: Option<String>,
+    /// A status in words
+    #[arg(long, value_name = "ID", group = "subject", conflicts_with = "actor")]
+    pub status: Option<String>,
+    /// Who rolls or acts; for intercept, the ally
+    #[arg(long, value_name = "ID")]
+    pub actor: Option<String>,
+    /// Whom it is aimed at; for intercept, the player unless given
+    #[arg(long, value_name = "ID", requires = "actor")]
+    pub target: Option<String>,
+    /// A campaign's stage, from 1 [default: the first with the actor and the target]
+    #[arg(long, value_name = "N")]
+    pub stage: Option<usize>,
+    #[command(flatten)]
+    pub player: PlayerArgs,
+    #[command(flatten)]
+    pub output: Output,
+}
 
 pub fn explain(args: &Explain) -> Result<ExitStatus> {
     let pack = load::pack(&args.of.pack)?;

@@ -3,7 +3,7 @@
 mod json;
 mod text;
 
-use super::args::Sim;
+use super::args::{BatchArgs, TargetArgs, points};
 use super::load::Playable;
 use super::output::Printout;
 use super::{ExitStatus, note, progress};
@@ -12,8 +12,20 @@ use crate::lab::{Batch, Control, LabError, Rate, RunTally, quick_policies};
 use crate::model::{Policy, limits};
 use crate::text::count;
 use anyhow::Result;
+use clap::Args;
 use enum_map::EnumMap;
 use std::time::{Duration, Instant};
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// Run until the victory rate is known to ±P points, or --runs is reached
+    #[arg(long, value_name = "P", value_parser = points(0.001))]
+    pub precision: Option<f64>,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+}
 
 /// One encounter or campaign under one player.
 struct Simulation<'a> {

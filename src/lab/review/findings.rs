@@ -3,10 +3,10 @@
 use super::notes::{Notes, STALL_TICKS};
 use super::{Finding, FindingKind, PlayerRow, Review, Reviewer};
 use crate::engine::{EventKind, Outcome};
-use crate::lab::find::EventWatcher;
+
 use crate::lab::spread::Finds;
 use crate::lab::stats::Sample;
-use crate::lab::{ExampleFight, LabError, Paired, Rate, quick_policies};
+use crate::lab::{ExampleFight, LabError, Paired, Rate, quick_policies, sort_by_figures};
 use crate::model::Policy;
 use crate::text::percent;
 use enum_map::EnumMap;
@@ -112,16 +112,15 @@ impl Reviewer<'_> {
         wins[own].0.clone_from(&notes.wins.0);
         for policy in quick_policies().filter(|&policy| policy != own) {
             let batch = self.batch.played_as(policy);
-            let workspace = || (batch.runner(&self.campaign), EventWatcher::new(&[]));
+            let runner = || batch.runner(&self.campaign);
             let played = batch.spread(
                 batch.seeds()?,
-                workspace,
+                runner,
                 <(Finds, Sample)>::default,
-                |(runner, watcher), (won, hp_lost), seed| {
-                    won.0.extend(
-                        (runner.play(seed, watcher)?.outcome == Outcome::Victory).then_some(seed),
-                    );
-                    hp_lost.add(watcher.hp_lost);
+                |runner, (won, hp_lost), seed| {
+                    let is_won = runner.play(seed, &mut ())?.outcome == Outcome::Victory;
+                    won.0.extend(is_won.then_some(seed));
+                    hp_lost.add(runner.hp_lost());
                     Ok(())
                 },
             );
@@ -135,7 +134,7 @@ impl Reviewer<'_> {
             });
             wins[policy] = won;
         }
-        review.players.sort_by_key(|row| enum_map::Enum::into_usize(row.policy));
+        sort_by_figures(&mut review.players, |row| [f64::from(row.policy as u8)]);
 
         let best_of = |is_careless: bool| {
             let rows = review.players.iter().filter(|row| {

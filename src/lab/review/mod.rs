@@ -4,15 +4,18 @@
 //! gives them in words.
 
 mod findings;
+mod losses;
 mod notes;
 mod sections;
 mod tables;
 mod unused;
+mod uses;
 mod what_if;
 
+use super::spread::Totals;
 use super::{
     Batch, Estimate, ExampleFight, LabError, Paired, Rate, RunTally, StageRow, Usage, Worth,
-    whom_played,
+    sort_by_figures, whom_played,
 };
 use crate::campaign::Campaign;
 use crate::engine::Outcome;
@@ -34,6 +37,8 @@ pub struct Review {
     pub controls: Controls,
     /// Whom the policy plays, in words.
     pub playing: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bans: Vec<String>,
     pub runs: u64,
     /// The most important first.
     pub findings: Vec<Finding>,
@@ -61,6 +66,7 @@ pub struct Review {
     /// The totals behind the figures, with a `Tally` for each stage.
     #[serde(skip)]
     pub totals: RunTally,
+    /// As it is played, with the bans.
     #[serde(skip)]
     pub campaign: Arc<Campaign>,
 }
@@ -77,6 +83,29 @@ pub enum FindingKind {
     NeverUsed,
     Backwards,
     Cliff,
+}
+
+impl FindingKind {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Stalemate => "Drags on",
+            Self::SuddenDeath => "Lost too soon",
+            Self::Trap => "A trap",
+            Self::NoChoice => "Skill does not matter",
+            Self::NeverUsed => "Never used",
+            Self::Backwards => "Works backwards",
+            Self::Cliff => "A cliff",
+        }
+    }
+
+    pub fn is_grave(self) -> bool {
+        self <= Self::Trap
+    }
+
+    /// Whether it comes from trying each value, which is done last.
+    pub fn is_of_value(self) -> bool {
+        self >= Self::Backwards
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -147,6 +176,21 @@ pub struct LossRow {
     pub share: Rate,
     pub mean_tick: f64,
     pub example: ExampleFight,
+    /// Only an ending of a campaign has them.
+    #[serde(flatten)]
+    pub causes: Option<LossCauses>,
+}
+
+/// Whether a stage is lost in the fight itself, or on the way there.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LossCauses {
+    /// The percentage of its HP with which the party starts the stage in these runs.
+    pub came_with: f64,
+    /// The same in the runs that win it, if any does.
+    pub winners_came_with: Option<f64>,
+    /// What takes the most HP from the party in that fight, and its percentage of all that is taken.
+    pub most_harm: Option<(String, f64)>,
 }
 
 /// The *lead* is the party's share of its HP less the share that its enemies have of theirs.
@@ -173,10 +217,34 @@ impl Review {
         self.totals.outcome(Outcome::Victory)
     }
 
+    /// The findings of several reviews, the most important first, each with the position of its
+    /// review and its own position there. A campaign does not repeat what is said of one of its fights.
+    pub fn ranked_findings(reviews: &[&Self]) -> Vec<(usize, usize)> {
+        let mut all = Vec::new();
+        for (position, review) in reviews.iter().enumerate() {
+            let is_stage = |other: &&&Self| {
+                other.id != review.id && review.campaign.encounters().any(|own| own.id == other.id)
+            };
+            let of_stages: Vec<_> =
+                reviews.iter().filter(is_stage).flat_map(|own| &own.findings).collect();
+            for (index, finding) in review.findings.iter().enumerate() {
+                if !of_stages
+                    .iter()
+                    .any(|own| own.kind == finding.kind && own.subject == finding.subject)
+                {
+                    all.push((position, index));
+                }
+            }
+        }
+        sort_by_figures(&mut all, |&(review, index)| {
+            [f64::from(reviews[review].findings[index].kind as u8)]
+        });
+        all
+    }
+
     fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
         self.findings.extend(findings);
-        self.findings
-            .sort_by(|a, b| a.kind.cmp(&b.kind).then(b.figure.abs().total_cmp(&a.figure.abs())));
+        sort_by_figures(&mut self.findings, |own| [f64::from(own.kind as u8), -own.figure.abs()]);
     }
 }
 
@@ -188,12 +256,21 @@ struct Reviewer<'a> {
 }
 
 impl Batch {
-    /// Reviews the encounter or campaign with this id. After a stop it has only some of its parts.
-    pub fn review(&self, pack: &Pack, id: &str) -> Result<Review, LabError> {
-        self.review_within(pack, id, Duration::MAX, |_| {})
+    /// Reviews the encounter or campaign with this id, all but its values. After a stop it has only
+    /// some of its parts.
+    pub fn quick_review(&self, pack: &Pack, id: &str) -> Result<Review, LabError> {
+        self.begin_review(pack, id, Duration::MAX, &|_| {})
     }
 
-    /// The same, but `each` is shown the review as it grows. If the first figures take longer than
+    /// Adds the slow part: what one point less and one more of each value does.
+    pub fn review_values(&self, pack: &Pack, review: &mut Review) -> Result<(), LabError> {
+        if self.control.is_stopped() {
+            return Ok(());
+        }
+        Reviewer::new(self.with_runs(review.runs), pack, &review.id)?.values(review)
+    }
+
+    /// The whole review, which `each` is shown as it grows. If the first figures take longer than
     /// `patience`, all of it rests on fewer runs.
     pub fn review_within(
         &self,
@@ -202,8 +279,22 @@ impl Batch {
         patience: Duration,
         each: impl Fn(&Review),
     ) -> Result<Review, LabError> {
-        let mut reviewer =
-            Reviewer { batch: self.clone(), pack, campaign: pack.campaign(Some(id))?.into() };
+        let mut review = self.begin_review(pack, id, patience, &each)?;
+        self.review_values(pack, &mut review)?;
+        if !self.control.is_stopped() {
+            each(&review);
+        }
+        Ok(review)
+    }
+
+    fn begin_review(
+        &self,
+        pack: &Pack,
+        id: &str,
+        patience: Duration,
+        each: &dyn Fn(&Review),
+    ) -> Result<Review, LabError> {
+        let mut reviewer = Reviewer::new(self.clone(), pack, id)?;
         let (started, mut notes) =
             (Instant::now(), Notes::new(&reviewer.campaign, self.player.controls));
         self.seeds()?;
@@ -212,8 +303,9 @@ impl Batch {
             && !self.control.is_stopped()
         {
             let done = notes.totals.runs;
-            reviewer
-                .add_to(&mut notes, &self.between(done, (3 * done).max(done + 2).min(self.runs)))?;
+            let round = self.between(done, (3 * done).max(done + 2).min(self.runs));
+            let new = || Notes::new(&reviewer.campaign, self.player.controls);
+            notes.append(round.observe(&reviewer.campaign, new)?);
             if notes.totals.runs > 0 {
                 each(&reviewer.sections(&notes));
             }
@@ -221,11 +313,12 @@ impl Batch {
         reviewer.batch.runs = notes.totals.runs;
         let mut review = reviewer.sections(&notes);
         review.add(reviewer.long_and_short_fights(&notes));
-        for step in
-            [Reviewer::players, Reviewer::unused_content, Reviewer::choices, Reviewer::values]
-        {
+        let players = |own: &Reviewer, review: &mut Review| own.players(&notes, review);
+        let steps: [&dyn Fn(&_, &mut _) -> _; 3] =
+            [&players, &Reviewer::unused_content, &Reviewer::choices];
+        for step in steps {
             if !self.control.is_stopped() {
-                step(&reviewer, &notes, &mut review)?;
+                step(&reviewer, &mut review)?;
                 each(&review);
             }
         }
@@ -233,7 +326,11 @@ impl Batch {
     }
 }
 
-impl Reviewer<'_> {
+impl<'a> Reviewer<'a> {
+    fn new(batch: Batch, pack: &'a Pack, id: &str) -> Result<Self, LabError> {
+        Ok(Self { batch, pack, campaign: pack.campaign(Some(id))?.into() })
+    }
+
     fn playing(&self) -> String {
         whom_played(&self.campaign, self.batch.player.controls)
     }

@@ -1,14 +1,14 @@
 //! What a review notes of each run, beyond the usual totals.
 
-use super::Reviewer;
+use super::losses::{Ending, Fall, Harm, Losses};
 use crate::campaign::Campaign;
-use crate::engine::{AnySink, Event, Fight, Outcome, Sink};
+use crate::engine::{AnySink, Event, EventKind, Fight, Outcome, Sink};
 use crate::lab::batch::{Observer, Played};
 use crate::lab::runs::{PartyState, party};
 use crate::lab::spread::{Finds, Totals};
 use crate::lab::stats::{Histogram, Sample};
 use crate::lab::usage::Sums;
-use crate::lab::{Batch, LabError, RunTally};
+use crate::lab::{ExampleFight, RunTally};
 use crate::model::{
     Cause, Choice, Controls, Group, ObjectiveId, Presence, Scene, Set, Verb, Who, ZoneId,
 };
@@ -36,6 +36,10 @@ impl Cases {
     pub fn count(&self) -> u64 {
         self.ticks.count
     }
+
+    pub fn example(&self, kind: EventKind, id: Option<&str>) -> Option<ExampleFight> {
+        self.first.map(|(seed, stage)| ExampleFight::of(seed, kind, id).in_stage(stage))
+    }
 }
 
 impl Totals for Cases {
@@ -45,30 +49,11 @@ impl Totals for Cases {
     }
 }
 
-/// How a fight that was not won ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ending {
-    Objective(ObjectiveId),
-    PlayerFalls,
-    PlayerEscapes,
-    AllFall,
-    /// Nobody of the party is left, and some of it escaped.
-    Scattered,
-    Limit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fall {
-    pub victim: Who,
-    /// The first copy of the dealer's entity.
-    pub dealer: Who,
-    /// The position of the ability, status or trigger, if it was no plain attack.
-    pub cause: Option<usize>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct StageNotes {
-    pub endings: BTreeMap<Ending, Cases>,
+    pub endings: BTreeMap<Ending, Losses>,
+    /// The HP with which the party starts it, in the runs that win it.
+    pub winners_hp: Sample,
     pub first_falls: BTreeMap<Fall, Cases>,
     pub comebacks: Cases,
     pub thrown_leads: Cases,
@@ -79,6 +64,7 @@ impl Totals for StageNotes {
     fn append(&mut self, later: Self) {
         Totals::append(&mut self.endings, later.endings);
         Totals::append(&mut self.first_falls, later.first_falls);
+        self.winners_hp.append(later.winners_hp);
         self.comebacks.append(later.comebacks);
         self.thrown_leads.append(later.thrown_leads);
         self.settled.append(later.settled);
@@ -122,6 +108,10 @@ struct FightNotes {
     controlled: Group,
     turns: Vec<u32>,
     start_hp: Vec<i32>,
+    /// The party's together, in hundredths of a percent.
+    came_with: u64,
+    /// The HP that the party has lost to each.
+    wounds: Vec<(Harm, u64)>,
     visited: Vec<Set<ZoneId>>,
     /// Who is acting and how, if it is one of the controlled.
     acting: Option<(Who, Choice)>,
@@ -215,7 +205,12 @@ impl Notes {
             }
             _ => Ending::AllFall,
         };
-        self.stages[stage].endings.entry(ending).or_default().note(seed, stage, ticks);
+        let losses = self.stages[stage].endings.entry(ending).or_default();
+        losses.cases.note(seed, stage, ticks);
+        losses.came_with.add(self.fight.came_with);
+        for &(harm, hp) in &self.fight.wounds {
+            *losses.wounds.entry(harm).or_default() += hp;
+        }
         if let Some((fall, tick)) = self.fight.first_fall {
             self.stages[stage].first_falls.entry(fall).or_default().note(seed, stage, tick);
         }
@@ -246,6 +241,13 @@ impl Sink for Notes {
             }
             Event::Damage { attacker, victim, hp_lost, .. } if hp_lost > 0 => {
                 fight.last_progress = tick;
+                if fight.party.contains(victim) {
+                    let (harm, hp) = (Harm::by(attacker, scene), u64::from(hp_lost.unsigned_abs()));
+                    match fight.wounds.iter_mut().find(|(own, _)| *own == harm) {
+                        Some((_, so_far)) => *so_far += hp,
+                        None => fight.wounds.push((harm, hp)),
+                    }
+                }
                 if let Some(sums) =
                     self.credited(scene, Some(attacker)).filter(|_| victim != attacker)
                 {
@@ -260,13 +262,8 @@ impl Sink for Notes {
             Event::Defeated { who, by, .. }
                 if fight.party.contains(who) && fight.first_fall.is_none() =>
             {
-                let encounter = scene.encounter();
-                let dealer =
-                    encounter.everyone().find(|&own| encounter[own].entity == encounter[by].entity);
-                let cause =
-                    scene.cause.map(|cause| crate::lab::usage::position(scene.content(), cause));
-                fight.first_fall =
-                    Some((Fall { victim: who, dealer: dealer.unwrap_or(by), cause }, tick));
+                let harm = Harm::by(by, scene).of_first_copy(scene.encounter());
+                fight.first_fall = Some((Fall { victim: who, harm }, tick));
             }
             Event::Moved { who, to, .. } if !fight.visited[who.index()].contains(to) => {
                 fight.visited[who.index()].insert(to);
@@ -302,6 +299,7 @@ impl Observer for Notes {
             party: party(encounter),
             controlled: encounter.controlled(self.controls),
             turns: vec![0; encounter.cast.len()],
+            came_with: PartyState::of(scene).hp,
             visited: scene.fighters().iter().map(|own| Set::of(own.zone)).collect(),
             start_hp: scene.fighters().iter().map(|own| own.hp).collect(),
             ..FightNotes::default()
@@ -324,19 +322,21 @@ impl Observer for Notes {
             }
             _ => {}
         }
-        if !is_won {
+        if is_won {
+            of_stage.winners_hp.add(notes.came_with);
+        } else {
             self.note_loss(fight, played);
         }
     }
 
-    fn finish(&mut self, scene: &Scene, played: Played) {
-        self.totals.finish(scene, played);
+    fn finish(&mut self, scene: &Scene, played: Played, hp_lost: u64) {
+        self.totals.finish(scene, played, hp_lost);
         let (Played { seed, ticks, .. }, is_won) = (played, played.outcome == Outcome::Victory);
-        let shape = PartyState::of(scene);
+
         self.wins.0.extend(is_won.then_some(seed));
         self.lengths[usize::from(is_won)].add(ticks, seed);
-        self.hp_lost.add((self.totals.at_start.hp_lost_by(shape) as u32 + 50) / 100, seed);
-        self.fallen.add(shape.fallen, seed);
+        self.hp_lost.add((hp_lost as u32 + 50) / 100, seed);
+        self.fallen.add(PartyState::of(scene).fallen, seed);
         self.spent.iter_mut().zip(&self.run.spent).for_each(|(all, &spent)| all.add(spent, seed));
         if let Some((stage, tick)) =
             self.run.stalled.filter(|_| played.outcome != Outcome::Stalemate)
@@ -359,14 +359,5 @@ impl Totals for Notes {
         self.at_limit.append(later.at_limit);
         self.stalled.append(later.stalled);
         self.sudden.append(later.sudden);
-    }
-}
-
-impl Reviewer<'_> {
-    pub(super) fn add_to(&self, notes: &mut Notes, round: &Batch) -> Result<(), LabError> {
-        notes.append(
-            round.observe(&self.campaign, || Notes::new(&self.campaign, round.player.controls))?,
-        );
-        Ok(())
     }
 }

@@ -1,51 +1,13 @@
 //! The notes as the sections of a review.
 
-use super::notes::{Cases, Ending, Fall, Notes, position};
-use super::{ChoiceRow, CostRow, LossRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
+use super::notes::{Notes, position};
+use super::{ChoiceRow, CostRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
 use crate::campaign::Stage;
 use crate::engine::{EventKind, Outcome};
-use crate::lab::stats::{Histogram, mean};
-use crate::lab::{Estimate, ExampleFight, Rate, usage};
+use crate::lab::stats::Histogram;
+use crate::lab::{Estimate, ExampleFight, sort_by_figures};
 use crate::model::{AbilityId, Choice, Encounter, Verb};
 use strum::VariantArray;
-
-impl Cases {
-    pub fn example(&self, kind: EventKind, id: Option<&str>) -> Option<ExampleFight> {
-        self.first.map(|(seed, stage)| ExampleFight::of(seed, kind, id).in_stage(stage))
-    }
-}
-
-impl Ending {
-    fn words(self, encounter: &Encounter) -> String {
-        let hero = &encounter[encounter.hero()].name;
-        match self {
-            Self::Objective(id) => {
-                encounter.objective(id).map(|own| own.words.clone()).unwrap_or_default()
-            }
-            Self::PlayerFalls => format!("{hero} falls"),
-            Self::PlayerEscapes => format!("{hero} runs away"),
-            Self::AllFall => "The whole party falls".into(),
-            Self::Scattered => "Those who are left run away".into(),
-            Self::Limit => "The tick limit is reached".into(),
-        }
-    }
-}
-
-impl Fall {
-    fn words(self, encounter: &Encounter) -> String {
-        let (content, dealer) = (&encounter.rules.content, &encounter[self.dealer]);
-        let cause = self.cause.and_then(|position| usage::causes(content).nth(position));
-        let (victim, name) =
-            (&encounter[self.victim], &encounter.rules.sheets[&dealer.entity].name);
-        match cause.map(|cause| cause.name(content)) {
-            Some(cause) if dealer.entity == victim.entity || *cause == **name => {
-                format!("{}, to {cause}", victim.name)
-            }
-            Some(cause) => format!("{}, to {name}'s {cause}", victim.name),
-            None => format!("{}, to {name}'s attack", victim.name),
-        }
-    }
-}
 
 impl Reviewer<'_> {
     pub(super) fn sections(&self, notes: &Notes) -> Review {
@@ -65,6 +27,7 @@ impl Reviewer<'_> {
             player: player.policy,
             controls: player.controls,
             playing: self.playing(),
+            bans: self.batch.bans.clone(),
             runs: totals.runs,
             findings: Vec::new(),
             outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
@@ -78,35 +41,19 @@ impl Reviewer<'_> {
             stages: totals.stage_rows(campaign),
             choices: self.choice_rows(notes),
             usage: totals.usage(campaign),
-            endings: self.losses(notes, |stage, encounter| {
-                let endings = notes.stages[stage].endings.iter();
-                endings
-                    .map(|(own, cases)| {
-                        (own.words(encounter), *cases, cases.example(EventKind::FightEnd, None))
-                    })
-                    .collect()
-            }),
-            first_falls: self.losses(notes, |stage, encounter| {
-                let example = |own: &Fall, cases: &Cases| {
-                    cases.example(EventKind::Defeated, Some(&encounter[own.victim].id))
-                };
-                notes.stages[stage]
-                    .first_falls
-                    .iter()
-                    .map(|(own, cases)| (own.words(encounter), *cases, example(own, cases)))
-                    .collect()
-            }),
+            endings: self.endings(notes),
+            first_falls: self.first_falls(notes),
             tension: self.tension(notes),
             typical_win: typical(1),
             typical_loss: typical(0),
             values: Vec::new(),
             totals: totals.clone(),
-            campaign: campaign.clone(),
+            campaign: self.batch.with_bans(campaign),
         }
     }
 
     /// Each fight's position among the stages, and its encounter.
-    fn fights(&self) -> impl Iterator<Item = (usize, &Encounter)> {
+    pub(super) fn fights(&self) -> impl Iterator<Item = (usize, &Encounter)> {
         let stages =
             self.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
         stages.map(|(index, Stage { encounter, .. })| (index, &**encounter))
@@ -166,35 +113,7 @@ impl Reviewer<'_> {
             })
         };
         let mut rows: Vec<_> = verbs.chain(abilities).filter_map(row).collect();
-        rows.sort_by(|a, b| b.uses.total_cmp(&a.uses));
-        rows
-    }
-
-    fn losses(
-        &self,
-        notes: &Notes,
-        of: impl Fn(usize, &Encounter) -> Vec<(String, Cases, Option<ExampleFight>)>,
-    ) -> Vec<LossRow> {
-        let runs = notes.totals.runs - notes.totals.outcome(Outcome::Victory).hits;
-        let mut rows = Vec::new();
-        for (stage, encounter) in self.fights() {
-            let place = if self.campaign.is_lone() {
-                String::new()
-            } else {
-                format!("{}: ", encounter.name)
-            };
-            rows.extend(of(stage, encounter).into_iter().filter_map(|(words, cases, example)| {
-                let (share, mean_tick) =
-                    (Rate { hits: cases.count(), runs }, mean(cases.ticks.total, cases.count()));
-                Some(LossRow {
-                    text: format!("{place}{words}"),
-                    share,
-                    mean_tick,
-                    example: example?,
-                })
-            }));
-        }
-        rows.sort_by_key(|row| std::cmp::Reverse(row.share.hits));
+        sort_by_figures(&mut rows, |row| [-row.uses]);
         rows
     }
 

@@ -1,23 +1,28 @@
 //! A review's sections in words.
 
 use super::{LossRow, Review};
-use crate::lab::figures::{amount, rough};
-use crate::lab::{Estimate, StageRow, Table, TableRow, Topic, Usage};
+use crate::lab::figures::{amount, rough, rough_mean};
+use crate::lab::{StageRow, Table, TableRow, Topic, Usage, plus_minus};
 use crate::text::percent;
+use strum::VariantArray;
 
 impl Review {
     /// Every section but the findings, in order. Some may have no rows.
     pub fn tables(&self) -> Vec<Table> {
-        vec![
-            self.players_table(),
-            self.cost_table(),
-            StageRow::table(&self.stages),
-            self.choices_table(),
-            Usage::table(&self.usage),
-            losses(Topic::Endings, &self.endings),
-            losses(Topic::FirstFalls, &self.first_falls),
-            self.tension_table(),
-        ]
+        Topic::VARIANTS.iter().map(|&topic| self.table(topic)).collect()
+    }
+
+    pub fn table(&self, topic: Topic) -> Table {
+        match topic {
+            Topic::Players => self.players_table(),
+            Topic::Cost => self.cost_table(),
+            Topic::Stages => StageRow::table(&self.stages),
+            Topic::Choices => self.choices_table(),
+            Topic::Usage => Usage::table(&self.usage),
+            Topic::Endings => losses(topic, &self.endings),
+            Topic::FirstFalls => losses(topic, &self.first_falls),
+            Topic::Tension => self.tension_table(),
+        }
     }
 
     fn players_table(&self) -> Table {
@@ -35,12 +40,7 @@ impl Review {
             label: row.label.clone(),
             share: None,
             figures: vec![
-                format!(
-                    "{:.1}{} ±{:.1}",
-                    row.mean.value,
-                    row.unit,
-                    (row.mean.margin() * 10.0).ceil() / 10.0
-                ),
+                format!("{:.1}{} {}", row.mean.value, row.unit, plus_minus(row.mean.margin())),
                 format!("{}{}", row.bad_tenth, row.unit),
             ],
             example: row.example.clone(),
@@ -57,7 +57,7 @@ impl Review {
                 .into_iter()
                 .chain([
                     row.without.map_or("-".into(), rough),
-                    row.hp_lost_without.map_or("-".into(), rough_cost),
+                    row.hp_lost_without.map_or("-".into(), rough_mean),
                 ])
                 .collect(),
             example: row.example.clone(),
@@ -84,22 +84,29 @@ impl Review {
     }
 }
 
-fn rough_cost(change: Estimate) -> String {
-    format!(
-        "{}{:+.1}",
-        if change.low <= 0.0 && 0.0 <= change.high { "~" } else { "" },
-        change.value
-    )
-}
-
 /// The commonest few.
 fn losses(topic: Topic, rows: &[LossRow]) -> Table {
     const SHOWN: usize = 8;
-    let rows = rows.iter().take(SHOWN).map(|row| TableRow {
-        label: row.text.clone(),
-        share: Some(row.share.share()),
-        figures: vec![format!("{:.0}", row.share), format!("{:.1}", row.mean_tick)],
-        example: Some(row.example.clone()),
+    let has_causes = rows.iter().any(|row| row.causes.is_some());
+    let rows = rows.iter().take(SHOWN).map(|row| {
+        let (mut label, whole) = (row.text.clone(), |points: f64| percent(points / 100.0, 0));
+        let mut figures = vec![format!("{:.0}", row.share), format!("{:.1}", row.mean_tick)];
+        if let Some(causes) = &row.causes {
+            figures.extend([
+                whole(causes.came_with),
+                causes.winners_came_with.map_or("-".into(), whole),
+            ]);
+            if let Some((harm, share)) = &causes.most_harm {
+                label += &format!("; {harm} did {}", whole(*share));
+            }
+        }
+        TableRow {
+            label,
+            share: Some(row.share.share()),
+            figures,
+            example: Some(row.example.clone()),
+        }
     });
-    Table::new(topic, &["of losses", "tick"], rows)
+    let columns = ["of losses", "tick", "with HP", "winners"];
+    Table::new(topic, &columns[..if has_causes { 4 } else { 2 }], rows)
 }

@@ -1,7 +1,7 @@
 //! What a review learns by playing other versions: without a choice, or with a value moved.
 
 use super::findings::Strictness;
-use super::notes::Notes;
+
 use super::{Finding, FindingKind, Review, Reviewer};
 use crate::campaign::Campaign;
 use crate::engine::{EventKind, Outcome};
@@ -66,7 +66,7 @@ impl Reviewer<'_> {
         trials.into_iter().map(|trial| trial.filter(|trial| trial.runs > 0)).collect()
     }
 
-    pub(super) fn choices(&self, _: &Notes, review: &mut Review) -> Result<(), LabError> {
+    pub(super) fn choices(&self, review: &mut Review) -> Result<(), LabError> {
         let (batch, rows) = (self.quick(), &mut review.choices);
         let build = |index: usize| {
             let row = Some(&rows[index])
@@ -90,7 +90,7 @@ impl Reviewer<'_> {
         let mut findings = Vec::new();
         for (row, trial) in rows.iter_mut().zip(trials) {
             (row.without, row.hp_lost_without) =
-                trial.as_ref().map(|trial| (trial.gain(), trial.hp_cost())).unzip();
+                trial.as_ref().map(|trial| (trial.gain(), trial.hp_lost_change())).unzip();
             let Some(trial) = trial.filter(|trial| {
                 strictness.bounds(trial.gain())[0] > 0.0
                     && trial.gain().points() >= LEAST_POINTS
@@ -193,7 +193,7 @@ impl Reviewer<'_> {
         first.filter(|_| reading.field.is_strength() && sides.all(|side| side == first))
     }
 
-    pub(super) fn values(&self, _: &Notes, review: &mut Review) -> Result<(), LabError> {
+    pub(super) fn values(&self, review: &mut Review) -> Result<(), LabError> {
         let mut values = Worth::list(self.pack, &self.campaign.id)?;
         let helps: Vec<_> = values.iter().map(|own| self.should_help(&own.reading)).collect();
         // Each value has two versions in a row, one less and one more.
@@ -235,9 +235,12 @@ impl Reviewer<'_> {
             values[value].trials[direction] = Some(trial.clone());
             let (reading, own, step) = (&values[value].reading, trial.gain(), direction.step());
             let finding = |kind, words: &str| {
-                let amount = if direction == Direction::More { "more" } else { "less" };
+                let (amount, operator) = match direction {
+                    Direction::More => ("more", Operator::Add),
+                    Direction::Less => ("less", Operator::Subtract),
+                };
                 let example = ExampleFight {
-                    setting: Some(reading.knob.setting(Operator::Add, step)),
+                    setting: Some(reading.knob.setting(operator, 1)),
                     ..ExampleFight::end(trial.flips.first()?.seed).played_as(batch.player.policy)
                 };
                 let text = format!(

@@ -1,6 +1,6 @@
 //! Lists, tables, and values that can be written in two ways.
 
-use super::{Definitions, Form, FormReader};
+use super::{Definitions, Form, FormReader, MapEntry};
 use crate::pack::Severity;
 use crate::pack::document::DocumentNode;
 use crate::pack::place::Cursor;
@@ -13,22 +13,59 @@ use std::ops::RangeInclusive;
 /// A list. If one item cannot be read then neither can the list, so that items keep their places.
 pub struct List<F> {
     item: F,
+    size: ListSize,
+}
+
+/// The part of a list's form that is compiled once for all kinds of item.
+struct ListSize {
     length: RangeInclusive<usize>,
     takes_one: bool,
 }
 
 impl<F> List<F> {
     pub fn of(item: F) -> Self {
-        Self { item, length: 0..=usize::MAX, takes_one: false }
+        Self { item, size: ListSize { length: 0..=usize::MAX, takes_one: false } }
     }
 
-    pub fn length(self, length: RangeInclusive<usize>) -> Self {
-        Self { length, ..self }
+    pub fn length(mut self, length: RangeInclusive<usize>) -> Self {
+        self.size.length = length;
+        self
     }
 
     /// Lets a single item stand for a list of one.
-    pub fn or_one(self) -> Self {
-        Self { takes_one: true, ..self }
+    pub fn or_one(mut self) -> Self {
+        self.size.takes_one = true;
+        self
+    }
+}
+
+impl ListSize {
+    fn items(&self, at: Cursor, holds_words: bool, reader: &mut FormReader) -> Option<Vec<Cursor>> {
+        let items = match reader.tree().get(at.node) {
+            DocumentNode::List(items) => items,
+            DocumentNode::Empty => &[],
+            _ if self.takes_one => return Some(vec![at]),
+            DocumentNode::Scalar(item) if holds_words => {
+                return reader.refuse(at, "must be a list", format!("write `[{item}]`"));
+            }
+            _ => return reader.refuse(at, "must be a list", "start each item with `- `"),
+        };
+        if self.length.contains(&items.len()) {
+            return Some(items.iter().map(|&item| at.item(item)).collect());
+        }
+        let help = match items.len() {
+            0 => "add one".into(),
+            _ => format!("the limit is {}", self.length.end()),
+        };
+        reader.refuse(at, &format!("has {}", text::count(items.len() as u64, "item")), help)
+    }
+
+    fn schema(&self, item: Value) -> Value {
+        let mut list = json!({ "type": "array", "items": item, "minItems": self.length.start() });
+        if *self.length.end() < usize::MAX {
+            list["maxItems"] = (*self.length.end()).into();
+        }
+        if self.takes_one { json!({ "anyOf": [list, item] }) } else { list }
     }
 }
 
@@ -37,31 +74,11 @@ impl<F: Form> Form for List<F> {
     const MAY_BE_BLANK: bool = true;
 
     fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
-        let items = match reader.tree().get(at.node) {
-            DocumentNode::List(items) => items,
-            DocumentNode::Empty => &[],
-            _ if self.takes_one => return Some(vec![self.item.read(at, reader)?]),
-            DocumentNode::Scalar(item) if !F::MAY_BE_BLANK => {
-                return reader.refuse(at, "must be a list", format!("write `[{item}]`"));
-            }
-            _ => return reader.refuse(at, "must be a list", "start each item with `- `"),
-        };
-        if !self.length.contains(&items.len()) {
-            let help = match items.len() {
-                0 => "add one".into(),
-                _ => format!("the limit is {}", self.length.end()),
-            };
-            return reader.refuse(
-                at,
-                &format!("has {}", text::count(items.len() as u64, "item")),
-                help,
-            );
-        }
         let mut values = Some(Vec::new());
-        for &item in items {
+        for item in self.size.items(at, !F::MAY_BE_BLANK, reader)? {
             // With more errors than can be shown, there is no need to keep anything.
             let is_wanted = reader.problems.hidden(Severity::Error) == 0;
-            match (self.item.read(at.item(item), reader), &mut values) {
+            match (self.item.read(item, reader), &mut values) {
                 (Some(value), Some(values)) if is_wanted => values.push(value),
                 _ => values = None,
             }
@@ -71,21 +88,19 @@ impl<F: Form> Form for List<F> {
     }
 
     fn schema(&self, definitions: &mut Definitions) -> Value {
-        let (item, least, most) =
-            (self.item.schema(definitions), *self.length.start(), *self.length.end());
-        let mut list = json!({ "type": "array", "items": item, "minItems": least });
-        if most < usize::MAX {
-            list["maxItems"] = most.into();
-        }
-        if self.takes_one { json!({ "anyOf": [list, item] }) } else { list }
+        self.size.schema(self.item.schema(definitions))
     }
 }
 
 /// A map whose values are all of one form.
 pub struct MapOf<F> {
     value: F,
-    /// Keys that an editor offers, each with its description.
-    keys: fn() -> Vec<(String, String)>,
+    keys: MapKeys,
+}
+
+struct MapKeys {
+    /// Those that an editor offers, each with its description.
+    offered: fn() -> Vec<(String, String)>,
     /// What a key is called, if only those are allowed.
     noun: Option<&'static str>,
 }
@@ -93,15 +108,36 @@ pub struct MapOf<F> {
 impl<F> MapOf<F> {
     /// With keys of the designer's own.
     pub fn of(value: F) -> Self {
-        Self { value, keys: Vec::new, noun: None }
+        Self { value, keys: MapKeys { offered: Vec::new, noun: None } }
     }
 
-    pub fn offering(self, keys: fn() -> Vec<(String, String)>) -> Self {
-        Self { keys, ..self }
+    pub fn offering(self, offered: fn() -> Vec<(String, String)>) -> Self {
+        Self { keys: MapKeys { offered, noun: None }, ..self }
     }
 
-    pub fn only(self, noun: &'static str, keys: fn() -> Vec<(String, String)>) -> Self {
-        Self { keys, noun: Some(noun), ..self }
+    pub fn only(self, noun: &'static str, offered: fn() -> Vec<(String, String)>) -> Self {
+        Self { keys: MapKeys { offered, noun: Some(noun) }, ..self }
+    }
+}
+
+impl MapKeys {
+    fn entries(&self, at: Cursor, reader: &mut FormReader) -> Option<Vec<MapEntry>> {
+        let entries = reader.entries(at, "key")?;
+        let Some(noun) = self.noun else { return Some(entries) };
+        let keys = (self.offered)();
+        let known: Vec<_> = keys.iter().map(|(key, _)| key.as_str()).collect();
+        Some(reader.known_entries(entries, noun, &known, &|_| None))
+    }
+
+    fn schema(&self, value: Value) -> Value {
+        let described = |(key, description): (String, String)| {
+            let mut value = value.clone();
+            value["description"] = description.into();
+            (key, value)
+        };
+        let properties: Value = (self.offered)().into_iter().map(described).collect();
+        let others = if self.noun.is_some() { false.into() } else { value };
+        json!({ "type": "object", "properties": properties, "additionalProperties": others })
     }
 }
 
@@ -110,12 +146,7 @@ impl<F: Form> Form for MapOf<F> {
     const MAY_BE_BLANK: bool = true;
 
     fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<Self::Value> {
-        let mut entries = reader.entries(at, "key")?;
-        if let Some(noun) = self.noun {
-            let keys = (self.keys)();
-            let known: Vec<_> = keys.iter().map(|(key, _)| key.as_str()).collect();
-            entries = reader.known_entries(entries, noun, &known, |_| None);
-        }
+        let entries = self.keys.entries(at, reader)?;
         let mut table = IndexMap::with_capacity(entries.len());
         for entry in entries {
             table.extend(reader.entry(&entry, &self.value).map(|value| (entry.name, value)));
@@ -124,15 +155,7 @@ impl<F: Form> Form for MapOf<F> {
     }
 
     fn schema(&self, definitions: &mut Definitions) -> Value {
-        let value = self.value.schema(definitions);
-        let described = |(key, description): (String, String)| {
-            let mut value = value.clone();
-            value["description"] = description.into();
-            (key, value)
-        };
-        let properties: Value = (self.keys)().into_iter().map(described).collect();
-        let others = if self.noun.is_some() { false.into() } else { value };
-        json!({ "type": "object", "properties": properties, "additionalProperties": others })
+        self.keys.schema(self.value.schema(definitions))
     }
 }
 

@@ -12,14 +12,15 @@ mod tests;
 
 pub use collection::{Either, List, MapOf, OneOrMap};
 pub(crate) use record::record;
-pub use record::{Keys, Nested, Record, RecordField, Required, Unset, describe, fill};
+pub use record::{Keys, Nested, Record, RecordField, Required, Unset};
 pub use scalar::{Bounds, Flag, Prose, Suggested, Text, WholeNumber, Word, any_case};
 
+use super::Severity;
 use super::document::{Document, DocumentNode, NodeId, Tree};
-use super::place::{Cursor, Place};
+use super::place::{Cursor, Place, Site};
 use super::problem::Problems;
 use crate::model::limits;
-use crate::text::printable;
+use crate::text::{self, printable};
 use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -158,7 +159,7 @@ impl<'a> FormReader<'a> {
     fn unspaced<'e>(
         &mut self,
         entry: &'e MapEntry,
-        is_key: impl Fn(&str) -> bool,
+        is_key: &dyn Fn(&str) -> bool,
     ) -> Option<&'e str> {
         let (name, value) = entry.name.split_once(':')?;
         let is_bare = matches!(self.tree().get(entry.at.node), DocumentNode::Empty);
@@ -175,9 +176,59 @@ impl<'a> FormReader<'a> {
 
     /// Reads an entry of a table. One that cannot be read leaves the table partial.
     pub fn entry<F: Form>(&mut self, entry: &MapEntry, form: &F) -> Option<F::Value> {
-        let is_sound = !entry.is_reported && self.unspaced(entry, |_| false).is_none();
+        let is_sound = !entry.is_reported && self.unspaced(entry, &|_| false).is_none();
         let value = is_sound.then(|| form.read(entry.at, self)).flatten();
         self.is_partial |= value.is_none();
         value
+    }
+
+    fn site(&self, cursor: Cursor) -> Site {
+        Site { document: Some(self.document.clone()), cursor, ..Site::default() }
+    }
+
+    /// Reports the keys that are not known. One that is a slip for a known key is read as that.
+    fn known_entries(
+        &mut self,
+        mut entries: Vec<MapEntry>,
+        noun: &str,
+        known: &[&str],
+        advice: &dyn Fn(&str) -> Option<String>,
+    ) -> Vec<MapEntry> {
+        if entries.iter().all(|entry| known.contains(&&*entry.name)) {
+            return entries;
+        }
+        let mut unused = known.to_vec();
+        unused.retain(|key| entries.iter().all(|entry| entry.name != *key));
+        entries.retain_mut(|entry| {
+            if known.contains(&&*entry.name) {
+                return true;
+            }
+            let meant = if let Some(key) = self.unspaced(entry, &|key| unused.contains(&key)) {
+                let meant = unused.iter().copied().find(|&unused| unused == key);
+                entry.is_reported = true;
+                meant
+            } else if self.problems.hidden(Severity::Error) > 0 {
+                self.problems.error(self.place(entry.at), "", "");
+                None
+            } else {
+                let (name, advice) = (&entry.name, advice(&entry.name));
+                let meant =
+                    text::closest(name, unused.iter().copied()).filter(|_| advice.is_none());
+                let is_bare = matches!(self.tree().get(entry.at.node), DocumentNode::Empty);
+                let mut help = advice.unwrap_or_else(|| text::suggest(name, known.iter().copied()));
+                if is_bare && meant.is_none() {
+                    help += "; if it belongs to the text before the comma, put that in quotes";
+                }
+                self.problems.error(
+                    self.place(entry.at).key(),
+                    format!("unknown {noun} `{name}`"),
+                    help,
+                );
+                meant
+            };
+            unused.retain(|&key| Some(key) != meant);
+            meant.map(|meant| entry.name = meant.into()).is_some()
+        });
+        entries
     }
 }

@@ -1,22 +1,28 @@
 //! Maps with fixed keys, each of which is a field of a struct.
 
 use super::{Definitions, Form, FormReader, MapEntry};
-use crate::pack::Severity;
+
 use crate::pack::document::DocumentNode;
 use crate::pack::place::{Cursor, Health, Site};
 use crate::text;
 use indexmap::IndexMap;
+use indicatif::HumanCount;
 use serde_json::{Value, json};
 use std::marker::PhantomData;
 
 /// Top-level keys that start with this are the designer's own, such as a place for YAML anchors.
 const FREE_KEY_PREFIX: &str = "x-";
+/// Of one kind in a pack. It is more than one file can hold, and bounds what many can.
+const MOST_RECORDS: usize = 350_000;
 
 /// Declares a struct that is read from a map. Each field has a doc comment, which editors show,
 /// and after its type the [`Form`] that reads it. Its key is its name in camel case.
 ///
 /// A last line `..field: Other` adds the keys of another record, which is there if any is written.
-/// `advice` lists keys that belong somewhere else, each with the remedy.
+/// `advice` lists keys that belong somewhere else, each with the remedy, and `most` limits how many
+/// a pack may have.
+///
+/// It makes only a table of [`Keys`] and a setter. The code that walks them is compiled once.
 macro_rules! record {
     (
         $(#[$meta:meta])*
@@ -25,6 +31,7 @@ macro_rules! record {
             $(..$part:ident: $other:ty)?
         }
         $(advice { $($misplaced:pat => $advice:expr,)+ })?
+        $(most { $most:expr, $plural:literal })?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -41,52 +48,42 @@ macro_rules! record {
         }
 
         const _: () = {
-            use $crate::pack::form::{Definitions, RecordField, Form, Keys, FormReader, Record};
+            use $crate::pack::form::{Form, FormReader, Keys, Record, RecordField};
             use $crate::pack::place::{Cursor, Site};
 
             impl Record for $name {
-                const NAME: &str = stringify!($name);
-
-                fn fields() -> &'static Keys<Self> {
-                    static FIELDS: std::sync::LazyLock<Keys<$name>> = std::sync::LazyLock::new(|| {
-                        vec![$(RecordField::new(
-                            stringify!($field),
-                            concat!($($doc),+),
-                            &$form,
-                            |record: &mut $name, at: Cursor, reader: &mut FormReader| {
-                                $form.read(at, reader).map(|value| record.$field = value.into())
-                            },
-                            |definitions: &mut Definitions| $form.schema(definitions),
-                        )),+]
+                fn keys() -> &'static Keys {
+                    static KEYS: std::sync::LazyLock<Keys> = std::sync::LazyLock::new(|| {
+                        let fields = vec![$(
+                            RecordField::new(stringify!($field), concat!($($doc),+), Box::new($form))
+                        ),+];
+                        Keys {
+                            $(other: Some(<$other>::keys()),)?
+                            $(advice: |key| match key {
+                                $($misplaced => Some($advice),)+
+                                _ => None,
+                            },)?
+                            $(most: ($most, $plural),)?
+                            ..Keys::new(stringify!($name), fields)
+                        }
                     });
-                    &FIELDS
+                    &KEYS
+                }
+
+                fn read_field(&mut self, name: &str, at: Cursor, reader: &mut FormReader) -> Option<()> {
+                    match name {
+                        $(stringify!($field) => self.$field = $form.read(at, reader)?.into(),)+
+                        _ => {}
+                    }
+                    Some(())
                 }
 
                 fn site(&mut self) -> &mut Site {
                     &mut self.at
                 }
 
-                $(
-                    fn other_keys() -> Vec<&'static str> {
-                        <$other>::keys()
-                    }
-
-                    fn fill_other(&mut self, at: Cursor, entries: &[$crate::pack::form::MapEntry], reader: &mut FormReader) {
-                        let keys = <$other>::fields();
-                        let is_written = entries.iter().any(|entry| keys.iter().any(|field| field.key == entry.name));
-                        self.$part = is_written.then(|| Box::new($crate::pack::form::fill(at, entries, reader)));
-                    }
-
-                    fn describe_other(definitions: &mut Definitions) -> Vec<(&'static str, serde_json::Value)> {
-                        $crate::pack::form::describe::<$other>(definitions)
-                    }
-                )?
-
-                $(fn advice(key: &str) -> Option<&'static str> {
-                    match key {
-                        $($misplaced => Some($advice),)+
-                        _ => None,
-                    }
+                $(fn other(&mut self) -> Option<&mut dyn Record> {
+                    Some(&mut **self.$part.get_or_insert_default())
                 })?
             }
         };
@@ -94,57 +91,57 @@ macro_rules! record {
 }
 pub(crate) use record;
 
-pub trait Record: Default + 'static {
-    const NAME: &str;
+pub trait Record {
+    fn keys() -> &'static Keys
+    where
+        Self: Sized;
 
-    fn fields() -> &'static Keys<Self>;
+    /// Returns `None` once the reason has been reported.
+    fn read_field(&mut self, name: &str, at: Cursor, reader: &mut FormReader) -> Option<()>;
 
     fn site(&mut self) -> &mut Site;
 
-    fn keys() -> Vec<&'static str> {
-        Self::fields().iter().map(|field| field.key.as_str()).chain(Self::other_keys()).collect()
-    }
-
-    fn other_keys() -> Vec<&'static str> {
-        Vec::new()
-    }
-
-    fn fill_other(&mut self, _: Cursor, _: &[MapEntry], _: &mut FormReader) {}
-
-    fn describe_other(_: &mut Definitions) -> Vec<(&'static str, Value)> {
-        Vec::new()
-    }
-
-    fn advice(_key: &str) -> Option<&'static str> {
+    /// The record whose keys it adds to its own, which is made if need be.
+    fn other(&mut self) -> Option<&mut dyn Record> {
         None
     }
 }
 
-pub type Keys<R> = Vec<RecordField<R>>;
-
-pub struct RecordField<R> {
-    name: &'static str,
-    pub key: String,
-    description: &'static str,
-    is_required: bool,
-    may_be_blank: bool,
-    read: fn(&mut R, Cursor, &mut FormReader) -> Option<()>,
-    schema: fn(&mut Definitions) -> Value,
+/// What can be written in one kind of record.
+pub struct Keys {
+    pub name: &'static str,
+    pub fields: Vec<RecordField>,
+    pub other: Option<&'static Keys>,
+    pub advice: fn(&str) -> Option<&'static str>,
+    /// How many a pack may have, and what they are called.
+    pub most: (usize, &'static str),
 }
 
-impl<R> RecordField<R> {
-    pub fn new<F: Form>(
-        name: &'static str,
-        description: &'static str,
-        _: &F,
-        read: fn(&mut R, Cursor, &mut FormReader) -> Option<()>,
-        schema: fn(&mut Definitions) -> Value,
-    ) -> Self {
-        let mut words = name.trim_start_matches("r#").split('_');
-        let first = words.next().unwrap_or_default().to_owned();
-        let key = words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..]);
-        let (is_required, may_be_blank) = (F::IS_REQUIRED, F::MAY_BE_BLANK);
-        Self { name, key, description: description.trim(), is_required, may_be_blank, read, schema }
+pub struct RecordField {
+    name: &'static str,
+    key: String,
+    description: &'static str,
+    form: Box<dyn AnyForm>,
+}
+
+/// What a table of keys needs to know of a form, whatever its value.
+pub trait AnyForm: Send + Sync {
+    fn is_required(&self) -> bool;
+    fn may_be_blank(&self) -> bool;
+    fn describe(&self, definitions: &mut Definitions) -> Value;
+}
+
+impl<F: Form + Send + Sync> AnyForm for F {
+    fn is_required(&self) -> bool {
+        F::IS_REQUIRED
+    }
+
+    fn may_be_blank(&self) -> bool {
+        F::MAY_BE_BLANK
+    }
+
+    fn describe(&self, definitions: &mut Definitions) -> Value {
+        self.schema(definitions)
     }
 }
 
@@ -171,44 +168,117 @@ impl<R> Nested<R> {
     pub const RECORD: Self = Self(PhantomData);
 }
 
-impl<R: Record> Form for Nested<R> {
+impl<R: Record + Default> Form for Nested<R> {
     type Value = R;
     const MAY_BE_BLANK: bool = true;
 
     fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<R> {
-        let keys = R::keys();
+        let mut record = R::default();
+        R::keys().read(&mut record, at, reader).map(|()| record)
+    }
+
+    fn schema(&self, definitions: &mut Definitions) -> Value {
+        R::keys().schema(definitions)
+    }
+}
+
+impl Keys {
+    pub fn new(name: &'static str, fields: Vec<RecordField>) -> Self {
+        Self { name, fields, other: None, advice: |_| None, most: (MOST_RECORDS, "of these") }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &RecordField> {
+        self.fields.iter().chain(self.other.into_iter().flat_map(|other| &other.fields))
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.all().map(|field| field.key.as_str()).collect()
+    }
+
+    fn read(&self, record: &mut dyn Record, at: Cursor, reader: &mut FormReader) -> Option<()> {
+        self.count(at, reader)?;
+        let keys = self.names();
         let Some(mut entries) = reader.entries(at, keys[0]) else {
-            let mut record = R::default();
             *record.site() = Site { is_lost: true, ..reader.site(at) };
-            return Some(record);
+            return Some(());
         };
         let errors = reader.problems.errors();
         let is_top = at.key.is_none();
         entries.retain(|entry| !(is_top && entry.name.starts_with(FREE_KEY_PREFIX)));
-        let entries = reader.known_entries(entries, "key", &keys, |key| {
+        let entries = reader.known_entries(entries, "key", &keys, &|key| {
             let is_own = is_top && text::closest(key, keys.iter().copied()).is_none();
-            R::advice(key).map(|advice| advice.replace("{key}", key)).or_else(|| {
-                let known = is_own.then(|| text::suggest(key, keys.iter().copied()))?;
-                Some(format!(
-                    "{known}; a key of your own, such as a place for anchors, starts with `{FREE_KEY_PREFIX}`"
-                ))
-            })
+            (self.advice)(key).map(|advice| advice.replace("{key}", key)).or_else(|| {
+let known = is_own.then(|| text::suggest(key, keys.iter().copied()))?;
+Some(format!(
+"{known}; a key of your own, such as a place for anchors, starts with `{FREE_KEY_PREFIX}`"
+))
+})
         });
         let has_stray_key = reader.problems.errors() > errors;
-        let mut record: R = fill(at, &entries, reader);
+        self.fill(record, at, &entries, reader);
         record.site().has_stray_key = has_stray_key;
-        Some(record)
+        Some(())
+    }
+
+    /// Refuses the first record past the limit, and passes over the rest. A replay's pack has none.
+    fn count(&self, at: Cursor, reader: &mut FormReader) -> Option<()> {
+        let (count, (most, plural)) =
+            (reader.problems.records.entry(self.name).or_default(), self.most);
+        *count += usize::from(reader.document.text.is_some());
+        let count = *count;
+        if count == most + 1 {
+            let help = format!(
+                "the limit is {} in a pack, with its aliases expanded",
+                HumanCount(most as u64)
+            );
+            reader.problems.error(reader.place(at), format!("too many {plural}"), help);
+        }
+        (count <= most).then_some(())
+    }
+
+    /// Gives a record those of the entries that are its own.
+    fn fill(
+        &self,
+        record: &mut dyn Record,
+        at: Cursor,
+        entries: &[MapEntry],
+        reader: &mut FormReader,
+    ) {
+        let (mut sites, was_partial) = (Vec::new(), reader.is_partial);
+        let entry_of = |field: &RecordField| entries.iter().find(|entry| entry.name == field.key);
+        for field in &self.fields {
+            match entry_of(field) {
+                Some(entry) => {
+                    sites.push((field.name, entry.at, field.fill(record, entry, reader)))
+                }
+                None if field.form.is_required() => {
+                    let help = format!("add `{}:`. {}", field.key, field.description);
+                    reader.refuse::<()>(at, &format!("needs `{}`", field.key), help);
+                    sites.push((field.name, at, Health::Lost));
+                }
+                None => {}
+            }
+        }
+        if let Some(keys) = self.other
+            && keys.fields.iter().any(|field| entry_of(field).is_some())
+            && let Some(other) = record.other()
+        {
+            keys.fill(other, at, entries, reader);
+        }
+        reader.is_partial = was_partial;
+        *record.site() = Site { fields: sites.as_slice().into(), ..reader.site(at) };
     }
 
     fn schema(&self, definitions: &mut Definitions) -> Value {
-        if definitions.open.contains(&R::NAME) || definitions.named.contains_key(R::NAME) {
-            definitions.named.entry(R::NAME).or_insert(Value::Null);
-            return json!({ "allOf": [{ "$ref": format!("#/definitions/{}", R::NAME) }] });
+        if definitions.open.contains(&self.name) || definitions.named.contains_key(self.name) {
+            definitions.named.entry(self.name).or_insert(Value::Null);
+            return json!({ "allOf": [{ "$ref": format!("#/definitions/{}", self.name) }] });
         }
-        definitions.open.push(R::NAME);
-        let properties: Value = describe::<R>(definitions).into_iter().collect();
+        definitions.open.push(self.name);
+        let properties: Value =
+            self.all().map(|field| (&field.key, field.schema(definitions))).collect();
         definitions.open.pop();
-        let required = R::fields().iter().filter(|field| field.is_required);
+        let required = self.fields.iter().filter(|field| field.form.is_required());
         let required: Value = required.map(|field| field.key.as_str()).collect();
         let mut schema = json!({
             "type": "object",
@@ -219,50 +289,29 @@ impl<R: Record> Form for Nested<R> {
         if definitions.open.is_empty() {
             schema["patternProperties"] = json!({ format!("^{FREE_KEY_PREFIX}"): {} });
         }
-        if let Some(definition) = definitions.named.get_mut(R::NAME) {
+        if let Some(definition) = definitions.named.get_mut(self.name) {
             definition.clone_from(&schema);
         }
         schema
     }
 }
 
-/// A record with those of the entries that are its own.
-pub fn fill<R: Record>(at: Cursor, entries: &[MapEntry], reader: &mut FormReader) -> R {
-    let (mut record, mut sites, was_partial) = (R::default(), Vec::new(), reader.is_partial);
-    for field in R::fields() {
-        match entries.iter().find(|entry| entry.name == field.key) {
-            Some(entry) => {
-                sites.push((field.name, entry.at, field.fill(&mut record, entry, reader)))
-            }
-            None if field.is_required => {
-                let help = format!("add `{}:`. {}", field.key, field.description);
-                reader.refuse::<()>(at, &format!("needs `{}`", field.key), help);
-                sites.push((field.name, at, Health::Lost));
-            }
-            None => {}
-        }
+impl RecordField {
+    pub fn new(name: &'static str, description: &'static str, form: Box<dyn AnyForm>) -> Self {
+        let mut words = name.trim_start_matches("r#").split('_');
+        let first = words.next().unwrap_or_default().to_owned();
+        let key = words.fold(first, |key, word| key + &text::capitalized(word));
+        Self { name, key, description: description.trim(), form }
     }
-    record.fill_other(at, entries, reader);
-    reader.is_partial = was_partial;
-    *record.site() = Site { fields: sites.as_slice().into(), ..reader.site(at) };
-    record
-}
 
-/// Each key of a record, with its schema.
-pub fn describe<R: Record>(definitions: &mut Definitions) -> Vec<(&'static str, Value)> {
-    let own: Vec<_> = R::fields().iter().map(|field| field.describe(definitions)).collect();
-    own.into_iter().chain(R::describe_other(definitions)).collect()
-}
-
-impl<R> RecordField<R> {
-    fn fill(&self, record: &mut R, entry: &MapEntry, reader: &mut FormReader) -> Health {
+    fn fill(&self, record: &mut dyn Record, entry: &MapEntry, reader: &mut FormReader) -> Health {
         let is_blank = matches!(reader.tree().get(entry.at.node), DocumentNode::Empty);
         reader.is_partial = false;
         if entry.is_reported {
             Health::Lost
-        } else if is_blank && self.may_be_blank {
+        } else if is_blank && self.form.may_be_blank() {
             Health::Whole
-        } else if (self.read)(record, entry.at, reader).is_none() {
+        } else if record.read_field(self.name, entry.at, reader).is_none() {
             Health::Lost
         } else if reader.is_partial {
             Health::Partial
@@ -271,67 +320,15 @@ impl<R> RecordField<R> {
         }
     }
 
-    fn describe(&self, definitions: &mut Definitions) -> (&str, Value) {
-        let mut schema = (self.schema)(definitions);
+    fn schema(&self, definitions: &mut Definitions) -> Value {
+        let mut schema = self.form.describe(definitions);
         schema["description"] = self.description.into();
-        match schema.get_mut("type").filter(|_| self.may_be_blank) {
+        match schema.get_mut("type").filter(|_| self.form.may_be_blank()) {
             Some(Value::Array(kinds)) => kinds.push("null".into()),
             Some(kind) => *kind = json!([kind, "null"]),
             None => {}
         }
-        (&self.key, schema)
-    }
-}
-
-impl FormReader<'_> {
-    fn site(&self, cursor: Cursor) -> Site {
-        Site { document: Some(self.document.clone()), cursor, ..Site::default() }
-    }
-
-    /// Reports the keys that are not known. One that is a slip for a known key is read as that.
-    pub(super) fn known_entries(
-        &mut self,
-        mut entries: Vec<MapEntry>,
-        noun: &str,
-        known: &[&str],
-        advice: impl Fn(&str) -> Option<String>,
-    ) -> Vec<MapEntry> {
-        if entries.iter().all(|entry| known.contains(&&*entry.name)) {
-            return entries;
-        }
-        let mut unused = known.to_vec();
-        unused.retain(|key| entries.iter().all(|entry| entry.name != *key));
-        entries.retain_mut(|entry| {
-            if known.contains(&&*entry.name) {
-                return true;
-            }
-            let meant = if let Some(key) = self.unspaced(entry, |key| unused.contains(&key)) {
-                let meant = unused.iter().copied().find(|&unused| unused == key);
-                entry.is_reported = true;
-                meant
-            } else if self.problems.hidden(Severity::Error) > 0 {
-                self.problems.error(self.place(entry.at), "", "");
-                None
-            } else {
-                let (name, advice) = (&entry.name, advice(&entry.name));
-                let meant =
-                    text::closest(name, unused.iter().copied()).filter(|_| advice.is_none());
-                let is_bare = matches!(self.tree().get(entry.at.node), DocumentNode::Empty);
-                let mut help = advice.unwrap_or_else(|| text::suggest(name, known.iter().copied()));
-                if is_bare && meant.is_none() {
-                    help += "; if it belongs to the text before the comma, put that in quotes";
-                }
-                self.problems.error(
-                    self.place(entry.at).key(),
-                    format!("unknown {noun} `{name}`"),
-                    help,
-                );
-                meant
-            };
-            unused.retain(|&key| Some(key) != meant);
-            meant.map(|meant| entry.name = meant.into()).is_some()
-        });
-        entries
+        schema
     }
 }
 

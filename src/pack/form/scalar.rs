@@ -200,23 +200,26 @@ impl<T: Copy + Display> Form for Word<T> {
     type Value = T;
 
     fn read(&self, at: Cursor, reader: &mut FormReader) -> Option<T> {
-        let (text, words) = (reader.scalar(at)?, self.words());
-        let found = words.iter().position(|word| word.eq_ignore_ascii_case(&text));
-        if found.is_none() {
-            reader.problems.unknown(
-                reader.place(at),
-                self.0,
-                &text,
-                words.iter().map(String::as_str),
-            );
-        }
-        Some(self.1[found?])
+        Some(self.1[read_word(self.0, &self.words(), at, reader)?])
     }
 
     fn schema(&self, _: &mut Definitions) -> Value {
-        let pattern = format!("^{}$", any_case(self.words()));
-        json!({ "anyOf": [{ "enum": self.words() }, { "type": "string", "pattern": pattern }] })
+        word_schema(&self.words())
     }
+}
+
+fn read_word(noun: &str, words: &[String], at: Cursor, reader: &mut FormReader) -> Option<usize> {
+    let text = reader.scalar(at)?;
+    let found = words.iter().position(|word| word.eq_ignore_ascii_case(&text));
+    if found.is_none() {
+        reader.problems.unknown(reader.place(at), noun, &text, words.iter().map(String::as_str));
+    }
+    found
+}
+
+fn word_schema(words: &[String]) -> Value {
+    let pattern = format!("^{}$", any_case(words));
+    json!({ "anyOf": [{ "enum": words }, { "type": "string", "pattern": pattern }] })
 }
 
 /// A pattern for any of these words in any letter case. JSON Schema has no flag for that.

@@ -11,6 +11,8 @@ use strum::{Display, VariantArray};
 
 /// The longest list of effects, tactics, triggers, tags or names.
 pub const MOST_ITEMS: usize = 256;
+/// In a pack. They are large, and aliases can repeat them.
+const MOST_EFFECTS: usize = 100_000;
 pub const MOST_STACKS: i32 = crate::model::limits::STACKS;
 const TURNS: WholeNumber<u32> = WholeNumber(1..=*limits::TICKS.end() as u32);
 const NEAR_OR_FAR: Word<Reach> = Word("reach", &[Reach::Here, Reach::Adjacent, Reach::Anywhere]);
@@ -238,6 +240,40 @@ record! {
     }
 }
 
+/// Under these keys an expression that is only a number is exported as one.
+pub const AMOUNT_KEYS: &[&str] = &[
+    "damage",
+    "heal",
+    "revive",
+    "hitBonus",
+    "stacks",
+    "duration",
+    "chance",
+    "times",
+    "cooldown",
+    "worth",
+    "arrives",
+    "cost",
+    "add",
+    "modifiers",
+];
+
+/// These hold words, even where the words are digits, so no setting changes them.
+pub const WORD_KEYS: &[&str] = &[
+    "id",
+    "name",
+    "description",
+    "tags",
+    "say",
+    "apply",
+    "remove",
+    "summon",
+    "abilities",
+    "forbids",
+    "do",
+    "toward",
+];
+
 record! {
     pub struct EffectFile {
         /// Damage with no hit roll, interception or guard.
@@ -294,6 +330,7 @@ record! {
         "hitBonus" => "write it inside the attack: `attack: { hitBonus: … }`",
         "toward" => "write `move: { toward: … }`",
     }
+    most { MOST_EFFECTS, "effects" }
 }
 
 record! {

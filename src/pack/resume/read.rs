@@ -8,6 +8,7 @@ use crate::pack::Setting;
 use crate::pack::format::{HeldFile, ResumeFile, StandingFile};
 use crate::pack::place::{Place, at};
 use crate::pack::problem::Problems;
+use crate::pack::rules::all_stats;
 use indexmap::{IndexMap, IndexSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -224,11 +225,7 @@ impl Resolver<'_> {
                 Some(AnyStat::Plain(stat)) => own.start.stats[stat] = value,
                 Some(AnyStat::Extra(stat)) => own.start_extra.push((stat, value)),
                 None => {
-                    let known = rules
-                        .stat_names
-                        .names()
-                        .into_iter()
-                        .chain(rules.extra_stats.keys().map(String::as_str));
+                    let known = all_stats(rules);
                     self.problems.unknown(at!(file.stats).entry(name).key(), "stat", name, known);
                 }
             }

@@ -24,7 +24,7 @@ impl Pack {
         let text = format!(
             "# With `--seed {}` this goes on with the same dice as the fight that it is from.\n{}",
             fight.seed(),
-            yaml::print(&file)
+            yaml::print(&serde_json::json!(file))
         );
         if text.len() > limits::PACK_BYTES {
             return Err(PackError::plain("as one file it is too large", "the limit is 4 MiB"));

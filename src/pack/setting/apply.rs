@@ -4,6 +4,7 @@ use super::field::{EntityField, SheetField};
 use super::{Field, Knob, Operator, Setting};
 use crate::model::{Rules, limits};
 use crate::pack::compile::compile;
+use crate::pack::encounters::is_numbered_copy;
 use crate::pack::format::{EntityFile, LineFile};
 use crate::pack::plan::{Plan, PlannedLine};
 use crate::pack::problem::Problems;
@@ -180,11 +181,6 @@ impl<'a> Plan<'a> {
         let total: u32 = present().map(|line| line.copies).sum();
         let players = present().filter(|line| line.sheet.is_player()).map(|line| line.copies);
         let copies = self.copies();
-        let is_numbered_copy = |id: &str| {
-            let Some((entity, number)) = id.rsplit_once('-') else { return false };
-            let total = copies.get(entity).copied().unwrap_or(0);
-            total > 1 && (1..=total).any(|copy| copy.to_string() == number)
-        };
         if total == 0 {
             refuse("nobody is left in the encounter", "give someone a count of 1 or more")
         } else if total as usize > limits::COMBATANTS {
@@ -192,7 +188,8 @@ impl<'a> Plan<'a> {
             refuse("there are too many combatants", &help)
         } else if players.sum::<u32>() > 1 {
             refuse("this encounter has two players", "the player's count is 0 or 1")
-        } else if let Some((id, _)) = copies.iter().find(|&(id, &n)| n == 1 && is_numbered_copy(id))
+        } else if let Some((id, _)) =
+            copies.iter().find(|&(id, &n)| n == 1 && is_numbered_copy(id, &copies))
         {
             refuse(&format!("a numbered copy has the id `{id}` too"), "give that entity another id")
         } else if let Some(line) =

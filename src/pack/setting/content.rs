@@ -7,7 +7,7 @@ use super::apply::changed;
 use super::{Field, Knob};
 use crate::pack::document::Document;
 use crate::pack::form::{Form, FormReader, Nested};
-use crate::pack::format::{AbilityFile, MOST_STACKS, PackFile, StatusFile};
+use crate::pack::format::{AbilityFile, MOST_STACKS, PackFile, StatusFile, WORD_KEYS};
 use crate::pack::place::{Cursor, Site};
 use crate::pack::problem::Problems;
 use crate::pack::{Pack, PackError};
@@ -99,11 +99,8 @@ impl ContentRecord {
                     return leaves.push(Leaf { path: path.clone(), number: text.parse().ok() });
                 }
             };
-            // These hold words, even where the words are digits.
-            let words = ["id", "name", "description", "tags", "say", "apply", "remove", "summon"];
-            let lists = ["abilities", "forbids", "do", "toward"];
             for (key, part) in parts {
-                if !words.contains(&&*key) && !lists.contains(&&*key) {
+                if !WORD_KEYS.contains(&&*key) {
                     path.push(key);
                     walk(part, path, leaves);
                     path.pop();

@@ -39,6 +39,23 @@ impl Pack {
         if found.is_empty() { Err(unknown()) } else { Ok(found) }
     }
 
+    /// Of the tags that all of these entities have and some other has too, the rarest.
+    pub(crate) fn shared_tag(&self, members: &[String]) -> Option<&str> {
+        let sheets = &self.rules.sheets;
+        let shared = sheets[members.first()?]
+            .tags
+            .iter()
+            .rev()
+            .filter(|tag| members.iter().all(|id| sheets[id].tags.contains(tag)));
+        let others = |tag: &String| {
+            sheets
+                .values()
+                .filter(|own| own.tags.contains(tag) && !members.contains(&own.entity))
+                .count()
+        };
+        shared.filter(|tag| others(tag) > 0).min_by_key(|tag| others(tag)).map(String::as_str)
+    }
+
     /// Whether a line of an encounter, or of a campaign's fights, stands for this party.
     pub(crate) fn fields_party(&self, party: &str, id: &str) -> bool {
         let mut lines = self.fights_of(id).flat_map(|encounter| &encounter.combatants);

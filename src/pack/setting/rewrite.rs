@@ -2,10 +2,10 @@
 
 use crate::pack::document::{Document, DocumentNode, NodeId};
 use crate::pack::place::Site;
-use crate::pack::{PackError, yaml};
+use crate::pack::{PackError, spreadsheet, yaml};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use indexmap::IndexMap;
-use std::collections::BTreeMap;
+
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -21,7 +21,7 @@ struct Draft {
     /// Stretches of the document's text, and what replaces each.
     replaced: Vec<(Range<usize>, String)>,
     /// For a map, the entries that it gains.
-    added: BTreeMap<NodeId, Entries>,
+    added: IndexMap<NodeId, Entries>,
     notes: Vec<String>,
 }
 
@@ -139,7 +139,7 @@ impl Rewrite {
         let draft = self.0.entry(document.name.clone()).or_insert_with(|| Draft {
             document: document.clone(),
             replaced: Vec::new(),
-            added: BTreeMap::new(),
+            added: IndexMap::new(),
             notes: Vec::new(),
         });
         let note = if missing.is_empty() && olds.iter().all(|&old| !document.span(old).is_empty()) {
@@ -204,8 +204,7 @@ fn beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
 
 impl Draft {
     fn is_sheet(&self) -> bool {
-        let ending = Path::new(&self.document.name).extension().unwrap_or_default();
-        ["csv", "tsv"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+        spreadsheet::is_sheet(Path::new(&self.document.name))
     }
 
     /// New entries go in front of a map's last own key, so that no comment or value is disturbed.
@@ -247,7 +246,7 @@ impl Draft {
         };
         let mut changes = self.replaced.clone();
         changes.extend(self.added.iter().map(|(&map, entries)| self.insertion(map, entries, text)));
-        changes.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+        changes.sort_by_cached_key(|(range, _)| std::cmp::Reverse(range.start));
         changes.dedup_by_key(|(range, _)| range.clone());
 
         let (mut new, line_end) = (
