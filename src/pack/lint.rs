@@ -310,7 +310,7 @@ pub fn engaged(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems:
         if !has_enemy && map.find(&line.zone).is_some_and(|zone| !map[zone].chokepoint) {
             problems.warn(
 at!(line.states).item(position),
-format!("no enemy starts in `{}`, so this ENGAGED will not last", line.zone),
+format!("no enemy starts in `{}`, so this ENGAGED ends once an ally comes, goes or falls there", line.zone),
 "to have it step in against shots from afar, give the one whom it shields `covered: true`",
 );
         }

@@ -16,6 +16,7 @@ pub enum SyntaxSlip {
     Key,
     Merge,
     Tab,
+    Fence,
     Anchor,
     FirstLetter,
     NoColon,
@@ -56,6 +57,8 @@ impl SyntaxSlip {
         });
         if let Some(tab) = tab.take(if says("tab") { usize::MAX } else { 1 }).flatten().next() {
             (tab, Self::Tab)
+        } else if line.trim_start().starts_with("```") {
+            (start + indent, Self::Fence)
         } else if says("recursion limit") {
             (at, Self::TooDeep)
         } else if says("unknown anchor") {
@@ -127,6 +130,9 @@ impl SyntaxSlip {
             }
             Self::Merge => ("`<<` takes the anchor of a map", "write it like `<<: *base`"),
             Self::Tab => ("this line is indented with a tab", "indent with spaces"),
+            Self::Fence => {
+                ("this line of backticks is Markdown, and no part of a pack", "remove it")
+            }
             Self::Anchor => (
                 "unknown anchor",
                 "write `&name` above its first `*name`, or put this text in quotes",

@@ -1,12 +1,12 @@
 //! The part of the page that is about one encounter or campaign.
 
-use super::ReportError;
 use super::board::Board;
 use super::panel::{Bar, Card, Tone, headline, length};
 use super::story::StoryOfFight;
 use crate::ai::Stop;
 use crate::campaign::Run;
 use crate::lab::{Review, Tally, Topic, unit};
+use crate::replay::PlayError;
 use crate::text::{count, percent};
 use serde::Serialize;
 
@@ -47,7 +47,7 @@ struct Share {
 }
 
 impl<'a> Chapter<'a> {
-    pub fn new(review: &'a Review, stop: &Stop) -> Result<Self, ReportError> {
+    pub fn new(review: &'a Review, stop: &Stop) -> Result<Self, PlayError> {
         let lone = (!review.is_campaign)
             .then(|| (&*review.campaign.stages[0].encounter, &review.totals.stages[0].tally));
         let outcomes = review.outcomes.iter().filter(|own| own.rate.hits > 0).map(|own| Share {

@@ -6,7 +6,7 @@ mod glossary;
 mod panel;
 mod story;
 
-use crate::ai::{Halt, Stop};
+use crate::ai::Stop;
 use crate::lab::{Review, Trial};
 use crate::pack::Pack;
 use chapter::Chapter;
@@ -54,25 +54,6 @@ pub struct Changes {
     pub lines: Vec<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum ReportError {
-    #[error("it was stopped")]
-    Stopped,
-    #[error(transparent)]
-    Fault(#[from] crate::formula::Fault),
-    #[error(transparent)]
-    Template(#[from] minijinja::Error),
-}
-
-impl From<Halt> for ReportError {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Fault(fault) => Self::Fault(fault),
-            Halt::Stopped => Self::Stopped,
-        }
-    }
-}
-
 #[derive(Serialize)]
 struct ReportPage<'a> {
     signature: &'a str,
@@ -102,7 +83,7 @@ pub struct FindingCard<'a> {
 }
 
 impl Report<'_> {
-    pub fn html(&self, stop: &Stop) -> Result<String, ReportError> {
+    pub fn html(&self, stop: &Stop) -> anyhow::Result<String> {
         let chapters = self.reviewed.iter().map(|own| Chapter::new(own.review, stop));
         let sheet = ReportPage {
             signature: SIGNATURE,

@@ -1,15 +1,14 @@
 //! One run, played again turn by turn, with all that the page needs to step through it.
 
-use super::ReportError;
 use super::board::Board;
 use super::panel::length;
-use crate::ai::{self, Player, Stop};
+use crate::ai::{Player, Stop};
 use crate::campaign::Run;
-use crate::engine::AnySink;
 use crate::engine::Fight;
 use crate::lab::Review;
 use crate::model::{Presence, Scene, Who};
-use crate::narrate::{Entry, Narrator, Row, Weight, about, inspect};
+use crate::narrate::{Entry, Row, Weight, about, inspect};
+use crate::replay::{Input, PlayError, Step};
 use indexmap::IndexSet;
 use serde::Serialize;
 
@@ -105,7 +104,7 @@ impl StoryOfFight {
         review: &Review,
         seed: u64,
         stop: &Stop,
-    ) -> Result<Self, ReportError> {
+    ) -> Result<Self, PlayError> {
         let story = Self {
             title,
             seed,
@@ -131,15 +130,12 @@ impl StoryOfFight {
                 break;
             }
             run.advance();
-            let (before, mut narrator) = (run.fight.clone(), Narrator::new(run.fight.seed()));
-            if before.is_open() {
-                let (action, by) = ai::decide(&before, player, stop)?;
-                run.fight.resolve(action, by, &mut AnySink::new(&mut narrator))?;
-            } else {
-                run.open(&mut AnySink::new(&mut narrator))?;
+            let (before, input) = (run.fight.clone(), Input::next_in(&run, player, stop)?);
+            let step = Step::take(&mut run, input)?;
+            if !before.is_open() {
                 writer.begin_board(run.fight.scene());
             }
-            writer.tell(&before, &narrator.entries, &run);
+            writer.tell(&before, &step.entries, &run);
         }
         writer.story.outcome = run.outcome().map(|own| own.to_string()).unwrap_or_default();
         Ok(writer.finish())

@@ -360,3 +360,13 @@ fn engaged_with_no_enemy_in_the_zone_is_warned_of() {
         assert_eq!(desk.write("p.yaml", pack).run("check p.yaml", 0).err, "");
     }
 }
+
+#[test]
+fn a_markdown_fence_that_was_pasted_with_a_pack_is_named() {
+    let desk = Desk::new();
+    for (pack, line) in
+        [(format!("```yaml\n{DUEL}```\n"), "p.yaml:1:1"), (format!("{DUEL}```\n"), "p.yaml:8:1")]
+    {
+        desk.write("p.yaml", pack).run("check p.yaml", 1).says("is Markdown").says(line);
+    }
+}
