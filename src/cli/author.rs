@@ -40,7 +40,7 @@ struct PackJson {
 }
 
 pub fn check(args: &Check) -> Result<ExitStatus> {
-    let (mut reports, mut passed) = (Vec::new(), true);
+    let mut reports = Vec::new();
     for path in &args.of.packs {
         let loaded = Pack::open(path).and_then(|pack| pack.with(&args.of.settings.set, None));
         let diagnostics = match &loaded {
@@ -52,7 +52,7 @@ pub fn check(args: &Check) -> Result<ExitStatus> {
             diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
                 as u64;
         let warnings = diagnostics.len() as u64 - errors;
-        passed &= loaded.is_ok();
+
         reports.push(PackJson {
             pack: name.clone(),
             ok: loaded.is_ok(),
@@ -73,6 +73,7 @@ pub fn check(args: &Check) -> Result<ExitStatus> {
             print(format!("{name}: {verdict}{caveat}"))?;
         }
     }
+    let passed = reports.iter().all(|own| own.ok);
     if args.json {
         print(format!("{:#}", json!(CheckJson { ok: passed, packs: reports })))?;
     }

@@ -194,9 +194,9 @@ impl Observer for () {
 }
 
 /// A sink that its owner keeps.
-pub struct Lent<'a, S>(pub &'a mut S);
+pub struct SinkRef<'a, S>(pub &'a mut S);
 
-impl<S: Sink> Sink for Lent<'_, S> {
+impl<S: Sink> Sink for SinkRef<'_, S> {
     type Terms = S::Terms;
 
     #[inline(always)]

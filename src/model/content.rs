@@ -92,9 +92,11 @@ pub struct Ability {
 }
 
 /// Whom an ability is used on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Display, strum::VariantArray)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Aim {
+    #[serde(rename = "self")]
     #[strum(to_string = "self")]
     Own,
     Ally,

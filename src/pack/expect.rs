@@ -15,7 +15,6 @@ use std::fmt;
 use std::str::FromStr;
 use strum::VariantNames;
 
-const OUTCOMES: [&str; 4] = ["victory", "defeat", "retreat", "stalemate"];
 const TICKS: &str = "ticks";
 const HP_LOST: &str = "hpLost";
 
@@ -118,8 +117,9 @@ impl Pack {
 }
 
 fn keys<'a>() -> impl Iterator<Item = &'a str> + Clone {
-    OUTCOMES
-        .into_iter()
+    Outcome::VARIANTS
+        .iter()
+        .copied()
         .chain([TICKS, HP_LOST])
         .chain(Happening::all().map(|happening| -> &str { happening.name() }))
 }
@@ -169,8 +169,11 @@ impl Form for Expectations {
             (key, json!({ "description": description, "allOf": [range] }))
         });
         let happenings = any_case(Happening::all().map(Happening::name));
-        let pattern =
-            format!("({}|{}|{TICKS}|{happenings}(:.+)?)$", any_case(OUTCOMES), any_case([HP_LOST]));
+        let pattern = format!(
+            "({}|{}|{TICKS}|{happenings}(:.+)?)$",
+            any_case(Outcome::VARIANTS),
+            any_case([HP_LOST])
+        );
         let own = json!({ "type": "object", "patternProperties": { format!("^{pattern}"): range }, "additionalProperties": false });
         let policies = Policy::VARIANTS.iter().map(|&policy| {
             let description = format!("Ranges for when `{policy}` plays.");

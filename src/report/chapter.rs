@@ -73,7 +73,8 @@ impl<'a> Chapter<'a> {
         let mean = |id: &str| {
             review.costs.iter().find(|own| own.id == id).map_or(0.0, |own| own.mean.value)
         };
-        let [victory, hp_lost, ticks] = headline(&review.totals);
+        let [victory, hp_lost, ticks] =
+            headline(review.victory(), review.totals.hp_lost(), review.totals.mean_ticks());
         Ok(Self {
             name: &review.name,
             description: &review.description,

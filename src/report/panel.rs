@@ -3,8 +3,8 @@
 use super::Reviewed;
 use crate::engine::Outcome;
 use crate::lab::{
-    Direction, Estimate, Paired, Review, RunTally, Table, Tally, Topic, Trial, Worth, plus_minus,
-    rough, rough_mean,
+    Direction, Estimate, Paired, Rate, Review, Table, Tally, Topic, Worth, plus_minus, rough,
+    rough_mean,
 };
 use crate::model::{Controls, Encounter, Policy};
 use crate::text::{capitalized, percent};
@@ -314,7 +314,10 @@ pub fn effects(reviewed: &[Reviewed]) -> Card {
     let span = span(reviewed.iter().filter_map(|own| Some(own.earlier.as_ref()?[1].gain())));
     let mut rows = Vec::new();
     for Reviewed { review, earlier, .. } in reviewed {
-        let (label, figures) = (review.name.clone(), headline(&review.totals));
+        let (label, figures) = (
+            review.name.clone(),
+            headline(review.victory(), review.totals.hp_lost(), review.totals.mean_ticks()),
+        );
         let Some([before, after]) = earlier else {
             rows.push(CardRow {
                 label,
@@ -331,7 +334,9 @@ pub fn effects(reviewed: &[Reviewed]) -> Card {
             true if gain.points() > 0.0 => "easier",
             true => "harder",
         };
-        let pairs = headline_of_trial(before).into_iter().zip(figures);
+        let pairs = headline(before.victory(), before.hp_lost(), before.mean_ticks())
+            .into_iter()
+            .zip(figures);
         let figures =
             pairs.map(|(old, new)| if old == new { new } else { format!("{old} →\u{a0}{new}") });
         let bars = vec![Bar::change(gain, span)];
@@ -353,16 +358,8 @@ pub fn effects(reviewed: &[Reviewed]) -> Card {
 }
 
 /// Victory, the party's HP lost, and the length in ticks.
-pub fn headline(totals: &RunTally) -> [String; 3] {
-    in_words(totals.outcome(Outcome::Victory).share(), totals.hp_lost(), totals.mean_ticks())
-}
-
-fn headline_of_trial(trial: &Trial) -> [String; 3] {
-    in_words(trial.victory().share(), trial.hp_lost(), trial.mean_ticks())
-}
-
-fn in_words(victory: f64, hp_lost: Estimate, ticks: f64) -> [String; 3] {
-    [percent(victory, 0), percent(hp_lost.value / 100.0, 0), format!("{ticks:.1}")]
+pub fn headline(victory: Rate, hp_lost: Estimate, ticks: f64) -> [String; 3] {
+    [percent(victory.share(), 0), percent(hp_lost.value / 100.0, 0), format!("{ticks:.1}")]
 }
 
 fn manner(policy: Policy) -> &'static str {

@@ -94,7 +94,7 @@ impl Compiler<'_> {
                 "choose another",
             );
         }
-        let (aim, with_self) = match Vec::from_iter(file.target.iter().map(|target| target.0))[..] {
+        let (aim, with_self) = match file.target[..] {
             [aim] => (aim, false),
             [Aim::Own, aim @ (Aim::Ally | Aim::Allies)]
             | [aim @ (Aim::Ally | Aim::Allies), Aim::Own] => (aim, true),

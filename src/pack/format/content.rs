@@ -6,7 +6,7 @@ use crate::pack::form::{
 };
 use crate::pack::schema;
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use strum::{Display, VariantArray};
 
 /// The longest list of effects, tactics, triggers, tags or names.
@@ -16,22 +16,6 @@ const MOST_EFFECTS: usize = 100_000;
 pub const MOST_STACKS: i32 = crate::model::limits::STACKS;
 const TURNS: WholeNumber<u32> = WholeNumber(1..=*limits::TICKS.end() as u32);
 const NEAR_OR_FAR: Word<Reach> = Word("reach", &[Reach::Here, Reach::Adjacent, Reach::Anywhere]);
-const AIMS: [Target; 6] = [
-    Target(Aim::Own),
-    Target(Aim::Ally),
-    Target(Aim::Enemy),
-    Target(Aim::Fallen),
-    Target(Aim::Allies),
-    Target(Aim::Enemies),
-];
-const RECIPIENTS: [Recipient; 6] = [
-    Recipient::Own,
-    Recipient::Other,
-    Recipient::Source,
-    Recipient::Allies,
-    Recipient::Enemies,
-    Recipient::Fallen,
-];
 const PICK: OneOrMap<Word<Random>, Nested<PickFile>> =
     OneOrMap(Word("pick", Random::VARIANTS), Nested::RECORD);
 
@@ -41,22 +25,6 @@ pub fn few<F>(item: F) -> List<F> {
 
 pub fn effects() -> List<Nested<EffectFile>> {
     few(Nested::RECORD).or_one()
-}
-
-/// A word of an ability's `target`.
-#[derive(Clone, Copy, Debug)]
-pub struct Target(pub Aim);
-
-impl std::fmt::Display for Target {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl Serialize for Target {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Display, VariantArray)]
@@ -124,7 +92,7 @@ record! {
         /// What `resist`, `forbids` and `tagged` know it and its deeds by.
         pub tags: Vec<String> = few(Text).or_one(),
         /// Whom it is used on. A list adds the actor: `[self, ally]`.
-        pub target: Vec<Target> = Required(List::of(Word("target", &AIMS)).length(1..=2).or_one()),
+        pub target: Vec<Aim> = Required(List::of(Word("target", Aim::VARIANTS)).length(1..=2).or_one()),
         /// How far away its targets can be. The default is `here`.
         pub reach: Option<Reach> = NEAR_OR_FAR,
         /// It can be aimed only at those for whom this holds.
@@ -306,7 +274,7 @@ record! {
         /// For `summon`: the most that it brings in a fight. The default is 8.
         pub limit: Option<u32> = WholeNumber(1..=limits::COMBATANTS as u32),
         /// Whom it falls on. The default is the ability's targets, or in a trigger `self`.
-        pub to: Vec<Recipient> = few(Word("recipient", &RECIPIENTS)).or_one(),
+        pub to: Vec<Recipient> = few(Word("recipient", Recipient::VARIANTS)).or_one(),
         /// Where `allies`, `enemies` and `fallen` are sought. The default is `here`.
         pub reach: Option<Reach> =
             Word("reach", &[Reach::Here, Reach::There, Reach::Adjacent, Reach::Anywhere]),
