@@ -17,7 +17,8 @@ use ratatui::text::{Line, Span};
 
 /// A space that a line does not break at.
 const GLUE: char = '\u{a0}';
-/// From this width the main lines show their rolls, and from the next their units.
+/// From these widths the main lines show their ticks, their rolls, and their units.
+const WITH_TICKS: usize = 26;
 const WITH_ROLLS: usize = 40;
 const ROOMY: usize = 60;
 /// A search goes back by this many steps at a time.
@@ -149,6 +150,7 @@ impl FightView<'_> {
                 WITH_ROLLS.. => 3,
                 _ => 2,
             });
+            let margin = if width >= WITH_TICKS { margin } else { 0 };
             for (number, part) in
                 wrap(&format!("{indent}{}", glued(&text)), width - margin - 1, "  ")
                     .into_iter()
@@ -190,8 +192,11 @@ impl FightView<'_> {
         let own_rows = rows[first..].iter().take(height - 2).take_while(|row| is_own(row)).count();
         let ends_line = |&kept: &usize| rows[first + kept].1 != rows[first + kept - 1].1;
         let kept = (2..own_rows).find(ends_line).unwrap_or(own_rows);
-        // A small panel marks the gap only where a line's tail would read as part of the user's own.
-        if height > 5 || rows[hidden + kept].1 == rows[hidden + kept - 1].1 {
+        // The tail of a line whose start has gone would read as part of the user's own.
+        let cut = rows[hidden + kept - 1].1;
+        let tail = rows[hidden + kept..].iter().take_while(|row| row.1 == cut).count();
+        rows[hidden + kept..][..tail].fill_with(ListRow::default);
+        if tail > 0 || height > 5 {
             rows[hidden + kept] = (Line::styled("      ⋯", FAINT), None);
         }
         rows.drain(first + kept..hidden + kept);

@@ -12,6 +12,10 @@ use crate::tui::theme::{HEADING, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Rect};
 
 use strum::VariantArray;
+use unicode_width::UnicodeWidthStr;
+
+/// A longer value follows its label, and does not widen the column.
+const WIDEST_VALUE: usize = 10;
 
 pub struct Editor {
     who: Who,
@@ -267,20 +271,21 @@ impl Editor {
             rows.extend(group.map(|group| (vec![Cell::text(&format!(" {group}"), HEADING)], None)));
             let is_selected = index == self.selected;
             anchor = if is_selected { rows.len() } else { anchor };
-            let [label, value] = [label, value]
-                .map(|text| Cell::text(&text, if is_selected { STRONG } else { PLAIN }));
-            rows.push((
-                vec![Cell::pointer(is_selected, "", PLAIN), label, value],
-                Some(Click::DialogRow(index)),
-            ));
+            let style = if is_selected { STRONG } else { PLAIN };
+            let mut cells = vec![Cell::pointer(is_selected, "", PLAIN)];
+            match value.width() {
+                ..=WIDEST_VALUE => {
+                    cells.extend([Cell::text(&label, style), Cell::text(&value, style)])
+                }
+                _ => cells.push(Cell::text(&format!("{label}: {value}"), style)),
+            }
+            rows.push((cells, Some(Click::DialogRow(index))));
         }
-        let area = inside(panel);
-        let labels = widest(&rows, 1).min(usize::from(area.width) - 12);
         let table = Table::default()
             .left("", exactly(1))
-            .left("", exactly(labels))
-            .right("", Constraint::Fill(1));
-        table.with_margin().draw_around(canvas, area, rows, anchor);
+            .left("", Constraint::Fill(1))
+            .right("", exactly(widest(&rows, 2)));
+        table.with_margin().draw_around(canvas, inside(panel), rows, anchor);
         &[
             (Command::Down, "field"),
             (Command::Right, "less, more"),
