@@ -94,7 +94,29 @@ pub fn consequences<R>(
             Event::Moved { to, .. } => (Kind::Move(to), 1),
             Event::Arrived { .. } => (Kind::Summons, 1),
             Event::Escaped { .. } => (Kind::Leaving, 1),
-            _ => continue,
+            // These are how it came about, or what the rules make of it.
+            Event::Action { .. }
+            | Event::Dice { .. }
+            | Event::Roll { .. }
+            | Event::Hit { .. }
+            | Event::Miss { .. }
+            | Event::Intercepted { .. }
+            | Event::Defeated { .. }
+            | Event::MoraleShift { .. }
+            | Event::Resource { .. }
+            | Event::StateGained { .. }
+            | Event::StateLost { .. }
+            | Event::Flee { .. }
+            | Event::Rout { .. }
+            | Event::Ambush { .. }
+            | Event::Collapse { .. }
+            | Event::TriggerFired { .. }
+            | Event::Said { .. }
+            | Event::Edit { .. }
+            | Event::StageStart { .. }
+            | Event::TickOrder { .. }
+            | Event::TickEnd
+            | Event::FightEnd { .. } => continue,
         };
         all.extend(event.subject().map(|who| Consequence {
             kind,

@@ -79,8 +79,10 @@ impl FightView<'_> {
                     self.playtest.player(),
                 )
             }
-            (_, None) => self.way_on_page().unwrap_or_else(|| self.summary_page()),
-            (_, Some(actor)) => {
+            (Panel::Actions | Panel::Inspector, None) => {
+                self.way_on_page().unwrap_or_else(|| self.summary_page())
+            }
+            (Panel::Actions | Panel::Inspector, Some(actor)) => {
                 match (tab.menu.offer(tab.menu.selected), tab.menu.action(tab.menu.selected)) {
                     (None, _) => inspect::decision(scene, actor, self.playtest.player()),
                     (Some(offer), None) => inspect::offer(fight, offer),

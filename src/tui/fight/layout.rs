@@ -7,6 +7,7 @@ use crate::tui::canvas::{beside, stack};
 use Panel::*;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::Rect;
+use strum::VariantArray;
 
 /// From this width the inspector has a column of its own, and from the next the narration has too.
 const TWO_COLUMNS: u16 = 110;
@@ -15,7 +16,8 @@ const LEAST_NARRATION: u16 = 22;
 /// More combatants than this need the width of two columns.
 const CROWD: usize = 24;
 
-const ALL: [Panel; 5] = [Zones, Interception, Narration, Actions, Inspector];
+/// In the order that they are drawn. A large window has a place for each.
+const ALL: [Panel; Panel::VARIANTS.len()] = [Zones, Interception, Narration, Actions, Inspector];
 
 pub struct PanelAreas {
     pub panels: Vec<(Panel, Rect)>,
@@ -23,8 +25,12 @@ pub struct PanelAreas {
 }
 
 impl PanelAreas {
-    fn with(zones: ZonesPlan, panels: impl IntoIterator<Item = (Panel, Rect)>) -> Self {
-        Self { panels: panels.into_iter().collect(), zones: Some(zones) }
+    fn with(zones: ZonesPlan, panels: Vec<(Panel, Rect)>) -> Self {
+        Self { panels, zones: Some(zones) }
+    }
+
+    fn of_all(zones: ZonesPlan, places: [Rect; ALL.len()]) -> Self {
+        Self::with(zones, ALL.into_iter().zip(places).collect())
     }
 }
 
@@ -67,8 +73,7 @@ impl FightView<'_> {
         let [zones, actions] = stack(left, [Length(plan.height), Fill(1)]);
         let [interception, inspector] =
             stack(right, [Length(self.interception_height(area)), Fill(1)]);
-        let panels = [zones, interception, narration, actions, inspector];
-        PanelAreas::with(plan, ALL.into_iter().zip(panels))
+        PanelAreas::of_all(plan, [zones, interception, narration, actions, inspector])
     }
 
     fn two_columns(&self, area: Rect, right_width: u16) -> PanelAreas {
@@ -79,8 +84,7 @@ impl FightView<'_> {
             THREE_COLUMNS.. => self.zones_above(left),
             _ => self.stacked(left),
         };
-        let panels = [zones, interception, narration, actions, inspector];
-        PanelAreas::with(plan, ALL.into_iter().zip(panels))
+        PanelAreas::of_all(plan, [zones, interception, narration, actions, inspector])
     }
 
     /// Zones, Narration and Actions, with the last two side by side.
@@ -113,7 +117,7 @@ impl FightView<'_> {
         let plan = self.plan_zones(left.width, area.height / 2);
         let [zones, below] = stack(left, [Length(plan.height), Fill(1)]);
         let other = if self.leads(Zones) { Narration } else { self.tab.panel };
-        PanelAreas::with(plan, [(Zones, zones), (other, below), (Inspector, inspector)])
+        PanelAreas::with(plan, vec![(Zones, zones), (other, below), (Inspector, inspector)])
     }
 
     /// In a small window, the zones above the two other panels that matter most just now.

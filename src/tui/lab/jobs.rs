@@ -155,7 +155,7 @@ pub fn sweep(
 /// Plays a fight to its sighting or, given an earlier version's setup, to where it parts from that.
 pub fn example(
     setup: Setup,
-    sighting: ExampleFight,
+    example: ExampleFight,
     earlier: Option<Setup>,
     player: Player,
     outbox: &Sender<Message>,
@@ -163,7 +163,7 @@ pub fn example(
     start(player, outbox, move |batch, send| {
         let moment = match earlier {
             Some(earlier) => StartingPoint::Parting(earlier),
-            None => StartingPoint::of(&sighting.at, sighting.stage, &setup.campaign)
+            None => StartingPoint::of(&example.at, example.stage, &setup.campaign)
                 .map_err(LabError::Request)?,
         };
         let example = Example::play(setup, player, &moment, &batch.control);

@@ -2,6 +2,7 @@
 
 mod chart;
 mod combatants;
+mod example;
 mod findings;
 mod jobs;
 mod layout;
@@ -21,8 +22,8 @@ use super::message::{Message, Worker};
 use super::overlay::Question;
 use super::reply::Reply;
 use crate::ai::Policy;
-use crate::engine::{EventKind, Happening, Mechanic, Outcome};
-use crate::lab::{ExampleFight, Review, Tally, Topic, Variation, Worth};
+use crate::engine::{Mechanic, Outcome};
+use crate::lab::{Review, Tally, Topic, Variation, Worth};
 use crate::model::Encounter;
 use crate::pack::{Pack, Setting};
 use crate::replay::Setup;
@@ -299,59 +300,5 @@ impl LabTab {
             _ => {}
         }
         false
-    }
-
-    /// The fight that shows the selected row, and the version that it is to be told apart from.
-    fn sighting(&self) -> Option<(ExampleFight, Option<&Version>)> {
-        let (study, review, row) = (self.study.as_ref()?, self.review()?, self.row(self.section));
-        let (stage, encounter, tally) = self.fight()?;
-        let sighting = match self.section {
-            Section::Findings => review.findings.get(row)?.example.clone(),
-            Section::Outcomes => review.outcomes[row].example.clone()?,
-            Section::Table(topic) => study.table(topic)?.rows.get(row)?.example.clone()?,
-            Section::Mechanics => {
-                let mechanic = Mechanic::VARIANTS[row];
-                ExampleFight::at(
-                    tally.mechanics[mechanic].first_seed?,
-                    Happening::Mechanic(mechanic),
-                    None,
-                )
-                .in_stage(stage)
-            }
-            Section::Combatants => {
-                let (index, own) = tally.participants().nth(row)?;
-                let fall = own.first_fall.map(|seed| (seed, EventKind::Defeated));
-                let (seed, kind) = fall.or(own.first_turn.map(|seed| (seed, EventKind::Action)))?;
-                ExampleFight::of(seed, kind, Some(&encounter.cast[index].id)).in_stage(stage)
-            }
-            Section::Changes => {
-                let seed = study.change.as_ref()?.1.flips.get(row)?.seed;
-                return Some((ExampleFight::end(seed), Some(&self.baseline()?.version)));
-            }
-            Section::Values => return None,
-        };
-        let without = sighting.setting.is_some().then_some(&study.version);
-        Some((sighting, without))
-    }
-
-    fn open_fight(&mut self, outbox: &Sender<Message>) -> Option<Reply> {
-        let (study, review) =
-            (self.study.as_ref()?, self.review().filter(|_| self.length(self.section) > 0)?);
-        let Some((sighting, earlier)) = self.sighting() else {
-            let runs = crate::text::count(review.runs, crate::lab::unit(&review.campaign));
-            return Reply::info(format!("That did not happen in {runs}"));
-        };
-        let (seed, player) =
-            (sighting.seed, study.player.with(sighting.policy.unwrap_or(study.player.policy)));
-        let setup =
-            study.version.with(sighting.setting.as_slice()).and_then(|version| version.setup(seed));
-        let (setup, earlier) = match (setup, earlier.map(|version| version.setup(seed)).transpose())
-        {
-            (Ok(setup), Ok(earlier)) => (setup, earlier),
-            (Err(error), _) | (_, Err(error)) => return Reply::error(error.brief()),
-        };
-        self.example_pack = Some(setup.pack.clone());
-        self.fetching = Some(jobs::example(setup, sighting, earlier, player, outbox));
-        Reply::info(format!("Playing seed {seed}…"))
     }
 }

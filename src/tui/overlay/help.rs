@@ -19,7 +19,7 @@ const SIGNS: [(&str, &str); 7] = [
     ("GUARDED 2", "Lasts this tick and 2 more"),
     ("34 ≤ 67", "The roll, and the chance that it met"),
     ("ai ★", "The AI's choice; the best action, beyond the noise"),
-    ("◆ ✕ !", "Under a tall window's timeline: interception, defeat, other"),
+    ("✕ ! * + ◆", "On the timeline: defeat, upset, wind-up, arrival, interception"),
 ];
 
 pub fn draw(canvas: &mut Canvas, area: Rect, scroll: usize) -> &'static [Hint] {
