@@ -167,6 +167,7 @@ fn a_ban_binds_only_the_controlled() {
     let report = desk.write("p.yaml", SOUND).json("sim p.yaml --runs 20 --ban attack --ban potion");
     let attacks = |who: usize| number(&report["combatants"][who]["actions"]["attack"]);
     assert!(attacks(0) == 0.0 && attacks(1) > 0.0 && report["abilities"]["potion"].is_null());
+    assert!(!desk.out("review p.yaml --runs 20 --quick --ban potion").contains("never-used"));
     desk.run("sim p.yaml --ban potoin", 1).says("did you mean `potion`?");
     desk.run("find p.yaml --ban wait --outcome defeat", 1).says("always allowed");
 }

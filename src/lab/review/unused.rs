@@ -39,7 +39,9 @@ impl Reviewer<'_> {
         if !batch.control.is_stopped() {
             review.add(
                 idle.iter()
-                    .filter_map(|(&thing, record)| self.never_used(thing, record, batch.player)),
+                    .filter_map(|(&thing, record)| self.never_used(thing, record, batch.player))
+                    // What the user has banned is no flaw of the pack.
+                    .filter(|finding| !batch.bans.contains(&finding.subject)),
             );
         }
         Ok(())
