@@ -1,30 +1,36 @@
 //! Scores each intent of a combatant that faces an enemy.
 
-use super::ballot::Ballot;
+use super::ranking::Ranking;
 use crate::formula::places::best_exit;
 use crate::formula::{Recorder, StateTerms, Sum, factor, intercept};
 use crate::model::Number::{self, *};
 use crate::model::State::*;
 use crate::model::{Action, Constants, Fighter, Intent, Scene, States, Who, tags};
 
+/// `targets` are the enemies whom it may single out.
 #[inline(always)]
-pub fn weigh<R: Recorder>(scene: &Scene, actor: Who, ballot: &mut impl Ballot<R>) {
+pub fn weigh<R: Recorder>(
+    scene: &Scene,
+    actor: Who,
+    targets: impl Iterator<Item = Who> + Clone,
+    ranking: &mut impl Ranking<R>,
+) {
     let me = &scene[actor];
     let (ally_fallen, momentum) = match scene.fallen.is_empty() {
         true => (false, false),
         false => (scene.fallen.contains(me.side), !scene.fallen.without(me.side).is_empty()),
     };
-    let mind = Mind { scene, numbers: scene.constants(), actor, me, ally_fallen, momentum };
-    let among_enemies = mind.offense(ballot);
-    mind.recover(ballot);
-    mind.protect(ballot);
-    mind.brace(ballot);
-    mind.guard(ballot);
-    mind.disengage(ballot);
-    mind.outflank(ballot, among_enemies);
+    let scorer = Scorer { scene, numbers: scene.constants(), actor, me, ally_fallen, momentum };
+    let among_enemies = scorer.offense(targets.clone(), ranking);
+    scorer.recover(ranking);
+    scorer.protect(ranking);
+    scorer.brace(ranking);
+    scorer.guard(ranking);
+    scorer.disengage(ranking);
+    scorer.outflank(targets, among_enemies, ranking);
 }
 
-struct Mind<'a> {
+struct Scorer<'a> {
     scene: &'a Scene,
     numbers: &'a Constants,
     actor: Who,
@@ -33,11 +39,15 @@ struct Mind<'a> {
     momentum: bool,
 }
 
-impl Mind<'_> {
+impl Scorer<'_> {
     /// The intents that attack. The actor's own terms are added up once for all targets.
     /// Returns the states that any target has.
     #[inline(always)]
-    fn offense<R: Recorder>(&self, ballot: &mut impl Ballot<R>) -> States {
+    fn offense<R: Recorder>(
+        &self,
+        targets: impl Iterator<Item = Who>,
+        ranking: &mut impl Ranking<R>,
+    ) -> States {
         const FINISH: StateTerms = StateTerms::target(&[
             (Fleeing, AiFinishTargetFleeing),
             (Exposed, AiFinishTargetExposed),
@@ -56,19 +66,20 @@ impl Mind<'_> {
         attack.add_if(self.momentum, "momentum", numbers[AiAttackMomentum]);
 
         let mut seen = States::default();
-        for target in self.scene.enemies(self.actor) {
+        for target in targets {
             let (foe, blow) = (&self.scene[target], Action::Attack { target });
             seen = seen.joined(foe.states);
 
             let mut score = attack.clone();
             score.states(&ATTACK, foe.states, numbers);
             score.cover(foe, numbers);
-            ballot.offer(Intent::Attack, blow, score);
+            ranking.offer(Intent::Attack, blow, score);
 
             if !foe.states.has_any(const { States::of(&[Fleeing, Exposed, Backline]) }) {
                 continue;
             }
 
+            std::hint::cold_path();
             let weak = numbers[AiFinishWeakHp];
             if foe.is(Fleeing) || (foe.is(Exposed) && foe.is_under(weak)) {
                 let mut score = self.strike(Intent::Finish, AiFinishBase);
@@ -79,35 +90,40 @@ impl Mind<'_> {
                     numbers[AiFinishTargetWeak],
                 );
                 score.add_if(self.momentum, "momentum", numbers[AiFinishMomentum]);
-                ballot.offer(Intent::Finish, blow, score);
+                ranking.offer(Intent::Finish, blow, score);
             }
 
             if foe.is(Backline) {
                 let mut score = self.strike(Intent::Pressure, AiPressureBase);
                 self.boldness(&mut score, AiPressureBold, AiPressureUnengaged);
                 score.cover(foe, numbers);
-                ballot.offer(Intent::Pressure, blow, score);
+                ranking.offer(Intent::Pressure, blow, score);
             }
         }
         seen
     }
 
     #[inline(always)]
-    fn outflank<R: Recorder>(&self, ballot: &mut impl Ballot<R>, among_enemies: States) {
+    fn outflank<R: Recorder>(
+        &self,
+        targets: impl Iterator<Item = Who>,
+        among_enemies: States,
+        ranking: &mut impl Ranking<R>,
+    ) {
         const TARGET: StateTerms = StateTerms::target(&[
             (Guarded, AiOutflankTargetGuarded),
             (Backline, AiOutflankTargetBackline),
         ]);
 
-        let Self { scene, actor, me, numbers, .. } = *self;
+        let Self { scene, me, numbers, .. } = *self;
         let mut own = self.start(Intent::Reposition, AiOutflankBase);
         self.boldness(&mut own, AiOutflankBold, AiOutflankUnengaged);
         own.add_if(me.is(OffBalance), "OFF_BALANCE", numbers[AiOutflankOffBalance]);
-        if ballot.is_open_to(own.value + TARGET.most(among_enemies, numbers)) {
-            for target in scene.enemies(actor) {
+        if ranking.is_open_to(own.value + TARGET.most(among_enemies, numbers)) {
+            for target in targets {
                 let mut score = own.clone();
                 score.states(&TARGET, scene[target].states, numbers);
-                ballot.offer(
+                ranking.offer(
                     Intent::Reposition,
                     Action::Reposition { target: Some(target) },
                     score,
@@ -117,7 +133,7 @@ impl Mind<'_> {
     }
 
     #[inline(always)]
-    fn recover<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
+    fn recover<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         const OWN: StateTerms =
             StateTerms::own(&[(Exposed, AiRecoverExposed), (OffBalance, AiRecoverOffBalance)]);
 
@@ -125,14 +141,15 @@ impl Mind<'_> {
         if me.is(Exposed) || me.is(OffBalance) {
             let mut score = self.start(Intent::Reposition, AiRecoverBase);
             score.states(&OWN, me.states, numbers);
-            ballot.offer(Intent::Reposition, Action::Reposition { target: None }, score);
+            ranking.offer(Intent::Reposition, Action::Reposition { target: None }, score);
         }
     }
 
     #[inline(always)]
-    fn protect<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
+    fn protect<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         let Self { scene, actor, me, numbers, .. } = *self;
-        let mut hurt = scene.hurt_squadmates(actor);
+        let hurt = scene.hurt_squadmates(actor);
+        let mut hurt = hurt.filter(|&ally| intercept::is_screened(&scene[ally]));
         if !hurt.any(|ally| intercept::eligibility(scene, actor, ally).is_ok()) {
             return;
         }
@@ -148,11 +165,11 @@ impl Mind<'_> {
             || format!("morale over {steady}"),
             numbers[AiProtectSteady],
         );
-        ballot.offer(Intent::Protect, Action::Guard, score);
+        ranking.offer(Intent::Protect, Action::Guard, score);
     }
 
     #[inline(always)]
-    fn brace<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
+    fn brace<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         const OWN: StateTerms = StateTerms::own(&[
             (Engaged, AiBraceEngaged),
             (OffBalance, AiBraceOffBalance),
@@ -164,7 +181,7 @@ impl Mind<'_> {
         score.states(&OWN, me.states, numbers);
         score.add_if(me.company.in_chokepoint, "chokepoint", numbers[AiBraceChokepoint]);
         self.wounds(&mut score, AiBraceHurtHp);
-        if ballot.is_open_to(score.value + numbers[AiBraceProtected].max(0)) {
+        if ranking.is_open_to(score.value + numbers[AiBraceProtected].max(0)) {
             let protects =
                 || me.traits.bodyguard && scene.allies(actor).any(|ally| scene[ally].is(Protected));
             score.add_if(
@@ -172,12 +189,12 @@ impl Mind<'_> {
                 "PROTECTED or protecting",
                 numbers[AiBraceProtected],
             );
-            ballot.offer(Intent::Brace, Action::Brace, score);
+            ranking.offer(Intent::Brace, Action::Brace, score);
         }
     }
 
     #[inline(always)]
-    fn guard<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
+    fn guard<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         const OWN: StateTerms =
             StateTerms::own(&[(Engaged, AiGuardEngaged), (Exposed, AiGuardExposed)]);
 
@@ -192,23 +209,23 @@ impl Mind<'_> {
             numbers[AiGuardWary],
         );
         self.wounds(&mut score, AiGuardHurtHp);
-        ballot.offer(Intent::Guard, Action::Guard, score);
+        ranking.offer(Intent::Guard, Action::Guard, score);
     }
 
     #[inline(always)]
-    fn disengage<R: Recorder>(&self, ballot: &mut impl Ballot<R>) {
+    fn disengage<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         let Self { scene, actor, me, numbers, .. } = *self;
         let mut score = self.start(Intent::Disengage, AiDisengageBase);
         score.add_if(me.is(Isolated), "ISOLATED", numbers[AiDisengageIsolated]);
         score.add_if(self.ally_fallen, "ally fallen", numbers[AiDisengageAllyFallen]);
-        let (afraid_below, fear) = (me.traits.afraid_below, numbers[AiDisengageFear]);
+        let (afraid_below, fear) = (i32::from(me.traits.afraid_below), numbers[AiDisengageFear]);
         score.add_nonzero("fear", fear * (afraid_below - me.morale).max(0), || {
             format!("({afraid_below} - morale {}) × {fear}", me.morale)
         });
         let weak = numbers[AiDisengageWeakHp];
         score.add_when(me.is_under(weak), || format!("under {weak}% HP"), numbers[AiDisengageWeak]);
         // Resolve only takes off, and no exit is better than one with every merit.
-        if !ballot.is_open_to(
+        if !ranking.is_open_to(
             score.value + numbers[AiExitOpen] + numbers[AiExitAllies] + numbers[AiExitSafe],
         ) {
             return;
@@ -216,7 +233,7 @@ impl Mind<'_> {
         score.resolve(scene, actor);
         if let Some((to, quality)) = best_exit(scene, actor) {
             score.add("best exit", quality, || scene.zone(to).name.clone());
-            ballot.offer(Intent::Disengage, Action::Disengage { to }, score);
+            ranking.offer(Intent::Disengage, Action::Disengage { to }, score);
         }
     }
 
@@ -267,9 +284,7 @@ impl<R: Recorder> Sum<R> {
     pub fn cover(&mut self, target: &Fighter, numbers: &Constants) {
         let (cover, weight, most) =
             (target.company.cover, numbers[AiCoverWeight], numbers[AiCoverMax]);
-        // Neither is ever below 0.
-        let share = cover as u32 * weight as u32 / 100;
-        self.add_nonzero("cover", -(share as i32).min(most), || {
+        self.add_nonzero("cover", -i32::from(target.company.deterrence), || {
             format!("{cover} × {}, at most {most}", factor(weight))
         });
     }

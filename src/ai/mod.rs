@@ -1,10 +1,10 @@
 //! Chooses actions: the rules' AI, and the stand-ins for a human player.
 
 mod account;
-mod ballot;
 mod expert;
 mod intents;
 mod policy;
+mod ranking;
 pub mod rollout;
 mod skilled;
 mod stop;
@@ -15,21 +15,21 @@ mod worth;
 
 pub use crate::model::{Player, Policy};
 pub use account::{Account, TacticResult, TriedTactic, Weighed};
-pub use ballot::Candidate;
 pub use policy::explain;
+pub use ranking::Candidate;
 pub use stop::{Halt, Stop};
 pub use travel::Habit;
 
-use crate::engine::{By, Fight, Outcome, Sink, legality};
+use crate::engine::{By, Fight, Outcome, Plain, Sink, legality};
 use crate::formula::{Fault, Recorder};
-use crate::model::{Action, Hook, Scene, State, Verb, Who};
+use crate::model::{Action, Group, Hook, Scene, State, Verb, Who};
 use account::Notes;
-use ballot::{Ballot, Best, Only};
 use policy::Foresight;
-use weighing::Scales;
+use ranking::{Best, Only, Ranking};
+use weighing::Weighing;
 
 /// A replay names the AI that made it. Raise this whenever the AI can choose otherwise.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// What the rules' AI does with this combatant's turn.
 #[inline(always)]
@@ -40,13 +40,11 @@ pub fn choose(scene: &Scene, actor: Who) -> Result<Action, Fault> {
 /// Tactics come first, then any ability that is worth more than its habit or its best score.
 #[inline(always)]
 fn choose_noting(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
-    if let Some(action) = tactics::choose(scene, actor, notes)? {
-        return Ok(action);
+    let own = &scene[actor];
+    match own.has(Hook::Tactics) || own.has(Hook::Abilities) {
+        true => with_content(scene, actor, notes),
+        false => usual(scene, actor, notes),
     }
-    if scene[actor].has(Hook::Abilities) && !scene[actor].is(State::Fleeing) {
-        return with_abilities(scene, actor, notes);
-    }
-    usual(scene, actor, notes)
 }
 
 /// What it would do if it had no abilities.
@@ -59,26 +57,33 @@ fn usual(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fa
     }
     notes.scored(|| {
         let mut candidates = score(scene, actor, Vec::new());
-        ballot::rank(scene, &mut candidates);
+        ranking::rank(scene, &mut candidates);
         candidates
     });
     Ok(best(scene, actor))
 }
 
-fn with_abilities(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
-    if let Some(action) = Scales::new(scene, actor, notes).free_use()? {
+#[inline(never)]
+fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
+    if let Some(action) = tactics::choose(scene, actor, notes)? {
+        return Ok(action);
+    }
+    if !scene[actor].has(Hook::Abilities) || scene[actor].is(State::Fleeing) {
+        return usual(scene, actor, notes);
+    }
+    if let Some(action) = Weighing::new(scene, actor, notes).free_use()? {
         return Ok(action);
     }
     let usual = usual(scene, actor, notes)?;
-    let mut scales = Scales::new(scene, actor, notes);
+    let mut weighing = Weighing::new(scene, actor, notes);
     match usual.verb() {
         // Its nerve is going, and no ability would keep it.
         Verb::Disengage => return Ok(usual),
-        _ if scene.has_enemy(actor) => scales.instead_of(usual)?,
-        _ => scales.routine(usual),
+        _ if scene.has_enemy(actor) => weighing.instead_of(usual)?,
+        _ => weighing.routine(usual),
     }
-    scales.abilities(false)?;
-    Ok(if scales.best.ability().is_some() { scales.best } else { usual })
+    weighing.abilities(false)?;
+    Ok(if weighing.best.ability().is_some() { weighing.best } else { usual })
 }
 
 /// The action of the best intent.
@@ -87,36 +92,49 @@ fn best(scene: &Scene, actor: Who) -> Action {
     score(scene, actor, Best::new(scene)).action
 }
 
-/// Offers a ballot every intent that is allowed.
+/// Offers a ranking every intent that is allowed.
 #[inline(always)]
-fn score<R: Recorder, B: Ballot<R>>(scene: &Scene, actor: Who, mut ballot: B) -> B {
-    if !scene.is_plain
-        && (scene[actor].has(Hook::Forbids)
-            || !scene.foes(actor).within(scene.threatening).is_empty()
-            || scene.encounter.has_objectives())
-    {
-        return score_within_limits(scene, actor, ballot);
+fn score<R: Recorder, B: Ranking<R>>(scene: &Scene, actor: Who, mut ranking: B) -> B {
+    if scene.has_content {
+        let foes = scene.foes(actor);
+        let marked = scene.threatening.joined(travel::quarries(scene, actor));
+        if scene[actor].has(Hook::Forbids) || !foes.within(marked).is_empty() {
+            return score_among(
+                scene,
+                actor,
+                legality::most_threatening(scene, foes),
+                None,
+                ranking,
+            );
+        }
     }
-    intents::weigh(scene, actor, &mut ballot);
-    ballot
+    intents::weigh(scene, actor, scene.enemies(actor), &mut ranking);
+    ranking
 }
 
-fn score_within_limits<R: Recorder, B: Ballot<R>>(scene: &Scene, actor: Who, ballot: B) -> B {
-    let targets = legality::most_threatening(scene, scene.foes(actor));
-    let allows = |action: Action| {
-        scene.forbidder(actor, action.choice()).is_none()
-            && action.target().is_none_or(|target| targets.contains(target))
+/// The same with only these targets, and perhaps only one kind of action on them.
+#[inline(never)]
+fn score_among<R: Recorder, B: Ranking<R>>(
+    scene: &Scene,
+    actor: Who,
+    targets: Group,
+    only: Option<Verb>,
+    ranking: B,
+) -> B {
+    let allows = |action: Action| match only {
+        Some(verb) => action.verb() == verb && action.target().is_some(),
+        None => scene.forbidder(actor, action.choice()).is_none(),
     };
-    let mut ballot = Only { scene, actor, ballot, allows };
-    intents::weigh(scene, actor, &mut ballot);
-    ballot.ballot
+    let mut ranking = Only { scene, quarries: travel::quarries(scene, actor), ranking, allows };
+    intents::weigh(scene, actor, targets.iter(), &mut ranking);
+    ranking.ranking
 }
 
 /// Plays to the end: those whom `player` controls by its policy, everyone else as the pack has it.
 pub fn play_out(
     fight: &mut Fight,
     player: Player,
-    sink: &mut impl Sink,
+    sink: impl Sink,
     stop: &Stop,
 ) -> Result<Outcome, Halt> {
     play_on(fight, player, Foresight::Allowed, sink, stop)
@@ -126,19 +144,31 @@ fn play_on(
     fight: &mut Fight,
     player: Player,
     foresight: Foresight,
-    sink: &mut impl Sink,
+    mut sink: impl Sink,
     stop: &Stop,
 ) -> Result<Outcome, Halt> {
-    fight.open(sink)?;
-    loop {
-        let actor = match fight.standing() {
-            Ok(actor) => actor,
-            Err(outcome) => return Ok(outcome),
-        };
+    fight.open(&mut sink)?;
+    match fight.scene().is_plain() {
+        true => play_turns(fight, player, foresight, Plain(sink), stop),
+        false => play_turns(fight, player, foresight, sink, stop),
+    }
+}
+
+#[inline(never)]
+fn play_turns(
+    fight: &mut Fight,
+    player: Player,
+    foresight: Foresight,
+    mut sink: impl Sink,
+    stop: &Stop,
+) -> Result<Outcome, Halt> {
+    let mut next = fight.actor();
+    while let Some(actor) = next {
         stop.check()?;
         let (action, by) = policy::decide(fight, actor, player, foresight, stop)?;
-        fight.resolve(action, by, sink)?;
+        next = fight.take_turn(actor, action, by, &mut sink)?;
     }
+    fight.outcome().ok_or(Halt::Stopped)
 }
 
 /// The next action of a fight that is not over.

@@ -18,11 +18,11 @@ impl Player {
     /// The policy that plays a combatant. One that is not the entity's own stands in for the user.
     #[inline(always)]
     pub(crate) fn of(self, scene: &Scene, who: Who) -> (Policy, By) {
-        match self.policy {
-            policy if policy != Policy::Ai && scene.encounter.is_controlled(who, self.controls) => {
-                (policy, By::User)
-            }
-            _ => (scene.encounter[who].policy, By::Ai),
+        let own = &scene[who];
+        match self.policy != Policy::Ai && own.controls.is_some_and(|least| least <= self.controls)
+        {
+            true => (self.policy, By::User),
+            false => (own.policy, By::Ai),
         }
     }
 
@@ -46,7 +46,7 @@ pub fn decide(
     if policy == Policy::Ai {
         return Ok((super::choose(scene, actor)?, by));
     }
-    let action = at_a_glance(scene, actor, player, &mut ())?;
+    let action = at_a_glance(scene, actor, player, policy, &mut ())?;
     if policy == Policy::Expert && foresight == Foresight::Allowed {
         return Ok((expert::choose(fight, actor, action, player, stop)?, by));
     }
@@ -58,9 +58,10 @@ fn at_a_glance(
     scene: &Scene,
     actor: Who,
     player: Player,
+    policy: Policy,
     notes: &mut impl Notes,
 ) -> Result<Action, Fault> {
-    match player.of(scene, actor).0 {
+    match policy {
         Policy::Ai => super::choose_noting(scene, actor, notes),
         Policy::Reckless => reckless(scene, actor),
         Policy::Random => Ok(random(scene, actor)),
@@ -74,7 +75,8 @@ fn at_a_glance(
 /// of `skilled`, and the careless have no reasons.
 pub fn explain(scene: &Scene, actor: Who, player: Player) -> Result<(Action, Account), Fault> {
     let mut account = Account::default();
-    Ok((at_a_glance(scene, actor, player, &mut account)?, account))
+    let (policy, _) = player.of(scene, actor);
+    Ok((at_a_glance(scene, actor, player, policy, &mut account)?, account))
 }
 
 /// One of so many choices, by luck that is keyed like a roll.

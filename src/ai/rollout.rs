@@ -39,6 +39,6 @@ impl<'a> Rollouts<'a> {
         if let Some(action) = first {
             self.latest.resolve(action, By::User, &mut ())?;
         }
-        play_on(&mut self.latest, then, Foresight::Spent, &mut (), self.stop)
+        play_on(&mut self.latest, then, Foresight::Spent, (), self.stop)
     }
 }

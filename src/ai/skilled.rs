@@ -2,7 +2,7 @@
 
 use super::account::Notes;
 use super::travel::{self, Habit};
-use super::weighing::Scales;
+use super::weighing::Weighing;
 use crate::formula::{Fault, places};
 use crate::model::{Action, Group, Hook, Scene, State, Verb, Who, ZoneId};
 
@@ -20,30 +20,28 @@ pub fn choose(
     if me.is(State::Fleeing) {
         return flight(scene, actor, team(actor), notes);
     }
-    let mut scales = Scales::new(scene, actor, notes);
-    if me.has(Hook::Abilities)
-        && let Some(action) = scales.free_use()?
-    {
+    let mut weighing = Weighing::new(scene, actor, notes);
+    if let Some(action) = weighing.free_use()? {
         return Ok(action);
     }
     if scene.has_enemy(actor) {
-        scales.attacks()?;
-        defend(&mut scales)?;
+        weighing.attacks()?;
+        defend(&mut weighing)?;
     } else {
-        let (mut habit, mut action) = march(&scales, team)?;
+        let (mut habit, mut action) = march(&weighing, team)?;
         if action == Action::Guard
-            && let Some(to) = scales.judge.shelter()?
+            && let Some(to) = weighing.estimator.shelter()?
         {
             (habit, action) = (Habit::Shelters, Action::Move { to });
         }
         let action = travel::allowed(scene, actor, action);
-        scales.notes.habit(habit, action);
-        scales.routine(action);
+        weighing.notes.habit(habit, action);
+        weighing.routine(action);
     }
     if me.has(Hook::Abilities) {
-        scales.abilities(false)?;
+        weighing.abilities(false)?;
     }
-    Ok(scales.best)
+    Ok(weighing.best)
 }
 
 /// The user's own never leave the fight for good: they wait until they have rallied.
@@ -63,51 +61,52 @@ fn flight(
 }
 
 /// Weighs what could be better than an attack, where there is reason to think that it might be.
-#[inline]
-fn defend(scales: &mut Scales<impl Notes>) -> Result<(), Fault> {
-    let (scene, actor) = (scales.scene, scales.actor);
-    let is_feeble = scales.worth < 0.5;
-    let is_prize = scales.judge.profile(actor).prize > 0.0;
-    let is_endangered = is_prize && scales.judge.is_in_danger(actor);
+#[inline(always)]
+fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
+    let (scene, actor) = (weighing.scene, weighing.actor);
+    let is_feeble = weighing.worth < 0.5;
+    let is_prize = weighing.estimator.profile(actor).prize > 0.0;
+    let is_endangered = is_prize && weighing.estimator.is_in_danger(actor);
     let ward = scene.encounter.player.filter(|&player| {
-        scene.squadmates(actor).without(actor).contains(player) && scales.judge.is_in_danger(player)
+        scene.squadmates(actor).without(actor).contains(player)
+            && weighing.estimator.is_in_danger(player)
     });
 
     if let Some(target) =
-        scales.best.target().filter(|&target| is_feeble || scene[target].is(State::Guarded))
-        && scales.may(Verb::Reposition)
+        weighing.best.target().filter(|&target| is_feeble || scene[target].is(State::Guarded))
+        && weighing.may(Verb::Reposition)
     {
-        let worth = scales.judge.outflank(target, scales.notes)?;
-        scales.offer(Action::Reposition { target: Some(target) }, worth);
+        let worth = weighing.estimator.outflank(target, weighing.notes)?;
+        weighing.offer(Action::Reposition { target: Some(target) }, worth);
     }
     if is_endangered || ward.is_some() || is_feeble {
         // A brace is a guard and more.
         let action =
-            [Action::Brace, Action::Guard].into_iter().find(|action| scales.may(action.verb()));
+            [Action::Brace, Action::Guard].into_iter().find(|action| weighing.may(action.verb()));
         if let Some(action) = action {
-            let worth = scales.judge.guard(ward, scales.notes)?;
-            scales.offer(action, worth);
+            let worth = weighing.estimator.guard(ward, weighing.notes)?;
+            weighing.offer(action, worth);
         }
     }
     let is_safe =
         |exit: &ZoneId| scene.occupants(*exit).outside(scene.members(scene[actor].side)).is_empty();
     if is_endangered
         && is_prize
-        && scales.may(Verb::Disengage)
+        && weighing.may(Verb::Disengage)
         && let Some(to) = places::best_exit(scene, actor).map(|(exit, _)| exit).filter(is_safe)
     {
-        let worth = scales.judge.disengage(scales.notes)?;
-        scales.offer(Action::Disengage { to }, worth);
+        let worth = weighing.estimator.disengage(weighing.notes)?;
+        weighing.offer(Action::Disengage { to }, worth);
     }
     Ok(())
 }
 
 /// With no enemy at hand: joins the others' fight, or else goes to the next one with them.
 fn march(
-    scales: &Scales<impl Notes>,
+    weighing: &Weighing<impl Notes>,
     team: impl Fn(Who) -> bool,
 ) -> Result<(Habit, Action), Fault> {
-    let (scene, actor) = (scales.scene, scales.actor);
+    let (scene, actor) = (weighing.scene, weighing.actor);
     let (me, friends) = (&scene[actor], scene.members(scene[actor].side).without(actor));
     let enemies_in = |zone| travel::standing_foes(scene, actor, zone);
     if scene.encounter[actor].hold && !team(actor) {
@@ -117,11 +116,11 @@ fn march(
     let is_contested =
         |zone| !scene.occupants(zone).within(friends).is_empty() && !enemies_in(zone).is_empty();
     if let Some(to) = places::step_toward(scene, me.zone, is_contested) {
-        let is_prize = scales.judge.profile(actor).prize > 0.0;
+        let is_prize = weighing.estimator.profile(actor).prize > 0.0;
         let is_too_hurt = is_prize
             && is_contested(to)
-            && scales.judge.could_fell(enemies_in(to), actor)
-            && scales.judge.keeping_out(enemies_in(to))? > 0.0;
+            && weighing.estimator.could_fell(enemies_in(to), actor)
+            && weighing.estimator.keeping_out(enemies_in(to))? > 0.0;
         return Ok(if is_too_hurt {
             (Habit::KeepsOut, Action::Guard)
         } else {

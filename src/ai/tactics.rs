@@ -1,19 +1,27 @@
 //! The designer's own rules for what a combatant does.
 
 use super::account::{Notes, TacticResult, TriedTactic};
-use super::ballot::{Best, Only};
-use super::worth::Judge;
-use super::{intents, travel};
+use super::ranking::Best;
+use super::travel;
+use super::worth::Estimator;
 use crate::engine::{Dice, KeyedDice, RollKind, Throw, legality, throw};
 use crate::formula::{Fault, Frame, average, morale, places};
 use crate::model::{
-    AbilityId, Action, At, Choice, Group, Hook, Pick, Scene, Set, State, Tactic, Verb, Who, ZoneId,
+    AbilityId, Action, At, Choice, Group, Holder, Hook, Pick, Scene, Set, State, Tactic, Verb, Who,
+    ZoneId,
 };
 
 /// The action of the first tactic that applies, from the last holder to the first.
 #[inline(always)]
 pub fn choose(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
     if scene[actor].has(Hook::Tactics) { first_taken(scene, actor, notes) } else { Ok(None) }
+}
+
+/// Whether any of its tactics is for this kind of action.
+#[inline]
+pub fn names(scene: &Scene, actor: Who, choice: Choice) -> bool {
+    let names = |holder: &Holder| holder.tactics.iter().any(|tactic| tactic.choice == choice);
+    scene.holders(actor, Hook::Tactics).any(|(_, holder)| names(holder))
 }
 
 fn first_taken(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
@@ -111,13 +119,7 @@ impl TacticTest<'_> {
                 self.aim(ability, all, picked)?.map(|at| Action::Use { ability, at })
             }
             Choice::Plain(verb @ (Verb::Attack | Verb::Reposition)) => {
-                let is_meant = |action: Action| {
-                    action.verb() == verb
-                        && action.target().is_some_and(|target| picked.contains(target))
-                };
-                let mut ballot = Only { scene, actor, ballot: Best::new(scene), allows: is_meant };
-                intents::weigh(scene, actor, &mut ballot);
-                Some(ballot.ballot.action)
+                Some(super::score_among(scene, actor, picked, Some(verb), Best::new(scene)).action)
             }
             Choice::Plain(Verb::Move) => goal()
                 .unwrap_or_else(|| travel::hunt(scene, actor).or_else(best_exit))
@@ -140,9 +142,9 @@ impl TacticTest<'_> {
         {
             return Ok(aims.next());
         }
-        let (judge, mut best) = (Judge::new(self.scene, self.actor), None);
+        let (estimator, mut best) = (Estimator::new(self.scene, self.actor), None);
         for at in aims {
-            let worth = judge.ability(ability, at, all, &mut ())?;
+            let worth = estimator.ability(ability, at, &all, &mut ())?;
             if best.is_none_or(|(_, highest)| worth > highest) {
                 best = Some((at, worth));
             }

@@ -1,6 +1,5 @@
 //! What the AI does without weighing anything: with no enemy at hand, or in flight.
 
-use super::worth::Judge;
 use crate::formula::places::{best_exit, step_toward};
 use crate::formula::{Fault, morale};
 use crate::model::{Action, Group, Hook, Scene, State, Who, ZoneId};
@@ -81,13 +80,14 @@ pub fn standing_foes(scene: &Scene, actor: Who, zone: ZoneId) -> Group {
     foes.iter().filter(|&foe| !scene[foe].is(State::Fleeing)).collect()
 }
 
-/// Whether an objective asks the actor's side for this one's defeat.
+/// Those whose defeat an objective asks of the actor's side.
 #[inline]
-pub fn is_quarry(scene: &Scene, actor: Who, target: Who) -> bool {
-    let party = scene.encounter.party;
-    scene.encounter.has_objectives()
-        && (scene[actor].side == party || scene[target].side == party)
-        && Judge::new(scene, actor).profile(target).is_quarry
+pub fn quarries(scene: &Scene, actor: Who) -> Group {
+    if !scene.encounter.has_objectives() {
+        return Group::EMPTY;
+    }
+    let (party, all) = (scene.encounter.party, super::worth::profiles(scene).quarries);
+    if scene[actor].side == party { all } else { all.within(scene.members(party)) }
 }
 
 /// A step toward the nearest enemy whom an objective asks for, or else toward the nearest of all.
@@ -100,6 +100,7 @@ pub fn hunt(scene: &Scene, actor: Who) -> Option<ZoneId> {
                 && standing_foes(scene, actor, zone).iter().any(is_meant)
         })
     };
-    let quarry = || toward(&|foe| is_quarry(scene, actor, foe));
-    scene.encounter.has_objectives().then(quarry).flatten().or_else(|| toward(&|_| true))
+    let quarries = quarries(scene, actor);
+    let quarry = || toward(&|foe| quarries.contains(foe));
+    (!quarries.is_empty()).then(quarry).flatten().or_else(|| toward(&|_| true))
 }

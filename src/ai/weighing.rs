@@ -1,10 +1,10 @@
 //! Keeps the action of the highest worth. The AI's use of abilities and `skilled` both go through it.
 
 use super::account::Notes;
-use super::worth::Judge;
+use super::worth::Estimator;
 use crate::engine::legality;
 use crate::formula::Fault;
-use crate::model::{AbilityId, Action, At, Choice, Deed, Hook, Scene, Verb, Who};
+use crate::model::{Ability, AbilityId, Action, At, Choice, Deed, Hook, Scene, Verb, Who};
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
@@ -13,10 +13,10 @@ const NO_ATTACK: f32 = 0.6;
 /// The same for a step toward the fight.
 const STEP: f32 = 0.25;
 
-pub struct Scales<'a, N> {
+pub struct Weighing<'a, N> {
     pub scene: &'a Scene,
     pub actor: Who,
-    pub judge: Judge<'a>,
+    pub estimator: Estimator<'a>,
     pub notes: &'a mut N,
     pub best: Action,
     pub worth: f32,
@@ -24,12 +24,12 @@ pub struct Scales<'a, N> {
     has_weighed_attacks: bool,
 }
 
-impl<'a, N: Notes> Scales<'a, N> {
+impl<'a, N: Notes> Weighing<'a, N> {
     pub fn new(scene: &'a Scene, actor: Who, notes: &'a mut N) -> Self {
         Self {
             scene,
             actor,
-            judge: Judge::new(scene, actor),
+            estimator: Estimator::new(scene, actor),
             notes,
             best: Action::Wait,
             worth: f32::MIN,
@@ -50,18 +50,19 @@ impl<'a, N: Notes> Scales<'a, N> {
         legality::allows(self.scene, self.actor, Choice::Plain(verb)).is_ok()
     }
 
-    /// Weighs each plain attack.
+    /// Weighs each plain attack. Of equals, that on the one who acts sooner is the best.
     #[inline]
     pub fn attacks(&mut self) -> Result<(), Fault> {
         if self.may(Verb::Attack) {
-            for target in legality::most_threatening(self.scene, self.scene.foes(self.actor)).iter()
-            {
-                let worth = self.judge.attack(target, self.notes)?;
-                let is_sooner = |other: Who| self.scene[target].place < self.scene[other].place;
+            let (scene, attempt) = (self.scene, self.estimator.attempt(None));
+            for target in legality::most_threatening(scene, scene.foes(self.actor)).iter() {
+                let (action, worth) =
+                    (Action::Attack { target }, self.estimator.on(attempt, target, self.notes)?);
+                let is_sooner = |other: Who| scene[target].place < scene[other].place;
                 if worth == self.worth && self.best.target().is_some_and(is_sooner) {
-                    self.best = Action::Attack { target };
+                    self.best = action;
                 }
-                self.offer(Action::Attack { target }, worth);
+                self.offer(action, worth);
             }
         }
         Ok(())
@@ -70,10 +71,12 @@ impl<'a, N: Notes> Scales<'a, N> {
     /// Starts from what the rules' AI would do in the face of an enemy.
     pub fn instead_of(&mut self, usual: Action) -> Result<(), Fault> {
         let worth = match usual {
-            Action::Attack { target } => self.judge.attack(target, self.notes)?,
-            _ => self
-                .notes
-                .term(NO_ATTACK * self.judge.turn(self.actor), || "about a turn's worth".into()),
+            Action::Attack { target } => {
+                self.estimator.on(self.estimator.attempt(None), target, self.notes)?
+            }
+            _ => self.notes.term(NO_ATTACK * self.estimator.turn(self.actor), || {
+                "about a turn's worth".into()
+            }),
         };
         self.offer(usual, worth);
         self.has_weighed_attacks = false;
@@ -81,33 +84,79 @@ impl<'a, N: Notes> Scales<'a, N> {
     }
 
     /// Whether an ability that harms one enemy does less than the plain attack on that enemy.
+    #[inline(never)]
     fn is_outdone(&self, action: Action, worth: f32) -> Result<bool, Fault> {
         let Action::Use { ability, at: At::One(target) } = action else { return Ok(false) };
         let effects = &self.scene.content()[ability].effects;
-        Ok(!self.has_weighed_attacks
-            && !self.scene.content()[ability].free
+        Ok(!self.scene.content()[ability].free
             && effects
                 .iter()
                 .any(|effect| matches!(effect.deed, Some(Deed::Attack { .. } | Deed::Damage(_))))
             && self.scene.foes(self.actor).contains(target)
             && self.may(Verb::Attack)
-            && self.judge.attack(target, &mut ())? + MARGIN >= worth)
+            && self.estimator.on(self.estimator.attempt(None), target, &mut ())? + MARGIN >= worth)
     }
 
     /// Weighs each way to aim an ability. One that does no good is never the best.
-    pub fn ability(&mut self, ability: AbilityId) -> Result<(), Fault> {
-        let (candidates, mut cost) = (legality::candidates(self.scene, self.actor, ability)?, None);
-        for at in legality::aims(self.scene, ability, candidates) {
-            let action = Action::Use { ability, at };
-            let mut worth = self.judge.ability(ability, at, candidates, self.notes)?;
-            if worth > self.worth.max(0.0) + MARGIN {
-                let cost = *cost.get_or_insert(self.judge.cost(ability)?);
-                worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
+    #[inline(always)]
+    fn ability(&mut self, id: AbilityId, ability: &Ability) -> Result<(), Fault> {
+        let (candidates, mut cost) = (legality::candidates(self.scene, self.actor, id)?, None);
+        let is_one_effect = matches!(&ability.effects[..], [only] if only.is_direct());
+        if !is_one_effect || ability.aim.is_group() || ability.worth.is_some() {
+            for at in legality::aims(self.scene, id, candidates) {
+                let worth = self.estimator.ability(id, at, &candidates, self.notes)?;
+                self.offer_use(id, at, worth, &mut cost)?;
             }
-            self.notes.weighed(action, worth);
-            if worth > self.worth.max(0.0) + MARGIN && !self.is_outdone(action, worth)? {
-                (self.best, self.worth) = (action, worth);
+        } else {
+            let attempt = self.estimator.attempt(Some(id));
+            for target in candidates.iter() {
+                let worth = self.estimator.on(attempt, target, self.notes)?;
+                self.offer_use(id, At::One(target), worth, &mut cost)?;
             }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer_use(
+        &mut self,
+        ability: AbilityId,
+        at: At,
+        worth: f32,
+        cost: &mut Option<f32>,
+    ) -> Result<(), Fault> {
+        if self.is_beaten_by(worth) {
+            return self.consider(ability, at, worth, cost);
+        }
+        self.notes.weighed(Action::Use { ability, at }, worth);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_beaten_by(&self, worth: f32) -> bool {
+        worth > self.worth + MARGIN && worth > MARGIN
+    }
+
+    /// Takes the cost off a use that would be the best without it.
+    #[inline(never)]
+    fn consider(
+        &mut self,
+        ability: AbilityId,
+        at: At,
+        worth: f32,
+        cost: &mut Option<f32>,
+    ) -> Result<(), Fault> {
+        let cost = match *cost {
+            Some(cost) => cost,
+            None => *cost.insert(self.estimator.cost(ability)?),
+        };
+        let worth = worth + self.notes.term(-cost.min(worth), || "what it would buy later".into());
+        let action = Action::Use { ability, at };
+        self.notes.weighed(action, worth);
+        if self.is_beaten_by(worth)
+            && (self.has_weighed_attacks || !self.is_outdone(action, worth)?)
+        {
+            (self.best, self.worth) = (action, worth);
         }
         Ok(())
     }
@@ -115,25 +164,24 @@ impl<'a, N: Notes> Scales<'a, N> {
     /// Weighs the free abilities, or the others, apart from those that a tactic names.
     pub fn abilities(&mut self, free: bool) -> Result<(), Fault> {
         let (scene, actor) = (self.scene, self.actor);
-        for ability in
-            scene.abilities(actor).filter(|&ability| scene.content()[ability].free == free)
-        {
-            let choice = Choice::Ability(ability);
-            let is_named = || {
-                scene
-                    .holders(actor, Hook::Tactics)
-                    .any(|(_, holder)| holder.tactics.iter().any(|tactic| tactic.choice == choice))
-            };
-            if legality::allows(scene, actor, choice).is_ok() && !is_named() {
-                self.ability(ability)?;
+        for id in scene.abilities(actor) {
+            let (ability, choice) = (&scene.content()[id], Choice::Ability(id));
+            if ability.free == free
+                && legality::allows(scene, actor, choice).is_ok()
+                && !super::tactics::names(scene, actor, choice)
+            {
+                self.ability(id, ability)?;
             }
         }
         Ok(())
     }
 
     /// A free ability that is worth anything comes before all else.
+    #[inline]
     pub fn free_use(&mut self) -> Result<Option<Action>, Fault> {
-        self.abilities(true)?;
+        if self.scene[self.actor].has(Hook::FreeAbilities) {
+            self.abilities(true)?;
+        }
         Ok(self.best.ability().map(|_| self.best))
     }
 
@@ -142,7 +190,7 @@ impl<'a, N: Notes> Scales<'a, N> {
         let share = if action.verb() == Verb::Move { STEP } else { 0.0 };
         let worth = self
             .notes
-            .term(share * self.judge.turn(self.actor), || "gets nearer to the fight".into());
+            .term(share * self.estimator.turn(self.actor), || "gets nearer to the fight".into());
         self.offer(action, worth);
     }
 }

@@ -88,8 +88,10 @@ pub fn come_back(camp: &mut Scene, [there, here]: [Who; 2], fight: &Scene, carry
 /// else it is as that fight's line has it.
 pub fn set_out(camp: &Scene, [there, here]: [Who; 2], fight: &mut Scene, carried: &[Carried]) {
     let (own, sheet) = (&camp[there], &camp.encounter[there]);
-    if carried.contains(&Carried::Hp) || own.hp != sheet.start.hp {
+    if carried.contains(&Carried::Hp) {
         fight.set_hp(here, own.hp);
+    } else {
+        fight.set_hp(here, fight[here].hp + own.hp - sheet.start.hp);
     }
     if own.presence == Presence::Defeated {
         fight.update(here, |member| member.presence = Presence::Defeated);

@@ -88,9 +88,20 @@ impl Campaign {
             .filter_map(|part| if let Part::Fight(own) = part { Some(&**own) } else { None });
         let camp = Arc::new(camp::pitch(fights, played_by)?);
         let last_fight = parts.iter().rposition(|part| matches!(part, Part::Fight(_)))?;
+        // The statuses that the party may bring to the next fight.
+        let mut brought = Vec::new();
         let stages = parts.into_iter().enumerate().map(|(index, part)| match part {
-            Part::Rest(effects) => Stage::new(camp.clone(), Some(effects), Some(&camp)),
+            Part::Rest(effects) => {
+                Effect::visit(&effects, &mut |effect| brought.extend(effect.applied_status()));
+                Stage::new(camp.clone(), Some(effects), Some(&camp))
+            }
             Part::Fight(mut encounter) => {
+                // Past the limit on combatants, their summons fail.
+                _ = encounter.reserve_summons_with(&brought);
+                brought = match carry.contains(&Carried::Statuses) {
+                    true => encounter.within_reach(&brought).1.into_iter().collect(),
+                    false => Vec::new(),
+                };
                 encounter.played_by = played_by;
                 encounter.saves_resources =
                     index < last_fight && carry.contains(&Carried::Resources);

@@ -176,22 +176,17 @@ impl Run {
     pub(crate) fn play_stage(
         &mut self,
         player: Player,
-        sink: &mut impl Sink,
+        mut sink: impl Sink,
         stop: &Stop,
     ) -> Result<Outcome, Halt> {
-        self.open(sink)?;
+        self.open(&mut sink)?;
         ai::play_out(&mut self.fight, player, sink, stop)
     }
 
-    /// Plays every stage that is left.
-    pub(crate) fn play_out(
-        &mut self,
-        player: Player,
-        sink: &mut impl Sink,
-        stop: &Stop,
-    ) -> Result<Outcome, Halt> {
+    /// Plays every stage that is left, with nobody watching.
+    pub(crate) fn play_out(&mut self, player: Player, stop: &Stop) -> Result<Outcome, Halt> {
         loop {
-            self.play_stage(player, sink, stop)?;
+            self.play_stage(player, (), stop)?;
             match self.outcome() {
                 Some(outcome) => return Ok(outcome),
                 None => self.advance(),
@@ -223,6 +218,6 @@ impl<'a> RunRollouts<'a> {
         if let Some(action) = first {
             run.fight.resolve(action, By::User, &mut ())?;
         }
-        Ok(run.play_out(then, &mut (), self.stop)? == Outcome::Victory)
+        Ok(run.play_out(then, self.stop)? == Outcome::Victory)
     }
 }

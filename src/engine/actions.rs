@@ -12,21 +12,28 @@ impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn perform(&mut self, action: Action) -> Result<bool, Fault> {
         let actor = self.actor;
-        let mut is_idle = self.scene.has_enemy(actor);
-        self.prepare(action.verb())?;
+        let (mut is_idle, mut is_waiting) = (false, false);
+        if !matches!(action, Action::Attack { .. }) {
+            is_idle = self.scene.has_enemy(actor);
+        }
         match action {
             Action::Attack { target } => {
-                is_idle = false;
-                self.attack(Strike::plain(actor, target))?;
+                self.prepare(Verb::Attack)?;
+                self.attack(Strike { is_plain: S::IS_PLAIN, ..Strike::plain(actor, target) })?;
             }
             Action::Use { ability, at } => {
-                self.use_ability(ability, at)?;
+                if !S::IS_PLAIN {
+                    self.use_ability(ability, at)?;
+                }
                 if self.content[ability].free {
                     return Ok(true);
                 }
                 is_idle &= !self.content[ability].aim.is_hostile();
             }
-            Action::Guard => self.guard(),
+            Action::Guard => {
+                is_waiting = !is_idle;
+                self.guard();
+            }
             Action::Brace => {
                 self.guard();
                 self.scene.memory(actor).braced_turns =
@@ -38,12 +45,13 @@ impl<S: Sink> Turn<'_, S> {
             Action::Escape => self.escape(actor),
             Action::Wait => {}
         }
-        self.scene.paid.clear();
+        if !S::IS_PLAIN {
+            self.scene.paid.clear();
+        }
+
         let memory = self.scene.memory(actor);
         memory.idle_turns = if is_idle { memory.idle_turns + 1 } else { 0 };
-        memory.waited =
-            if !is_idle && action == Action::Guard { memory.waited.saturating_add(1) } else { 0 };
-        memory.braced_turns = memory.braced_turns.saturating_sub(1);
+        memory.waited = if is_waiting { memory.waited.saturating_add(1) } else { 0 };
         self.run_triggers(0)?;
         Ok(false)
     }
@@ -65,6 +73,7 @@ impl<S: Sink> Turn<'_, S> {
 
     fn reposition(&mut self, target: Option<Who>) -> Result<(), Fault> {
         let actor = self.actor;
+        self.prepare(Verb::Reposition)?;
         let chance = movement::reposition(self.scene, actor, target)?;
         if !self.roll(RollKind::Reposition, actor, target, chance) {
             self.give(actor, Exposed, Source::Fumble);
@@ -84,6 +93,7 @@ impl<S: Sink> Turn<'_, S> {
 
     fn disengage(&mut self, to: ZoneId) -> Result<(), Fault> {
         let actor = self.actor;
+        self.prepare(Verb::Disengage)?;
         let chance = movement::disengage(self.scene, actor)?;
         if self.roll(RollKind::Disengage, actor, None, chance) {
             self.give(actor, Fleeing, Source::Action);
@@ -95,7 +105,7 @@ impl<S: Sink> Turn<'_, S> {
     }
 
     pub fn escape(&mut self, who: Who) {
-        self.someone_left = true;
+        self.scene.needs_test = true;
         self.emit(Event::Escaped { who });
         self.reevaluate(self.scene[who].zone);
     }

@@ -5,7 +5,7 @@
 //! morale that defeats have cost in a tick. Only playing keeps those.
 
 use super::{AnySink, Event, Fight, Source};
-use crate::model::{Presence, Scene, State, States, Who, ZoneId, limits};
+use crate::model::{Memory, Presence, Scene, State, States, Who, ZoneId, limits};
 
 impl Scene {
     /// Whatever a file says, the scene stays one that the rules can go on with.
@@ -73,7 +73,9 @@ impl Scene {
         self.update(who, |fighter| {
             (fighter.presence, fighter.states) = (Presence::Fighting, States::default());
             (fighter.hp, fighter.morale) = (hp.clamp(*limits::HP.start(), fighter.max_hp), morale);
-            fighter.memory = Default::default();
+            // The cap on what defeats cost is the tick's, and so outlasts a fall.
+            let lost_to_defeats = fighter.memory.lost_to_defeats;
+            fighter.memory = Memory { lost_to_defeats, ..Memory::default() };
         });
         self.equip(who);
     }

@@ -3,10 +3,10 @@
 use super::turn::Turn;
 use super::{Event, RollKind, Sink, Source};
 use crate::formula::attack::{self, Strike};
-use crate::formula::morale::Stir;
+use crate::formula::morale::MoraleCause;
 use crate::formula::{Fault, defense, intercept};
 use crate::model::State::*;
-use crate::model::{Moment, Number, Who};
+use crate::model::{Moment, Number, TagsId, Who};
 
 /// Who took a blow, and the HP that it cost.
 pub type Landed = Option<(Who, i32)>;
@@ -20,52 +20,58 @@ impl<S: Sink> Turn<'_, S> {
             self.emit(Event::Miss { attacker, target });
             self.cue_both([(Moment::AttackMiss, attacker), (Moment::Missed, target)], 0, tags);
             self.lose(target, Exposed, Source::Attack);
-            self.shift_morale(attacker, Stir::Miss);
+            self.shift_morale(attacker, MoraleCause::Miss);
             self.flee_check(attacker)?;
             return Ok(None);
         }
         self.emit(Event::Hit { attacker, target });
 
-        let victim = self.interceptor(strike)?.unwrap_or(target);
+        let victim = match intercept::is_screened(&self.scene[target]) {
+            true => self.interceptor(attacker, target, tags)?.unwrap_or(target),
+            false => target,
+        };
         let blow = {
             let (scene, mut roll) = self.with_dice();
             attack::blow(scene, strike, victim, &mut roll)?
         };
-        let before = &self.scene[victim];
-        let (hp_before, guarded, was_engaged) = (before.hp, before.is(Guarded), before.is(Engaged));
-        let is_melee = strike.deed.is_none() || before.zone == self.scene[attacker].zone;
+        let (own, before) = (&self.scene[attacker], &self.scene[victim]);
+        let (hp_before, states, is_engaged) = (before.hp, before.states, own.is(Engaged));
+        let is_melee = strike.deed.is_none() || before.zone == own.zone;
         let lost = self.wound(victim, attacker, blow, victim != target);
         self.cue_both([(Moment::AttackHit, attacker), (Moment::Struck, victim)], lost, tags);
+
         self.lose(target, Exposed, Source::Attack);
-        if is_melee {
+        if is_melee && !is_engaged {
             self.engage(attacker, Source::Attack);
         }
         self.follow_resource_rules(attacker, Moment::AttackHit)?;
         if lost == hp_before {
-            self.defeat(victim, attacker, tags, was_engaged, victim != target)?;
+            self.defeat(victim, attacker, tags, states.has(Engaged), victim != target)?;
             return Ok(Some((victim, lost)));
         }
-
-        self.lose(victim, Exposed, Source::Attack);
-        self.lose(victim, Guarded, Source::Attack);
-        if is_melee {
+        if states.has_combat_state() {
+            self.lose(victim, Exposed, Source::Attack);
+            self.lose(victim, Guarded, Source::Attack);
+        }
+        if is_melee && !states.has(Engaged) {
             self.engage(victim, Source::Attack);
         }
         self.survive(victim, attacker, lost, tags)?;
-        if guarded {
-            self.clash(strike, victim, is_melee)?;
+        if states.has(Guarded) {
+            self.clash(attacker, tags, victim, is_melee)?;
         }
         self.shake(victim, lost, hp_before)?;
         Ok(Some((victim, lost)))
     }
 
     /// The first of the target's eligible allies to pass its roll.
-    #[inline(always)]
-    fn interceptor(&mut self, strike: Strike) -> Result<Option<Who>, Fault> {
-        let Strike { attacker, target, tags, .. } = strike;
-        if !intercept::is_screened(&self.scene[target]) {
-            return Ok(None);
-        }
+    #[inline(never)]
+    fn interceptor(
+        &mut self,
+        attacker: Who,
+        target: Who,
+        tags: TagsId,
+    ) -> Result<Option<Who>, Fault> {
         for ally in self.scene.squadmates(target).without(attacker).iter() {
             if intercept::eligibility(self.scene, ally, target).is_err() {
                 continue;
@@ -92,11 +98,12 @@ impl<S: Sink> Turn<'_, S> {
     /// What follows a blow that a guard absorbed.
     fn clash(
         &mut self,
-        Strike { attacker, tags, .. }: Strike,
+        attacker: Who,
+        tags: TagsId,
         defender: Who,
         is_melee: bool,
     ) -> Result<(), Fault> {
-        self.shift_morale(defender, Stir::GuardAbsorb);
+        self.shift_morale(defender, MoraleCause::GuardAbsorb);
         self.cue(Moment::GuardAbsorb, defender, attacker, 0, tags);
         self.follow_resource_rules(defender, Moment::GuardAbsorb)?;
         if !is_melee {

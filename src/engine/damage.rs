@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use super::{Event, Sink};
 use crate::formula::attack::Blow;
-use crate::formula::morale::Stir;
+use crate::formula::morale::MoraleCause;
 use crate::formula::{Fault, Sum};
 use crate::model::{Hook, Moment, TagsId, Who};
 
@@ -30,7 +30,7 @@ impl<S: Sink> Turn<'_, S> {
             intercepted,
             terms,
         });
-        if shielded > 0 {
+        if !S::IS_PLAIN && shielded > 0 {
             self.use_up_shields(victim, shielded);
         }
         hp_lost
@@ -64,7 +64,7 @@ impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn shake(&mut self, victim: Who, damage: i32, hp_before: i32) -> Result<(), Fault> {
         if damage > 0 {
-            self.shift_morale(victim, Stir::Damage { damage, hp_before });
+            self.shift_morale(victim, MoraleCause::Damage { damage, hp_before });
             self.flee_check(victim)?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::turn::Turn;
 use super::{Event, Sink, Source};
 use crate::expr::Expr;
 use crate::formula::attack::{AttackDeed, Strike};
-use crate::formula::morale::Stir;
+use crate::formula::morale::MoraleCause;
 use crate::formula::{Fault, Frame, Recorder, Sum, deeds, places};
 use crate::model::{Applied, Deed, Effect, Presence, State, SummonId, Who};
 
@@ -18,10 +18,7 @@ impl<S: Sink> Turn<'_, S> {
         match deed {
             Deed::Attack { .. } if !self.scene.can_strike(frame.own) => return Ok(None),
             Deed::Attack { damage, hit_bonus } => {
-                let deed = Some(&AttackDeed { frame, damage, hit_bonus });
-                let landed =
-                    self.attack(Strike { attacker: frame.own, target, tags: effect.tags, deed })?;
-                return Ok(landed.map(|(victim, lost)| (victim, Some(lost))));
+                return self.attack_by(effect, &AttackDeed { frame, damage, hit_bonus }, target);
             }
             Deed::Damage(amount) => hp = Some(self.damage(effect, frame, amount, target)?),
             Deed::Heal(amount) => hp = Some(self.heal(effect, frame, amount, target)?),
@@ -29,6 +26,7 @@ impl<S: Sink> Turn<'_, S> {
                 let amount = self
                     .whole(frame, "revive", amount, target)?
                     .clamp(1, self.scene[target].max_hp);
+                self.scene.needs_test = true;
                 self.emit(Event::Revived { who: target, amount, hp: amount });
                 self.reevaluate(self.scene[target].zone);
                 hp = Some(amount);
@@ -36,7 +34,7 @@ impl<S: Sink> Turn<'_, S> {
             Deed::Add(amounts) => {
                 for (pool, amount) in amounts {
                     let change = self.whole(frame, "add", amount, target)?;
-                    self.change(target, *pool, change, Stir::Effect { change })?;
+                    self.change(target, *pool, change, MoraleCause::Effect { change })?;
                 }
             }
             Deed::Apply { what: Applied::Status(status), stacks, duration } => {
@@ -77,6 +75,18 @@ impl<S: Sink> Turn<'_, S> {
         Ok(Some((target, hp)))
     }
 
+    #[inline(never)]
+    fn attack_by(
+        &mut self,
+        effect: &Effect,
+        deed: &AttackDeed,
+        target: Who,
+    ) -> Result<Done, Fault> {
+        let strike = Strike::by(deed, target, effect.tags);
+        Ok(self.attack(strike)?.map(|(victim, lost)| (victim, Some(lost))))
+    }
+
+    #[inline(never)]
     fn damage(
         &mut self,
         effect: &Effect,
@@ -103,6 +113,7 @@ impl<S: Sink> Turn<'_, S> {
         Ok(lost)
     }
 
+    #[inline(never)]
     fn heal(
         &mut self,
         effect: &Effect,

@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use super::{Event, Sink};
 use crate::formula::Fault;
-use crate::formula::morale::Stir;
+use crate::formula::morale::MoraleCause;
 use crate::model::{Moment, Number, State, TagsId, Who};
 
 impl<S: Sink> Turn<'_, S> {
@@ -18,7 +18,7 @@ impl<S: Sink> Turn<'_, S> {
         let (zone, side) = (self.scene[fallen].zone, self.scene[fallen].side);
         let killer = Some(dealer)
             .filter(|&dealer| self.scene[dealer].is_fighting() && self.scene[dealer].side != side);
-        self.someone_left = true;
+        self.scene.needs_test = true;
         self.emit(Event::Defeated { who: fallen, by: dealer, zone, was_interceptor });
         self.cue(Moment::Fall, fallen, dealer, 0, tags);
 
@@ -26,9 +26,9 @@ impl<S: Sink> Turn<'_, S> {
             if self.scene[witness].side == side {
                 self.mourn(witness)?;
             } else if Some(witness) == killer {
-                self.shift_morale(witness, Stir::KilledEnemy);
+                self.shift_morale(witness, MoraleCause::KilledEnemy);
             } else {
-                self.shift_morale(witness, Stir::EnemyDefeated);
+                self.shift_morale(witness, MoraleCause::EnemyDefeated);
             }
         }
 
@@ -49,11 +49,11 @@ impl<S: Sink> Turn<'_, S> {
     }
 
     fn mourn(&mut self, who: Who) -> Result<(), Fault> {
-        self.shift_morale(who, Stir::AllyDefeated);
+        self.shift_morale(who, MoraleCause::AllyDefeated);
         let own = &self.scene[who];
         if own.company.allies == 0 && own.morale <= self.scene.constants()[Number::MoraleRoutAt] {
             self.emit(Event::Rout { who });
-            self.shift_morale(who, Stir::Rout);
+            self.shift_morale(who, MoraleCause::Rout);
         }
         self.flee_check(who)
     }

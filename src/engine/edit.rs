@@ -4,8 +4,8 @@ use super::turn::Turn;
 use super::{Event, Fight, Sink, Source};
 use crate::formula::Fault;
 use crate::model::{
-    AbilityId, ExtraId, Hook, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Who,
-    ZoneId, ZoneTag, limits, tags,
+    AbilityId, ExtraId, Hook, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Used,
+    Who, ZoneId, ZoneTag, limits, tags,
 };
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -284,17 +284,18 @@ impl<S: Sink> Turn<'_, S> {
             }
             Change::Status { status, stacks, turns } => {
                 let source = self.scene.status(who, status).map_or(who, |held| held.source);
-                let holder = self.content[status].holder;
-                self.scene.revise(|encounter| _ = encounter.reserve_summons_with(Some(holder)));
+                self.scene.revise(|encounter| _ = encounter.reserve_summons_with(&[status]));
                 self.emit(Event::StatusApplied { who, status, stacks, turns, source });
                 // It is there before the actor has chosen, so the actor's turn counts.
                 self.scene.kit_mut(who).let_turn_count(|held| held.status == Some(status));
             }
             Change::Cooldown { ability, turns } => {
-                self.scene.kit_mut(who).use_of_mut(ability).cooldown = turns
+                let used = self.scene.kit(who).use_of(ability);
+                self.scene.set_use(who, ability, Used { cooldown: turns, ..used })
             }
             Change::Uses { ability, times } => {
-                self.scene.kit_mut(who).use_of_mut(ability).times = times
+                let used = self.scene.kit(who).use_of(ability);
+                self.scene.set_use(who, ability, Used { times, ..used })
             }
             Change::Zone { zone: to } => {
                 self.scene.place(who, to);

@@ -5,52 +5,57 @@ use super::{Event, Remark, RollKind, Sink};
 use crate::expr::{self, Expr};
 use crate::formula::deeds::{self, EffectChance};
 use crate::formula::{Fault, Frame, places};
-use crate::model::{Applied, Cause, Deed, Effect, Group, Pick, Who};
+use crate::model::{Cause, Effect, Group, Hook, Pick, Who};
 
 impl<S: Sink> Turn<'_, S> {
-    /// `default` are the targets of an effect that has no `to`.
+    /// `default` is the target of an effect that has no `to`.
+    #[inline]
     pub fn run_effects(
         &mut self,
         effects: &[Effect],
         frame: &Frame,
+        default: Who,
+    ) -> Result<(), Fault> {
+        for effect in effects {
+            match effect.is_direct() {
+                true => self.fall_on(default, effect, frame)?,
+                false => self.run_effect(effect, frame, Group::of(default))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// One effect, with any number of default targets.
+    pub fn run_effect(
+        &mut self,
+        effect: &Effect,
+        frame: &Frame,
         default: Group,
     ) -> Result<(), Fault> {
-        self.pending.depth += 1;
-        for effect in effects {
+        if self.is_cut_short(frame) {
+            return Ok(());
+        }
+        for _ in 0..self.whole_or(1, frame, "times", &effect.times, frame.other)? {
+            let mut targets = places::targets(self.scene, frame, effect, default);
+            if let Some(pick) = &effect.pick {
+                targets = self.pick(effect, pick, frame, targets)?.into_iter().collect();
+            }
+            if targets.is_empty() {
+                self.count_effect()?;
+            }
+            for target in targets.iter() {
+                self.fall_on(target, effect, frame)?;
+            }
             if self.is_cut_short(frame) {
                 break;
             }
-            for _ in 0..self.whole_or(1, frame, "times", &effect.times, frame.other)? {
-                if self.is_cut_short(frame) {
-                    break;
-                }
-                self.run_once(effect, frame, default)?;
-            }
         }
-        self.pending.depth -= 1;
         Ok(())
     }
 
     /// An ability stops once its actor is out. A trigger goes on.
     fn is_cut_short(&self, frame: &Frame) -> bool {
         matches!(frame.cause, Some(Cause::Ability(_))) && !self.scene[frame.own].is_fighting()
-    }
-
-    fn run_once(&mut self, effect: &Effect, frame: &Frame, default: Group) -> Result<(), Fault> {
-        let mut targets = places::targets(self.scene, frame, effect, default);
-        if let Some(pick) = &effect.pick {
-            targets = self.pick(effect, pick, frame, targets)?.into_iter().collect();
-        }
-        if targets.is_empty() {
-            self.count_effect()?;
-        }
-        for target in targets.iter() {
-            self.count_effect()?;
-            if effect.takes(self.scene[target].presence) && !self.is_cut_short(frame) {
-                self.fall_on(target, effect, frame)?;
-            }
-        }
-        Ok(())
     }
 
     fn pick(
@@ -75,25 +80,34 @@ impl<S: Sink> Turn<'_, S> {
     }
 
     fn fall_on(&mut self, target: Who, effect: &Effect, frame: &Frame) -> Result<(), Fault> {
+        self.count_effect()?;
+        if !effect.takes(self.scene[target].presence) || self.is_cut_short(frame) {
+            return Ok(());
+        }
         let earlier = self.pending.cues.len();
-        self.scene.has_changed = true;
-        let done = match self.goes_ahead(target, effect, frame)? {
+        self.pending.depth += 1;
+        self.note_change();
+        let is_sure = effect.condition.is_none()
+            && effect.chance.is_none()
+            && !self.scene[target].has(Hook::Resists);
+        let done = match is_sure || self.goes_ahead(target, effect, frame)? {
             true => self.do_deed(effect, frame, target)?,
             false => None,
         };
         self.run_triggers(earlier)?;
         match done {
-            Some((on, amount)) if !effect.then.is_empty() => {
-                self.run_effects(&effect.then, &frame.then(effect, amount), Group::of(on))
+            Some(_) if effect.then.is_empty() => {}
+            Some((on, amount)) => {
+                self.run_effects(&effect.then, &frame.then(effect, amount), on)?
             }
-            None if !effect.otherwise.is_empty() => {
-                self.run_effects(&effect.otherwise, frame, Group::of(target))
-            }
-            _ => Ok(()),
+            None => self.run_effects(&effect.otherwise, frame, target)?,
         }
+        self.pending.depth -= 1;
+        Ok(())
     }
 
     /// Tests an effect's `if`, and rolls its chance.
+    #[inline(never)]
     fn goes_ahead(&mut self, target: Who, effect: &Effect, frame: &Frame) -> Result<bool, Fault> {
         if let Some(condition) = &effect.condition {
             let holds = frame.holds(self.scene, "if", condition, target)?;
@@ -115,7 +129,7 @@ impl<S: Sink> Turn<'_, S> {
             100.. => true,
             _ => self.roll(RollKind::Effect, frame.own, Some(target), chance),
         };
-        if let Some(Deed::Apply { what: Applied::Status(status), .. }) = effect.deed
+        if let Some(status) = effect.applied_status()
             && is_resisted
             && !passes
         {
@@ -149,6 +163,7 @@ impl<S: Sink> Turn<'_, S> {
         expr: &Option<Expr>,
         target: Who,
     ) -> Result<i32, Fault> {
-        expr.as_ref().map_or(Ok(default), |expr| self.whole(frame, key, expr, target))
+        let Some(expr) = expr else { return Ok(default) };
+        expr.fixed().map_or_else(|| self.whole(frame, key, expr, target), Ok)
     }
 }

@@ -11,6 +11,9 @@ impl<S: Sink> Turn<'_, S> {
     /// All of a test but the outcome.
     #[inline]
     pub fn test(&mut self) -> Result<(), Fault> {
+        if S::IS_PLAIN {
+            return Ok(());
+        }
         if self.content.hooks.contains(Hook::LastsWhile) {
             self.test_statuses()?;
         }
@@ -31,7 +34,7 @@ impl<S: Sink> Turn<'_, S> {
 
     pub fn bring_in(&mut self, who: Who, zone: ZoneId, summoner: Option<Who>) {
         self.emit(Event::Arrived { who, zone, summoner });
-        self.scene.has_changed = true;
+        self.scene.needs_test = true;
         self.reevaluate(zone);
         self.cue_own(Moment::FightStart, who);
     }
@@ -63,6 +66,7 @@ impl Scene {
     }
 
     /// The first objective for this outcome that holds.
+    #[inline]
     pub(crate) fn met(&self, outcome: Outcome) -> Result<Option<ObjectiveId>, Fault> {
         let first = if outcome == Outcome::Victory { 0 } else { self.encounter.victory.len() };
         for (index, Objective { words, condition }) in
@@ -86,7 +90,9 @@ impl Scene {
         if let Some(outcome) = usual {
             return Ok(Some((outcome, None)));
         }
-        for outcome in [Outcome::Defeat, Outcome::Victory] {
+        for outcome in
+            [Outcome::Defeat, Outcome::Victory].into_iter().filter(|_| encounter.has_objectives())
+        {
             if let objective @ Some(_) = self.met(outcome)? {
                 return Ok(Some((outcome, objective)));
             }

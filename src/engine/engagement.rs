@@ -3,10 +3,9 @@
 use super::turn::Turn;
 use super::{Event, Sink, Source};
 use crate::model::State::*;
-use crate::model::{Moment, Who, ZoneId};
+use crate::model::{Fighter, Moment, States, Who, ZoneId};
 
 impl<S: Sink> Turn<'_, S> {
-    #[inline(always)]
     pub fn engage(&mut self, who: Who, source: Source) {
         if !self.scene[who].is(Engaged) && self.scene.rules().engagement {
             self.set(who, Engaged, true, source);
@@ -16,6 +15,7 @@ impl<S: Sink> Turn<'_, S> {
 
     pub fn enter(&mut self, who: Who, to: ZoneId) {
         let from = self.scene[who].zone;
+        self.scene.needs_test |= !S::IS_PLAIN;
         self.emit(Event::Moved { who, from, to });
         self.lose(who, Guarded, Source::Action);
         self.arrive(who, from);
@@ -39,31 +39,38 @@ impl<S: Sink> Turn<'_, S> {
 
     pub fn reevaluate(&mut self, zone: ZoneId) {
         for who in self.scene.occupants(zone).iter() {
-            self.scene.memory(who).outflanked = false;
-            if !self.scene.has_enemy(who) && !self.scene.is_in_chokepoint(who) {
-                self.lose(who, Engaged, Source::Position);
+            if self.scene[who].memory.outflanked {
+                self.scene.memory(who).outflanked = false;
             }
-            self.refresh(who);
+            let own = &self.scene[who];
+            self.settle_states(who, due_states(own, own.is(Engaged) & (own.company.enemies > 0)));
         }
     }
 
     /// Sets the states that follow from a combatant's tags and company.
-    #[inline(always)]
     pub fn refresh(&mut self, who: Who) {
-        let scene = &*self.scene;
-        if !scene.rules().engagement {
-            return;
-        }
-        let fighter = &scene[who];
-        let mut states = fighter.states;
-        states.set(Engaged, states.has(Engaged) || scene.is_in_chokepoint(who));
-        states.set(Protected, fighter.company.bodyguards > 0 && !fighter.memory.outflanked);
-        states.set(Backline, fighter.traits.ranged && !states.has(Engaged));
-        states.set(Isolated, fighter.company.allies == 0);
-        if states != fighter.states {
+        self.settle_states(who, due_states(&self.scene[who], self.scene[who].is(Engaged)));
+    }
+
+    #[inline(always)]
+    fn settle_states(&mut self, who: Who, due: States) {
+        let differing = due.differing(self.scene[who].states.without_combat_states());
+        if differing != States::default() {
             for state in [Engaged, Protected, Backline, Isolated] {
-                self.set(who, state, states.has(state), Source::Position);
+                if differing.has(state) && (state == Engaged || self.scene.rules().engagement) {
+                    self.set(who, state, due.has(state), Source::Position);
+                }
             }
         }
     }
+}
+
+#[inline(always)]
+fn due_states(own: &Fighter, is_in_melee: bool) -> States {
+    let is_engaged = is_in_melee | own.company.in_chokepoint;
+    States::default()
+        .with_if(Engaged, is_engaged)
+        .with_if(Protected, (own.company.bodyguards > 0) & !own.memory.outflanked)
+        .with_if(Backline, own.traits.ranged & !is_engaged)
+        .with_if(Isolated, own.company.allies == 0)
 }

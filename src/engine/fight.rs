@@ -5,7 +5,7 @@ use super::turn::Turn;
 use super::{ActError, AnySink, By, Event, Outcome, Sink};
 use crate::formula::{Fault, Frame};
 use crate::model::{
-    Action, Content, Effect, Encounter, Group, ObjectiveId, Scene, Seed, Shared, Verb, Who,
+    Action, Content, Effect, Encounter, ObjectiveId, Scene, Seed, Shared, Verb, Who,
 };
 use educe::Educe;
 use std::sync::Arc;
@@ -77,7 +77,7 @@ impl Fight {
                 self.turn_of(who, sink).run_effects(
                     std::slice::from_ref(effect),
                     &Frame::of(who),
-                    Group::of(who),
+                    who,
                 )?;
             }
         }
@@ -106,13 +106,7 @@ impl Fight {
     /// Whose turn it is, until the fight is over.
     #[inline]
     pub fn actor(&self) -> Option<Who> {
-        self.standing().ok()
-    }
-
-    /// Whose turn it is, or else how the fight ended.
-    #[inline]
-    pub(crate) fn standing(&self) -> Result<Who, Outcome> {
-        self.outcome.map_or_else(|| Ok(self.order.get(self.turn).copied().unwrap_or_default()), Err)
+        self.outcome.is_none().then(|| self.order.get(self.turn).copied().unwrap_or_default())
     }
 
     /// How the fight ended, once it has.
@@ -179,6 +173,6 @@ impl Fight {
     #[inline(always)]
     pub(super) fn turn_of<'a, S>(&'a mut self, actor: Who, sink: &'a mut S) -> Turn<'a, S> {
         let Self { scene, content, pending, .. } = self;
-        Turn { scene, content, pending, actor, sink, someone_left: false }
+        Turn { scene, content, pending, actor, sink }
     }
 }

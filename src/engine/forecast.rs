@@ -41,7 +41,9 @@ fn play<R: Recorder>(
 ) -> Result<Story<R>, Fault> {
     let (mut fight, mut story) = (fight.clone(), Story::default());
     fight.scene.forced = fight.scene.forced.filter(|_| is_forced);
-    fight.perform(action, By::User, &mut AnySink::with_dice(&mut story, dice))?;
+    let sink = &mut AnySink::with_dice(&mut story, dice);
+    let actor = fight.opened_actor(sink)?;
+    fight.perform(actor, action, By::User, sink)?;
     Ok(story)
 }
 

@@ -65,6 +65,7 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
 }
 
 /// Whether a combatant, on its turn, could take some action of this kind, given a target.
+#[inline(always)]
 pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> {
     require(scene.forbidder(actor, choice).is_none(), Refusal::Forbidden)?;
     let fleeing = scene[actor].is(State::Fleeing);
@@ -73,7 +74,8 @@ pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> 
     let free = || require(!scene.has_enemy(actor), Refusal::EnemiesHere);
     let exit = || require(!scene.zone(scene[actor].zone).neighbors.is_empty(), Refusal::NoExit);
     match choice {
-        Choice::Ability(ability) => steady.and_then(|()| is_ready(scene, actor, ability)),
+        Choice::Ability(_) if fleeing => steady,
+        Choice::Ability(ability) => is_ready(scene, actor, ability),
         Choice::Plain(Verb::Attack | Verb::Reposition) => steady.and(opposed()),
         Choice::Plain(Verb::Guard | Verb::Brace) => steady,
         Choice::Plain(Verb::Disengage) => opposed().and(exit()),
@@ -85,22 +87,28 @@ pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> 
 }
 
 /// An ability whose cost faults is allowed, so that using it reports the fault.
+#[inline(always)]
 fn is_ready(scene: &Scene, actor: Who, id: AbilityId) -> Result<(), Refusal> {
     let (ability, used) = (&scene.content()[id], scene.kit(actor).use_of(id));
     require(ability.uses.is_none_or(|most| used.times < most), Refusal::UsedUp)?;
     require(!(ability.free && scene.has_used_free), Refusal::FreeUsed)?;
     require(used.cooldown == 0, Refusal::Cooldown(used.cooldown))?;
-    let is_affordable = |(pool, cost): &(_, Expr)| {
-        price(scene, actor, id, cost)
-            .map_or(true, |price| scene.pool(actor, *pool).unwrap_or(0) >= price)
-    };
-    require(ability.cost.iter().all(is_affordable), Refusal::Unaffordable)
+    for (pool, cost) in &ability.cost {
+        let has = scene.pool(actor, *pool).unwrap_or(0);
+        require(
+            !price(scene, actor, id, cost).is_ok_and(|price| price > has),
+            Refusal::Unaffordable,
+        )?;
+    }
+    Ok(())
 }
 
 /// One part of an ability's cost.
+#[inline(always)]
 pub fn price(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Result<i32, Fault> {
-    let frame = Frame::ability(scene, actor, ability, At::One(actor));
-    Ok(frame.whole(scene, "cost", cost, actor, &mut average)?.max(0))
+    let frame = || Frame::ability(scene, actor, ability, At::One(actor));
+    let price = || frame().whole(scene, "cost", cost, actor, &mut average);
+    Ok(cost.fixed().map_or_else(price, Ok)?.max(0))
 }
 
 /// Of these enemies, those whom an action may single out: the ones of the highest threat.
@@ -114,11 +122,20 @@ pub fn most_threatening(scene: &Scene, enemies: Group) -> Group {
 }
 
 fn of_highest_threat(scene: &Scene, enemies: Group) -> Group {
-    let highest = enemies.iter().map(|enemy| scene.threat(enemy)).max();
-    enemies.iter().filter(|&enemy| Some(scene.threat(enemy)) == highest).collect()
+    let mut group = enemies.outside(scene.threatening);
+    let mut highest = if group.is_empty() { i32::MIN } else { 0 };
+    for enemy in enemies.within(scene.threatening).iter() {
+        let threat = scene.threat(enemy);
+        if threat > highest {
+            (group, highest) = (Group::EMPTY, threat);
+        }
+        group.set(enemy, threat == highest);
+    }
+    group
 }
 
 /// Everyone at whom an ability can be aimed, in any zone that it reaches.
+#[inline(always)]
 pub fn candidates(scene: &Scene, actor: Who, id: AbilityId) -> Result<Group, Fault> {
     let ability = &scene.content()[id];
     let recipient = match ability.aim {
@@ -132,38 +149,39 @@ pub fn candidates(scene: &Scene, actor: Who, id: AbilityId) -> Result<Group, Fau
         group.insert(actor);
     }
     if let Some(condition) = &ability.condition {
-        let at =
-            |who| if ability.aim.is_group() { At::Zone(scene[who].zone) } else { At::One(who) };
-        group = group.try_filter(|who| {
-            Frame::ability(scene, actor, id, at(who)).holds(scene, "if", condition, who)
-        })?;
+        group = meeting(scene, actor, id, condition, group)?;
     }
-    if ability.aim == Aim::Enemy {
-        group =
-            most_threatening(scene, group.without(actor)).joined(group.within(Group::of(actor)));
-    }
-    Ok(group)
+    Ok(if ability.aim == Aim::Enemy { most_threatening(scene, group) } else { group })
 }
 
-/// Whom an ability falls on when it is aimed so.
-pub fn targets(scene: &Scene, actor: Who, ability: AbilityId, at: At) -> Result<Group, Fault> {
-    match at {
-        At::One(_) if scene.content()[ability].condition.is_none() => {
-            Ok(at.among(scene, Group::ALL))
-        }
-        _ => Ok(at.among(scene, candidates(scene, actor, ability)?)),
-    }
+fn meeting(
+    scene: &Scene,
+    actor: Who,
+    id: AbilityId,
+    condition: &Expr,
+    group: Group,
+) -> Result<Group, Fault> {
+    let aim = scene.content()[id].aim;
+    group.try_filter(|who| {
+        Frame::ability(scene, actor, id, At::of(scene, aim, who)).holds(scene, "if", condition, who)
+    })
+}
+
+#[inline]
+pub fn zones(scene: &Scene, group: Group) -> Set<ZoneId> {
+    group.iter().map(|who| scene[who].zone).collect()
 }
 
 /// Each way to aim an ability at its candidates.
+#[inline]
 pub fn aims(
     scene: &Scene,
     ability: AbilityId,
     candidates: Group,
 ) -> impl Iterator<Item = At> + use<> {
     let (ones, zones) = match scene.content()[ability].aim.is_group() {
-        true => (Group::EMPTY, candidates.iter().map(|who| scene[who].zone).collect()),
-        false => (candidates, Set::<ZoneId>::EMPTY),
+        true => (Group::EMPTY, zones(scene, candidates)),
+        false => (candidates, Set::EMPTY),
     };
     ones.iter().map(At::One).chain(zones.iter().map(At::Zone))
 }

@@ -35,5 +35,5 @@ pub use fight::Fight;
 pub use happening::{Happening, Mechanic, Query, Watch};
 pub use legality::{ActError, Refusal};
 pub use remark::{Remark, Unfired};
-pub use sink::{AnySink, Sink};
+pub use sink::{AnySink, Plain, Sink};
 pub use turn::throw;

@@ -2,21 +2,20 @@
 
 use super::turn::Turn;
 use super::{Event, MoraleReason, Sink, Source};
-use crate::formula::morale::{self, Shift, Stir};
+use crate::formula::morale::{self, MoraleCause, Shift};
 use crate::formula::{Fault, Sum};
 use crate::model::{Moment, Number, State, Who};
 
 impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
-    pub fn shift_morale(&mut self, who: Who, stir: Stir) {
-        let Shift { delta: Sum { value: delta, terms }, toward_cap } =
-            morale::shift(self.scene, who, stir);
+    pub fn shift_morale(&mut self, who: Who, cause: MoraleCause) {
+        let Shift { delta: Sum { value: delta, terms }, morale, toward_cap } =
+            morale::shift(self.scene, who, cause);
         if toward_cap > 0 {
             self.scene.memory(who).lost_to_defeats += toward_cap;
         }
-        let morale = self.scene[who].morale + delta;
         if delta != 0 {
-            self.emit(Event::MoraleShift { who, delta, reason: reason(stir), morale, terms });
+            self.emit(Event::MoraleShift { who, delta, reason: reason(cause), morale, terms });
         }
     }
 
@@ -39,16 +38,16 @@ impl<S: Sink> Turn<'_, S> {
 }
 
 #[inline(always)]
-fn reason(stir: Stir) -> MoraleReason {
-    match stir {
-        Stir::Miss => MoraleReason::Miss,
-        Stir::Damage { .. } => MoraleReason::Damage,
-        Stir::GuardAbsorb => MoraleReason::GuardAbsorb,
-        Stir::KilledEnemy => MoraleReason::KilledEnemy,
-        Stir::EnemyDefeated => MoraleReason::EnemyDefeated,
-        Stir::AllyDefeated => MoraleReason::AllyDefeated,
-        Stir::Effect { .. } => MoraleReason::Effect,
-        Stir::Rout => MoraleReason::Rout,
-        Stir::Resource { .. } => MoraleReason::Resource,
+fn reason(cause: MoraleCause) -> MoraleReason {
+    match cause {
+        MoraleCause::Miss => MoraleReason::Miss,
+        MoraleCause::Damage { .. } => MoraleReason::Damage,
+        MoraleCause::GuardAbsorb => MoraleReason::GuardAbsorb,
+        MoraleCause::KilledEnemy => MoraleReason::KilledEnemy,
+        MoraleCause::EnemyDefeated => MoraleReason::EnemyDefeated,
+        MoraleCause::AllyDefeated => MoraleReason::AllyDefeated,
+        MoraleCause::Effect { .. } => MoraleReason::Effect,
+        MoraleCause::Rout => MoraleReason::Rout,
+        MoraleCause::Resource { .. } => MoraleReason::Resource,
     }
 }

@@ -3,21 +3,16 @@
 use super::turn::Turn;
 use super::{Event, Sink};
 use crate::formula::Fault;
-use crate::formula::morale::Stir;
-use crate::model::{Moment, Pool, TagId, Verb, Who};
+use crate::formula::morale::MoraleCause;
+use crate::model::{Moment, Pool, ResourceId, TagId, Verb, Who};
 
 impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn follow_resource_rules(&mut self, who: Who, moment: Moment) -> Result<(), Fault> {
-        for index in 0..self.scene.rules().resource_rules.len() {
-            let rule = self.scene.rules().resource_rules[index];
-            if rule.when == moment && self.holding(who, rule.pool, rule.tag).is_some() {
-                self.change(
-                    who,
-                    rule.pool,
-                    rule.change,
-                    Stir::Resource { change: rule.change, when: Some(moment) },
-                )?;
+        for rule in self.content.resource_rules[moment].iter().take_while(|_| !S::IS_PLAIN) {
+            if self.applies(who, rule.tag) {
+                let cause = MoraleCause::Resource { change: rule.change, when: Some(moment) };
+                self.change(who, rule.pool, rule.change, cause)?;
             }
         }
         Ok(())
@@ -25,10 +20,10 @@ impl<S: Sink> Turn<'_, S> {
 
     #[inline(always)]
     pub fn pay_spends(&mut self, verb: Verb) -> Result<(), Fault> {
-        for index in 0..self.scene.rules().spends.len() {
-            let spend = self.scene.rules().spends[index];
+        for (index, spend) in self.content.spends.iter().enumerate().take_while(|_| !S::IS_PLAIN) {
             if spend.verb == verb
-                && self.holding(self.actor, spend.pool, spend.tag) >= Some(spend.cost)
+                && self.scene.pool(self.actor, spend.pool).is_some_and(|has| has >= spend.cost)
+                && self.applies(self.actor, spend.tag)
             {
                 self.scene.paid.push(index);
                 self.pay(spend.pool, spend.cost)?;
@@ -38,39 +33,49 @@ impl<S: Sink> Turn<'_, S> {
     }
 
     pub fn pay(&mut self, pool: Pool, cost: i32) -> Result<(), Fault> {
-        self.change(self.actor, pool, -cost, Stir::Resource { change: -cost, when: None })
+        self.change(self.actor, pool, -cost, MoraleCause::Resource { change: -cost, when: None })
     }
 
-    /// What a combatant has in a rule's pool, if the rule applies to it.
-    fn holding(&self, who: Who, pool: Pool, tag: Option<TagId>) -> Option<i32> {
-        self.scene.pool(who, pool).filter(|_| tag.is_none_or(|tag| self.scene.answers(who, tag)))
+    /// Whether a rule that asks for this tag, or for none, is for a combatant.
+    #[inline(always)]
+    fn applies(&self, who: Who, tag: Option<TagId>) -> bool {
+        tag.is_none_or(|tag| self.scene.answers(who, tag))
     }
 
-    /// Changes a resource that the combatant has, or its morale as `stir` has it.
-    pub fn change(&mut self, who: Who, pool: Pool, change: i32, stir: Stir) -> Result<(), Fault> {
-        match (pool, self.scene.pool(who, pool)) {
-            (Pool::Morale, _) => {
-                self.shift_morale(who, stir);
-                if change < 0 {
-                    self.flee_check(who)?;
-                }
-            }
-            (Pool::Resource(resource), Some(before)) => {
-                let amount =
-                    (before + change).clamp(0, self.scene.rules().resources[resource.index()].cap);
-                let trigger = if let Stir::Resource { when, .. } = stir { when } else { None };
-                if amount != before {
-                    self.emit(Event::Resource {
-                        who,
-                        resource,
-                        delta: amount - before,
-                        amount,
-                        trigger,
-                    });
-                }
-            }
-            (Pool::Resource(_), None) => {}
-        }
+    /// Changes a resource that the combatant has, or its morale as `cause` has it.
+    #[inline(always)]
+    pub fn change(
+        &mut self,
+        who: Who,
+        pool: Pool,
+        change: i32,
+        cause: MoraleCause,
+    ) -> Result<(), Fault> {
+        let Pool::Resource(resource) = pool else { return self.change_morale(who, change, cause) };
+        let trigger = if let MoraleCause::Resource { when, .. } = cause { when } else { None };
+        self.change_resource(who, resource, change, trigger);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn change_morale(&mut self, who: Who, change: i32, cause: MoraleCause) -> Result<(), Fault> {
+        self.shift_morale(who, cause);
+        if change < 0 { self.flee_check(who) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn change_resource(
+        &mut self,
+        who: Who,
+        resource: ResourceId,
+        change: i32,
+        trigger: Option<Moment>,
+    ) {
+        let Some(before) = self.scene.pool(who, Pool::Resource(resource)) else { return };
+        let amount =
+            (before + change).min(self.scene.rules().resources[resource.index()].cap).max(0);
+        if amount != before {
+            self.emit(Event::Resource { who, resource, delta: amount - before, amount, trigger });
+        }
     }
 }

@@ -10,6 +10,9 @@ pub trait Sink {
     /// Whether the events' numbers come with their terms.
     type Terms: Recorder;
 
+    /// Whether it is only for scenes that are plain, so that the tests for what packs add compile away.
+    const IS_PLAIN: bool = false;
+
     /// `scene` already shows the event's effect.
     fn emit(&mut self, scene: &Scene, event: Event<Self::Terms>);
 
@@ -35,6 +38,41 @@ impl<R: Recorder> Sink for Vec<Event<R>> {
 
     fn emit(&mut self, _: &Scene, event: Event<R>) {
         self.push(event);
+    }
+}
+
+impl<S: Sink> Sink for &mut S {
+    type Terms = S::Terms;
+
+    #[inline(always)]
+    fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
+        S::emit(self, scene, event);
+    }
+
+    fn remark(&mut self, remark: impl FnOnce() -> Remark) {
+        S::remark(self, remark);
+    }
+
+    fn dice(&mut self) -> Option<&mut dyn Dice> {
+        S::dice(self)
+    }
+}
+
+/// A sink for a scene that is plain.
+pub struct Plain<S>(pub S);
+
+impl<S: Sink> Sink for Plain<S> {
+    type Terms = S::Terms;
+
+    const IS_PLAIN: bool = true;
+
+    #[inline(always)]
+    fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
+        self.0.emit(scene, event);
+    }
+
+    fn dice(&mut self) -> Option<&mut dyn Dice> {
+        self.0.dice()
     }
 }
 

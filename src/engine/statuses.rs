@@ -6,6 +6,7 @@ use crate::formula::{Fault, Frame};
 use crate::model::{Cause, Hook, StatusId, Who};
 
 impl<S: Sink> Turn<'_, S> {
+    #[inline]
     pub fn apply_status(
         &mut self,
         who: Who,
@@ -32,20 +33,31 @@ impl<S: Sink> Turn<'_, S> {
 
     /// Ends a status by its own rule.
     fn lapse(&mut self, who: Who, status: StatusId) {
-        (self.scene.cause, self.scene.has_changed) = (Some(Cause::Status(status)), true);
+        self.scene.cause = Some(Cause::Status(status));
+        self.note_change();
         self.remove_status(who, status, i32::MAX);
         self.scene.cause = None;
     }
 
     /// A combatant's next status after this one, however they have changed meanwhile.
     fn status_after(&self, who: Who, last: Option<StatusId>) -> Option<StatusId> {
-        self.scene.held(who).iter().find(|held| held.status > last)?.status
+        self.scene.statuses(who).map(|(status, _)| status).find(|&status| Some(status) > last)
     }
 
-    /// Counts the actor's turn off its statuses, which expire one by one.
+    /// Counts the actor's turn off its statuses.
+    #[inline]
     pub fn count_down(&mut self) -> Result<(), Fault> {
+        let own = &self.scene[self.actor];
+        let is_done = !own.has(Hook::CountsDown)
+            || !own.is_fighting()
+            || self.scene.kit_mut(self.actor).count_down_all();
+        if is_done { Ok(()) } else { self.count_down_one_by_one() }
+    }
+
+    /// What one does when it expires can change the others.
+    fn count_down_one_by_one(&mut self) -> Result<(), Fault> {
         let (actor, mut last) = (self.actor, None);
-        while self.scene[actor].has(Hook::Status)
+        while self.scene[actor].has(Hook::CountsDown)
             && self.scene[actor].is_fighting()
             && let Some(status) = self.status_after(actor, last)
         {

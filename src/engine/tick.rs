@@ -1,8 +1,8 @@
 //! The course of a tick: the opening, each turn with its tests, and the turn order.
 
-use super::{By, Event, Fight, KeyedDice, Outcome, Sink, Source};
+use super::{By, Event, Fight, KeyedDice, Outcome, Sink};
 use crate::formula::{Fault, Recorder};
-use crate::model::{Action, Moment, ObjectiveId, Presence, State, Who};
+use crate::model::{Action, Fighter, Hook, Moment, ObjectiveId, Presence, TagsId, Who};
 use std::cmp::Reverse;
 
 impl Fight {
@@ -18,12 +18,11 @@ impl Fight {
             }
             return Ok(());
         }
-        if !self.scene.is_plain {
+        if self.scene.has_content {
             for who in self.scene.fighting().iter() {
                 self.pending.between_turns();
                 let mut turn = self.turn_of(who, sink);
-                turn.cue_own(Moment::FightStart, who);
-                turn.run_triggers(0)?;
+                turn.announce(Moment::FightStart, who, TagsId::NONE)?;
             }
         }
         // A setting may have left a side empty.
@@ -33,121 +32,144 @@ impl Fight {
         if self.scene.order_is_stale {
             self.settle_order(sink);
         }
-        self.find_actor(sink)
+        self.find_actor(sink).map(drop)
     }
 
     /// Plays a legal action, and on to the next choice. A fault leaves the fight in the middle.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn resolve(
         &mut self,
         action: Action,
         by: By,
         sink: &mut impl Sink,
     ) -> Result<(), Fault> {
-        if self.perform(action, by, sink)? {
-            return Ok(());
+        let actor = self.opened_actor(sink)?;
+        self.take_turn(actor, action, by, sink).map(drop)
+    }
+
+    /// The same, in a fight that is open and whose actor this is. Returns the next actor, if any.
+    #[inline(always)]
+    pub(crate) fn take_turn<S: Sink>(
+        &mut self,
+        actor: Who,
+        action: Action,
+        by: By,
+        sink: &mut S,
+    ) -> Result<Option<Who>, Fault> {
+        if self.perform(actor, action, by, sink)?
+            || (self.has_content::<S>() && self.end_turn(actor, sink)?)
+        {
+            return Ok(self.actor());
         }
-        if !self.scene.is_plain && self.end_turn(sink)? {
-            return Ok(());
+        let memory = self.scene.memory(actor);
+        if memory.braced_turns > 0 {
+            memory.braced_turns -= 1;
         }
         self.turn += 1;
         self.find_actor(sink)
+    }
+
+    #[inline(always)]
+    fn has_content<S: Sink>(&self) -> bool {
+        !S::IS_PLAIN && self.scene.has_content
+    }
+
+    pub(super) fn opened_actor(&mut self, sink: &mut impl Sink) -> Result<Who, Fault> {
+        self.open(sink)?;
+        Ok(self.order[self.turn])
     }
 
     /// Plays a legal action and the test after it. Returns whether the turn stays where it is.
     #[inline(always)]
     pub(super) fn perform(
         &mut self,
+        actor: Who,
         action: Action,
         by: By,
         sink: &mut impl Sink,
     ) -> Result<bool, Fault> {
-        if !self.is_open {
-            self.open(sink)?;
-        }
-        let actor = self.order[self.turn];
         let mut turn = self.turn_of(actor, sink);
         turn.emit(Event::Action { actor, action, by });
         let goes_on = turn.perform(action)?;
-        let is_over = (turn.someone_left || !turn.scene.is_plain) && self.test(sink)?;
-        Ok(is_over || (goes_on && self.scene[actor].is_fighting()))
+        turn.note_change();
+        Ok(self.test_if_needed(sink)? || (goes_on && self.scene[actor].is_fighting()))
     }
 
     /// Returns whether the fight is over.
     pub(super) fn test(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
         let actor = self.order.get(self.turn).copied().unwrap_or_default();
-        self.scene.has_changed = false;
+        self.scene.needs_test = false;
         self.turn_of(actor, sink).test()?;
         let verdict = self.scene.verdict()?;
         Ok(verdict.map(|(outcome, objective)| self.end(outcome, objective, sink)).is_some())
     }
 
     /// Returns whether the fight is over.
-    fn end_turn(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
-        let actor = self.order[self.turn];
-        if self.content.holders.is_empty() {
-            return self.test_if_changed(sink);
+    #[inline(always)]
+    fn end_turn(&mut self, actor: Who, sink: &mut impl Sink) -> Result<bool, Fault> {
+        self.scene.cool_down(actor);
+        if self.has_work_at(Moment::TurnEnd, actor) && self.scene[actor].is_fighting() {
+            let mut turn = self.turn_of(actor, sink);
+            turn.announce(Moment::TurnEnd, actor, TagsId::NONE)?;
+            turn.count_down()?;
         }
-        self.scene.kit_mut(actor).cool_down();
-        if !self.scene[actor].is_fighting() {
-            return Ok(false);
-        }
-        let mut turn = self.turn_of(actor, sink);
-        turn.cue_own(Moment::TurnEnd, actor);
-        turn.run_triggers(0)?;
-        turn.count_down()?;
-        self.test_if_changed(sink)
+        self.test_if_needed(sink)
     }
 
     /// Returns whether the actor is there to act, or the fight is over.
+    #[inline(always)]
     fn begin_turn(&mut self, actor: Who, sink: &mut impl Sink) -> Result<bool, Fault> {
         self.pending.begin_turn();
         self.scene.has_used_free = false;
-        if self.content.holders.is_empty() {
-            return self.test_if_changed(sink).map(|_| true);
+        if self.has_work_at(Moment::TurnStart, actor) {
+            self.turn_of(actor, sink).announce(Moment::TurnStart, actor, TagsId::NONE)?;
+            self.scene.kit_mut(actor).let_turn_count(|_| true);
+        } else if !self.scene.needs_test {
+            return Ok(true);
         }
-        let mut turn = self.turn_of(actor, sink);
-        turn.cue_own(Moment::TurnStart, actor);
-        turn.run_triggers(0)?;
-        self.scene.kit_mut(actor).let_turn_count(|_| true);
-        Ok(self.test_if_changed(sink)? || self.scene[actor].is_fighting())
+        Ok(self.test_if_needed(sink)? || self.scene[actor].is_fighting())
     }
 
-    /// A test gives nothing new unless something has happened since the last began.
-    fn test_if_changed(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
-        if self.scene.has_changed { self.test(sink) } else { Ok(false) }
+    /// Whether an end of the actor's turn matters to any trigger, or to a status of its.
+    #[inline(always)]
+    fn has_work_at(&self, when: Moment, actor: Who) -> bool {
+        let own = &self.scene[actor];
+        own.has(Hook::CountsDown)
+            || own.has(Hook::FiresOn(when))
+            || self.content.hooks.contains(Hook::Hears(when))
+    }
+
+    #[inline]
+    fn test_if_needed(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
+        if self.scene.needs_test { self.test(sink) } else { Ok(false) }
     }
 
     /// Begins the turn of the next one in the fight, through the end of the tick if need be.
     #[inline(always)]
-    pub(super) fn find_actor(&mut self, sink: &mut impl Sink) -> Result<(), Fault> {
+    pub(super) fn find_actor<S: Sink>(&mut self, sink: &mut S) -> Result<Option<Who>, Fault> {
         loop {
             match self.order.get(self.turn).copied() {
-                Some(who)
-                    if self.scene[who].is_fighting()
-                        && (self.scene.is_plain || self.begin_turn(who, sink)?) =>
-                {
-                    return Ok(());
+                Some(who) if !self.scene[who].is_fighting() => self.turn += 1,
+                Some(who) if !self.has_content::<S>() => return Ok(Some(who)),
+                Some(who) if self.begin_turn(who, sink)? => {
+                    return Ok(self.outcome.is_none().then_some(who));
                 }
                 Some(_) => self.turn += 1,
-                None if self.end_tick(sink)? => return Ok(()),
+                None if self.end_tick(sink)? => return Ok(None),
                 None => {}
             }
         }
     }
 
     /// Returns whether the fight is over.
-    fn end_tick(&mut self, sink: &mut impl Sink) -> Result<bool, Fault> {
+    #[inline(never)]
+    fn end_tick<S: Sink>(&mut self, sink: &mut S) -> Result<bool, Fault> {
         let mut turn = self.turn_of(Who::default(), sink);
-        for who in turn.scene.encounter.everyone() {
-            if turn.scene[who].states.has_combat_state() && turn.scene[who].is_fighting() {
-                for state in State::COMBAT {
-                    if turn.scene[who].last_tick_of(state).is_some_and(|end| end <= turn.scene.tick)
-                    {
-                        turn.lose(who, state, Source::Expired);
-                    }
-                }
-            }
+        let is_affected = |own: &Fighter| own.states.has_combat_state() && own.is_fighting();
+        let mut next = 0;
+        while let Some(passed) = turn.scene.fighters()[next..].iter().position(is_affected) {
+            turn.let_states_run_out(Who::at(next + passed));
+            next += passed + 1;
         }
         turn.emit(Event::TickEnd);
         if self.scene.tick >= self.scene.encounter.tick_limit {
@@ -156,7 +178,7 @@ impl Fight {
             return Ok(true);
         }
         self.next_tick();
-        if !self.scene.is_plain {
+        if self.has_content::<S>() {
             self.pending.between_turns();
             if self.test(sink)? {
                 return Ok(true);
@@ -172,11 +194,7 @@ impl Fight {
         self.turn = 0;
         self.scene.tick = (self.scene.tick + 1).min(self.scene.encounter.tick_limit);
         if !self.scene.fallen.is_empty() {
-            self.scene.fallen.clear();
-            self.scene
-                .encounter
-                .everyone()
-                .for_each(|who| self.scene.memory(who).lost_to_defeats = 0);
+            self.scene.forget_defeats();
         }
     }
 

@@ -3,12 +3,17 @@
 use super::turn::Turn;
 use super::{Event, Remark, Sink, Unfired};
 use crate::formula::{Fault, Frame, places};
-use crate::model::{Group, Held, Hook, Moment, Others, TagsId, TriggerId, Who, limits};
+use crate::model::{
+    Held, Hook, Moment, Others, Scene, StatusId, TagsId, Trigger, TriggerId, Who, limits,
+};
 use educe::Educe;
 use indexmap::IndexSet;
 
 /// Far more than a turn can throw.
 const BETWEEN_TURNS: u32 = 1 << 31;
+
+/// So few effects cannot pass any limit.
+const HARMLESS_EFFECTS: u32 = 8;
 
 /// An event that triggers may answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,13 +32,13 @@ pub struct Cue {
 pub struct Pending {
     pub cues: Vec<Cue>,
     /// The triggers that bearers held when their part came.
-    due: Vec<(Held, TriggerId)>,
+    due: Vec<(TriggerId, Option<StatusId>)>,
     running: Vec<(Who, TriggerId)>,
     pub costs: Vec<i32>,
     /// How many rolls and dice the turn's effects have made. It keeps them independent.
     pub throws: u32,
     effects: u32,
-    /// How many lists of effects are running inside one another.
+    /// How many effects are running inside one another.
     pub depth: u32,
     /// A rest sets off no trigger.
     pub is_resting: bool,
@@ -59,11 +64,28 @@ impl<S: Sink> Turn<'_, S> {
     /// Notes an event of `who`, if any trigger of the pack is for such events.
     #[inline(always)]
     pub fn cue(&mut self, when: Moment, who: Who, other: Who, amount: i32, tags: TagsId) {
-        if self.content.hooks.contains(Hook::FiresOn(when))
-            || self.content.hooks.contains(Hook::Hears(when))
+        let hooks = &self.content.hooks;
+        if !S::IS_PLAIN
+            && (hooks.contains(Hook::FiresOn(when)) || hooks.contains(Hook::Hears(when)))
         {
             self.pending.cues.push(Cue { when, who, other, amount, tags });
         }
+    }
+
+    /// An event of the actor's that comes alone, and so is answered at once.
+    #[inline(always)]
+    pub fn announce(&mut self, when: Moment, other: Who, tags: TagsId) -> Result<(), Fault> {
+        if !S::IS_PLAIN && self.has_taker(when, self.actor) {
+            self.pending.cues.push(Cue { when, who: self.actor, other, amount: 0, tags });
+            self.answer_in_order(0)?;
+        }
+        Ok(())
+    }
+
+    /// Whether any trigger that is held just now could be for an event of `who`.
+    #[inline(always)]
+    fn has_taker(&self, when: Moment, who: Who) -> bool {
+        self.scene[who].has(Hook::FiresOn(when)) || self.content.hooks.contains(Hook::Hears(when))
     }
 
     /// An event that has no second party.
@@ -87,50 +109,73 @@ impl<S: Sink> Turn<'_, S> {
     /// Answers the cues that have come since there were `earlier` of them.
     #[inline(always)]
     pub fn run_triggers(&mut self, earlier: usize) -> Result<(), Fault> {
-        if self.pending.cues.len() > earlier { self.answer_cues(earlier) } else { Ok(()) }
+        if !S::IS_PLAIN && self.pending.cues.len() > earlier {
+            self.answer_cues(earlier)
+        } else {
+            Ok(())
+        }
     }
 
     fn answer_cues(&mut self, earlier: usize) -> Result<(), Fault> {
-        if self.pending.is_resting {
-            self.pending.cues.clear();
+        let mut cues = self.pending.cues[earlier..].iter();
+        if self.pending.is_resting || !cues.any(|cue| self.has_taker(cue.when, cue.who)) {
+            self.pending.cues.truncate(earlier);
+            return Ok(());
         }
-        self.pending.cues[earlier..].sort_by_key(|cue| cue.when);
+        self.answer_in_order(earlier)
+    }
+
+    #[inline(never)]
+    fn answer_in_order(&mut self, earlier: usize) -> Result<(), Fault> {
+        if let several @ [_, _, ..] = &mut self.pending.cues[earlier..] {
+            several.sort_by_key(|cue| cue.when);
+        }
         for index in earlier..self.pending.cues.len() {
             let cue = self.pending.cues[index];
             self.take_part(cue.who, Hook::FiresOn(cue.when), cue)?;
             if self.content.hooks.contains(Hook::Hears(cue.when)) {
-                for listener in self.scene.fighting().without(cue.who).iter() {
-                    self.take_part(listener, Hook::Hears(cue.when), cue)?;
-                }
+                self.tell_listeners(cue)?;
             }
         }
         self.pending.cues.truncate(earlier);
         Ok(())
     }
 
+    /// One who comes into the fight meanwhile hears of it too, if its part has not passed.
+    #[inline(never)]
+    fn tell_listeners(&mut self, cue: Cue) -> Result<(), Fault> {
+        for listener in self.scene.encounter.everyone() {
+            if self.scene[listener].is_fighting() && listener != cue.who {
+                self.take_part(listener, Hook::Hears(cue.when), cue)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Fires the triggers that one bearer holds now, less those of any status lost meanwhile.
-    #[inline]
+    #[inline(always)]
     fn take_part(&mut self, bearer: Who, hook: Hook, cue: Cue) -> Result<(), Fault> {
         if !self.scene[bearer].has(hook) {
             return Ok(());
         }
         let earlier = self.pending.due.len();
-        for (&held, holder) in self.scene.holders(bearer, hook) {
-            let due = holder
-                .triggers
-                .iter()
-                .filter(|&&trigger| answers(self.scene, bearer, trigger, cue));
-            self.pending.due.extend(due.map(|&trigger| (held, trigger)));
+        for held in self.scene.held(bearer).iter().filter(|held| held.hooks.contains(hook)) {
+            for &trigger in &self.content[held.holder].triggers {
+                if answers(self.scene, bearer, &self.content[trigger], cue) {
+                    self.pending.due.push((trigger, held.status));
+                }
+            }
         }
+        let is_its_fall = cue.when == Moment::Fall && cue.who == bearer;
         for index in earlier..self.pending.due.len() {
-            let (held, trigger) = self.pending.due[index];
-            let still_held =
-                held.status.map_or(Some(&held), |status| self.scene.status(bearer, status));
-            let is_its_fall = cue.when == Moment::Fall && cue.who == bearer;
-            if let Some(&held) =
-                still_held.filter(|_| is_its_fall || self.scene[bearer].is_fighting())
-            {
-                self.fire(bearer, held, trigger, cue)?;
+            let (trigger, status) = self.pending.due[index];
+            let frame = match status.map(|status| self.scene.status(bearer, status)) {
+                Some(Some(held)) => Frame::trigger(bearer, held, trigger),
+                Some(None) => continue,
+                None => Frame::own_trigger(bearer, trigger),
+            };
+            if is_its_fall || self.scene[bearer].is_fighting() {
+                self.fire(trigger, frame, cue)?;
             }
         }
         self.pending.due.truncate(earlier);
@@ -141,22 +186,20 @@ impl<S: Sink> Turn<'_, S> {
     pub fn expire(&mut self, who: Who, held: Held) -> Result<(), Fault> {
         let cue = Cue { when: Moment::Expire, who, other: who, amount: 0, tags: TagsId::NONE };
         for &trigger in &self.content[held.holder].triggers {
-            if answers(self.scene, who, trigger, cue) && self.scene[who].is_fighting() {
-                self.fire(who, held, trigger, cue)?;
+            if answers(self.scene, who, &self.content[trigger], cue)
+                && self.scene[who].is_fighting()
+            {
+                self.fire(trigger, Frame::trigger(who, &held, trigger), cue)?;
             }
         }
         Ok(())
     }
 
-    fn fire(&mut self, bearer: Who, held: Held, id: TriggerId, cue: Cue) -> Result<(), Fault> {
-        let trigger = &self.content[id];
+    #[inline]
+    fn fire(&mut self, id: TriggerId, frame: Frame, cue: Cue) -> Result<(), Fault> {
+        let (trigger, bearer) = (&self.content[id], frame.own);
         let other = if cue.who == bearer { cue.other } else { cue.who };
-        let frame = Frame {
-            other,
-            amount: cue.amount,
-            tags: cue.tags,
-            ..Frame::trigger(bearer, &held, id)
-        };
+        let frame = Frame { other, amount: cue.amount, tags: cue.tags, ..frame };
         let unfired = if self.pending.running.contains(&(bearer, id)) {
             Some(Unfired::Running)
         } else if trigger.limit.is_some_and(|limit| self.scene.kit(bearer).firings(id) >= limit) {
@@ -182,21 +225,27 @@ impl<S: Sink> Turn<'_, S> {
         self.pending.running.push((bearer, id));
         let outer = std::mem::replace(&mut self.scene.cause, frame.cause);
         self.emit(Event::TriggerFired { who: bearer, trigger: id, when: cue.when });
-        self.run_effects(&trigger.effects, &frame, Group::of(bearer))?;
+        self.run_effects(&trigger.effects, &frame, bearer)?;
         self.scene.cause = outer;
         self.pending.running.pop();
         Ok(())
     }
 
+    #[inline]
     pub fn count_effect(&mut self) -> Result<(), Fault> {
         self.pending.effects += 1;
+        if self.pending.effects > HARMLESS_EFFECTS { self.check_limits() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_limits(&self) -> Result<(), Fault> {
         if self.pending.effects > limits::EFFECTS_IN_A_TURN {
             return Err(self.runaway(format!(
                 "a turn has more than {}",
                 crate::text::count(limits::EFFECTS_IN_A_TURN.into(), "effect")
             )));
         }
-        if self.pending.depth > limits::EFFECT_DEPTH {
+        if self.pending.depth >= limits::EFFECT_DEPTH {
             return Err(self.runaway(format!(
                 "more than {} effects are running inside one another",
                 limits::EFFECT_DEPTH
@@ -234,8 +283,9 @@ impl<S: Sink> Turn<'_, S> {
 }
 
 /// Whether a trigger is for this event, if this combatant bears it.
-fn answers(scene: &crate::model::Scene, bearer: Who, trigger: TriggerId, cue: Cue) -> bool {
-    let (trigger, own, subject) = (&scene.content()[trigger], &scene[bearer], &scene[cue.who]);
+#[inline]
+fn answers(scene: &Scene, bearer: Who, trigger: &Trigger, cue: Cue) -> bool {
+    let (own, subject) = (&scene[bearer], &scene[cue.who]);
     trigger.when == cue.when
         && trigger.of.map_or(bearer == cue.who, |others| {
             bearer != cue.who

@@ -14,8 +14,6 @@ pub struct Turn<'a, S> {
     /// Whose turn it is.
     pub actor: Who,
     pub sink: &'a mut S,
-    /// Whether anyone left the fight. Under the plain rules nothing else decides it early.
-    pub someone_left: bool,
 }
 
 impl<S: Sink> Turn<'_, S> {
@@ -36,15 +34,17 @@ impl<S: Sink> Turn<'_, S> {
     ) -> bool {
         let Sum { value: chance, terms } = chance;
         // The rolls of a plain action differ by kind and roller. Those of effects need not.
-        let ordinal = if kind == RollKind::Effect || self.scene.cause.is_some() {
+        let ordinal = if kind == RollKind::Effect || (!S::IS_PLAIN && self.scene.cause.is_some()) {
             self.pending.next_throw()
         } else {
             0
         };
         let forced = self.scene.forced;
         let roll = match forced {
-            Some(true) => 1,
-            Some(false) => 100,
+            Some(passes) => {
+                std::hint::cold_path();
+                if passes { 1 } else { 100 }
+            }
             None => {
                 let throw =
                     Throw { ordinal, chance, ..throw(self.scene, kind, self.actor, roller) };
@@ -56,13 +56,22 @@ impl<S: Sink> Turn<'_, S> {
         success
     }
 
+    /// Notes a change in which nobody comes, goes or moves.
+    #[inline]
+    pub fn note_change(&mut self) {
+        if !S::IS_PLAIN && self.scene.tests_every_change {
+            std::hint::cold_path();
+            self.scene.needs_test = true;
+        }
+    }
+
     /// The scene, and what rolls the dice of an expression that is worked out in it.
     #[inline(always)]
     pub fn with_dice(&mut self) -> (&Scene, impl FnMut(Who, expr::DiceRoll) -> f64) {
-        let Self { scene, pending, actor, sink, .. } = self;
-        let scene = &**scene;
+        let (scene, actor) = (&*self.scene, self.actor);
+        let (pending, sink) = (&mut *self.pending, &mut *self.sink);
         (scene, move |roller, expr::DiceRoll { count, sides }| {
-            let die = Throw { sides, ..throw(scene, RollKind::Effect, *actor, roller) };
+            let die = Throw { sides, ..throw(scene, RollKind::Effect, actor, roller) };
             let mut own = KeyedDice(scene.seed);
             let dice = sink.dice().unwrap_or(&mut own);
             let faces =
@@ -84,6 +93,16 @@ impl<S: Sink> Turn<'_, S> {
     pub fn give_for(&mut self, who: Who, state: State, duration: u32, source: Source) {
         let until = Some(self.scene[who].end_with(state, self.scene.tick + duration));
         self.emit(Event::StateGained { who, state, source, until });
+    }
+
+    /// Ends the combat states whose last tick this is.
+    #[inline]
+    pub fn let_states_run_out(&mut self, who: Who) {
+        for state in State::COMBAT {
+            if self.scene[who].last_tick_of(state).is_some_and(|end| end <= self.scene.tick) {
+                self.lose(who, state, Source::Expired);
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! An expression's value at one moment of a fight.
 
-use super::eval::{self, World};
-use super::node::{Among, LabelCount, Node, Readable};
-use super::{DiceRoll, Expr, Given, Subject, Trouble};
-use crate::model::{Pool, Presence, Scene, TagsId, Who};
+use super::code::Code;
+use super::node::{Among, LabelCount, Node};
+use super::{Expr, Given, Roller, Subject, Trouble, average, eval};
+use crate::model::{Fighter, Presence, Scene, TagsId, Who};
 use enum_map::{EnumMap, enum_map};
 
 /// What the names of a [`Scope`](super::Scope) stand for just now.
@@ -23,31 +23,13 @@ impl<'a> Context<'a> {
         let who = enum_map! { Subject::Target => target, _ => own };
         Self { scene, who, given: EnumMap::default(), tags: TagsId::NONE }
     }
-}
 
-impl World for Context<'_> {
-    #[inline(always)]
-    fn read(&self, input: Readable) -> i32 {
-        let Self { scene, who, .. } = self;
-        match input {
-            Readable::Tick => scene.tick() as i32,
-            Readable::Given(given) => self.given[given],
-            Readable::Tagged(tag) => scene.content().tags(self.tags).contains(&tag).into(),
-            Readable::Stat(of, stat) => scene[who[of]].stats[stat],
-            Readable::ExtraStat(of, stat) => scene.extra_stat(who[of], stat),
-            Readable::Hp(of) => scene[who[of]].hp,
-            Readable::MaxHp(of) => scene[who[of]].max_hp,
-            Readable::Morale(of) => scene[who[of]].morale,
-            Readable::Resource(of, id) => scene.pool(who[of], Pool::Resource(id)).unwrap_or(0),
-            Readable::Allies(of) => scene.ally_count(who[of]),
-            Readable::Enemies(of) => scene.enemy_count(who[of]),
-            Readable::HasState(of, state) => scene[who[of]].is(state).into(),
-            Readable::Stacks(of, status) => scene.stacks(who[of], status),
-            Readable::HasTag(of, tag) => scene.answers(who[of], tag).into(),
-        }
+    #[inline]
+    pub(super) fn fighter(&self, subject: Subject) -> &Fighter {
+        &self.scene[self.who[subject]]
     }
 
-    fn answer(&self, LabelCount { among, labels }: &LabelCount) -> i32 {
+    pub(super) fn answer(&self, LabelCount { among, labels }: &LabelCount) -> i32 {
         let scene = self.scene;
         let matches = |&who: &Who| labels.iter().all(|label| label.matches(scene, who));
         let those = |presence| {
@@ -66,39 +48,36 @@ impl World for Context<'_> {
     }
 }
 
+impl Node {
+    /// Its value with average dice, for a part that is seldom asked for.
+    pub(super) fn estimate(&self, context: &Context) -> Option<f64> {
+        Code::of(self).run(context, &mut average).ok()
+    }
+}
+
 impl Expr {
     /// Its value, floored. `roll` is asked for each of the dice in the branches taken, from left
-    /// to right; an estimate passes [`Dice::average`].
+    /// to right.
     #[inline(always)]
-    pub fn whole(
-        &self,
-        context: &Context,
-        roll: impl FnMut(DiceRoll) -> f64,
-    ) -> Result<i32, Trouble> {
-        match &self.node {
-            Node::Whole(whole) => Trouble::limited(whole.value(context)),
-            _ => Trouble::floored(self.value(context, roll)?),
+    pub fn whole(&self, context: &Context, roll: Roller) -> Result<i32, Trouble> {
+        match self.fixed {
+            Some(value) => Ok(value),
+            None if self.is_whole => Trouble::limited(self.value(context, roll)? as i64),
+            None => Trouble::floored(self.value(context, roll)?),
         }
     }
 
     /// Its value with its fraction. As a condition, it holds unless this is 0.
-    #[inline]
-    pub fn value(
-        &self,
-        context: &Context,
-        roll: impl FnMut(DiceRoll) -> f64,
-    ) -> Result<f64, Trouble> {
-        match &self.node {
-            Node::Number(number) => Ok(*number),
-            node => eval::value(node, context, roll),
-        }
+    #[inline(always)]
+    pub fn value(&self, context: &Context, roll: Roller) -> Result<f64, Trouble> {
+        self.code.run(context, roll)
     }
 
     /// The expression and what it reads: "ally.cunning * 2, where ally.cunning = 5". A plain
     /// whole number needs no detail.
     pub fn detail(&self, context: &Context) -> String {
         let show = |(text, node): &(String, Node)| {
-            let value = eval::value(node, context, DiceRoll::average).unwrap_or_default();
+            let value = node.estimate(context).unwrap_or_default();
             if node.is_truth() {
                 format!("{text} = {}", eval::is_true(value))
             } else {

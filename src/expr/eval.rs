@@ -1,7 +1,6 @@
-//! Works out a compiled expression.
+//! What each operator does, at load and in a fight.
 
-use super::node::{Binary, LabelCount, Node, Readable, Unary, Whole};
-use super::{DiceRoll, Subject};
+use super::node::{Binary, Unary};
 use crate::model::limits;
 
 /// Binary fractions miss decimal ones by far less than this, and real inputs differ by far more.
@@ -23,91 +22,23 @@ impl Trouble {
     /// A value floored, if it is within the limit.
     #[inline]
     pub fn floored(value: f64) -> Result<i32, Self> {
+        let (value, most) = (value + SLACK, f64::from(limits::FORMULA_VALUE));
+        if !(-most..most + 1.0).contains(&value) {
+            return Err(finite(value).err().unwrap_or(Self::TooLarge));
+        }
         // The same as `floor`, which is a call on the processors that a default build is for.
-        let (value, whole) = (finite(value)? + SLACK, (value + SLACK) as i64);
-        Self::limited(whole.saturating_sub((whole as f64 > value).into()))
+        let whole = value as i32;
+        Ok(whole - i32::from(f64::from(whole) > value))
     }
 
     #[inline]
     pub fn limited(value: i64) -> Result<i32, Self> {
         let most = i64::from(limits::FORMULA_VALUE);
-        if (-most..=most).contains(&value) { Ok(value as i32) } else { Err(Self::TooLarge) }
-    }
-}
-
-/// Where the leaves of an expression get their values.
-pub trait World {
-    fn read(&self, input: Readable) -> i32;
-    fn answer(&self, question: &LabelCount) -> i32;
-}
-
-impl Whole {
-    #[inline(always)]
-    pub fn value(&self, world: &impl World) -> i64 {
-        let mut sum = self.constant;
-        for &(factor, input) in &self.parts {
-            sum += factor * i64::from(world.read(input));
+        if !(-most..=most).contains(&value) {
+            std::hint::cold_path();
+            return Err(Self::TooLarge);
         }
-        sum
-    }
-}
-
-/// One working-out. It notes the first trouble and goes on, which keeps numbers in registers.
-struct Walk<'a, W, D> {
-    world: &'a W,
-    roll: D,
-    trouble: Option<Trouble>,
-}
-
-pub fn value(
-    node: &Node,
-    world: &impl World,
-    roll: impl FnMut(DiceRoll) -> f64,
-) -> Result<f64, Trouble> {
-    let mut walk = Walk { world, roll, trouble: None };
-    let value = walk.operate(node);
-    walk.trouble.map_or(Ok(value), Err)
-}
-
-impl<W: World, D: FnMut(DiceRoll) -> f64> Walk<'_, W, D> {
-    /// Leaves are most of an expression, and are worked out here without a call.
-    #[inline(always)]
-    fn operand(&mut self, node: &Node) -> f64 {
-        match node {
-            Node::Number(number) => *number,
-            Node::Whole(whole) => whole.value(self.world) as f64,
-            _ => self.operate(node),
-        }
-    }
-
-    fn operate(&mut self, node: &Node) -> f64 {
-        match node {
-            Node::Number(_) | Node::Whole(_) => self.operand(node),
-            Node::HpRatio(who) => self.hp_ratio(*who),
-            Node::Ask(question) => self.world.answer(question).into(),
-            Node::Dice(dice) => (self.roll)(*dice),
-            Node::Unary(op, operand) => unary(*op, self.operand(operand)),
-            Node::Binary(op, operands) => {
-                let left = self.operand(&operands[0]);
-                if let Some(value) = shortcut(*op, left) {
-                    return value;
-                }
-                binary(*op, left, self.operand(&operands[1])).unwrap_or_else(|trouble| {
-                    self.trouble.get_or_insert(trouble);
-                    0.0
-                })
-            }
-            Node::If(parts) => {
-                let [test, then, otherwise] = &**parts;
-                let taken = if is_true(self.operand(test)) { then } else { otherwise };
-                self.operand(taken)
-            }
-        }
-    }
-
-    fn hp_ratio(&self, who: Subject) -> f64 {
-        f64::from(self.world.read(Readable::Hp(who)))
-            / f64::from(self.world.read(Readable::MaxHp(who)))
+        Ok(value as i32)
     }
 }
 

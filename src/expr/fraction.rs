@@ -3,9 +3,9 @@
 //! No rule of syntax tells `0.5 + attacker.instinct / 100` from a chance in percent, so the
 //! expression is tried on made-up combatants, from the weakest to the strongest of the pack.
 
-use super::eval::{self, World, floor, is_true};
-use super::node::{LabelCount, Node, Readable};
-use super::{DiceRoll, Expr};
+use super::Expr;
+use super::eval::{floor, is_true};
+use super::node::{Node, Readable, Whole};
 use crate::model::{Rules, Sheet, Stat, limits};
 use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -63,9 +63,8 @@ impl Extremes {
             if terms.iter().all(|term| matches!(term.node, Node::Whole(_))) { 0 } else { TRIALS };
         let sum = |number| {
             let trial = Probe { extremes: self, number };
-            let values =
-                terms.iter().map(|term| eval::value(&term.node, &trial, DiceRoll::average));
-            values.sum::<Result<f64, _>>().ok()
+            let values = terms.iter().map(|term| trial.fill(&term.node).number());
+            values.sum::<Option<f64>>()
         };
         (0..trials).filter_map(sum).collect()
     }
@@ -79,9 +78,7 @@ impl Probe<'_> {
             .hash_one((self.number, format!("{asked:?}")));
         if self.number == 0 { most } else { (luck % (most as u64 + 1)) as i32 }
     }
-}
 
-impl World for Probe<'_> {
     fn read(&self, input: Readable) -> i32 {
         let Extremes { ref caps, stat, hp } = *self.extremes;
         let most = match input {
@@ -96,7 +93,23 @@ impl World for Probe<'_> {
         self.up_to(most, &input)
     }
 
-    fn answer(&self, question: &LabelCount) -> i32 {
-        self.up_to(2, question)
+    /// With a number for every input it folds to a number, unless it has no value.
+    fn fill(&self, node: &Node) -> Node {
+        let read = |input| f64::from(self.read(input));
+        match node {
+            Node::Number(_) => node.clone(),
+            Node::Whole(Whole { constant, parts }) => {
+                let parts = parts.iter().map(|&(factor, input)| factor as f64 * read(input));
+                Node::Number(*constant as f64 + parts.sum::<f64>())
+            }
+            &Node::HpRatio(who) => {
+                Node::Number(read(Readable::Hp(who)) / read(Readable::MaxHp(who)))
+            }
+            Node::Ask(question) => Node::Number(self.up_to(2, question).into()),
+            Node::Dice(dice) => Node::Number(dice.average()),
+            Node::Unary(op, operand) => Node::unary(*op, self.fill(operand)),
+            Node::Binary(op, both) => Node::binary(*op, self.fill(&both[0]), self.fill(&both[1])),
+            Node::If(parts) => Node::branch(parts.each_ref().map(|part| self.fill(part))),
+        }
     }
 }

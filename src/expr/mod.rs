@@ -3,6 +3,7 @@
 //! [`compile`] reads a text against a [`Scope`], which says what its names stand for, and folds
 //! all that is known at load. [`Expr::value`] then works it out in a [`Context`].
 
+mod code;
 mod context;
 mod eval;
 mod fault;
@@ -15,6 +16,7 @@ mod overrides;
 mod parse;
 mod scope;
 mod slips;
+mod steadiness;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -31,8 +33,11 @@ pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
 pub use slips::thousands_point;
 pub use words::Naming;
 
-use crate::model::Pool;
+use crate::model::{Pool, Who};
+use code::Code;
+use enum_map::EnumMap;
 use node::{Node, Readable};
+use std::sync::Arc;
 
 /// A compiled expression.
 #[derive(Clone, Debug)]
@@ -42,6 +47,13 @@ pub struct Expr {
     /// What it reads, as it is written there.
     readings: Vec<(String, Node)>,
     has_dice: bool,
+    code: Arc<Code>,
+    /// Its value floored, if that is known at load.
+    fixed: Option<i32>,
+    /// Whether it can never have a fraction.
+    is_whole: bool,
+    /// Which of the given values it reads.
+    given: EnumMap<Given, bool>,
 }
 
 /// `2d6`.
@@ -58,14 +70,44 @@ impl DiceRoll {
     }
 }
 
+/// Rolls dice for someone.
+pub type Roller<'a> = &'a mut dyn FnMut(Who, DiceRoll) -> f64;
+
+/// The roller of estimates, and of expressions that cannot have dice.
+pub fn average(_: Who, dice: DiceRoll) -> f64 {
+    dice.average()
+}
+
 impl Expr {
+    fn new(source: String, node: Node, readings: Vec<(String, Node)>, has_dice: bool) -> Self {
+        let fixed = node.number().and_then(|number| Trouble::floored(number).ok());
+        let reads =
+            |given| readings.iter().any(|(_, node)| node.input() == Some(Readable::Given(given)));
+        Self {
+            code: Code::of(&node).into(),
+            fixed,
+            is_whole: node.is_whole(),
+            given: EnumMap::from_fn(reads),
+            source,
+            node,
+            readings,
+            has_dice,
+        }
+    }
+
     pub fn source(&self) -> &str {
         &self.source
     }
 
     /// Its value, if that is known at load.
     pub fn constant(&self) -> Option<f64> {
-        if let Node::Number(number) = self.node { Some(number) } else { None }
+        self.node.number()
+    }
+
+    /// The same, floored.
+    #[inline]
+    pub fn fixed(&self) -> Option<i32> {
+        self.fixed
     }
 
     /// Its value, if it is the same whatever the params are too.
@@ -73,8 +115,9 @@ impl Expr {
         self.constant().filter(|_| self.readings.is_empty())
     }
 
+    #[inline]
     pub fn reads(&self, given: Given) -> bool {
-        self.readings.iter().any(|(_, node)| node.input() == Some(Readable::Given(given)))
+        self.given[given]
     }
 
     pub fn has_dice(&self) -> bool {

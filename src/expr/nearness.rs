@@ -1,7 +1,7 @@
 //! How near a condition on the whole fight is to holding.
 
 use super::node::{Among, Binary, LabelCount, Node, Readable, Unary};
-use super::{Context, DiceRoll, Expr, eval};
+use super::{Context, Expr, eval};
 use crate::model::{Scene, Who};
 use crate::text;
 
@@ -13,7 +13,7 @@ impl Expr {
 }
 
 fn nearness(node: &Node, context: &Context) -> String {
-    let value = |node| eval::value(node, context, DiceRoll::average).ok();
+    let value = |node: &Node| node.estimate(context);
     if value(node).is_some_and(eval::is_true) {
         return "met".into();
     }
@@ -45,7 +45,7 @@ fn mirrored(op: Binary) -> Binary {
 
 /// How far a number is from where a comparison wants it.
 fn gauge(moving: &Node, op: Binary, bound: f64, context: &Context) -> Option<String> {
-    let now = eval::value(moving, context, DiceRoll::average).ok()?;
+    let now = moving.estimate(context)?;
     let goal = match op {
         Binary::Greater => bound.floor() + 1.0,
         Binary::AtLeast => bound.ceil(),

@@ -21,7 +21,7 @@ pub enum Node {
 }
 
 /// A sum of whole multiples of inputs, such as `15 + 2 * ally.instinct`. Most expressions are no
-/// more than this, and it takes neither a call nor a check to work out.
+/// more than this, and it needs no check.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Whole {
     pub constant: i64,
@@ -152,6 +152,21 @@ impl Node {
                 Self::binary(Binary::Add, bonus, otherwise)
             }
             _ => Self::If(Box::new([test, then, otherwise])),
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    /// Whether it can never have a fraction, as the average of dice can.
+    pub fn is_whole(&self) -> bool {
+        match self {
+            Self::Number(number) => number.fract() == 0.0,
+            Self::Whole(_) | Self::Ask(_) | Self::Unary(..) => true,
+            Self::HpRatio(_) | Self::Dice(_) | Self::Binary(Binary::Divide, _) => false,
+            Self::Binary(op, both) => op.compares() || both.iter().all(Self::is_whole),
+            Self::If(parts) => parts[1..].iter().all(Self::is_whole),
         }
     }
 

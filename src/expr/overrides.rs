@@ -42,9 +42,17 @@ impl FormulaKind {
 pub type Closure = Arc<dyn Fn(&Scene, Who, Who) -> f64 + Send + Sync>;
 
 #[derive(Clone)]
+#[repr(u8)]
 pub enum Override {
     Terms(Vec<CustomTerm>),
     Closure(Closure),
+}
+
+impl Override {
+    /// Nobody knows what a closure reads.
+    pub fn is_steady(&self) -> bool {
+        matches!(self, Self::Terms(terms) if terms.iter().all(|term| term.expr.is_steady()))
+    }
 }
 
 impl fmt::Debug for Override {

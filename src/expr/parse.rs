@@ -32,12 +32,10 @@ pub fn compile(source: &str, scope: Scope, rules: &mut Rules, labels: &Labels) -
     let node = operation(&mut text, 0).and_then(|node| end(&mut text).map(|()| node));
     let NameReader { readings, has_dice, mut compiled, .. } = text.state;
     let is_sound = compiled.complaints.is_empty();
-    compiled.expr = node.ok().filter(|_| is_sound).map(|node| Expr {
-        source: source.into(),
-        node,
-        readings,
-        has_dice,
-    });
+    compiled.expr = node
+        .ok()
+        .filter(|_| is_sound)
+        .map(|node| Expr::new(source.into(), node, readings, has_dice));
     if let Some(mut slip) = slips::find(source) {
         // A slip such as `75%` is also the better account of the syntax error that it causes.
         if compiled.complaints.pop_if(|last| last.problem == NameProblem::Invalid).is_some() {

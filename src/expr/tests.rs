@@ -57,7 +57,7 @@ fn names_stand_for_what_the_context_gives() {
         ("amount / 2 + params.venom * stacks", 16),
         (r#"tagged("Fire") + tagged("holy") * 10"#, 1),
     ] {
-        assert_eq!(compiled(source).whole(&context, DiceRoll::average), Ok(value), "{source}");
+        assert_eq!(compiled(source).whole(&context, &mut average), Ok(value), "{source}");
     }
 }
 
@@ -65,13 +65,13 @@ fn names_stand_for_what_the_context_gives() {
 fn dice_are_rolled_left_to_right_and_only_in_branches_taken() {
     let mut rolled = Vec::new();
     let expr = compiled("2d6 + if(d20 > 10, 1d4, 1D8) + (0 and 1d10) + 0 * 1d12 + (tick or 1d3)");
-    let highest = |dice: DiceRoll| {
+    let mut highest = |_, dice: DiceRoll| {
         rolled.push((dice.count, dice.sides));
         f64::from(dice.count * dice.sides)
     };
-    assert_eq!(expr.whole(&context(), highest), Ok(17));
+    assert_eq!(expr.whole(&context(), &mut highest), Ok(17));
     assert_eq!(rolled, [(2, 6), (1, 20), (1, 4), (1, 12)]);
-    assert_eq!(compiled("2d6 + 1d4").value(&context(), DiceRoll::average), Ok(9.5));
+    assert_eq!(compiled("2d6 + 1d4").value(&context(), &mut average), Ok(9.5));
 }
 
 #[test]
@@ -125,7 +125,7 @@ proptest! {
 
     #[test]
     fn folding_changes_no_value((source, value) in sums()) {
-        let whole = compiled(&source).whole(&context(), DiceRoll::average);
+        let whole = compiled(&source).whole(&context(), &mut average);
         prop_assert_eq!(whole, value.and_then(Trouble::floored));
     }
 }

@@ -14,6 +14,8 @@ pub struct Strike<'a> {
     pub tags: TagsId,
     /// What an `attack` effect changes about it.
     pub deed: Option<&'a AttackDeed<'a>>,
+    /// Whether the scene is known to be plain, which spares the look for what a pack adds.
+    pub is_plain: bool,
 }
 
 pub struct AttackDeed<'a> {
@@ -22,10 +24,21 @@ pub struct AttackDeed<'a> {
     pub hit_bonus: &'a Option<Expr>,
 }
 
-impl Strike<'_> {
+impl<'a> Strike<'a> {
+    /// That of an `attack` effect.
+    pub fn by(deed: &'a AttackDeed<'a>, target: Who, tags: TagsId) -> Self {
+        Self { tags, deed: Some(deed), ..Self::plain(deed.frame.own, target) }
+    }
+
     /// That of the plain action.
     pub fn plain(attacker: Who, target: Who) -> Self {
-        Self { attacker, target, tags: TagsId::ATTACK, deed: None }
+        Self { attacker, target, tags: TagsId::ATTACK, deed: None, is_plain: false }
+    }
+
+    #[inline(always)]
+    fn between(&self, scene: &Scene, own: Who, other: Who) -> Between {
+        let between = Between::new(scene, own, other, self.tags);
+        if self.is_plain { between.without_holders() } else { between }
     }
 }
 
@@ -38,26 +51,36 @@ pub fn hit<R: Recorder>(scene: &Scene, strike: Strike) -> Result<Sum<R>, Fault> 
         (Fleeing, HitTargetFleeing),
     ]);
 
-    let (Strike { attacker, target, tags, deed }, numbers) = (strike, scene.constants());
+    let (Strike { attacker, target, deed, .. }, numbers) = (strike, scene.constants());
     let (own, other) = (&scene[attacker], &scene[target]);
-    let mut chance =
-        custom::or(scene, FormulaKind::HitChance, [attacker, target], &mut average, || {
+    let (aim, evasion) =
+        (strike.between(scene, attacker, target), strike.between(scene, target, attacker));
+    let mut chance = custom::unless(
+        strike.is_plain,
+        scene,
+        FormulaKind::HitChance,
+        [attacker, target],
+        &mut average,
+        || {
             let mut chance = Sum::base(numbers[HitBase]);
             chance.stat("aim", scene, attacker, Stat::Instinct, numbers[HitPerInstinct]);
             chance.stat("evasion", scene, target, Stat::Instinct, numbers[HitPerTargetInstinct]);
             chance
-        })?;
+        },
+    )?;
     chance.add_if(other.is(Engaged), "target ENGAGED", numbers[HitTargetEngaged]);
     chance.states(&TARGET, other.states, numbers);
     chance.add_if(own.is(OffBalance), "attacker OFF_BALANCE", numbers[HitOffBalance]);
-    chance.spends(scene, |spend| spend.chance_bonus);
+    if !strike.is_plain {
+        chance.spends(scene, |spend| spend.chance_bonus);
+    }
     if let Some(AttackDeed { frame, hit_bonus: Some(bonus), .. }) = deed {
         let context = frame.context(scene, target);
         let term = frame.whole_in(&context, "hitBonus", bonus, &mut average)?;
         chance.add_deed(frame, term, bonus, &context);
     }
-    chance.modify(scene, Modifier::HitChance, Between(attacker, target, tags), &mut average)?;
-    chance.modify(scene, Modifier::Evasion, Between(target, attacker, tags), &mut average)?;
+    chance.modify(scene, Modifier::HitChance, aim, &mut average)?;
+    chance.modify(scene, Modifier::Evasion, evasion, &mut average)?;
     chance.clamp(numbers[HitMin], numbers[HitMax]);
     Ok(chance)
 }
@@ -84,7 +107,10 @@ pub fn blow<R: Recorder>(
         &[(Exposed, DamageVictimExposed), (OffBalance, DamageVictimOffBalance)],
     );
 
-    let (Strike { attacker, target, tags, deed }, numbers) = (strike, scene.constants());
+    let (Strike { attacker, target, deed, .. }, numbers) = (strike, scene.constants());
+    let (own, taker, is_isolated) = (&scene[attacker], &scene[victim], scene[target].is(Isolated));
+    let (dealt, taken) =
+        (strike.between(scene, attacker, victim), strike.between(scene, victim, attacker));
     let mut damage = match deed {
         Some(AttackDeed { frame, damage: Some(expr), .. }) => {
             let mut context = frame.context(scene, victim);
@@ -102,31 +128,33 @@ pub fn blow<R: Recorder>(
         }
         _ => base(scene, strike, roll)?,
     };
-    damage.add_if(scene[attacker].is(Backline), "attacker BACKLINE", numbers[DamageBackline]);
-    damage.add_if(scene[target].is(Isolated), "target ISOLATED", numbers[DamageTargetIsolated]);
-    damage.spends(scene, |spend| spend.damage_bonus);
-    damage.modify(scene, Modifier::DamageDealt, Between(attacker, victim, tags), roll)?;
+    damage.add_if(own.is(Backline), "attacker BACKLINE", numbers[DamageBackline]);
+    damage.add_if(is_isolated, "target ISOLATED", numbers[DamageTargetIsolated]);
+    if !strike.is_plain {
+        damage.spends(scene, |spend| spend.damage_bonus);
+    }
+    damage.modify(scene, Modifier::DamageDealt, dealt, roll)?;
     damage.at_least(numbers[DamageMin]);
 
     let mut guarded = 0;
-    if scene[victim].is(Guarded) {
+    if taker.is(Guarded) {
         let (raw, percent) = (damage.value, defense::guard::<()>(scene, victim).value);
         let through = (i64::from(raw) * i64::from(100 - percent) / 100) as i32;
         guarded = raw - through.max(numbers[DamageMin]);
         damage.add("victim GUARDED", -guarded, || format!("{percent}% off {raw}"));
     }
-    damage.states(&VICTIM, scene[victim].states, numbers);
-    let shielded = damage.receive(scene, Between(victim, attacker, tags), roll)?;
+    damage.states(&VICTIM, taker.states, numbers);
+    let shielded = damage.receive(scene, taken, roll)?;
     Ok(Blow { damage, guarded, shielded })
 }
 
 #[inline(always)]
 fn base<R: Recorder>(
     scene: &Scene,
-    Strike { attacker, target, .. }: Strike,
+    Strike { attacker, target, is_plain, .. }: Strike,
     roll: Roller,
 ) -> Result<Sum<R>, Fault> {
-    custom::or(scene, FormulaKind::Damage, [attacker, target], roll, || {
+    custom::unless(is_plain, scene, FormulaKind::Damage, [attacker, target], roll, || {
         let mut damage = Sum::default();
         damage.stat("strength", scene, attacker, Stat::Vigor, scene.constants()[DamagePerVigor]);
         damage
@@ -142,10 +170,9 @@ impl<R: Recorder> Sum<R> {
         between: Between,
         roll: Roller,
     ) -> Result<i32, Fault> {
-        let Between(victim, _, tags) = between;
         self.modify(scene, Modifier::DamageTaken, between, roll)?;
         self.at_least(0);
-        self.resist(scene, victim, tags);
-        Ok(self.absorb(scene, victim))
+        self.resist(scene, between);
+        Ok(self.absorb(scene, between))
     }
 }

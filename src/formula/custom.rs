@@ -22,6 +22,19 @@ pub fn or<R: Recorder>(
     Ok(sum)
 }
 
+/// The same, unless the scene is known to be plain.
+#[inline(always)]
+pub fn unless<R: Recorder>(
+    is_plain: bool,
+    scene: &Scene,
+    kind: FormulaKind,
+    about: [Who; 2],
+    roll: Roller,
+    built_in: impl FnOnce() -> Sum<R>,
+) -> Result<Sum<R>, Fault> {
+    if is_plain { Ok(built_in()) } else { or(scene, kind, about, roll, built_in) }
+}
+
 pub fn add<R: Recorder>(
     sum: &mut Sum<R>,
     custom: &Override,
@@ -30,19 +43,21 @@ pub fn add<R: Recorder>(
     [actor, target]: [Who; 2],
     roll: Roller,
 ) -> Result<(), Fault> {
-    let context = Context::new(scene, actor, target);
+    let context = &Context::new(scene, actor, target);
     // The sum must stay within the limit as well as each term.
     let fit =
         |value: i32, sum: i32| Trouble::limited(i64::from(value) + i64::from(sum)).map(|_| value);
     match custom {
         Override::Terms(terms) => {
             for term in terms {
-                let value = term
-                    .expr
-                    .whole(&context, |dice| roll(actor, dice))
-                    .and_then(|value| fit(value, sum.value));
-                let value = value.map_err(|trouble| context.fault(formula, trouble, Some(term)))?;
-                sum.add_named(|| term.name.clone().into(), value, || term.expr.detail(&context));
+                match term.expr.whole(context, roll).and_then(|value| fit(value, sum.value)) {
+                    Ok(value) => sum.add_named(
+                        || term.name.clone().into(),
+                        value,
+                        || term.expr.detail(context),
+                    ),
+                    Err(trouble) => return Err(context.fault(formula, trouble, Some(term))),
+                }
             }
         }
         Override::Closure(closure) => {

@@ -15,6 +15,7 @@ impl<R: Recorder> Sum<R> {
     }
 
     /// An effect's amount or chance.
+    #[inline(always)]
     fn written(
         scene: &Scene,
         frame: &Frame,
@@ -49,9 +50,14 @@ pub fn damage<R: Recorder>(
     let mut damage = Sum::written(scene, frame, "damage", amount, victim, roll)?;
     damage.at_least(0);
     if !is_passive {
-        damage.modify(scene, Modifier::DamageDealt, Between(dealer, victim, tags), roll)?;
+        damage.modify(
+            scene,
+            Modifier::DamageDealt,
+            Between::new(scene, dealer, victim, tags),
+            roll,
+        )?;
     }
-    let shielded = damage.receive(scene, Between(victim, dealer, tags), roll)?;
+    let shielded = damage.receive(scene, Between::new(scene, victim, dealer, tags), roll)?;
     Ok(Blow { damage, guarded: 0, shielded })
 }
 
@@ -64,17 +70,30 @@ pub fn healing<R: Recorder>(
     target: Who,
     roll: Roller,
 ) -> Result<Sum<R>, Fault> {
+    let mut healing = offered_healing::<R>(scene, frame, effect, amount, target, roll)?;
+    let missing = scene[target].max_hp - scene[target].hp;
+    healing.adjust("overheal", healing.value.min(missing), || format!("{missing} HP were missing"));
+    Ok(healing)
+}
+
+/// The HP that would be healed, if so many were missing.
+pub fn offered_healing<R: Recorder>(
+    scene: &Scene,
+    frame: &Frame,
+    effect: &Effect,
+    amount: &Expr,
+    target: Who,
+    roll: Roller,
+) -> Result<Sum<R>, Fault> {
     let mut healing = Sum::written(scene, frame, "heal", amount, target, roll)?;
     healing.at_least(0);
     healing.modify(
         scene,
         Modifier::HealingTaken,
-        Between(target, frame.dealer(target), effect.tags),
+        Between::new(scene, target, frame.dealer(target), effect.tags),
         roll,
     )?;
     healing.at_least(0);
-    let missing = scene[target].max_hp - scene[target].hp;
-    healing.adjust("overheal", healing.value.min(missing), || format!("{missing} HP were missing"));
     Ok(healing)
 }
 

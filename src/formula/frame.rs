@@ -1,18 +1,10 @@
 //! What the names in an ability's, trigger's or tactic's expressions stand for.
 
 use super::Fault;
-use crate::expr::{Context, CustomTerm, DiceRoll, Expr, Given, Subject, Trouble};
+use crate::expr::{Context, CustomTerm, Expr, Given, Roller, Subject, Trouble, average};
 use crate::model::{
     AbilityId, At, Cause, Deed, Effect, Held, Scene, TagsId, TriggerId, Who, ZoneId,
 };
-
-/// Rolls dice for someone.
-pub type Roller<'a> = &'a mut dyn FnMut(Who, DiceRoll) -> f64;
-
-/// The roller of estimates, and of expressions that cannot have dice.
-pub fn average(_: Who, dice: DiceRoll) -> f64 {
-    dice.average()
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -57,6 +49,7 @@ impl Frame {
         }
     }
 
+    #[inline]
     pub fn ability(scene: &Scene, own: Who, ability: AbilityId, at: At) -> Self {
         let frame = Self {
             cause: Some(Cause::Ability(ability)),
@@ -71,8 +64,15 @@ impl Frame {
 
     /// What a status's trigger does is the status's doing.
     pub fn trigger(own: Who, held: &Held, trigger: TriggerId) -> Self {
-        let cause = Some(held.status.map_or(Cause::Trigger(trigger), Cause::Status));
-        Self { cause, is_passive: true, ..Self::held(own, held) }
+        match held.status {
+            Some(_) => Self { is_passive: true, ..Self::held(own, held) },
+            None => Self::own_trigger(own, trigger),
+        }
+    }
+
+    /// For a trigger that is not of a status.
+    pub fn own_trigger(own: Who, trigger: TriggerId) -> Self {
+        Self { cause: Some(Cause::Trigger(trigger)), is_passive: true, ..Self::of(own) }
     }
 
     /// For the `then` of an effect, which lost or healed `hp` if it was of that kind.
@@ -101,6 +101,7 @@ impl Frame {
     }
 
     /// An expression's value, floored. A fault calls it by its `key`.
+    #[inline]
     pub fn whole(
         &self,
         scene: &Scene,
@@ -112,7 +113,7 @@ impl Frame {
         self.whole_in(&self.context(scene, target), key, expr, roll)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn whole_in(
         &self,
         context: &Context,
@@ -120,8 +121,7 @@ impl Frame {
         expr: &Expr,
         roll: Roller,
     ) -> Result<i32, Fault> {
-        expr.whole(context, |dice| roll(self.own, dice))
-            .map_err(|trouble| self.fault(context, key, expr, trouble))
+        expr.whole(context, roll).map_err(|trouble| self.fault(context, key, expr, trouble))
     }
 
     /// The same for a key that may be left out.
@@ -138,9 +138,10 @@ impl Frame {
         expr.as_ref().map_or(Ok(default), |expr| self.whole(scene, key, expr, target, roll))
     }
 
+    #[inline]
     pub fn value(&self, scene: &Scene, key: &str, expr: &Expr, target: Who) -> Result<f64, Fault> {
         let context = self.context(scene, target);
-        expr.value(&context, DiceRoll::average)
+        expr.value(&context, &mut average)
             .map_err(|trouble| self.fault(&context, key, expr, trouble))
     }
 
@@ -162,11 +163,20 @@ impl Frame {
         condition: &Option<Expr>,
         target: Who,
     ) -> Result<bool, Fault> {
-        condition.as_ref().map_or(Ok(true), |condition| self.holds(scene, "if", condition, target))
+        match condition {
+            Some(condition) => self.holds(scene, "if", condition, target),
+            None => Ok(true),
+        }
     }
 
     #[cold]
-    fn fault(&self, context: &Context, key: &str, expr: &Expr, trouble: Trouble) -> Fault {
+    pub(super) fn fault(
+        &self,
+        context: &Context,
+        key: &str,
+        expr: &Expr,
+        trouble: Trouble,
+    ) -> Fault {
         let formula = match self.cause {
             Some(cause) => {
                 format!("of the {} `{}`", cause.noun(), cause.id(context.scene.content()))

@@ -1,12 +1,28 @@
 //! What a combatant's holders add to the formulas.
 
 use super::{Fault, Frame, Recorder, Roller, Sum, Term};
-use crate::expr::{Given, Trouble};
-use crate::model::{Hook, Modifier, Scene, TagId, TagsId, Who, limits};
+use crate::expr::{Context, Given, Subject, Trouble};
+use crate::model::{Hook, Hooks, Modifier, Scene, TagId, TagsId, Who, limits};
 
-/// Whose modifiers count, against whom, and what `tagged` asks about.
+/// Whose holders count, against whom, and what `tagged` asks about.
 #[derive(Clone, Copy)]
-pub struct Between(pub Who, pub Who, pub TagsId);
+pub struct Between {
+    own: Who,
+    hooks: Hooks,
+    other: Who,
+    tags: TagsId,
+}
+
+impl Between {
+    #[inline(always)]
+    pub fn new(scene: &Scene, own: Who, other: Who, tags: TagsId) -> Self {
+        Self { own, hooks: scene[own].hooks, other, tags }
+    }
+
+    pub fn without_holders(self) -> Self {
+        Self { hooks: Hooks::EMPTY, ..self }
+    }
+}
 
 impl<R: Recorder> Sum<R> {
     /// Adds a term for each holder with this modifier.
@@ -18,16 +34,19 @@ impl<R: Recorder> Sum<R> {
         between: Between,
         roll: Roller,
     ) -> Result<(), Fault> {
-        if scene[between.0].has(Hook::Modifies(modifier)) {
-            self.value = modified(self.value, &mut self.terms, scene, modifier, between, roll)?;
+        if between.hooks.contains(Hook::Modifies(modifier)) {
+            let Between { own, other, tags, .. } = between;
+            let mut context = Context { tags, ..Context::new(scene, own, other) };
+            (context.who[Subject::Other], context.given[Given::Value]) = (other, self.value);
+            self.value = modified(&mut context, &mut self.terms, modifier, roll)?;
         }
         Ok(())
     }
 
     /// Takes off what is resisted, leaving the rest rounded down.
     #[inline(always)]
-    pub fn resist(&mut self, scene: &Scene, victim: Who, tags: TagsId) {
-        if scene[victim].has(Hook::Resists)
+    pub fn resist(&mut self, scene: &Scene, Between { own: victim, hooks, tags, .. }: Between) {
+        if hooks.contains(Hook::Resists)
             && let Some((tag, percent)) = resistance(scene, victim, scene.content().tags(tags))
         {
             let (before, most) = (self.value, limits::FORMULA_VALUE.into());
@@ -49,12 +68,14 @@ impl<R: Recorder> Sum<R> {
 
     /// Takes off what statuses absorb, and returns how much that is.
     #[inline(always)]
-    pub fn absorb(&mut self, scene: &Scene, victim: Who) -> i32 {
+    pub fn absorb(&mut self, scene: &Scene, Between { own: victim, hooks, .. }: Between) -> i32 {
         let before = self.value;
-        if scene[victim].has(Hook::Absorbs) {
-            for (held, holder) in scene.holders(victim, Hook::Absorbs) {
+        if hooks.contains(Hook::Absorbs) {
+            for (_, held) in
+                scene.statuses(victim).filter(|(_, held)| held.hooks.contains(Hook::Absorbs))
+            {
                 self.add_named(
-                    || holder.name.clone().into(),
+                    || scene.content()[held.holder].name.clone().into(),
                     -held.stacks.min(self.value),
                     || format!("absorbs up to {}", held.stacks),
                 );
@@ -64,29 +85,35 @@ impl<R: Recorder> Sum<R> {
     }
 }
 
-#[inline]
+/// The context's `value` and the terms that the holders of its `self` add to that.
 fn modified<R: Recorder>(
-    mut value: i32,
+    context: &mut Context,
     terms: &mut R,
-    scene: &Scene,
     modifier: Modifier,
-    Between(own, other, tags): Between,
     roll: Roller,
 ) -> Result<i32, Fault> {
-    for (held, holder) in scene.holders(own, Hook::Modifies(modifier)) {
+    let (scene, own) = (context.scene, context.who[Subject::Own]);
+    for held in scene.held(own).iter().filter(|held| held.hooks.contains(Hook::Modifies(modifier)))
+    {
+        let holder = &scene.content()[held.holder];
         let Some(expr) = &holder.modifiers[modifier] else { continue };
-        let frame = Frame { other, tags, ..Frame::held(own, held) };
-        let mut context = frame.context(scene, other);
-        context.given[Given::Value] = value;
-        let term = frame.whole_in(&context, modifier.into(), expr, roll)?;
-        let term = if modifier == Modifier::Evasion { -term } else { term };
-        value = Trouble::limited(i64::from(value) + i64::from(term))
-            .map_err(|trouble| context.fault(&modifier, trouble, None))?;
+        (context.who[Subject::Source], context.given[Given::Stacks]) = (held.source, held.stacks);
+        let term = match expr.whole(context, roll) {
+            Ok(term) if modifier == Modifier::Evasion => -term,
+            Ok(term) => term,
+            Err(trouble) => {
+                return Err(Frame::held(own, held).fault(context, modifier.into(), expr, trouble));
+            }
+        };
         terms.record(|| {
-            [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(&context) }]
+            [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(context) }]
         });
+        match Trouble::limited(i64::from(context.given[Given::Value]) + i64::from(term)) {
+            Ok(value) => context.given[Given::Value] = value,
+            Err(trouble) => return Err(context.fault(&modifier, trouble, None)),
+        }
     }
-    Ok(value)
+    Ok(context.given[Given::Value])
 }
 
 /// Of these tags that a combatant's holders list, the one that it resists most, up to 100%.

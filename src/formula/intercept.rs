@@ -77,7 +77,12 @@ pub fn chance_against<R: Recorder>(
         })?;
     let numbers = scene.constants();
     chance.add_if(scene[target].is(Protected), "target PROTECTED", numbers[InterceptionProtected]);
-    chance.modify(scene, Modifier::InterceptChance, Between(ally, target, tags), &mut average)?;
+    chance.modify(
+        scene,
+        Modifier::InterceptChance,
+        Between::new(scene, ally, target, tags),
+        &mut average,
+    )?;
     chance.clamp(numbers[InterceptionMin], numbers[InterceptionMax]);
     Ok(chance)
 }
@@ -104,7 +109,7 @@ fn scored<R: Recorder>(scene: &Scene, who: Who) -> Sum<R> {
     }
     chance.morale(ally, numbers[InterceptionMorale], numbers);
     chance.states(&STANCE, ally.states, numbers);
-    chance.add_nonzero("role", ally.traits.role_bonus, || {
+    chance.add_nonzero("role", ally.traits.role_bonus.into(), || {
         tags::role_bonus(&scene.encounter[who].tags, scene.rules())
             .map_or("", |(tag, _)| tag)
             .into()

@@ -15,10 +15,10 @@ pub mod movement;
 pub mod places;
 mod sum;
 
-pub use crate::expr::Fault;
-pub use frame::{Frame, Roller, average};
+pub use crate::expr::{Fault, Roller, average};
+pub use frame::Frame;
 pub use holders::{Between, resistance, resisters};
-pub use sum::{Recorder, StateTerms, Sum, Term, Terms, factor, percent_of};
+pub use sum::{Recorder, StateTerms, Sum, Term, Terms, factor, hundredth, percent_of};
 
 use crate::model::{Constants, Fighter, Number, Scene, Spend, Stat, Who};
 
@@ -66,7 +66,7 @@ impl<R: Recorder> Sum<R> {
     /// Adds what the spends paid for this action bought.
     #[inline(always)]
     fn spends(&mut self, scene: &Scene, bonus: impl Fn(&Spend) -> i32) {
-        for spend in scene.paid.iter().map(|&index| &scene.rules().spends[index]) {
+        for spend in scene.paid.iter().map(|&index| &scene.content().spends[index]) {
             self.add_nonzero("spend", bonus(spend), || {
                 format!("{} {}", spend.cost, scene.rules().pool_name(spend.pool))
             });

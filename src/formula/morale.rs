@@ -1,14 +1,16 @@
 //! Morale shifts, will's mitigation of them, and the threshold of flight.
 
-use super::{Between, Fault, Recorder, Sum, average, factor, spare_will, spare_will_words, stat};
+use super::{
+    Between, Fault, Recorder, Sum, average, factor, hundredth, spare_will, spare_will_words, stat,
+};
 use crate::model::Number::*;
-use crate::model::{Constants, Modifier, Moment, Scene, Stat, TagsId, Who, limits, tags};
+use crate::model::{Constants, Hook, Modifier, Moment, Scene, Stat, TagsId, Who, limits, tags};
 
 const MOST: i64 = limits::FORMULA_VALUE as i64;
 
 /// What shifts morale.
 #[derive(Clone, Copy, Debug)]
-pub enum Stir {
+pub enum MoraleCause {
     Miss,
     Damage {
         damage: i32,
@@ -33,39 +35,44 @@ pub enum Stir {
 pub struct Shift<R> {
     /// The real change.
     pub delta: Sum<R>,
+    pub morale: i32,
     /// What counts toward the cap, which is more than the loss if morale runs out.
     pub toward_cap: i32,
 }
 
 #[inline(always)]
-pub fn shift<R: Recorder>(scene: &Scene, who: Who, stir: Stir) -> Shift<R> {
+pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: MoraleCause) -> Shift<R> {
     let numbers = scene.constants();
-    let (raw, mitigated, capped) = match stir {
-        Stir::Miss => (numbers[MoraleMiss], false, false),
-        Stir::Damage { .. } => (numbers[MoraleDamage], true, false),
-        Stir::GuardAbsorb => (numbers[MoraleGuardAbsorb], false, false),
-        Stir::KilledEnemy => (numbers[MoraleKilledEnemy], true, false),
-        Stir::EnemyDefeated => (numbers[MoraleEnemyDefeated], true, false),
-        Stir::AllyDefeated => (numbers[MoraleAllyDefeated], true, true),
-        Stir::Rout => (numbers[MoraleRout], false, true),
-        Stir::Effect { change } => (change, false, false),
-        Stir::Resource { change, when } => {
+    let (raw, mitigated, capped) = match cause {
+        MoraleCause::Miss => (numbers[MoraleMiss], false, false),
+        MoraleCause::Damage { .. } => (numbers[MoraleDamage], true, false),
+        MoraleCause::GuardAbsorb => (numbers[MoraleGuardAbsorb], false, false),
+        MoraleCause::KilledEnemy => (numbers[MoraleKilledEnemy], true, false),
+        MoraleCause::EnemyDefeated => (numbers[MoraleEnemyDefeated], true, false),
+        MoraleCause::AllyDefeated => (numbers[MoraleAllyDefeated], true, true),
+        MoraleCause::Rout => (numbers[MoraleRout], false, true),
+        MoraleCause::Effect { change } => (change, false, false),
+        MoraleCause::Resource { change, when } => {
             let from_defeat = matches!(when, Some(Moment::DefeatEnemy | Moment::AllyDefeated));
             (change, from_defeat, from_defeat)
         }
     };
     let fighter = &scene[who];
     let mut delta = Sum::<R>::default();
-    delta.add("raw", raw, || match stir {
-        Stir::Resource { when: Some(when), .. } => format!("the pack's rule for {when}"),
-        Stir::Resource { when: None, .. } => "spent".into(),
-        Stir::Effect { .. } => scene.cause.map_or("", |cause| cause.name(scene.content())).into(),
+    delta.add("raw", raw, || match cause {
+        MoraleCause::Resource { when: Some(when), .. } => format!("the pack's rule for {when}"),
+        MoraleCause::Resource { when: None, .. } => "spent".into(),
+        MoraleCause::Effect { .. } => {
+            scene.cause.map_or("", |cause| cause.name(scene.content())).into()
+        }
         _ => String::new(),
     });
-    if let Stir::Damage { damage, hp_before } = stir {
-        delta.add("wound", -(numbers[MoraleWound] * damage / hp_before), || {
-            format!("{} × {damage} / {hp_before} HP", numbers[MoraleWound])
-        });
+    if let MoraleCause::Damage { damage, hp_before } = cause {
+        delta.add(
+            "wound",
+            -(((numbers[MoraleWound] * damage) as u32 / hp_before as u32) as i32),
+            || format!("{} × {damage} / {hp_before} HP", numbers[MoraleWound]),
+        );
     }
     if mitigated {
         let will = fighter.stats.will;
@@ -84,14 +91,18 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, stir: Stir) -> Shift<R> {
     let after =
         (fighter.morale + delta.value).clamp(*limits::MORALE.start(), *limits::MORALE.end());
     delta.adjust("clamp", after - fighter.morale, || format!("morale stops at {after}"));
-    Shift { delta, toward_cap }
+    Shift { delta, morale: after, toward_cap }
 }
 
 /// Will's share of a shift, with halves rounded up.
+#[inline]
 pub fn mitigate(raw: i32, will: i32, numbers: &Constants) -> i32 {
-    (i64::from(raw) * i64::from(percent_felt(will, numbers)) + 50)
-        .div_euclid(100)
-        .clamp(-MOST, MOST) as i32
+    let hundredths = i64::from(raw) * i64::from(percent_felt(will, numbers));
+    if !(-MOST..=MOST).contains(&hundredths) {
+        std::hint::cold_path();
+        return (hundredths + 50).div_euclid(100).clamp(-MOST, MOST) as i32;
+    }
+    hundredth(hundredths as i32 + 50)
 }
 
 fn percent_felt(will: i32, numbers: &Constants) -> i32 {
@@ -111,10 +122,9 @@ impl<R: Recorder> Sum<R> {
 }
 
 /// The morale below which a combatant breaks.
-#[inline(always)]
 pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Result<Sum<R>, Fault> {
     let mut threshold = Sum::default();
-    threshold.add("base", scene[who].traits.flee_threshold, || {
+    threshold.add("base", scene[who].traits.flee_threshold.into(), || {
         let tag = tags::flee_threshold(&scene.encounter[who].tags, scene.rules());
         tag.map_or("default".into(), |(tag, _)| format!("tag {tag}"))
     });
@@ -122,7 +132,7 @@ pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Result<Sum<R>, Fa
     threshold.modify(
         scene,
         Modifier::FleeThreshold,
-        Between(who, who, TagsId::NONE),
+        Between::new(scene, who, who, TagsId::NONE),
         &mut average,
     )?;
     threshold.at_least(0);
@@ -131,5 +141,9 @@ pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Result<Sum<R>, Fa
 
 #[inline(always)]
 pub fn is_broken(scene: &Scene, who: Who) -> Result<bool, Fault> {
-    Ok(scene[who].morale < flee_threshold::<()>(scene, who)?.value)
+    let own = &scene[who];
+    // Without a modifier, nothing raises the threshold that its tags give.
+    let is_near = own.morale < own.traits.flee_threshold.into()
+        || own.has(Hook::Modifies(Modifier::FleeThreshold));
+    Ok(is_near && own.morale < flee_threshold::<()>(scene, who)?.value)
 }

@@ -26,7 +26,7 @@ pub fn disengage<R: Recorder>(scene: &Scene, actor: Who) -> Result<Sum<R>, Fault
     chance.modify(
         scene,
         Modifier::DisengageChance,
-        Between(actor, actor, TagsId::NONE),
+        Between::new(scene, actor, actor, TagsId::NONE),
         &mut average,
     )?;
     chance.clamp(numbers[DisengageMin], numbers[DisengageMax]);
@@ -61,7 +61,7 @@ pub fn reposition<R: Recorder>(
         numbers[RepositionTargetGuarded],
     );
     add_modifiers(&mut chance, scene, actor)?;
-    let between = Between(actor, target.unwrap_or(actor), TagsId::NONE);
+    let between = Between::new(scene, actor, target.unwrap_or(actor), TagsId::NONE);
     chance.modify(scene, Modifier::RepositionChance, between, &mut average)?;
     chance.clamp(numbers[RepositionMin], numbers[RepositionMax]);
     Ok(chance)

@@ -16,6 +16,7 @@ pub fn is_within(scene: &Scene, reach: Reach, here: ZoneId, zone: ZoneId) -> boo
 }
 
 /// Those who are in the fight and within reach.
+#[inline(always)]
 pub fn standing(scene: &Scene, reach: Reach, here: ZoneId) -> Group {
     match reach {
         Reach::Here | Reach::There => scene.occupants(here),
@@ -28,6 +29,7 @@ pub fn standing(scene: &Scene, reach: Reach, here: ZoneId) -> Group {
 }
 
 /// Whom one of the words of `to` means.
+#[inline(always)]
 pub fn recipients(scene: &Scene, frame: &Frame, to: Recipient, reach: Reach) -> Group {
     let own = &scene[frame.own];
     let here = if reach == Reach::There { frame.there(scene) } else { own.zone };
@@ -52,10 +54,14 @@ pub fn recipients(scene: &Scene, frame: &Frame, to: Recipient, reach: Reach) -> 
 }
 
 /// Whom an effect is for, before its `if` and its `pick`.
-#[inline(always)]
+#[inline]
 pub fn targets(scene: &Scene, frame: &Frame, effect: &Effect, default: Group) -> Group {
+    if effect.to.is_empty() { default } else { named_targets(scene, frame, effect) }
+}
+
+fn named_targets(scene: &Scene, frame: &Frame, effect: &Effect) -> Group {
     let named = effect.to.iter().map(|&to| recipients(scene, frame, to, effect.reach));
-    if effect.to.is_empty() { default } else { named.fold(Group::EMPTY, Group::joined) }
+    named.fold(Group::EMPTY, Group::joined)
 }
 
 /// Those of a group whom an effect can fall on, and for whom its `if` holds.
@@ -128,6 +134,7 @@ pub fn step_toward(
         .map(|route| route.first_step)
 }
 
+#[inline]
 pub fn exit_quality<R: Recorder>(scene: &Scene, actor: Who, exit: ZoneId) -> Sum<R> {
     let (there, own, numbers) =
         (scene.occupants(exit), scene.members(scene[actor].side), scene.constants());

@@ -169,8 +169,17 @@ impl StateTerms {
 }
 
 /// This percentage of a number, rounded down.
+#[inline]
 pub fn percent_of(number: i32, percent: i32) -> i32 {
-    (number * percent).div_euclid(100)
+    hundredth(number * percent)
+}
+
+/// A hundredth of a number within ±2,000 million, rounded down.
+#[inline]
+pub fn hundredth(number: i32) -> i32 {
+    // Counted from below the lowest, that is a plain division.
+    const LOWEST: i32 = -2_000_000_000;
+    (number.wrapping_sub(LOWEST) as u32 / 100) as i32 + LOWEST / 100
 }
 
 /// A percentage as the factor that a breakdown shows: 250 is "2.5".

@@ -4,7 +4,7 @@ use super::runs::PartyState;
 use super::spread::Totals;
 use crate::ai::{Halt, Player, Stop};
 use crate::campaign::{Campaign, Run};
-use crate::engine::{Event, Fight, Outcome, Sink};
+use crate::engine::{Fight, Outcome, Sink};
 use crate::formula::Fault;
 use crate::model::{Choice, Scene, Verb, limits};
 use crate::pack::PackError;
@@ -193,18 +193,6 @@ impl Observer for () {
     fn enter(&mut self, _: u64, _: usize, _: &Scene) {}
 }
 
-/// A sink that its owner keeps.
-pub struct SinkRef<'a, S>(pub &'a mut S);
-
-impl<S: Sink> Sink for SinkRef<'_, S> {
-    type Terms = S::Terms;
-
-    #[inline(always)]
-    fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
-        self.0.emit(scene, event);
-    }
-}
-
 impl Runner<'_> {
     /// What the latest run cost the party, in hundredths of a percent.
     pub fn hp_lost(&self) -> u64 {
@@ -217,10 +205,8 @@ impl Runner<'_> {
         run.restart(seed);
         loop {
             let stage = run.position();
-            let outcome = {
-                let mut sink = observer.enter(seed, stage, run.fight.scene());
-                run.play_stage(*player, &mut sink, &control.stop)?
-            };
+            let sink = observer.enter(seed, stage, run.fight.scene());
+            let outcome = run.play_stage(*player, sink, &control.stop)?;
             let ticks = if run.stage().rest.is_some() { 0 } else { run.fight.scene().tick() };
             observer.leave(stage, &run.fight, Played { seed, outcome, ticks });
             all_ticks += ticks;

@@ -1,6 +1,6 @@
 //! The totals of a batch of runs, stage by stage. An encounter has one stage.
 
-use super::batch::{Observer, Played, SinkRef};
+use super::batch::{Observer, Played};
 use super::spread::Totals;
 use super::stats::{Sample, mean};
 use super::tally::Occurrence;
@@ -197,7 +197,7 @@ impl StageRow {
 }
 
 impl Observer for RunTally {
-    type Sink<'a> = SinkRef<'a, Tally>;
+    type Sink<'a> = &'a mut Tally;
 
     #[inline]
     fn enter(&mut self, seed: u64, stage: usize, scene: &Scene) -> Self::Sink<'_> {
@@ -213,7 +213,7 @@ impl Observer for RunTally {
             }
         }
         own.tally.open(seed, scene);
-        SinkRef(&mut own.tally)
+        &mut own.tally
     }
 
     fn leave(&mut self, stage: usize, fight: &Fight, played: Played) {

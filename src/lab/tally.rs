@@ -52,8 +52,6 @@ pub struct CombatantTally {
     pub interceptions_tried: u64,
     pub interceptions_made: u64,
     pub actions: EnumMap<Verb, u64>,
-    /// For the end of each tick: its morale summed over the fights that it was still in, and their number.
-    morale: Vec<[u64; 2]>,
     /// The first seeds in which it falls, and in which it acts.
     pub first_fall: Option<u64>,
     pub first_turn: Option<u64>,
@@ -65,13 +63,6 @@ pub struct CombatantTally {
 impl CombatantTally {
     pub fn action_share(&self, verb: Verb) -> f64 {
         mean(self.actions[verb], self.actions.values().sum())
-    }
-
-    pub fn mean_morale(&self) -> impl Iterator<Item = f64> {
-        self.morale
-            .iter()
-            .take_while(|[_, fights]| *fights > 0)
-            .map(|&[total, fights]| mean(total, fights))
     }
 
     fn add(&mut self, other: &Self) {
@@ -88,7 +79,6 @@ impl CombatantTally {
         self.interceptions_tried += other.interceptions_tried;
         self.interceptions_made += other.interceptions_made;
         add_by_key(&mut self.actions, &other.actions);
-        add_each(self.morale.as_flattened_mut(), other.morale.as_flattened());
     }
 }
 
@@ -103,6 +93,9 @@ pub struct Tally {
     /// How many fights ended in each tick.
     pub lengths: Vec<u64>,
     pub combatants: Vec<CombatantTally>,
+    /// A row for the end of each tick. It has each combatant's morale summed over the fights that it
+    /// was still in, and their number.
+    morale: Vec<[u64; 2]>,
     pub(super) usage: UsageTally,
     fired: EnumMap<Mechanic, bool>,
     /// That of the run in hand.
@@ -112,10 +105,6 @@ pub struct Tally {
 impl Tally {
     pub fn new(encounter: &Encounter) -> Self {
         let ticks = encounter.tick_limit as usize;
-        let combatant = CombatantTally {
-            morale: vec![[0; 2]; ticks.min(MORALE_TICKS)],
-            ..CombatantTally::default()
-        };
         Self {
             runs: 0,
             outcomes: Default::default(),
@@ -123,7 +112,8 @@ impl Tally {
             firings: Default::default(),
             events: [0; EventKind::COUNT],
             lengths: vec![0; ticks + 1],
-            combatants: vec![combatant; encounter.cast.len()],
+            combatants: vec![CombatantTally::default(); encounter.cast.len()],
+            morale: Vec::new(),
             usage: UsageTally::new(encounter),
             fired: Default::default(),
             seed: 0,
@@ -163,6 +153,12 @@ impl Tally {
     /// Those who were in any fight, each with its position.
     pub fn participants(&self) -> impl Iterator<Item = (usize, &CombatantTally)> {
         self.combatants.iter().enumerate().filter(|(_, own)| own.absences < self.runs)
+    }
+
+    /// That of the combatant at this position, at the end of each tick.
+    pub fn mean_morale(&self, position: usize) -> impl Iterator<Item = f64> {
+        let ticks = self.morale.iter().skip(position).step_by(self.combatants.len());
+        ticks.take_while(|[_, fights]| *fights > 0).map(|&[total, fights]| mean(total, fights))
     }
 
     pub fn mean_ticks(&self) -> f64 {
@@ -215,6 +211,8 @@ impl Tally {
         add_by_key(&mut self.firings, &other.firings);
         add_each(&mut self.events, &other.events);
         add_each(&mut self.lengths, &other.lengths);
+        self.morale.resize(self.morale.len().max(other.morale.len()), [0; 2]);
+        add_each(self.morale.as_flattened_mut(), other.morale.as_flattened());
         self.usage.join(&other.usage);
         self.combatants.iter_mut().zip(&other.combatants).for_each(|(own, other)| own.add(other));
     }
@@ -276,13 +274,16 @@ impl Tally {
                 all[roller.index()].interceptions_made += u64::from(success);
             }
             Event::Damage { victim, attacker, hp_lost, absorbed, intercepted, .. } => {
-                let (lost, absorbed) =
-                    (u64::from(hp_lost.unsigned_abs()), u64::from(absorbed.unsigned_abs()));
-                all[attacker.index()].damage_dealt += if attacker == victim { 0 } else { lost };
+                let (lost, absorbed) = (u64::from(hp_lost as u32), u64::from(absorbed as u32));
+                if attacker != victim {
+                    all[attacker.index()].damage_dealt += lost;
+                }
                 let victim = &mut all[victim.index()];
                 victim.damage_taken += lost;
                 victim.damage_absorbed += absorbed;
-                victim.damage_intercepted += if intercepted { lost } else { 0 };
+                if intercepted {
+                    victim.damage_intercepted += lost;
+                }
             }
             Event::Revived { who, .. } => all[who.index()].is_down = false,
             Event::Flee { who, .. } => all[who.index()].has_fled = true,
@@ -291,14 +292,18 @@ impl Tally {
     }
 
     fn note_morale(&mut self, scene: &Scene) {
-        let fighting = self
-            .combatants
-            .iter_mut()
-            .zip(scene.fighters().iter())
-            .filter(|(_, fighter)| fighter.is_fighting());
-        for (combatant, fighter) in fighting {
-            if let Some([total, fights]) = combatant.morale.get_mut(scene.tick as usize - 1) {
-                *total += u64::from(fighter.morale.unsigned_abs());
+        let (tick, cast) = (scene.tick as usize, self.combatants.len());
+        if tick > MORALE_TICKS {
+            return;
+        }
+        if self.morale.len() < tick * cast {
+            self.morale.resize(tick * cast, [0; 2]);
+        }
+        for ([total, fights], fighter) in
+            self.morale[(tick - 1) * cast..].iter_mut().zip(scene.fighters())
+        {
+            if fighter.is_fighting() {
+                *total += u64::from(fighter.morale as u32);
                 *fights += 1;
             }
         }

@@ -81,7 +81,7 @@ impl UsageTally {
         let (once, hp) =
             (Sums { uses: 1, ..Sums::default() }, |amount: i32| u64::from(amount.unsigned_abs()));
         match (event, scene.cause) {
-            (&Event::Action { actor, action, .. }, _) if !scene.is_plain => {
+            (&Event::Action { actor, action, .. }, _) if scene.has_content => {
                 action.ability().into_iter().for_each(|ability| add(Cause::Ability(ability), once));
                 if !self.turns.is_empty()
                     && action.ability().is_none_or(|ability| !scene.content()[ability].free)
@@ -101,12 +101,16 @@ impl UsageTally {
         }
     }
 
+    #[inline]
     fn add(&mut self, position: usize, more: Sums, seed: u64) {
         let (sums, first_seed) = &mut self.sums[position];
         sums.append(more);
-        *first_seed = first_seed.or((more.uses > 0).then_some(seed));
+        if more.uses > 0 {
+            first_seed.get_or_insert(seed);
+        }
     }
 
+    #[inline]
     fn note_turn(&mut self, scene: &Scene, actor: crate::Who) {
         self.turns[actor.index()] += 1;
         for (status, _) in scene.statuses(actor) {

@@ -1,6 +1,6 @@
 //! What a combatant can do on its turn, and what the AI can mean by it.
 
-use super::{AbilityId, Choice, Group, Scene, Who, ZoneId};
+use super::{AbilityId, Aim, Choice, Group, Scene, Who, ZoneId};
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
@@ -14,7 +14,8 @@ use strum::{Display, EnumCount, EnumDiscriminants, EnumString, VariantArray};
     strum(serialize_all = "lowercase")
 )]
 #[non_exhaustive]
-#[repr(u8)]
+// As one word, it is passed in a register.
+#[repr(u8, align(8))]
 pub enum Action {
     /// Strike an enemy.
     Attack {
@@ -65,6 +66,11 @@ pub enum At {
 }
 
 impl At {
+    /// How an ability is aimed so as to fall on this one.
+    pub(crate) fn of(scene: &Scene, aim: Aim, target: Who) -> Self {
+        if aim.is_group() { Self::Zone(scene[target].zone) } else { Self::One(target) }
+    }
+
     /// Those of a group whom it means.
     pub(crate) fn among(self, scene: &Scene, group: Group) -> Group {
         group.within(match self {

@@ -1,8 +1,8 @@
 //! A pack's abilities, statuses and triggers, and the holders that give them to combatants.
 
 use super::{
-    AbilityId, Effect, ExtraId, Goal, HolderId, Hooks, Moment, Pick, Pool, Reach, Stat, StatusId,
-    Summon, SummonId, TagId, TagsId, TriggerId, Verb,
+    AbilityId, Effect, ExtraId, Goal, HolderId, Hooks, Moment, Pick, Pool, Reach, ResourceRule,
+    Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
 };
 use crate::expr::Expr;
 use enum_map::{Enum, EnumMap};
@@ -18,6 +18,8 @@ pub struct Content {
     pub summons: Vec<Summon>,
     pub holders: Vec<Holder>,
     pub everyone: Option<HolderId>,
+    pub resource_rules: EnumMap<Moment, Vec<ResourceRule>>,
+    pub spends: Vec<Spend>,
     /// The lists of tags that deeds and abilities carry. The first two are `TagsId::NONE` and
     /// `TagsId::ATTACK`.
     pub tag_lists: Vec<Vec<TagId>>,

@@ -25,6 +25,8 @@ pub struct Effect {
 }
 
 #[derive(Clone, Debug)]
+// With a tag of its own, its kind is read in one step.
+#[repr(u8)]
 pub enum Deed {
     Attack {
         damage: Option<Expr>,
@@ -125,6 +127,19 @@ impl Effect {
             None | Some(Deed::Summon(_) | Deed::Say(_)) => true,
             _ => presence == Presence::Fighting,
         }
+    }
+
+    pub fn applied_status(&self) -> Option<StatusId> {
+        match self.deed {
+            Some(Deed::Apply { what: Applied::Status(status), .. }) => Some(status),
+            _ => None,
+        }
+    }
+
+    /// Whether it falls once on each of its default targets.
+    #[inline]
+    pub fn is_direct(&self) -> bool {
+        self.to.is_empty() && self.pick.is_none() && self.times.is_none()
     }
 
     /// Calls `each` with these effects and all that follow from them.

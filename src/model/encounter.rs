@@ -2,9 +2,10 @@
 
 use super::tags::Traits;
 use super::{
-    Arrival, Controls, ExtraId, Fighter, Group, HolderId, Map, Objective, Player, Policy, Presence,
-    ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
+    Arrival, Controls, Due, ExtraId, Fighter, Group, HolderId, Hook, Map, Objective, Player,
+    Policy, Presence, ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
 };
+use crate::expr::Expr;
 use std::sync::Arc;
 
 /// An entity with its defaults and its `extends` filled in.
@@ -132,6 +133,17 @@ impl Encounter {
         !self.victory.is_empty() || !self.defeat.is_empty()
     }
 
+    /// Whether a test can find something new when nobody has come, gone or moved.
+    pub(crate) fn tests_every_change(&self) -> bool {
+        let objectives = self.victory.iter().chain(&self.defeat).map(|own| &own.condition);
+        let arrivals = self.arrivals.iter().filter_map(|arrival| match &arrival.due {
+            Due::When(condition) => Some(condition),
+            Due::Tick(_) => None,
+        });
+        self.rules.content.hooks.contains(Hook::LastsWhile)
+            || !objectives.chain(arrivals).all(Expr::follows_roster)
+    }
+
     /// An objective by its position among those for victory and then those for defeat.
     pub(crate) fn objective(&self, id: super::ObjectiveId) -> Option<&Objective> {
         self.victory.iter().chain(&self.defeat).nth(id.index())
@@ -195,6 +207,9 @@ impl Encounter {
                 memory: Default::default(),
                 traits,
                 hooks: Default::default(),
+                makeup: 0,
+                controls: None,
+                policy: sheet.policy,
                 identity: identity(&sheet.entity, copy),
             },
             start_resources: sheet.resources.clone(),

@@ -1,10 +1,18 @@
 //! The AI's standing estimates of an encounter's cast. They are made once, when first needed.
 
-use super::{AbilityId, Pool};
+use super::{AbilityId, Group, Memo, Pool, State, StatusId, Who, ZoneId};
+use crate::expr::Subject;
 use std::sync::OnceLock;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Estimates(pub OnceLock<Profiles>);
+
+/// An encounter is copied in order to be changed, so the copy starts without them.
+impl Clone for Estimates {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 /// They follow from the rest of the encounter, so they add nothing to its description.
 impl std::fmt::Debug for Estimates {
@@ -13,12 +21,15 @@ impl std::fmt::Debug for Estimates {
     }
 }
 
-#[derive(Clone, Default)]
 pub struct Profiles {
     /// One for each combatant.
     pub cast: Vec<Profile>,
     /// For each status, what it changes for each combatant.
     pub statuses: Vec<OnceLock<Vec<StatusShift>>>,
+    /// Those whose defeat an objective asks for.
+    pub quarries: Group,
+    /// What each action and trigger does between two stances, unless that depends on more than the stances.
+    pub prospects: Memo<Option<Prospects>>,
 }
 
 /// One combatant against typical opponents, in HP.
@@ -32,8 +43,6 @@ pub struct Profile {
     pub pressure: f32,
     /// What its fall is worth beyond its own part in the fight, if that would decide the fight.
     pub prize: f32,
-    /// Whether an objective asks for its defeat.
-    pub is_quarry: bool,
     /// What each of its abilities does beyond a plain attack.
     pub gains: Vec<(AbilityId, f32)>,
     /// The most that a point of each resource buys it.
@@ -47,4 +56,38 @@ pub struct StatusShift {
     pub power: [f32; 2],
     /// The same for the share of harm that it is spared.
     pub spared: [f32; 2],
+}
+
+/// All that an action or a trigger may do.
+pub struct Prospects {
+    /// The damage to its target and how often that comes, which is all that most have.
+    pub damage: i32,
+    pub likelihood: f32,
+    pub others: Box<[(Subject, Prospect)]>,
+}
+
+/// One thing that may happen to someone, whatever HP it has.
+#[derive(Clone, Copy, Debug)]
+pub struct Prospect {
+    pub upshot: Upshot,
+    /// How often it happens, from 0 up.
+    pub likelihood: f32,
+    /// The damage that comes first. If that fells it, this does not happen.
+    pub after_damage: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+pub enum Upshot {
+    Damage(i32),
+    Healing(i32),
+    Revival(i32),
+    Addition(Pool, i32),
+    Status { status: StatusId, stacks: i32, turns: Option<u32> },
+    State { state: State, ticks: u32 },
+    LessOf { status: StatusId, stacks: i32 },
+    EndOf(State),
+    Move(ZoneId),
+    Summons(Who),
+    Leaving,
 }

@@ -1,7 +1,7 @@
 //! The numbers of one combatant: small, flat and free to copy.
 
 use super::tags::Traits;
-use super::{SideId, State, States, ZoneId};
+use super::{Aid, Company, Controls, Policy, SideId, State, States, ZoneId};
 use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -78,19 +78,6 @@ pub enum Presence {
     Waiting,
 }
 
-/// How a combatant's zone stands for it. The scene keeps this true, to spare the rules a scan.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Company {
-    pub allies: i16,
-    pub enemies: i16,
-    /// Of its allies, how many are tagged `bodyguard`.
-    pub bodyguards: i16,
-    /// What its allies give it, as the AI estimates it.
-    pub cover: i16,
-    /// False in every zone when engagement is off.
-    pub in_chokepoint: bool,
-}
-
 /// What the rules remember of a combatant's latest turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Memory {
@@ -130,6 +117,11 @@ pub struct Fighter {
     pub(crate) traits: Traits,
     /// Those of all its holders together.
     pub(crate) hooks: super::Hooks,
+    /// A hash of its own stats and tags, and of its holders with their stacks.
+    pub(crate) makeup: u64,
+    /// The narrowest controls that include it, and how it plays when they are not used.
+    pub(crate) controls: Option<Controls>,
+    pub(crate) policy: Policy,
     /// What the dice know it by: its entity id and copy number.
     pub(crate) identity: u64,
 }
@@ -148,6 +140,12 @@ impl Fighter {
         self.hooks.contains(hook)
     }
 
+    /// A hash of all about it that changes seldom: its stats, tags, holders and states.
+    #[inline]
+    pub(crate) fn stance(&self) -> u64 {
+        self.makeup ^ u64::from(u16::from_le_bytes([self.states.bits(), self.presence as u8]))
+    }
+
     /// Whether it is still in the fight.
     pub fn is_fighting(&self) -> bool {
         self.presence == Presence::Fighting
@@ -158,9 +156,9 @@ impl Fighter {
         self.hp * 100 < self.max_hp * percent
     }
 
-    /// `scale` times its share of HP, rounded down.
+    /// Its share of HP times a scale from 0 up, rounded down.
     pub(crate) fn hp_share(&self, scale: i32) -> i32 {
-        scale * self.hp / self.max_hp
+        ((scale * self.hp) as u32 / self.max_hp as u32) as i32
     }
 
     /// The tick at whose end a combat state that it has will end.
@@ -181,8 +179,9 @@ impl Fighter {
         self.memory.braced_turns > 0
     }
 
-    /// What it adds to the AI's estimate of its allies' cover.
-    pub(crate) fn cover_given(&self) -> i32 {
-        if self.is(State::Fleeing) { 0 } else { self.traits.cover }
+    #[inline]
+    pub(crate) fn aid(&self) -> Aid {
+        let cover = if self.is(State::Fleeing) { 0 } else { self.traits.cover };
+        Aid { is_bodyguard: self.traits.bodyguard, cover }
     }
 }

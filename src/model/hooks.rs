@@ -2,6 +2,7 @@
 
 use super::set::Member;
 use super::{Content, Forbids, Holder, Modifier, Moment, Set};
+use crate::expr::Expr;
 use enum_map::Enum;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
@@ -11,14 +12,21 @@ pub enum Hook {
     FiresOn(Moment),
     /// It has a trigger for the events of others.
     Hears(Moment),
+    /// It has a modifier that reads more than stances.
+    Unsteady,
     Resists,
     Absorbs,
+    Stats,
+    /// It is a status with more to it than triggers and what it absorbs.
+    Alters,
     Forbids,
     Threat,
     Covered,
     Abilities,
+    FreeAbilities,
     Tactics,
-    Status,
+    /// It is a status that was given a number of turns.
+    CountsDown,
     /// It is a status with a `while`.
     LastsWhile,
 }
@@ -44,8 +52,15 @@ impl Content {
             self.holders[index].hooks = self.hooks_of(&self.holders[index]);
         }
         for status in &self.statuses {
+            let holder = &self.holders[status.holder.index()];
+            let alters = !status.stats.is_empty()
+                || holder.modifiers.values().any(Option::is_some)
+                || [Hook::Resists, Hook::Forbids, Hook::Threat, Hook::Covered, Hook::Abilities]
+                    .iter()
+                    .any(|&hook| holder.hooks.contains(hook));
             let own = [
-                (Hook::Status, true),
+                (Hook::Alters, alters),
+                (Hook::Stats, !status.stats.is_empty()),
                 (Hook::Absorbs, status.absorbs),
                 (Hook::LastsWhile, status.lasts_while.is_some()),
             ];
@@ -66,11 +81,13 @@ impl Content {
             None => (Hook::FiresOn(self[trigger].when), true),
         });
         let others = [
+            (Hook::Unsteady, !holder.modifiers.values().flatten().all(Expr::is_steady)),
             (Hook::Resists, !holder.resist.is_empty()),
             (Hook::Forbids, holder.forbids != Forbids::default()),
             (Hook::Threat, holder.threat != 0),
             (Hook::Covered, holder.covered),
             (Hook::Abilities, !holder.abilities.is_empty()),
+            (Hook::FreeAbilities, holder.abilities.iter().any(|&ability| self[ability].free)),
             (Hook::Tactics, !holder.tactics.is_empty()),
         ];
         modifiers

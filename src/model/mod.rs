@@ -1,6 +1,7 @@
 //! The vocabulary of the game: a validated encounter and the state it is in.
 
 mod action;
+mod company;
 mod constants;
 mod content;
 mod effect;
@@ -10,6 +11,7 @@ mod fighter;
 mod hooks;
 mod ids;
 pub mod limits;
+mod memo;
 mod moment;
 mod naming;
 mod numbers;
@@ -27,6 +29,7 @@ mod zone;
 
 pub use crate::expr::{FormulaKind, Override};
 pub use action::{Action, At, Intent, Verb};
+pub use company::{Aid, Company};
 pub use constants::{Constant, Constants};
 pub use content::{
     Ability, Aim, AnyStat, Arrival, Cause, Choice, Content, Due, Forbids, Holder, Modifier,
@@ -34,13 +37,14 @@ pub use content::{
 };
 pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
-pub use estimates::{Estimates, Profile, Profiles, StatusShift};
-pub use fighter::{Company, Fighter, Memory, Presence, Stat, Stats};
+pub use estimates::{Estimates, Profile, Profiles, Prospect, Prospects, StatusShift, Upshot};
+pub use fighter::{Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
 pub use ids::{
     AbilityId, ExtraId, Group, HolderId, ObjectiveId, ResourceId, SideId, StatusId, SummonId,
     TagId, TagsId, TriggerId, Who, ZoneId,
 };
+pub use memo::{Key, Memo};
 pub use moment::Moment;
 pub use numbers::Number;
 pub use player::{Controls, Player, Policy};

@@ -12,6 +12,7 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
     Default,
     PartialEq,
     Eq,
+    PartialOrd,
     Serialize,
     Deserialize,
     Display,

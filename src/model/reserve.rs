@@ -1,8 +1,7 @@
 //! Those who are in an encounter's cast from the start, but not yet in its fight.
 
 use super::{
-    Applied, Arrival, Deed, Due, Effect, Encounter, Group, HolderId, Presence, SummonId, Who,
-    ZoneId, limits,
+    Arrival, Deed, Due, Effect, Encounter, Group, Presence, StatusId, SummonId, Who, ZoneId, limits,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -20,17 +19,17 @@ impl Encounter {
 
     /// Adds to the cast all that its combatants could ever summon, or as many as there is room for.
     pub(crate) fn reserve_summons(&mut self) -> Result<(), Overfull> {
-        self.reserve_summons_with(None)
+        self.reserve_summons_with(&[])
     }
 
-    /// The same, if someone were also given this holder.
-    pub(crate) fn reserve_summons_with(&mut self, given: Option<HolderId>) -> Result<(), Overfull> {
+    /// The same, if someone were also given these statuses.
+    pub(crate) fn reserve_summons_with(&mut self, given: &[StatusId]) -> Result<(), Overfull> {
         let (content, sheets) = (self.rules.content.clone(), self.rules.sheets.clone());
         if content.summons.is_empty() {
             return Ok(());
         }
         let mut missing = IndexMap::<&str, usize>::new();
-        for summon in self.summons_within_reach(given).into_iter().map(|id| &content[id]) {
+        for summon in self.within_reach(given).0.into_iter().map(|id| &content[id]) {
             *missing.entry(&summon.entity).or_default() += summon.limit as usize;
         }
         for (&entity, copies) in &mut missing {
@@ -63,41 +62,40 @@ impl Encounter {
         self.everyone().filter(move |&who| self[who].is_summoned && self[who].entity == entity)
     }
 
-    /// Follows every holder to the statuses that it applies and the entities that it summons.
-    fn summons_within_reach(&self, given: Option<HolderId>) -> IndexSet<SummonId> {
+    /// The summons that its holders and the given ones can come to, and the statuses on the way.
+    pub(crate) fn within_reach(
+        &self,
+        given: &[StatusId],
+    ) -> (IndexSet<SummonId>, IndexSet<StatusId>) {
         let content = &self.rules.content;
+        let mut statuses: IndexSet<_> =
+            self.cast.iter().flat_map(|own| &own.start_statuses).chain(given).copied().collect();
         let of_cast = self.cast.iter().flat_map(|own| {
             own.start_statuses.iter().map(|&status| content[status].holder).chain(own.holder)
         });
         let of_zones = self.map.zones.iter().filter_map(|zone| zone.holder);
+        let given = given.iter().map(|&status| content[status].holder);
         let mut holders: IndexSet<_> =
             of_cast.chain(of_zones).chain(content.everyone).chain(given).collect();
         let (mut summons, mut followed) = (IndexSet::new(), 0);
         while let Some(&holder) = holders.get_index(followed) {
             followed += 1;
             let abilities = content[holder].abilities.iter().map(|&id| &content[id].effects);
-            for effects in
-                abilities.chain(content[holder].triggers.iter().map(|&id| &content[id].effects))
-            {
-                Effect::visit(effects, &mut |effect| match effect.deed {
-                    Some(Deed::Apply { what: Applied::Status(status), .. }) => {
-                        _ = holders.insert(content[status].holder)
-                    }
-                    Some(Deed::Summon(summon)) => {
+            let triggers = content[holder].triggers.iter().map(|&id| &content[id].effects);
+            for effects in abilities.chain(triggers) {
+                Effect::visit(effects, &mut |effect| {
+                    if let Some(status) = effect.applied_status() {
+                        statuses.insert(status);
+                        holders.insert(content[status].holder);
+                    } else if let Some(Deed::Summon(summon)) = effect.deed {
                         let sheet = &self.rules.sheets[&content[summon].entity];
                         summons.insert(summon);
-                        holders.extend(
-                            sheet
-                                .statuses
-                                .iter()
-                                .map(|&status| content[status].holder)
-                                .chain(sheet.holder),
-                        );
+                        holders.extend(sheet.statuses.iter().map(|&status| content[status].holder));
+                        holders.extend(sheet.holder);
                     }
-                    _ => {}
                 });
             }
         }
-        summons
+        (summons, statuses)
     }
 }

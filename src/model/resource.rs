@@ -1,6 +1,6 @@
 //! A pack's resources, and the rules that fill, drain and spend them.
 
-use super::{Moment, ResourceId, TagId, Verb};
+use super::{ResourceId, TagId, Verb};
 
 #[derive(Clone, Debug)]
 pub struct Resource {
@@ -18,7 +18,6 @@ pub enum Pool {
 /// A gain or, with a negative change, a drain.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceRule {
-    pub when: Moment,
     pub pool: Pool,
     pub change: i32,
     pub tag: Option<TagId>,

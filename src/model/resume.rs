@@ -79,8 +79,8 @@ impl Scene {
                 self.kit_mut(who).let_turn_count(|own| own.status == held.status && !held.is_fresh);
             }
         }
+        standing.used.iter().for_each(|&(ability, used)| self.set_use(who, ability, used));
         let kit = self.kit_mut(who);
-        standing.used.iter().for_each(|&(ability, used)| *kit.use_of_mut(ability) = used);
         standing.fired.iter().for_each(|&(trigger, times)| *kit.firings_mut(trigger) = times);
     }
 }

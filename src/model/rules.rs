@@ -1,10 +1,7 @@
 //! What a pack says for all of its encounters.
 
 use super::tags::Bias;
-use super::{
-    Constants, Content, ExtraId, FormulaKind, Override, Pool, Resource, ResourceRule, Sheet, Spend,
-    Stats,
-};
+use super::{Constants, Content, ExtraId, FormulaKind, Override, Pool, Resource, Sheet, Stats};
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
 use strum::EnumCount;
@@ -25,8 +22,6 @@ pub struct Rules {
     pub biases: IndexMap<String, Bias>,
     pub defeat_flavor: IndexMap<String, Vec<String>>,
     pub resources: Vec<Resource>,
-    pub resource_rules: Vec<ResourceRule>,
-    pub spends: Vec<Spend>,
     /// The tags that formulas and resource rules ask about; a `TagId` is a position here.
     pub asked_tags: IndexSet<String>,
     pub overrides: [Option<Override>; FormulaKind::COUNT],

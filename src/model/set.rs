@@ -65,8 +65,9 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
         self.0[word] & bit != 0
     }
 
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        self.0[0] == 0 && self.0[1..].iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn count(self) -> i32 {
@@ -87,47 +88,49 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
 }
 
 impl<T: Member> Set<T> {
-    pub fn try_filter<E>(self, mut keeps: impl FnMut(T) -> Result<bool, E>) -> Result<Self, E> {
-        self.iter().try_fold(self, |set, member| {
-            Ok(if keeps(member)? { set } else { set.without(member) })
-        })
+    #[inline]
+    pub fn try_filter<E>(mut self, mut keeps: impl FnMut(T) -> Result<bool, E>) -> Result<Self, E> {
+        for member in self.iter() {
+            if !keeps(member)? {
+                self.remove(member);
+            }
+        }
+        Ok(self)
     }
 
-    /// From the lowest index up.
+    /// From the lowest position up.
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = T> + Clone {
-        let is_small = self.0[1] | self.0[2] | self.0[3] == 0;
-        members(if is_small { WORD } else { 4 * WORD }, move |word| self.0[word])
+        members(self.0, |words, word| words[word], |words| words[1] | words[2] | words[3] == 0)
     }
 
-    /// The same as `within`, or with `is_inside` false `outside`, and then `iter`. It looks only at
-    /// the positions below `end`, which in most fights are one word.
+    /// The members of what `combine` makes of some sets, word by word. None is at `end` or beyond,
+    /// so in most fights only one word is worked out.
     #[inline(always)]
-    pub fn compared<'a>(
-        &'a self,
-        is_inside: bool,
-        other: &'a Self,
+    pub fn combined<'a, const SETS: usize>(
+        sets: [&'a Self; SETS],
         end: usize,
+        combine: impl Fn([u64; SETS]) -> u64 + Clone,
     ) -> impl Iterator<Item = T> + Clone {
-        members(end, move |word| {
-            self.0[word] & if is_inside { other.0[word] } else { !other.0[word] }
-        })
+        members(sets, move |sets, word| combine(sets.map(|set| set.0[word])), move |_| end <= WORD)
     }
 }
 
 #[inline(always)]
-fn members<T: Member>(
-    end: usize,
-    word: impl Fn(usize) -> u64 + Clone,
+fn members<T: Member, S: Clone>(
+    source: S,
+    word: impl Fn(&S, usize) -> u64 + Clone,
+    is_one_word: impl Fn(&S) -> bool + Clone,
 ) -> impl Iterator<Item = T> + Clone {
-    let (mut bits, mut first) = (word(0), 0);
+    let (mut bits, mut first) = (word(&source, 0), 0);
     std::iter::from_fn(move || {
         while bits == 0 {
-            first += WORD;
-            if first >= end {
+            if is_one_word(&source) {
                 return None;
             }
-            bits = word(first / WORD % 4);
+            std::hint::cold_path();
+            first += WORD;
+            bits = word(&source, Some(first / WORD).filter(|&next| next < 4)?);
         }
         let lowest = bits.trailing_zeros() as usize;
         bits &= bits - 1;

@@ -66,6 +66,10 @@ impl States {
         self.0 & state.bit() != 0
     }
 
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
     pub const fn of(states: &[State]) -> Self {
         match states {
             [] => Self(0),
@@ -75,6 +79,19 @@ impl States {
 
     pub const fn with(self, state: State) -> Self {
         Self(self.0 | state.bit())
+    }
+
+    pub const fn with_if(self, state: State, on: bool) -> Self {
+        Self(self.0 | (state.bit() * on as u8))
+    }
+
+    pub const fn without_combat_states(self) -> Self {
+        Self(self.0 & !const { Self::of(&State::COMBAT) }.0)
+    }
+
+    /// Those that only one of the two has.
+    pub const fn differing(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
     }
 
     pub const fn joined(self, other: Self) -> Self {

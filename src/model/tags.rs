@@ -143,12 +143,12 @@ pub struct Traits {
     pub player: bool,
     pub bodyguard: bool,
     pub ranged: bool,
-    pub role_bonus: i32,
-    pub cover: i32,
+    pub role_bonus: i16,
+    pub cover: i16,
     /// Before will lowers it.
-    pub flee_threshold: i32,
+    pub flee_threshold: i16,
     pub bias: [i16; Intent::COUNT],
-    pub afraid_below: i32,
+    pub afraid_below: i16,
 }
 
 impl Traits {
@@ -161,12 +161,14 @@ impl Traits {
             player: has(PLAYER),
             bodyguard: has(BODYGUARD),
             ranged: BACKLINE.into_iter().any(has),
-            role_bonus: role_bonus(tags, rules).map_or(0, |(_, bonus)| bonus),
-            cover: cover.map_or(numbers[Number::AiCoverOthers], |row| row[0]),
+            role_bonus: role_bonus(tags, rules).map_or(0, |(_, bonus)| bonus) as i16,
+            cover: cover.map_or(numbers[Number::AiCoverOthers], |row| row[0]) as i16,
             flee_threshold: flee_threshold(tags, rules)
-                .map_or(numbers[Number::MoraleThreshold], |row| row.1),
+                .map_or(numbers[Number::MoraleThreshold], |row| row.1)
+                as i16,
             bias: bias.scores,
-            afraid_below: bias.afraid_below.unwrap_or(numbers[Number::AiDisengageAfraidBelow]),
+            afraid_below: bias.afraid_below.unwrap_or(numbers[Number::AiDisengageAfraidBelow])
+                as i16,
         }
     }
 }

@@ -197,10 +197,12 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     });
     let read = formulas.flat_map(|term| term.expr.pools());
     let ruled = rules
+        .content
         .resource_rules
-        .iter()
+        .values()
+        .flatten()
         .map(|rule| rule.pool)
-        .chain(rules.spends.iter().map(|spend| spend.pool));
+        .chain(rules.content.spends.iter().map(|spend| spend.pool));
     let caps = file.resource_profile.iter().flat_map(|profile| profile.caps.keys());
     let capped = caps.filter_map(|name| rules.pool_named(name));
     let mut priced: Vec<_> = rules

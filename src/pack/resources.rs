@@ -9,6 +9,7 @@ use crate::model::{Pool, Resource, ResourceId, ResourceRule, Rules, Spend, TagId
 use crate::text;
 use indexmap::IndexSet;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 const DEFAULT_CAP: i32 = 100;
 
@@ -80,7 +81,11 @@ pub fn add_rules(file: &PackFile, rules: &mut Rules, problems: &mut Problems) {
             let pool = pool(&rule.resource, at!(rule.resource), rules, problems);
             let tag = rule.tag.as_ref().map(|tag| rules.ask_about(tag));
             let Some(when) = rule.trigger else { continue };
-            rules.resource_rules.push(ResourceRule { when, pool, change: sign * rule.amount, tag });
+            Arc::make_mut(&mut rules.content).resource_rules[when].push(ResourceRule {
+                pool,
+                change: sign * rule.amount,
+                tag,
+            });
         }
     }
     for spend in &profile.spends {
@@ -88,7 +93,7 @@ pub fn add_rules(file: &PackFile, rules: &mut Rules, problems: &mut Problems) {
         let tag = spend.tag.as_ref().map(|tag| rules.ask_about(tag));
         let Some(verb) = spend.action.map(Verb::from) else { continue };
         check_bonuses(spend, verb, problems);
-        rules.spends.push(Spend {
+        Arc::make_mut(&mut rules.content).spends.push(Spend {
             verb,
             pool,
             cost: spend.amount,

@@ -30,8 +30,6 @@ pub fn resolve(file: &PackFile, problems: &mut Problems) -> Rules {
         stat_names: stat_names(file, problems),
         extra_stats: Default::default(),
         resources: Vec::new(),
-        resource_rules: Default::default(),
-        spends: Vec::new(),
         asked_tags: IndexSet::new(),
         overrides: Default::default(),
         movement_modifier: None,

@@ -39,7 +39,7 @@ impl Jump {
             run.restart(seed);
             while run.position() < position && run.outcome().is_none() {
                 stop.check()?;
-                run.play_stage(player, &mut (), stop)?;
+                run.play_stage(player, (), stop)?;
                 run.advance();
             }
             parties.extend((run.position() == position).then(|| run.party()));

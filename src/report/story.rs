@@ -121,7 +121,7 @@ impl StoryOfFight {
         while run.outcome().is_none() {
             stop.check()?;
             if writer.story.script.steps.len() == MOST_STEPS || writer.lines >= MOST_LINES {
-                let outcome = run.play_out(player, &mut (), stop)?;
+                let outcome = run.play_out(player, stop)?;
                 writer.begin_board(run.fight.scene());
                 let line = Line::plain(format!(
                     "The turns in between are left out. It ends in {outcome}."

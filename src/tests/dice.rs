@@ -1,7 +1,6 @@
 //! The keyed dice: fair, independent and the same for ever.
 
 use super::harness::{BENCHMARK, Bout, MAP, encounter, pack};
-use crate::ai::{self, Player, Stop};
 use crate::engine::RollKind::{self, *};
 use crate::engine::{Event, Outcome};
 use crate::lab::Batch;
@@ -90,9 +89,9 @@ fn a_fight_rolls_the_die_of_its_seed_tick_turn_and_roller() {
 #[test]
 fn luck_follows_the_entity_and_its_copy_number_and_not_the_list() {
     let story = |cast: &str, seed| {
-        let mut bout = Bout::seeded(encounter(&pack("", MAP, cast)), seed);
-        ai::play_out(&mut bout.fight, Player::AI, &mut bout.events, &Stop::default()).unwrap();
-        bout.told("roll damage defeated")
+        Bout::seeded(encounter(&pack("", MAP, cast)), seed)
+            .played_out()
+            .told("roll damage defeated")
     };
     for seed in 0..20 {
         let plain = story("a player; w; x @pit", seed);

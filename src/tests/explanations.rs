@@ -4,7 +4,7 @@ use super::arbitrary::{Moment, config, content_game, game};
 use super::harness::{Faces, first_chance, in_fight};
 use crate::ai;
 use crate::engine::forecast::{self, Forecast};
-use crate::engine::{By, Event, Fight, RollKind};
+use crate::engine::{AnySink, By, Event, Fight, RollKind};
 use crate::formula::{Sum, Term, defense, intercept, morale};
 use crate::model::{Action, Cause, Player, Who};
 use crate::narrate::{Bounds, Page, Row, about, inspect, offers, preview};
@@ -20,11 +20,7 @@ fn throw(fight: &Fight, action: Action, faces: &[i32]) -> (Vec<bool>, Way) {
     let mut events = Vec::<Event<()>>::new();
     fight
         .clone()
-        .resolve(
-            action,
-            By::User,
-            &mut crate::engine::AnySink::with_dice(&mut events, &mut Faces(faces.iter())),
-        )
+        .resolve(action, By::User, &mut AnySink::with_dice(&mut events, &mut Faces(faces.iter())))
         .unwrap();
     let passes = events.iter().filter_map(|event| match *event {
         Event::Roll { success, forced: false, .. } => Some(success),

@@ -1,9 +1,9 @@
 //! Short ways to set up a fight, script its dice and read what happened. Only this file reaches
 //! into the engine's fields.
 
-use crate::ai::{self, Player};
+use crate::ai::{self, Player, Stop};
 use crate::engine::{
-    By, Change, Dice, Edit, EditError, Event, Fight, KeyedDice, RollKind, Throw, forecast,
+    AnySink, By, Change, Dice, Edit, EditError, Event, Fight, KeyedDice, RollKind, Throw, forecast,
 };
 use crate::formula::Terms;
 use crate::model::{AbilityId, Action, At, Encounter, Fighter, Scene, SideId, State, Who, ZoneId};
@@ -137,6 +137,13 @@ impl Bout {
         Self { fight: Fight::new(encounter, seed), events: Vec::new() }
     }
 
+    /// The AI plays it to its end, and all of its events are kept.
+    pub fn played_out(mut self) -> Self {
+        let events = AnySink::new(&mut self.events);
+        ai::play_out(&mut self.fight, Player::AI, events, &Stop::default()).expect("no fault");
+        self
+    }
+
     pub fn scene(&self) -> &Scene {
         self.fight.scene()
     }
@@ -210,11 +217,7 @@ impl Bout {
         assert_eq!(self.fight.check(action), Ok(()), "{turn}");
         self.events.clear();
         self.fight
-            .resolve(
-                action,
-                By::User,
-                &mut crate::engine::AnySink::with_dice(&mut self.events, &mut script),
-            )
+            .resolve(action, By::User, &mut AnySink::with_dice(&mut self.events, &mut script))
             .expect("no fault");
         assert_eq!(script.0.next(), None, "a roll is left over after `{turn}`");
         self

@@ -3,7 +3,7 @@
 use super::arbitrary::{config, content_game, game, pack_yaml};
 use super::harness::{self, encounter, in_fight, side};
 use crate::ai::rollout::Rollouts;
-use crate::ai::{self, Player, Stop};
+use crate::ai::{Player, Stop};
 use crate::engine::{Event, EventKind, Fight, Happening, MoraleReason, Outcome, RollKind};
 use crate::lab::Batch;
 use crate::model::State::*;
@@ -169,8 +169,10 @@ proptest! {
         let (mut victories, mut ticks, mut events) = (0, 0, Vec::<Event>::new());
         for seed in 0..8 {
             let mut fight = Fight::new(encounter.clone(), seed);
-            let end = ai::play_out(&mut fight, Player::AI, &mut events, &Stop::default());
-            victories += u64::from(end == Ok(Outcome::Victory));
+            while let Some(action) = fight.suggestion() {
+                events.extend(fight.act(action).unwrap());
+            }
+            victories += u64::from(fight.outcome() == Some(Outcome::Victory));
             ticks += u64::from(fight.scene().tick());
         }
         let tally = Batch { threads: 1, ..Batch::of(8) }.simulate(&encounter).unwrap();

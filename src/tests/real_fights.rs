@@ -1,17 +1,12 @@
 //! Whole fights from a pack, played by the AI: every mechanic fires, and as often as it should.
 
 use super::harness::{BENCHMARK, Bout, EXAMPLE, MAP, encounter, pack};
-use crate::ai::{self, Player, Stop};
 use crate::engine::{Event, EventKind, Outcome};
 use crate::lab::Batch;
 
 fn fights(yaml: &str, runs: u64) -> impl Iterator<Item = Bout> + use<> {
     let encounter = encounter(yaml);
-    (0..runs).map(move |seed| {
-        let mut bout = Bout::seeded(encounter.clone(), seed);
-        ai::play_out(&mut bout.fight, Player::AI, &mut bout.events, &Stop::default()).unwrap();
-        bout
-    })
+    (0..runs).map(move |seed| Bout::seeded(encounter.clone(), seed).played_out())
 }
 
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use super::harness::{Bout, Faces, encounter, pack};
 use super::narration::assert_says;
-use crate::engine::{By, EventKind};
+use crate::engine::{AnySink, By, EventKind};
 use crate::model::{AbilityId, Player, StatusId};
 use crate::narrate::{Entry, Narrator, about, inspect, offers, preview};
 
@@ -37,11 +37,7 @@ fn bout(enemies: &str) -> Bout {
 fn play(bout: &mut Bout, action: &str, faces: &[i32]) -> Vec<Entry> {
     let (action, mut narrator) = (bout.action(action), Narrator::new(0));
     bout.fight
-        .resolve(
-            action,
-            By::User,
-            &mut crate::engine::AnySink::with_dice(&mut narrator, &mut Faces(faces.iter())),
-        )
+        .resolve(action, By::User, &mut AnySink::with_dice(&mut narrator, &mut Faces(faces.iter())))
         .unwrap();
     narrator.entries
 }

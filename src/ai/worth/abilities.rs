@@ -1,7 +1,7 @@
 //! What using an ability is worth: its effects, less what its cost would buy.
 
-use super::effects::Case;
-use super::{Judge, Strength};
+use super::effects::Weight;
+use super::{Estimator, Strength};
 use crate::ai::account::Notes;
 use crate::engine::legality;
 use crate::formula::{Fault, Frame};
@@ -20,26 +20,20 @@ fn heals(effect: &Effect) -> bool {
     matches!(effect.deed, Some(Deed::Heal(_) | Deed::Revive(_)))
 }
 
-impl Judge<'_> {
+impl Estimator<'_> {
     /// What an ability's effects are worth, aimed so at these candidates.
-    #[inline]
     pub fn ability(
         &self,
         id: AbilityId,
         at: At,
-        candidates: Group,
+        candidates: &Group,
         notes: &mut impl Notes,
     ) -> Result<f32, Fault> {
         let (scene, ability) = (self.scene, &self.scene.content()[id]);
-        let (frame, targets) =
-            (Frame::ability(scene, self.actor, id, at), at.among(scene, candidates));
+        let (targets, frame) =
+            (at.among(scene, *candidates), Frame::ability(scene, self.actor, id, at));
         let Some(written) = &ability.worth else {
-            return self.effects(
-                &ability.effects,
-                Case { frame: &frame, likelihood: 1.0, depth: 0 },
-                targets,
-                notes,
-            );
+            return self.effects(&ability.effects, &frame, &targets, Weight::FULL, notes);
         };
         targets.iter().try_fold(0.0, |sum, target| {
             let worth = frame.value(scene, "worth", written, target)? as f32;
@@ -50,6 +44,9 @@ impl Judge<'_> {
     /// What is given up by using an ability now and not later.
     pub fn cost(&self, id: AbilityId) -> Result<f32, Fault> {
         let (scene, actor, ability) = (self.scene, self.actor, &self.scene.content()[id]);
+        if ability.cooldown.is_none() && ability.cost.is_empty() && ability.uses.is_none() {
+            return Ok(0.0);
+        }
         let gain = self
             .profile(actor)
             .gains

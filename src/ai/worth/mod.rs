@@ -4,16 +4,18 @@
 //! the AI's own is only how much each result matters, and those weights are named below.
 
 mod abilities;
+mod defense;
 mod effects;
 mod profiles;
-mod stance;
+mod prospects;
 mod statuses;
+mod upshots;
 
-pub use stance::Strength;
+pub use defense::Strength;
+pub use profiles::of as profiles;
 
-use super::account::Notes;
-use crate::formula::attack::{self, Strike};
-use crate::formula::{Fault, average};
+use crate::formula::Fault;
+use crate::formula::attack::Strike;
 use crate::model::{Profile, Profiles, Scene, SideId, State, Who};
 
 /// A turn that is lost costs this many times its damage, since damage also brings a fall nearer.
@@ -25,25 +27,42 @@ const FLEEING: f32 = 0.3;
 /// The share of all blows that seek out the weakest.
 const FOCUS: f32 = 0.45;
 
-pub struct Judge<'a> {
+#[derive(Clone, Copy)]
+pub struct Estimator<'a> {
     scene: &'a Scene,
     actor: Who,
     side: SideId,
     profiles: &'a Profiles,
     /// Whether HP count as they are, whoever has them. The profiles are made this way.
     is_raw: bool,
+    /// The turns that one who is felled is taken to lose.
+    horizon: f32,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Estimator<'a> {
+    #[inline]
     pub fn new(scene: &'a Scene, actor: Who) -> Self {
-        Self { scene, actor, side: scene[actor].side, profiles: profiles::of(scene), is_raw: false }
+        Self::with(scene, actor, profiles::of(scene), false)
     }
 
+    #[inline]
+    fn with(scene: &'a Scene, actor: Who, profiles: &'a Profiles, is_raw: bool) -> Self {
+        Self {
+            scene,
+            actor,
+            side: scene[actor].side,
+            profiles,
+            is_raw,
+            horizon: if is_raw { 0.0 } else { HORIZON },
+        }
+    }
+
+    #[inline]
     pub fn profile(&self, who: Who) -> &'a Profile {
         &self.profiles.cast[who.index()]
     }
 
-    /// 1 for one whose good is the judge's own, and -1 for anyone else.
+    /// 1 for one whose good is the actor's own, and -1 for anyone else.
     fn favor(&self, who: Who) -> f32 {
         if self.scene[who].side == self.side { 1.0 } else { -1.0 }
     }
@@ -57,33 +76,41 @@ impl<'a> Judge<'a> {
     /// themselves, and that share of all that it would still do.
     #[inline(always)]
     fn harm(&self, who: Who, lost: f32, hp: f32) -> f32 {
-        let share = lost.min(hp) / hp;
+        let share = least(lost, hp) / hp;
         // A prize is pursued from the first blow, but feared for only as its fall comes near.
-        let nearness = if self.scene[who].side == self.side { share * share } else { share };
-        self.wear(who, lost, hp) + self.profile(who).prize * nearness
+        let nearness = if self.scene[who].side == self.side { share } else { 1.0 };
+        share * (hp + self.will_do(who) + self.profile(who).prize * nearness)
     }
 
     /// The same, leaving aside that its fall may decide the fight.
-    #[inline(always)]
     fn wear(&self, who: Who, lost: f32, hp: f32) -> f32 {
-        let lost = lost.min(hp);
-        if self.is_raw {
-            return lost;
-        }
-        let is_fleeing = self.scene[who].is(State::Fleeing);
-        let will_do = self.profile(who).power * HORIZON * if is_fleeing { FLEEING } else { 1.0 };
-        lost + will_do * lost / hp
+        least(lost, hp) / hp * (hp + self.will_do(who))
     }
 
-    /// What the loss of these HP is worth to the judge.
+    #[inline(always)]
+    fn will_do(&self, who: Who) -> f32 {
+        let all = self.profile(who).power * self.horizon;
+        if self.scene[who].is(State::Fleeing) {
+            std::hint::cold_path();
+            return all * FLEEING;
+        }
+        all
+    }
+
+    /// What the loss of these HP is worth to the actor.
     #[inline(always)]
     fn loss(&self, who: Who, lost: f32) -> f32 {
-        -self.favor(who) * self.harm(who, lost, self.scene[who].hp as f32)
+        let hp = self.scene[who].hp as f32;
+        if self.scene[who].side == self.side {
+            -self.harm(who, lost, hp)
+        } else {
+            self.harm(who, lost, hp)
+        }
     }
 
     /// The turns that a combatant can be expected to last.
     fn life(&self, who: Who, hp: i32) -> f32 {
-        (hp as f32 / self.profile(who).pressure).clamp(1.0, HORIZON)
+        least(hp as f32 / self.profile(who).pressure, HORIZON).max(1.0)
     }
 
     /// How many times its even share of the blows a combatant can expect. The weakest draws most.
@@ -97,35 +124,17 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// An attack's chance from 0 to 1, and the HP that it takes from its target.
-    #[inline(always)]
-    fn strike(&self, strike: Strike) -> Result<(f32, i32), Fault> {
-        let chance = attack::hit::<()>(self.scene, strike)?.value as f32 / 100.0;
-        let blow = attack::blow::<()>(self.scene, strike, strike.target, &mut average)?;
-        Ok((
-            chance,
-            blow.damage.value.saturating_add(blow.shielded / 2).min(self.scene[strike.target].hp),
-        ))
+    /// A plain attack's chance from 0 to 1, and the HP that it takes from its target.
+    fn strike(&self, attacker: Who, target: Who) -> Result<(f32, i32), Fault> {
+        let (chance, damage) = prospects::strike(self.scene, Strike::plain(attacker, target))?;
+        Ok((chance, damage.min(self.scene[target].hp)))
     }
+}
 
-    /// The plain attack.
-    #[inline]
-    pub fn attack(&self, target: Who, notes: &mut impl Notes) -> Result<f32, Fault> {
-        let (chance, lost) = self.strike(Strike::plain(self.actor, target))?;
-        Ok(self.note_loss(target, lost, chance, notes))
-    }
-
-    #[inline(always)]
-    fn note_loss(&self, who: Who, lost: i32, likelihood: f32, notes: &mut impl Notes) -> f32 {
-        let (name, worth) = (|| self.scene.name(who), likelihood * self.loss(who, lost as f32));
-        let plain = -self.favor(who) * likelihood * lost as f32;
-        notes.term(plain, || format!("{lost} damage to {}{}", name(), odds(likelihood)));
-        notes.term(worth - plain, || match lost == self.scene[who].hp {
-            true => format!("{} would fall", name()),
-            false => format!("{} is nearer to falling", name()),
-        });
-        worth
-    }
+/// `min` without its care for NaN, which no estimate is.
+#[inline(always)]
+fn least(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 /// " × 67%", unless it is certain.

@@ -3,19 +3,23 @@
 //! The trial does not depend on where or in what shape anyone starts. So one set of estimates
 //! serves every moment of a fight, a moment that was exported, and each run of a campaign.
 
-use super::{Judge, TURN};
+use super::{Estimator, TURN};
 use crate::engine::{Outcome, legality};
-use crate::formula::attack::Strike;
 use crate::model::{
-    Ability, AbilityId, Choice, Group, Pool, Presence, Profile, Profiles, Scene, States, StatusId,
-    StatusShift, Verb, Who, ZoneId,
+    Ability, AbilityId, Choice, Group, Memo, Pool, Presence, Profile, Profiles, Scene, States,
+    StatusId, StatusShift, Verb, Who, ZoneId,
 };
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
+/// The prospects that are kept for each pair of kinds, and the most in all.
+const ROOM_FOR_A_PAIR: usize = 256;
+const MOST_ROOM: usize = 1 << 15;
 const OPPONENTS_TRIED: usize = 4;
 /// Everyone is tried with this percentage of their HP, so that healing has something to do.
 const TYPICAL_HP: i32 = 60;
 
+#[inline]
 pub fn of(scene: &Scene) -> &Profiles {
     scene.encounter.estimates.0.get_or_init(|| make(scene))
 }
@@ -23,21 +27,22 @@ pub fn of(scene: &Scene) -> &Profiles {
 /// What a status changes for a combatant on each turn, found by giving it.
 pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) -> StatusShift {
     let try_on_all = || {
-        let mut ring = ring(scene);
+        let mut trial = trial(scene);
         let everyone = scene.encounter.everyone();
         everyone
             .map(|who| {
-                let before = ring.clone();
+                let before = trial.clone();
                 let most = scene.content()[status].max_stacks.min(4);
                 let [none, one, more] = [0, 1, most].map(|stacks| {
-                    ring.hold(who, status, stacks.max(1), None, who);
-                    ring.reduce(who, status, stacks);
-                    let judge = raw_judge(&ring, who, profiles);
+                    trial.hold(who, status, stacks.max(1), None, who);
+                    trial.reduce(who, status, stacks);
+                    let estimator = raw_estimator(&trial, who, profiles);
                     // A shield is counted by its stacks.
-                    let taken = if scene.content()[status].absorbs { 0.0 } else { judge.taken() };
-                    (judge.power(), taken)
+                    let taken =
+                        if scene.content()[status].absorbs { 0.0 } else { estimator.taken() };
+                    (estimator.power(), taken)
                 });
-                ring = before;
+                trial = before;
                 let by_stack = |one: f32, more: f32| [one, (more - one) / (most - 1).max(1) as f32];
                 let spared = |taken: f32| (none.1 - taken) / none.1.max(0.1);
                 StatusShift {
@@ -51,10 +56,10 @@ pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) 
 }
 
 /// Everyone but the summoned, in one zone and in typical shape.
-fn ring(scene: &Scene) -> Scene {
-    let mut ring = Scene::new(scene.encounter.0.clone());
+fn trial(scene: &Scene) -> Scene {
+    let mut trial = Scene::new(scene.encounter.0.clone());
     for who in scene.encounter.everyone() {
-        ring.update(who, |own| {
+        trial.update(who, |own| {
             (own.zone, own.states) = (ZoneId::default(), States::default());
             (own.hp, own.morale) = ((own.max_hp * TYPICAL_HP / 100).max(1), TYPICAL_HP);
             own.presence = if scene.encounter[who].is_summoned {
@@ -63,16 +68,16 @@ fn ring(scene: &Scene) -> Scene {
                 Presence::Fighting
             };
         });
-        ring.relocate(who);
+        trial.relocate(who);
         for (resource, _) in scene.holdings(who) {
-            ring.set_resource(who, resource, i32::MAX);
+            trial.set_resource(who, resource, i32::MAX);
         }
     }
-    ring
+    trial
 }
 
-fn raw_judge<'a>(ring: &'a Scene, actor: Who, profiles: &'a Profiles) -> Judge<'a> {
-    Judge { scene: ring, actor, side: ring[actor].side, profiles, is_raw: true }
+fn raw_estimator<'a>(trial: &'a Scene, actor: Who, profiles: &'a Profiles) -> Estimator<'a> {
+    Estimator::with(trial, actor, profiles, true)
 }
 
 /// A few of a group, evenly spread.
@@ -86,9 +91,12 @@ fn mean(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 fn make(scene: &Scene) -> Profiles {
-    let (ring, everyone) = (ring(scene), scene.encounter.everyone());
+    let (trial, everyone) = (trial(scene), scene.encounter.everyone());
+    let kinds: HashSet<_> = trial.fighters().iter().map(|own| own.makeup).collect();
     let mut profiles = Profiles {
-        cast: Vec::new(),
+        prospects: Memo::with_room((kinds.len().pow(2) * ROOM_FOR_A_PAIR).min(MOST_ROOM)),
+        quarries: Group::EMPTY,
+        cast: vec![Profile::default(); scene.fighters().len()],
         statuses: vec![OnceLock::new(); scene.content().statuses.len()],
     };
 
@@ -96,55 +104,58 @@ fn make(scene: &Scene) -> Profiles {
     profiles.cast = everyone
         .clone()
         .map(|who| {
-            let judge = raw_judge(&ring, who, &profiles);
-            let blow = mean(judge.opponents().map(|target| judge.try_strike(who, target).1));
-            Profile { power: judge.plain_power(), blow, ..Profile::default() }
+            let estimator = raw_estimator(&trial, who, &profiles);
+            let blow =
+                mean(estimator.opponents().map(|target| estimator.try_strike(who, target).1));
+            Profile { power: estimator.plain_power(), blow, ..Profile::default() }
         })
         .collect();
-    set_pressure(&ring, &mut profiles);
-    if !scene.is_plain {
-        profiles.cast =
-            everyone.clone().map(|who| raw_judge(&ring, who, &profiles).full_profile()).collect();
-        set_pressure(&ring, &mut profiles);
+    set_pressure(&trial, &mut profiles);
+    if scene.has_content {
+        profiles.cast = everyone
+            .clone()
+            .map(|who| raw_estimator(&trial, who, &profiles).full_profile())
+            .collect();
+        set_pressure(&trial, &mut profiles);
     }
 
-    let hp_of = |side| ring.members(side).iter().map(|who| ring[who].max_hp as f32).sum::<f32>();
-    for who in ring.fighting().iter() {
-        let outcome = if ring[who].traits.player {
+    let hp_of = |side| trial.members(side).iter().map(|who| trial[who].max_hp as f32).sum::<f32>();
+    for who in trial.fighting().iter() {
+        let outcome = if trial[who].traits.player {
             Some((Outcome::Defeat, 1))
         } else {
-            decided_by_fall(&ring, who)
+            decided_by_fall(&trial, who)
         };
         if let Some((outcome, falls)) = outcome {
-            let profile = &mut profiles.cast[who.index()];
-            profile.prize = hp_of(ring[who].side) / falls as f32;
-            profile.is_quarry = !ring[who].traits.player
-                && (outcome == Outcome::Victory) != (ring[who].side == ring.encounter.party);
+            profiles.cast[who.index()].prize = hp_of(trial[who].side) / falls as f32;
+            let is_quarry = !trial[who].traits.player
+                && (outcome == Outcome::Victory) != (trial[who].side == trial.encounter.party);
+            profiles.quarries.set(who, is_quarry);
         }
     }
     profiles
 }
 
-fn set_pressure(ring: &Scene, profiles: &mut Profiles) {
-    for who in ring.encounter.everyone() {
-        let power: f32 = ring.foes(who).iter().map(|foe| profiles.cast[foe.index()].power).sum();
+fn set_pressure(trial: &Scene, profiles: &mut Profiles) {
+    for who in trial.encounter.everyone() {
+        let power: f32 = trial.foes(who).iter().map(|foe| profiles.cast[foe.index()].power).sum();
         profiles.cast[who.index()].pressure =
-            (power / ring.squadmates(who).count().max(1) as f32).max(0.1);
+            (power / trial.squadmates(who).count().max(1) as f32).max(0.1);
     }
 }
 
 /// The outcome that an objective gives if a combatant falls, alone or with all copies of its
 /// entity, and how many falls that takes.
-fn decided_by_fall(ring: &Scene, who: Who) -> Option<(Outcome, i32)> {
-    let encounter = ring.encounter();
+fn decided_by_fall(trial: &Scene, who: Who) -> Option<(Outcome, i32)> {
+    let encounter = trial.encounter();
     let outcomes = [Outcome::Defeat, Outcome::Victory]
         .into_iter()
         .filter(|&outcome| !encounter.objectives(outcome).is_empty());
     let copies =
-        ring.fighting().iter().filter(|&other| encounter[other].entity == encounter[who].entity);
-    outcomes.filter(|&outcome| ring.met(outcome) == Ok(None)).find_map(|outcome| {
+        trial.fighting().iter().filter(|&other| encounter[other].entity == encounter[who].entity);
+    outcomes.filter(|&outcome| trial.met(outcome) == Ok(None)).find_map(|outcome| {
         let decides = |fallen: &Group| {
-            let mut after = ring.clone();
+            let mut after = trial.clone();
             fallen
                 .iter()
                 .for_each(|who| after.update(who, |own| own.presence = Presence::Defeated));
@@ -158,14 +169,13 @@ fn decided_by_fall(ring: &Scene, who: Who) -> Option<(Outcome, i32)> {
 }
 
 /// Trials never report a fault. The fight does, if it comes to one.
-impl Judge<'_> {
+impl Estimator<'_> {
     fn opponents(&self) -> impl Iterator<Item = Who> + Clone {
         some_of(self.scene.foes(self.actor))
     }
 
     fn try_strike(&self, attacker: Who, target: Who) -> (f32, f32) {
-        self.strike(Strike::plain(attacker, target))
-            .map_or((0.0, 0.0), |(chance, lost)| (chance, lost as f32))
+        self.strike(attacker, target).map_or((0.0, 0.0), |(chance, lost)| (chance, lost as f32))
     }
 
     fn plain_power(&self) -> f32 {
@@ -181,13 +191,13 @@ impl Judge<'_> {
     /// What an opponent's turn against the actor costs it.
     fn taken(&self) -> f32 {
         mean(self.opponents().map(|foe| {
-            let judge = raw_judge(self.scene, foe, self.profiles);
+            let estimator = raw_estimator(self.scene, foe, self.profiles);
             let (chance, lost) = self.try_strike(foe, self.actor);
             let hostile =
                 self.scene.abilities(foe).filter(|&id| self.scene.content()[id].aim.is_hostile());
             let used = hostile.map(|id| {
-                judge
-                    .ability(id, crate::model::At::One(self.actor), Group::ALL, &mut ())
+                estimator
+                    .ability(id, crate::model::At::One(self.actor), &Group::ALL, &mut ())
                     .unwrap_or(0.0)
             });
             mean(used.chain([chance * lost]))
@@ -209,7 +219,7 @@ impl Judge<'_> {
             };
             let worth = mean(
                 legality::aims(scene, id, tried)
-                    .map(|at| self.ability(id, at, candidates, &mut ()).unwrap_or(0.0)),
+                    .map(|at| self.ability(id, at, &candidates, &mut ()).unwrap_or(0.0)),
             );
             (id, (worth - if scene.content()[id].free { 0.0 } else { plain }).max(0.0))
         })

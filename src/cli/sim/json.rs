@@ -190,7 +190,7 @@ fn combatant<'a>(tally: &Tally, encounter: &'a Encounter, who: Who) -> Combatant
         interceptions_tried: own.interceptions_tried,
         interceptions_made: own.interceptions_made,
         actions: by_name(|verb: Verb| own.actions[verb]),
-        mean_morale_by_tick: own.mean_morale().map(rounded).collect(),
+        mean_morale_by_tick: tally.mean_morale(who.index()).map(rounded).collect(),
     }
 }
 

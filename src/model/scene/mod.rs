@@ -1,18 +1,20 @@
 //! Who stands where and in what shape, with the running totals that spare the rules a scan.
 
-mod held;
+mod bearing;
+mod groups;
+mod holders;
+mod kit;
 mod shared;
-mod slots;
 
-pub use held::{Held, Kit, Used};
+pub use kit::{Held, Kit, Used};
 pub use shared::Shared;
 
 use super::{
-    Cause, Company, Constants, Encounter, ExtraId, Fighter, Group, Memory, Number, Pool,
-    ResourceId, Rules, Seed, Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
+    Aid, Cause, Company, Constants, Controls, Encounter, ExtraId, Fighter, Group, Memory, Number,
+    Pool, ResourceId, Rules, Seed, Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
 };
 use educe::Educe;
-use slots::Slots;
+use groups::Groups;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -24,12 +26,12 @@ use std::sync::Arc;
 #[educe(Clone)]
 pub struct Scene {
     pub(crate) encounter: Shared<Encounter>,
-    /// Whether it has no holders, arrivals or objectives, so that the steps for those can be skipped.
-    pub(crate) is_plain: bool,
+    /// Whether it has holders, arrivals or objectives. If not, the steps for those are skipped.
+    pub(crate) has_content: bool,
     /// The seed of the rolls to come.
     pub(crate) seed: Seed,
     pub(crate) tick: u32,
-    fighters: Slots<Fighter>,
+    fighters: Vec<Fighter>,
     /// The sides that have lost someone in this tick.
     pub(crate) fallen: Set<SideId>,
     /// The spends, by position, paid for the action being resolved.
@@ -40,8 +42,10 @@ pub struct Scene {
     pub(crate) cause: Option<Cause>,
     /// Whether the present turn has had its free use.
     pub(crate) has_used_free: bool,
-    /// Whether an effect, a lapse or an arrival has come since the last test began.
-    pub(crate) has_changed: bool,
+    /// Whether a test could find something that the last one did not.
+    pub(crate) needs_test: bool,
+    /// The encounter's answer, kept at hand.
+    pub(crate) tests_every_change: bool,
     /// The effect behind each summons so far.
     pub(crate) summons: Vec<SummonId>,
     /// A row of every resource for each combatant.
@@ -53,25 +57,28 @@ pub struct Scene {
     /// Whether the turn order is to be settled anew when the next tick starts.
     pub(crate) order_is_stale: bool,
     /// Those in the fight, by zone and by side.
-    crowds: Slots<Group>,
-    sides: Slots<Group>,
+    crowds: Groups<ZoneId>,
+    sides: Groups<SideId>,
     /// Those whose holders give them a threat, and those so hurt that the AI wants to protect them.
     pub(crate) threatening: Group,
     hurt: Group,
+    /// Those with an ability that is cooling down.
+    cooling: Group,
 }
 
 impl Scene {
     pub(crate) fn new(encounter: Arc<Encounter>) -> Self {
         let mut scene = Self {
-            is_plain: encounter.rules.content.holders.is_empty()
-                && encounter.arrivals.is_empty()
-                && !encounter.has_objectives(),
+            has_content: !encounter.rules.content.holders.is_empty()
+                || !encounter.arrivals.is_empty()
+                || encounter.has_objectives(),
             seed: Seed::new(0),
             cause: None,
             has_used_free: false,
-            has_changed: false,
+            needs_test: false,
+            tests_every_change: encounter.tests_every_change(),
             summons: Vec::new(),
-            fighters: Slots::new(0),
+            fighters: Vec::new(),
             encounter: Shared(encounter),
             tick: 1,
             fallen: Set::EMPTY,
@@ -81,10 +88,11 @@ impl Scene {
             extra: Vec::new(),
             kits: Vec::new(),
             order_is_stale: false,
-            crowds: Slots::new(0),
-            sides: Slots::new(0),
+            crowds: Groups::new(0),
+            sides: Groups::new(0),
             threatening: Group::EMPTY,
             hurt: Group::EMPTY,
+            cooling: Group::EMPTY,
         };
         scene.admit_newcomers();
         scene
@@ -118,28 +126,45 @@ impl Scene {
 
     /// A combatant's allies, in the order listed.
     #[inline(always)]
-    pub fn allies(&self, who: Who) -> impl Iterator<Item = Who> + Clone + use<> {
-        self.squadmates(who).without(who).iter()
+    pub fn allies(&self, who: Who) -> impl Iterator<Item = Who> + Clone {
+        let squadmates =
+            Set::combined(self.circles(who), self.fighters.len(), |[zone, side]| zone & side);
+        squadmates.filter(move |&other| other != who)
     }
 
     /// A combatant's enemies, in the order listed.
     #[inline(always)]
     pub fn enemies(&self, who: Who) -> impl Iterator<Item = Who> + Clone {
-        let (zone, side) = (self[who].zone.index(), self[who].side.index());
-        self.crowds.at(zone).compared(false, self.sides.at(side), self.fighters.len())
+        Set::combined(self.circles(who), self.fighters.len(), |[zone, side]| zone & !side)
     }
 
     /// Those of a combatant's side in its zone, itself too, whom the AI thinks badly hurt.
     #[inline(always)]
     pub(crate) fn hurt_squadmates(&self, who: Who) -> impl Iterator<Item = Who> {
-        let here =
-            self.crowds.at(self[who].zone.index()).compared(true, &self.hurt, self.fighters.len());
-        here.filter(move |&other| self[other].side == self[who].side)
+        let [zone, side] = self.circles(who);
+        Set::combined([zone, side, &self.hurt], self.fighters.len(), |[zone, side, hurt]| {
+            zone & side & hurt
+        })
+    }
+
+    /// Those in a combatant's zone, and those of its side.
+    #[inline(always)]
+    fn circles(&self, who: Who) -> [&Group; 2] {
+        [&self.crowds[self[who].zone], &self.sides[self[who].side]]
     }
 
     #[inline(always)]
     pub(crate) fn foes(&self, who: Who) -> Group {
         self.occupants(self[who].zone).outside(self.members(self[who].side))
+    }
+
+    /// Whether only the built-in rules are in play: no content, overrides or resource rules.
+    pub(crate) fn is_plain(&self) -> bool {
+        let (rules, content) = (self.rules(), self.content());
+        !self.has_content
+            && rules.overrides.iter().all(Option::is_none)
+            && content.spends.is_empty()
+            && content.resource_rules.values().all(Vec::is_empty)
     }
 
     pub(crate) fn constants(&self) -> &Constants {
@@ -183,17 +208,23 @@ impl Scene {
     }
 
     pub(crate) fn occupants(&self, zone: ZoneId) -> Group {
-        *self.crowds.at(zone.index())
+        self.crowds[zone]
     }
 
     /// Those of a side who are in the fight, in any zone.
     pub(crate) fn members(&self, side: SideId) -> Group {
-        *self.sides.at(side.index())
+        self.sides[side]
     }
 
     /// Everyone who is in the fight.
     pub(crate) fn fighting(&self) -> Group {
-        self.sides.iter().copied().fold(Group::EMPTY, Group::joined)
+        self.sides.used().iter().copied().fold(Group::EMPTY, Group::joined)
+    }
+
+    /// A new tick starts without the defeats of the last.
+    pub(crate) fn forget_defeats(&mut self) {
+        self.fallen.clear();
+        self.fighters.iter_mut().for_each(|own| own.memory.lost_to_defeats = 0);
     }
 
     /// The whole cast, in the order listed.
@@ -202,7 +233,7 @@ impl Scene {
     }
 
     pub(crate) fn sides_left(&self) -> usize {
-        self.sides.iter().filter(|side| !side.is_empty()).count()
+        self.sides.used().iter().filter(|side| !side.is_empty()).count()
     }
 
     pub(crate) fn ally_count(&self, who: Who) -> i32 {
@@ -229,6 +260,7 @@ impl Scene {
         self.encounter[who].answers[tag.index()]
     }
 
+    #[inline]
     pub(crate) fn pool(&self, who: Who, pool: Pool) -> Option<i32> {
         match pool {
             Pool::Morale => Some(self[who].morale),
@@ -243,8 +275,9 @@ impl Scene {
     }
 
     /// Sets a resource within its cap, and returns what it now holds.
+    #[inline]
     pub(crate) fn set_resource(&mut self, who: Who, resource: ResourceId, amount: i32) -> i32 {
-        let amount = amount.clamp(0, self.rules().resources[resource.index()].cap);
+        let amount = amount.min(self.rules().resources[resource.index()].cap).max(0);
         let slot = self.slot(who, resource);
         self.resources[slot] = Some(amount);
         amount
@@ -253,15 +286,12 @@ impl Scene {
     /// `until` is the last tick of a combat state that is given.
     #[inline(always)]
     pub(crate) fn set_state(&mut self, who: Who, state: State, on: bool, until: Option<u32>) {
-        let change = |fighter: &mut Fighter| {
-            fighter.states.set(state, on);
-            until.into_iter().for_each(|tick| fighter.set_end(state, tick));
-        };
-        // Of all the states, only FLEEING bears on the others' company.
+        let fighter = self.fighter_mut(who);
+        let before = fighter.aid();
+        fighter.states.set(state, on);
+        until.into_iter().for_each(|tick| fighter.set_end(state, tick));
         if state == State::Fleeing {
-            self.update(who, change)
-        } else {
-            change(self.fighter_mut(who))
+            self.recount_cover(who, before);
         }
     }
 
@@ -279,7 +309,7 @@ impl Scene {
 
     #[inline(always)]
     fn fighter_mut(&mut self, who: Who) -> &mut Fighter {
-        self.fighters.at_mut(who.index())
+        &mut self.fighters[who.index()]
     }
 
     #[inline(always)]
@@ -334,38 +364,60 @@ impl Scene {
 
     /// Works out who stands where afresh, as is needed when the encounter itself has changed.
     fn recount(&mut self) {
-        self.crowds = Slots::new(self.encounter.map.zones.len());
-        self.sides = Slots::new(self.encounter.sides.len());
-        self.encounter.everyone().for_each(|who| self.join(who));
+        self.crowds = Groups::new(self.encounter.map.zones.len());
+        self.sides = Groups::new(self.encounter.sides.len());
+        for who in self.encounter.everyone() {
+            let is_in = |&controls: &Controls| self.encounter.is_controlled(who, controls);
+            let controls = [Controls::Player, Controls::Party].into_iter().find(is_in);
+            let policy = self.encounter[who].policy;
+            let own = self.fighter_mut(who);
+            (own.controls, own.policy) = (controls, policy);
+            self.rekey(who);
+            self.join(who);
+        }
     }
 
     fn join(&mut self, who: Who) {
         self.note_hurt(who);
-        let own = self[who];
-        if !own.is_fighting() {
-            return self.fighter_mut(who).company = Company::default();
-        }
-        let mut company =
-            Company { in_chokepoint: self.is_chokepoint(own.zone), ..Company::default() };
-        for other in self.occupants(own.zone).iter() {
-            let other = self.fighter_mut(other);
-            let is_ally = other.side == own.side;
-            other.company.count(&own, is_ally, 1);
-            company.count(other, is_ally, 1);
+        let (own, mut company) = (&self[who], Company::default());
+        if own.is_fighting() {
+            let (zone, side, aid) = (own.zone, own.side, own.aid());
+            company.in_chokepoint = self.is_chokepoint(zone);
+            let (occupants, numbers) = (self.occupants(zone), &self.encounter.rules.constants);
+            for other in occupants.iter() {
+                let other = &mut self.fighters[other.index()];
+                let is_ally = other.side == side;
+                other.company.count(is_ally.then_some(aid), 1, numbers);
+                company.count(is_ally.then(|| other.aid()), 1, numbers);
+            }
+            self.crowds[zone].insert(who);
+            self.sides[side].insert(who);
         }
         self.fighter_mut(who).company = company;
-        self.crowds.at_mut(own.zone.index()).insert(who);
-        self.sides.at_mut(own.side.index()).insert(who);
     }
 
     fn part(&mut self, who: Who) {
-        let own = self[who];
+        let own = &self[who];
         if own.is_fighting() {
-            self.crowds.at_mut(own.zone.index()).remove(who);
-            self.sides.at_mut(own.side.index()).remove(who);
-            for other in self.occupants(own.zone).iter() {
-                let other = self.fighter_mut(other);
-                other.company.count(&own, other.side == own.side, -1);
+            let (zone, side, aid) = (own.zone, own.side, own.aid());
+            self.crowds[zone].remove(who);
+            self.sides[side].remove(who);
+            let (occupants, numbers) = (self.occupants(zone), &self.encounter.rules.constants);
+            for other in occupants.iter() {
+                let other = &mut self.fighters[other.index()];
+                other.company.count((other.side == side).then_some(aid), -1, numbers);
+            }
+        }
+    }
+
+    /// One who is FLEEING gives no cover.
+    fn recount_cover(&mut self, who: Who, before: Aid) {
+        let change = self[who].aid().cover - before.cover;
+        if self[who].is_fighting() {
+            for ally in self.squadmates(who).without(who).iter() {
+                self.fighters[ally.index()]
+                    .company
+                    .add_cover(change, &self.encounter.rules.constants);
             }
         }
     }
@@ -375,23 +427,11 @@ impl Scene {
     }
 }
 
-impl Company {
-    fn count(&mut self, other: &Fighter, is_ally: bool, sign: i16) {
-        if is_ally {
-            self.allies += sign;
-            self.bodyguards += sign * i16::from(other.traits.bodyguard);
-            self.cover += sign * other.cover_given() as i16;
-        } else {
-            self.enemies += sign;
-        }
-    }
-}
-
 impl Index<Who> for Scene {
     type Output = Fighter;
 
     #[inline(always)]
     fn index(&self, who: Who) -> &Fighter {
-        self.fighters.at(who.index())
+        &self.fighters[who.index()]
     }
 }

@@ -45,7 +45,7 @@ pub fn combatant(scene: &Scene, who: Who, history: &[Entry], player: Player) -> 
         page.sum(&morale::flee_threshold(scene, who).unwrap_or_default(), "flee threshold", "");
         page.heading("Cover, as the AI sees it");
         for ally in scene.allies(who) {
-            page.figure(scene.name(ally), format!("{:+}", scene[ally].cover_given()));
+            page.figure(scene.name(ally), format!("{:+}", scene[ally].aid().cover));
         }
         page.terms(&[], "cover", fighter.company.cover);
         let mut score = Sum::<()>::default();

@@ -124,6 +124,8 @@ pub fn compile<'a>(
 ) -> Scripts {
     let abilities = file.abilities.iter().map(|ability| (&ability.id, at!(ability.id)));
     let statuses = file.statuses.iter().map(|status| (&status.id, at!(status.id)));
+    let Content { resource_rules, spends, .. } = (*rules.content).clone();
+    let content = Content { resource_rules, spends, ..Content::default() };
     let mut compiler = Compiler {
         abilities: Ids::new("ability", at!(file.abilities), abilities, problems),
         statuses: Ids::new("status", at!(file.statuses), statuses, problems),
@@ -132,7 +134,7 @@ pub fn compile<'a>(
         labels,
         review,
         problems,
-        content: Content::default(),
+        content,
         tag_lists: IndexSet::new(),
         trigger_ids: IndexMap::new(),
         asked: Vec::new(),

@@ -5,6 +5,8 @@ mod case;
 mod properties;
 
 use super::harness;
+use crate::campaign::Run;
+use crate::model::Scene;
 use crate::pack::Pack;
 use case::play_all;
 
@@ -87,4 +89,49 @@ fn a_natural_slip_is_told_with_its_remedy() {
         };
         assert!(told.contains(remedy), "{effect}: {told}");
     }
+}
+
+/// The state of each stage of a campaign as it opens. Each fight is won at once.
+fn openings(entities: &str, lines: [&str; 2], campaign: &str) -> Vec<Scene> {
+    let fight = |id, line| {
+        format!(
+            "{{ id: {id}, zones: [{{ id: z }}], victory: {{ At once: tick > 0 }}, \
+             combatants: [{{ entity: hero, zone: z, {line} }}, {{ entity: rat, zone: z }}] }}"
+        )
+    };
+    let yaml = format!(
+        "{entities}\nencounters: [{}, {}]\ncampaigns: [{{ id: c, {campaign} }}]",
+        fight("a", lines[0]),
+        fight("b", lines[1])
+    );
+    let campaign = Pack::from_yaml(&yaml, "test.yaml").unwrap().campaign(Some("c")).unwrap();
+    let (mut run, mut scenes) = (Run::new(campaign.into(), 0), Vec::new());
+    while run.outcome().is_none() {
+        run.advance();
+        run.open(&mut ()).unwrap();
+        scenes.push(run.fight.scene().clone());
+    }
+    scenes
+}
+
+#[test]
+fn a_status_that_is_brought_to_a_fight_can_summon() {
+    let pack =
+        "statuses: [{ id: horn, triggers: [{ when: fight-start, effects: [{ summon: wolf }] }] }]
+entities: [{ id: rat }, { id: hero, tags: [ally] }, { id: wolf }]";
+    for (line, campaign) in [
+        ("", "stages: [{ fight: a }, { rest: [{ apply: horn }] }, { fight: b }]"),
+        ("statuses: [horn]", "carry: [statuses], stages: [{ fight: a }, { fight: b }]"),
+    ] {
+        let last = openings(pack, [line, ""], campaign).pop().unwrap();
+        assert!(last[last.encounter().find("wolf-1").unwrap()].is_fighting(), "{campaign}");
+    }
+}
+
+#[test]
+fn a_rest_adds_to_hp_that_are_not_carried() {
+    let pack = "entities: [{ id: rat }, { id: hero, tags: [ally], maxHp: 20 }]";
+    let campaign = "carry: [morale], stages: [{ fight: a }, { rest: [{ heal: 3 }] }, { fight: b }]";
+    let last = openings(pack, ["hp: 5", "hp: 12"], campaign).pop().unwrap();
+    assert_eq!(last[last.encounter().hero()].hp, 15);
 }

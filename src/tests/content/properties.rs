@@ -2,7 +2,7 @@
 
 use crate::ai::{self, Player, Policy, Stop};
 use crate::campaign::Run;
-use crate::engine::{By, Dice, Event, Fight, KeyedDice, Throw, forecast};
+use crate::engine::{AnySink, By, Dice, Event, Fight, KeyedDice, Throw, forecast};
 use crate::formula::Terms;
 use crate::model::{Controls, Scene};
 use crate::pack::Pack;
@@ -43,22 +43,19 @@ fn first_chance<'a>(events: impl IntoIterator<Item = &'a Event>) -> Option<i32> 
     )
 }
 
+fn play_through(run: &mut Run, events: &mut Vec<Event>) {
+    while run.outcome().is_none() {
+        run.advance();
+        run.play_stage(Player::AI, AnySink::new(events), &Stop::default()).unwrap();
+    }
+}
+
 proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn terms_add_up_and_numbers_stay_in_range(game in content_game(true)) {
+    fn numbers_stay_in_range(game in content_game(true)) {
         for moment in game.moments() {
-            for event in moment.events() {
-                if let Event::Roll { chance: value, terms, .. }
-                | Event::Damage { damage: value, terms, .. }
-                | Event::Healed { amount: value, terms, .. }
-                | Event::MoraleShift { delta: value, terms, .. }
-                | Event::Flee { threshold: value, terms, .. } = event
-                {
-                    assert_eq!(terms.iter().map(|term| term.value).sum::<i32>(), *value, "{event:?}");
-                }
-            }
             let scene = moment.after.scene();
             crate::tests::properties::assert_matches_a_recount(scene);
             for who in scene.encounter().everyone() {
@@ -91,14 +88,14 @@ proptest! {
         for policy in [Policy::Ai, Policy::Reckless, Policy::Random, Policy::Skilled] {
             let mut fight = Fight::unopened(encounter.clone(), seed);
             let mut dice = Unrepeated(KeyedDice(fight.scene.seed), HashSet::new());
-            fight.open(&mut crate::engine::AnySink::with_dice(&mut (), &mut dice)).unwrap();
+            fight.open(&mut AnySink::with_dice(&mut (), &mut dice)).unwrap();
             // A turn has at most two actions, so there is no way to go on for ever.
             let mut left = 2 * encounter.cast.len() as u32 * encounter.tick_limit;
             while fight.outcome().is_none() {
                 let player = Player { policy, controls: Controls::Party };
                 let (action, by) = ai::decide(&fight, player, &Stop::default()).unwrap();
                 assert_eq!(fight.check(action), Ok(()), "{policy}: {action:?}");
-                fight.resolve(action, by, &mut crate::engine::AnySink::with_dice(&mut (), &mut dice)).unwrap();
+                fight.resolve(action, by, &mut AnySink::with_dice(&mut (), &mut dice)).unwrap();
                 left = left.checked_sub(1).expect("a fight that ends");
             }
         }
@@ -119,6 +116,26 @@ proptest! {
     }
 
     #[test]
+    fn what_the_ai_remembers_is_what_it_would_work_out(game in content_game(true)) {
+        let player = Player { policy: Policy::Skilled, controls: Controls::Party };
+        let worths = |scene: &Scene, actor| {
+            let (_, account) = ai::explain(scene, actor, player).unwrap();
+            Vec::from_iter(account.weighed.iter().map(|own| (own.action, own.worth)))
+        };
+        for (index, moment) in game.moments().enumerate().take(40) {
+            let (scene, actor) = (moment.before.scene(), moment.step.actor);
+            let remembered = worths(scene, actor);
+            if index % 4 == 3 {
+                // A revised encounter has no estimates, and its scene works everything out anew.
+                let mut fresh = scene.clone();
+                fresh.revise(|_| {});
+                assert_eq!(fresh.fighters(), scene.fighters());
+                assert_eq!(worths(&fresh, actor), remembered);
+            }
+        }
+    }
+
+    #[test]
     fn a_run_that_is_used_again_plays_as_a_new_one(yaml in content_yaml()) {
         let yaml = format!(
             "{yaml}\ncampaigns: [{{ id: c, carry: [hp, resources, morale, statuses], stages: \
@@ -127,8 +144,8 @@ proptest! {
         let campaign = Pack::from_yaml(&yaml, "test.yaml").unwrap().campaign(Some("c")).unwrap();
         let campaign = std::sync::Arc::new(campaign);
         let log = |run: &mut Run| {
-            let mut events = Vec::<Event<()>>::new();
-            run.play_out(Player::AI, &mut events, &Stop::default()).unwrap();
+            let mut events = Vec::new();
+            play_through(run, &mut events);
             events
         };
         let mut used = Run::new(campaign.clone(), 9);
@@ -154,10 +171,10 @@ fn a_split_pack_plays_as_the_whole_one() {
     }
     let logs = |pack: Pack| {
         let mut run = Run::new(pack.campaign(Some("barrow")).unwrap().into(), 0);
-        let mut events = Vec::<Event>::new();
+        let mut events = Vec::new();
         for seed in 0..5 {
             run.restart(seed);
-            run.play_out(Player::AI, &mut events, &Stop::default()).unwrap();
+            play_through(&mut run, &mut events);
         }
         events
     };

@@ -48,7 +48,7 @@ impl LabView<'_> {
             .spacing(2)
             .areas(padded(panel));
         // The last few ticks rest on too few fights to mean much.
-        let means = own.mean_morale().take(self.tally.ticks_percentile(95));
+        let means = self.tally.mean_morale(index).take(self.tally.ticks_percentile(95));
         let points: Vec<_> = (0..)
             .map(f64::from)
             .zip([combatant.start.morale.into()].into_iter().chain(means))

@@ -1,25 +1,23 @@
 //! Ranks the AI's scored intents.
 
 use crate::formula::{Recorder, Sum, Terms};
-use crate::model::{Action, Intent, Number, Scene, Who};
+use crate::model::{Action, Group, Intent, Number, Scene};
 
 /// Of equal scores the least goes first: the earlier intent, then the target with less HP, then
 /// the one earlier in turn order. An intent without a target comes after those with one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct TieBreak(u64);
+struct TieBreak {
+    intent: Intent,
+    hp: i32,
+    place: u16,
+}
 
 impl TieBreak {
-    /// The three are digits of one number, from the weightiest down, so one comparison settles it.
     #[inline(always)]
     fn of(scene: &Scene, intent: Intent, action: Action) -> Self {
-        let (hp, place) = action
-            .target()
-            .map_or((u32::MAX, u16::MAX), |target| (scene[target].hp as u32, scene[target].place));
-        Self(
-            (intent as u64) << (u32::BITS + u16::BITS)
-                | u64::from(hp) << u16::BITS
-                | u64::from(place),
-        )
+        let target = action.target().map(|target| &scene[target]);
+        let (hp, place) = target.map_or((i32::MAX, u16::MAX), |target| (target.hp, target.place));
+        Self { intent, hp, place }
     }
 }
 
@@ -36,7 +34,7 @@ pub fn rank(scene: &Scene, candidates: &mut [Candidate]) {
 }
 
 /// Takes the intents as they are scored.
-pub trait Ballot<R> {
+pub trait Ranking<R> {
     fn offer(&mut self, intent: Intent, action: Action, score: Sum<R>);
 
     /// Whether a score this high could matter. If not, a search for the rest of it can be spared.
@@ -46,7 +44,7 @@ pub trait Ballot<R> {
 }
 
 /// Keeps them all.
-impl Ballot<Terms> for Vec<Candidate> {
+impl Ranking<Terms> for Vec<Candidate> {
     fn offer(&mut self, intent: Intent, action: Action, score: Sum) {
         self.push(Candidate { intent, action, score });
     }
@@ -62,11 +60,16 @@ pub struct Best<'a> {
 
 impl<'a> Best<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, score: i32::MIN, tie_break: TieBreak(u64::MAX), action: Action::Wait }
+        Self {
+            scene,
+            score: i32::MIN,
+            tie_break: TieBreak::of(scene, Intent::Guard, Action::Wait),
+            action: Action::Wait,
+        }
     }
 }
 
-impl Ballot<()> for Best<'_> {
+impl Ranking<()> for Best<'_> {
     #[inline(always)]
     fn offer(&mut self, intent: Intent, action: Action, Sum { value: score, .. }: Sum<()>) {
         if self.is_open_to(score) {
@@ -85,24 +88,27 @@ impl Ballot<()> for Best<'_> {
 /// Passes on the intents that a test allows, and favours attacks that an objective asks for.
 pub struct Only<'a, B, F> {
     pub scene: &'a Scene,
-    pub actor: Who,
-    pub ballot: B,
+    pub quarries: Group,
+    pub ranking: B,
     pub allows: F,
 }
 
-impl<R: Recorder, B: Ballot<R>, F: Fn(Action) -> bool> Ballot<R> for Only<'_, B, F> {
+impl<R: Recorder, B: Ranking<R>, F: Fn(Action) -> bool> Ranking<R> for Only<'_, B, F> {
     #[inline(always)]
     fn offer(&mut self, intent: Intent, action: Action, mut score: Sum<R>) {
         if let Action::Attack { target } = action {
-            let is_quarry = super::travel::is_quarry(self.scene, self.actor, target);
-            score.add_if(is_quarry, "objective", self.scene.constants()[Number::AiObjective]);
+            score.add_if(
+                self.quarries.contains(target),
+                "objective",
+                self.scene.constants()[Number::AiObjective],
+            );
         }
         if self.is_open_to(score.value) && (self.allows)(action) {
-            self.ballot.offer(intent, action, score);
+            self.ranking.offer(intent, action, score);
         }
     }
 
     fn is_open_to(&self, score: i32) -> bool {
-        self.ballot.is_open_to(score)
+        self.ranking.is_open_to(score)
     }
 }

@@ -1,7 +1,7 @@
 //! What the plain actions other than an attack are worth: guarding, outflanking and getting away.
 
-use super::Judge;
-use super::effects::Case;
+use super::Estimator;
+use super::effects::Weight;
 use crate::ai::account::Notes;
 use crate::engine::forecast::Screen;
 use crate::formula::attack::{self, Strike};
@@ -23,18 +23,18 @@ pub struct Strength {
 }
 
 impl Strength {
-    fn of(judge: &Judge, group: Group) -> Self {
-        let standing = group.iter().filter(|&who| !judge.scene[who].is(State::Fleeing));
+    fn of(estimator: &Estimator, group: Group) -> Self {
+        let standing = group.iter().filter(|&who| !estimator.scene[who].is(State::Fleeing));
         standing.fold(Self::default(), |sum, who| Self {
-            power: sum.power + judge.profile(who).power,
-            hp: sum.hp + judge.scene[who].hp as f32,
+            power: sum.power + estimator.profile(who).power,
+            hp: sum.hp + estimator.scene[who].hp as f32,
         })
     }
 
-    /// That of the judge's side, and that of everyone else.
-    pub fn of_sides(judge: &Judge) -> [Self; 2] {
-        let ours = judge.scene.members(judge.side);
-        [ours, judge.scene.fighting().outside(ours)].map(|group| Self::of(judge, group))
+    /// That of the actor's side, and that of everyone else.
+    pub fn of_sides(estimator: &Estimator) -> [Self; 2] {
+        let ours = estimator.scene.members(estimator.side);
+        [ours, estimator.scene.fighting().outside(ours)].map(|group| Self::of(estimator, group))
     }
 
     /// A rough chance to win. A side's power and its HP multiply, as in Lanchester's square law.
@@ -57,7 +57,7 @@ struct Danger {
     risk: f32,
 }
 
-impl Judge<'_> {
+impl Estimator<'_> {
     pub fn is_in_danger(&self, who: Who) -> bool {
         self.could_fell(self.scene.foes(who), who)
     }
@@ -128,7 +128,7 @@ impl Judge<'_> {
         let Some(ally) = strongest.filter(|_| !scene[target].is(State::Exposed)) else {
             return Ok(0.0);
         };
-        let (chance, lost) = self.strike(Strike::plain(ally, target))?;
+        let (chance, lost) = self.strike(ally, target)?;
         let guarded =
             attack::blow::<()>(scene, Strike::plain(ally, target), target, &mut average)?.guarded;
         let open_chance = (chance + numbers[Number::HitTargetExposed] as f32 / 100.0)
@@ -177,8 +177,9 @@ impl Judge<'_> {
                 && trigger.of.is_none()
                 && frame.passes(scene, &trigger.condition, actor)?
             {
-                let case = Case { frame, likelihood: 1.0, depth: 1 };
-                worth += self.effects(&trigger.effects, case, Group::of(actor), &mut ())?;
+                let weight = Weight { likelihood: 1.0, depth: 1 };
+                worth +=
+                    self.effects(&trigger.effects, frame, &Group::of(actor), weight, &mut ())?;
             }
         }
         Ok(worth)

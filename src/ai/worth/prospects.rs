@@ -1,0 +1,231 @@
+//! What effects would do. This follows `engine::effects` and `engine::deeds`, with odds for rolls.
+
+use crate::expr::Expr;
+use crate::formula::attack::{self, AttackDeed, Blow, Strike};
+use crate::formula::{Fault, Frame, average, deeds, places};
+use crate::model::{
+    Applied, Cause, Deed, Effect, Group, Pick, Prospect, Recipient, Scene, Upshot, Who,
+};
+
+/// Finds prospects, and hands each on with the one whom it concerns.
+pub struct Forecaster<'a> {
+    pub scene: &'a Scene,
+    pub each: &'a mut dyn FnMut(Who, Prospect) -> Result<(), Fault>,
+}
+
+/// How an effect is reached.
+#[derive(Clone, Copy)]
+pub struct Path {
+    likelihood: f32,
+    /// Who took the latest damage on the way, and how much.
+    wound: Option<(Who, i32)>,
+}
+
+impl Path {
+    pub const SURE: Self = Self { likelihood: 1.0, wound: None };
+
+    fn times(self, factor: f32) -> Self {
+        Self { likelihood: self.likelihood * factor, ..self }
+    }
+}
+
+/// Whom an effect falls on, and how often on each.
+pub fn targets(
+    scene: &Scene,
+    frame: &Frame,
+    effect: &Effect,
+    default: Group,
+) -> Result<(Group, f32), Fault> {
+    let all = places::targets(scene, frame, effect, default);
+    let times = frame.whole_or(1, scene, "times", &effect.times, frame.other, &mut average)?;
+    let times = times.max(0) as f32;
+    let Some(pick) = &effect.pick else { return Ok((all, times)) };
+    let among = places::pickable(scene, frame, effect, all)?;
+    Ok(match pick {
+        Pick::Random => (among, times / among.count().max(1) as f32),
+        _ => (places::extreme(scene, frame, pick, among)?.into_iter().collect(), times),
+    })
+}
+
+/// An attack's chance from 0 to 1, and its damage.
+pub fn strike(scene: &Scene, strike: Strike) -> Result<(f32, i32), Fault> {
+    let chance = attack::hit::<()>(scene, strike)?.value as f32 / 100.0;
+    Ok((chance, felt(attack::blow(scene, strike, strike.target, &mut average)?)))
+}
+
+/// What wears a shield down counts half.
+fn felt(blow: Blow<()>) -> i32 {
+    blow.damage.value.saturating_add(blow.shielded / 2)
+}
+
+/// Whether an effect's prospects on one target follow from the stances of `self`, `other` and it.
+pub fn is_steady(effect: &Effect) -> bool {
+    let all = |exprs: &[&Option<Expr>]| exprs.iter().copied().flatten().all(Expr::is_steady);
+    let deed = effect.deed.as_ref().is_none_or(|deed| match deed {
+        Deed::Attack { damage, hit_bonus } => all(&[damage, hit_bonus]),
+        Deed::Damage(amount) | Deed::Heal(amount) | Deed::Revive(amount) => amount.is_steady(),
+        Deed::Add(amounts) => amounts.iter().all(|(_, amount)| amount.is_steady()),
+        Deed::Apply { stacks, duration, .. } => all(&[stacks, duration]),
+        Deed::Remove { stacks, .. } => all(&[stacks]),
+        Deed::Leave | Deed::Say(_) => true,
+        Deed::Move(_) | Deed::Summon(_) => false,
+    });
+    let follows_steadily = |next: &Effect| {
+        matches!(next.to[..], [] | [Recipient::Own | Recipient::Other])
+            && next.pick.is_none()
+            && all(&[&next.times])
+            && is_steady(next)
+    };
+    deed && all(&[&effect.condition, &effect.chance])
+        && effect.then.iter().chain(&effect.otherwise).all(follows_steadily)
+}
+
+impl Forecaster<'_> {
+    /// The plain attack.
+    pub fn attack(&mut self, attacker: Who, target: Who) -> Result<(), Fault> {
+        let (chance, damage) = strike(self.scene, Strike::plain(attacker, target))?;
+        self.note(target, Upshot::Damage(damage), Path::SURE.times(chance))
+    }
+
+    /// An effect on one target, and all that follows from it.
+    pub fn effect(
+        &mut self,
+        effect: &Effect,
+        frame: &Frame,
+        target: Who,
+        path: Path,
+    ) -> Result<(), Fault> {
+        let scene = self.scene;
+        if !effect.takes(scene[target].presence) {
+            return Ok(());
+        }
+        let chance = match frame.passes(scene, &effect.condition, target)? {
+            true => deeds::chance::<()>(scene, frame, effect, target)?.chance.value.clamp(0, 100),
+            false => 0,
+        } as f32
+            / 100.0;
+        let (success, hp) = match chance {
+            0.0 => (0.0, None),
+            _ => self.deed(effect, frame, target, path.times(chance))?,
+        };
+        let is_harm = matches!(effect.deed, Some(Deed::Attack { .. } | Deed::Damage(_)));
+        let wound = hp.filter(|_| is_harm).map(|damage| (target, damage)).or(path.wound);
+        let then = Path { wound, ..path.times(chance * success) };
+        self.effects(&effect.then, &frame.then(effect, hp), target, then)?;
+        self.effects(&effect.otherwise, frame, target, path.times(1.0 - chance * success))
+    }
+
+    fn effects(
+        &mut self,
+        effects: &[Effect],
+        frame: &Frame,
+        default: Who,
+        path: Path,
+    ) -> Result<(), Fault> {
+        for effect in effects.iter().filter(|_| path.likelihood > 0.0) {
+            let (targets, times) = targets(self.scene, frame, effect, Group::of(default))?;
+            for target in targets.iter() {
+                self.effect(effect, frame, target, path.times(times))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the chance that its `then` follows, and the HP that it takes or heals.
+    fn deed(
+        &mut self,
+        effect: &Effect,
+        frame: &Frame,
+        target: Who,
+        path: Path,
+    ) -> Result<(f32, Option<i32>), Fault> {
+        let scene = self.scene;
+        let whole = |key, expr| frame.whole(scene, key, expr, target, &mut average);
+        let whole_or =
+            |default, key, expr| frame.whole_or(default, scene, key, expr, target, &mut average);
+        let mut note = |upshot| self.note(target, upshot, path);
+        let mut hp = None;
+        match &effect.deed {
+            None | Some(Deed::Say(_)) => {}
+            // A trigger fires later, when its bearer may be able to strike again.
+            Some(Deed::Attack { .. })
+                if !scene.can_strike(frame.own)
+                    && matches!(frame.cause, Some(Cause::Ability(_))) =>
+            {
+                return Ok((0.0, None));
+            }
+            Some(Deed::Attack { damage, hit_bonus }) => {
+                let deed = &AttackDeed { frame, damage, hit_bonus };
+                let (chance, damage) = strike(scene, Strike::by(deed, target, effect.tags))?;
+                self.note(target, Upshot::Damage(damage), path.times(chance))?;
+                return Ok((chance, Some(damage)));
+            }
+            Some(Deed::Damage(amount)) => {
+                let blow = deeds::damage(scene, frame, effect, amount, target, &mut average)?;
+                note(Upshot::Damage(*hp.insert(felt(blow))))?;
+            }
+            Some(Deed::Heal(amount)) => {
+                let healing = deeds::offered_healing::<()>(
+                    scene,
+                    frame,
+                    effect,
+                    amount,
+                    target,
+                    &mut average,
+                )?;
+                note(Upshot::Healing(*hp.insert(healing.value)))?;
+            }
+            Some(Deed::Revive(amount)) => {
+                let amount = whole("revive", amount)?.clamp(1, scene[target].max_hp);
+                note(Upshot::Revival(*hp.insert(amount)))?;
+            }
+            Some(Deed::Add(amounts)) => {
+                for (pool, amount) in amounts {
+                    note(Upshot::Addition(*pool, whole("add", amount)?))?;
+                }
+            }
+            Some(Deed::Apply { what, stacks, duration }) => {
+                let turns = duration.as_ref().map(|turns| whole("duration", turns)).transpose()?;
+                let turns = turns.map(|turns| turns.max(1).unsigned_abs());
+                match *what {
+                    Applied::Status(status) => {
+                        let stacks = whole_or(1, "stacks", stacks)?;
+                        let turns = turns.or(scene.content()[status].duration);
+                        // One that is there already is worth nothing, unless it gains a stack.
+                        if scene.with_more(target, status, stacks, turns).0
+                            > scene.stacks(target, status)
+                        {
+                            note(Upshot::Status { status, stacks, turns })?;
+                        }
+                    }
+                    Applied::State(state, _) => {
+                        let ticks = turns.unwrap_or(scene.constants().duration(state));
+                        note(Upshot::State { state, ticks })?;
+                    }
+                }
+            }
+            Some(Deed::Remove { statuses, state, stacks }) => {
+                for &status in statuses.iter().filter(|&&status| scene.stacks(target, status) > 0) {
+                    note(Upshot::LessOf { status, stacks: whole_or(i32::MAX, "stacks", stacks)? })?;
+                }
+                state.iter().try_for_each(|&state| note(Upshot::EndOf(state)))?;
+            }
+            Some(Deed::Move(to)) => {
+                let zone = places::destination(scene, frame, to, target);
+                zone.into_iter().try_for_each(|zone| note(Upshot::Move(zone)))?;
+            }
+            Some(Deed::Summon(summon)) => match scene.next_summoned(*summon) {
+                Some(who) => self.note(frame.own, Upshot::Summons(who), path)?,
+                None => return Ok((0.0, None)),
+            },
+            Some(Deed::Leave) => note(Upshot::Leaving)?,
+        }
+        Ok((1.0, hp))
+    }
+
+    fn note(&mut self, who: Who, upshot: Upshot, path: Path) -> Result<(), Fault> {
+        let wound = path.wound.filter(|&(wounded, _)| wounded == who);
+        let after_damage = wound.map(|(_, damage)| damage);
+        (self.each)(who, Prospect { upshot, likelihood: path.likelihood, after_damage })
+    }
+}

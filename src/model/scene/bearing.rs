@@ -1,0 +1,201 @@
+//! Changes what a combatant bears, and keeps true all that follows from it.
+
+use super::{Held, Kit, Scene, Used};
+use crate::model::{AbilityId, AnyStat, ExtraId, Hook, Hooks, Stat, StatusId, Who, limits, mix};
+use strum::VariantArray;
+
+impl Scene {
+    pub(crate) fn set_use(&mut self, who: Who, ability: AbilityId, used: Used) {
+        let kit = &mut self.kits[who.index()];
+        kit.set_use(ability, used);
+        self.cooling.set(who, kit.is_cooling());
+    }
+
+    /// Counts the present turn off its cooldowns.
+    #[inline]
+    pub(crate) fn cool_down(&mut self, who: Who) {
+        if self.cooling.contains(who) {
+            let mut is_cooling = false;
+            for (_, used) in &mut self.kits[who.index()].used {
+                if used.cooldown > 0 {
+                    used.cooldown -= 1;
+                    is_cooling |= used.cooldown > 0;
+                }
+            }
+            self.cooling.set(who, is_cooling);
+        }
+    }
+
+    /// Gives a status, replacing what there was of it.
+    pub(crate) fn hold(
+        &mut self,
+        who: Who,
+        status: StatusId,
+        stacks: i32,
+        turns: Option<u32>,
+        source: Who,
+    ) {
+        let own = Held::status(self.content(), status, stacks, turns, source);
+        let kit = &mut self.kits[who.index()];
+        match kit.position(status) {
+            Ok(index) => {
+                let before = std::mem::replace(&mut kit.held[index], own);
+                self.fighter_mut(who).makeup ^= before.hash() ^ own.hash();
+                if before.hooks != own.hooks {
+                    self.rehook(who, own.hooks);
+                }
+            }
+            Err(index) => {
+                kit.held.insert(index, own);
+                self.fighter_mut(who).makeup ^= own.hash();
+                self.rehook(who, own.hooks);
+            }
+        }
+        self.settle_stats_of(who, status, own.hooks);
+    }
+
+    /// Leaves a status with this many stacks. At 0 it is gone.
+    pub(crate) fn reduce(&mut self, who: Who, status: StatusId, stacks: i32) {
+        let kit = &mut self.kits[who.index()];
+        let Ok(index) = kit.position(status) else { return };
+        let before = kit.held[index];
+        if stacks > 0 {
+            kit.held[index].stacks = stacks;
+            self.fighter_mut(who).makeup ^= before.hash() ^ Held { stacks, ..before }.hash();
+        } else {
+            kit.held.remove(index);
+            self.fighter_mut(who).makeup ^= before.hash();
+            self.rehook(who, before.hooks);
+        }
+        self.settle_stats_of(who, status, before.hooks);
+    }
+
+    /// Gives a combatant the holders and statuses that it starts with, and no others.
+    pub(crate) fn equip(&mut self, who: Who) {
+        if self.content().holders.is_empty() {
+            return;
+        }
+        self.kits.resize_with(self.fighters.len(), Kit::default);
+        let gone = self.kits[who.index()].held.drain(..).fold(0, |all, held| all ^ held.hash());
+        self.fighter_mut(who).makeup ^= gone;
+        self.kits[who.index()].lasting = 0;
+        self.relocate(who);
+        self.rehook(who, Hooks::ALL);
+        for index in 0..self.encounter[who].start_statuses.len() {
+            let status = self.encounter[who].start_statuses[index];
+            self.hold(who, status, 1, self.content()[status].duration, who);
+        }
+        self.restat(who);
+    }
+
+    /// Gives a combatant the holder of the zone that it is now in.
+    pub(crate) fn relocate(&mut self, who: Who) {
+        let (content, zone) = (&self.encounter.rules.content, &self.encounter.map[self[who].zone]);
+        let holders =
+            [content.everyone, self.encounter[who].holder, zone.holder].into_iter().flatten();
+        let Some(Kit { held, lasting, .. }) = self.kits.get_mut(who.index()) else { return };
+        if held[..*lasting].iter().map(|held| held.holder).eq(holders.clone()) {
+            return;
+        }
+        let new = holders.map(|holder| Held::lasting(content, holder, who));
+        let change =
+            new.clone().chain(held.drain(..*lasting)).fold(0, |all, held| all ^ held.hash());
+        *lasting = new.clone().count();
+        new.rev().for_each(|own| held.insert(0, own));
+        self.fighter_mut(who).makeup ^= change;
+        self.rehook(who, Hooks::ALL);
+    }
+
+    /// Works out what a combatant's holders give it together, when one with these hooks has come or gone.
+    #[inline]
+    fn rehook(&mut self, who: Who, changed: Hooks) {
+        let hooks = self.held(who).iter().map(|held| held.hooks).fold(Hooks::EMPTY, Hooks::joined);
+        self.fighter_mut(who).hooks = hooks;
+        if changed.contains(Hook::Threat) {
+            self.add_up_threat(who);
+        }
+        if changed.contains(Hook::Abilities) {
+            self.gather_abilities(who);
+        }
+    }
+
+    fn add_up_threat(&mut self, who: Who) {
+        let threat = self.holders(who, Hook::Threat).map(|(_, holder)| holder.threat).sum();
+        self.kits[who.index()].threat = threat;
+        self.threatening.set(who, threat != 0);
+    }
+
+    #[inline]
+    fn settle_stats_of(&mut self, who: Who, status: StatusId, hooks: Hooks) {
+        if hooks.contains(Hook::Stats) {
+            for index in 0..self.content()[status].stats.len() {
+                self.settle_stat(who, self.content()[status].stats[index].0);
+            }
+        }
+    }
+
+    /// Works out a combatant's `makeup` afresh.
+    pub(super) fn rekey(&mut self, who: Who) {
+        let own = &self.encounter[who];
+        let numbers = self.stats().map(|stat| self.own_stat(who, stat)).chain([own.start.max_hp]);
+        let kind = numbers
+            .chain(own.answers.iter().map(|&has| has.into()))
+            .fold(1, |hash, part| mix(hash, part as u64));
+        self.fighter_mut(who).makeup =
+            self.held(who).iter().fold(kind, |all, held| all ^ held.hash());
+    }
+
+    fn gather_abilities(&mut self, who: Who) {
+        let (content, Kit { held, abilities, .. }) =
+            (&self.encounter.rules.content, &mut self.kits[who.index()]);
+        abilities.clear();
+        for held in held {
+            let earlier = abilities.len();
+            for &ability in &content[held.holder].abilities {
+                if !abilities[..earlier].contains(&ability) {
+                    abilities.push(ability);
+                }
+            }
+        }
+    }
+
+    /// A stat before any status adds to it.
+    pub(crate) fn own_stat(&self, who: Who, stat: AnyStat) -> i32 {
+        let own = &self.encounter[who];
+        match stat {
+            AnyStat::Plain(stat) => own.start.stats[stat],
+            AnyStat::Extra(stat) => {
+                let written = own.start_extra.iter().rfind(|&&(id, _)| id == stat);
+                written.map_or(self.rules().extra_stats[stat.index()], |&(_, value)| value)
+            }
+        }
+    }
+
+    fn stats(&self) -> impl Iterator<Item = AnyStat> + use<> {
+        let extra = (0..self.rules().extra_stats.len()).map(ExtraId::at).map(AnyStat::Extra);
+        Stat::VARIANTS.iter().map(|&stat| AnyStat::Plain(stat)).chain(extra)
+    }
+
+    /// Works a combatant's stats out from its own and its statuses.
+    pub(crate) fn restat(&mut self, who: Who) {
+        self.stats().for_each(|stat| self.settle_stat(who, stat));
+    }
+
+    fn settle_stat(&mut self, who: Who, stat: AnyStat) {
+        let mut value = i64::from(self.own_stat(who, stat));
+        for (status, held) in self.statuses(who) {
+            for &(_, each) in self.content()[status].stats.iter().filter(|&&(own, _)| own == stat) {
+                value += i64::from(each) * i64::from(held.stacks);
+            }
+        }
+        let value =
+            value.clamp((*limits::STAT.start()).into(), (*limits::STAT.end()).into()) as i32;
+        match stat {
+            AnyStat::Plain(stat) => {
+                let before = std::mem::replace(&mut self.fighter_mut(who).stats[stat], value);
+                self.order_is_stale |= stat == Stat::Instinct && before != value;
+            }
+            AnyStat::Extra(stat) => self.set_extra_stat(who, stat, value),
+        }
+    }
+}
