@@ -4,7 +4,7 @@ use super::uses::{Nearness, Thing, UseRecord};
 use super::{Finding, FindingKind, Review, Reviewer};
 use crate::ai;
 use crate::engine::EventKind;
-use crate::lab::{ExampleFight, LabError};
+use crate::lab::{Batch, ExampleFight, LabError};
 use crate::model::{Choice, Due, Player};
 use crate::text::count;
 use std::sync::Arc;
@@ -14,8 +14,9 @@ const FAIR_CHANCE: u64 = 100;
 
 impl Reviewer<'_> {
     pub(super) fn unused_content(&self, review: &mut Review) -> Result<(), LabError> {
-        // The careless use no tactics and few abilities, which says nothing of the pack.
-        let batch = match self.quick() {
+        // The careless use no tactics and few abilities, which says nothing of the pack. Nor does
+        // what a ban keeps out of play.
+        let batch = match (Batch { bans: Vec::new(), ..self.quick() }) {
             batch if matches!(batch.player.policy, ai::Policy::Reckless | ai::Policy::Random) => {
                 batch.played_as(ai::Policy::Ai)
             }
@@ -39,9 +40,7 @@ impl Reviewer<'_> {
         if !batch.control.is_stopped() {
             review.add(
                 idle.iter()
-                    .filter_map(|(&thing, record)| self.never_used(thing, record, batch.player))
-                    // What the user has banned is no flaw of the pack.
-                    .filter(|finding| !batch.bans.contains(&finding.subject)),
+                    .filter_map(|(&thing, record)| self.never_used(thing, record, batch.player)),
             );
         }
         Ok(())
