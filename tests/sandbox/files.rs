@@ -174,3 +174,13 @@ fn reloading_outlives_the_packs_folder_and_follows_its_link() {
     write("b/other.yaml", 34);
     seat.awaits("34/34");
 }
+
+#[test]
+fn an_export_from_before_the_opening_has_what_the_opening_does() {
+    let opening = "maxHp: 40, triggers: [{ when: fight-start, effects: [{ damage: 10 }] }]";
+    let mut seat = Seat::playing(&DUEL.replace("maxHp: 40", opening), 1);
+    seat.press("Home").shows("40/40").press("X");
+    let pack = Pack::open(seat.path("duel-1-tick-1.yaml")).unwrap();
+    let fight = shieldwall::Fight::new(pack.encounter(None).unwrap(), 0);
+    assert_eq!(fight.scene()[fight.scene().encounter().hero()].hp, 30);
+}

@@ -117,8 +117,8 @@ impl FightView<'_> {
         let mut widest = [0; 2];
         for offer in &self.tab.menu.offers {
             let more = self.more(options(offer).len().saturating_sub(1), total).len();
-            for &action in options(offer) {
-                let (deed, target) = self.label_parts(offer, action, total);
+            for (option, &action) in options(offer).iter().enumerate() {
+                let (deed, target) = self.label_parts(offer, option, action, total);
                 let own = [cells::least_name_width(&target), target.width()];
                 widest = [0, 1].map(|form| widest[form].max(deed.width() + own[form] + more));
             }
@@ -145,10 +145,18 @@ impl FightView<'_> {
         Widths { total, label, cost, effect }
     }
 
-    /// An action's label as its deed, with any space after it, and its target.
-    fn label_parts(&self, offer: &Offer, action: Action, total: usize) -> (String, String) {
+    /// An option's label as its deed, with any space after it, and its target. In a menu that folds,
+    /// only the first names the deed.
+    fn label_parts(
+        &self,
+        offer: &Offer,
+        option: usize,
+        action: Action,
+        total: usize,
+    ) -> (String, String) {
         let (whole, target) = (label(self.scene(), action), aim(self.scene(), action));
         match whole.strip_suffix(&target).filter(|_| !target.is_empty()) {
+            Some(_) if option > 0 && self.tab.menu.folds => ("  ".into(), target),
             Some(_) if action.ability().is_some() && total < WORDY => {
                 (format!("{} ", offer.label), target)
             }
@@ -227,25 +235,23 @@ impl FightView<'_> {
             if own.options.is_ok() { ACCENT } else { FAINT },
         )];
         match menu.action(row) {
-            Some(action) => cells.extend(self.allowed(row, own, action, widths)),
+            Some(action) => cells.extend(self.allowed(offer, option, action, widths)),
             None => cells.push(Cell::text(&format!("{}: {}", own.label, own.why_not), FAINT)),
         }
         (cells, Some(Click::Action(row)))
     }
 
-    fn allowed(&self, row: MenuRow, offer: &Offer, action: Action, widths: &Widths) -> [Cell; 6] {
+    /// The cells after the key, for an option of the offer at an index.
+    fn allowed(&self, index: usize, option: usize, action: Action, widths: &Widths) -> [Cell; 6] {
         let (menu, total) = (&self.tab.menu, widths.total);
+        let (row, offer) = (MenuRow::Offer { offer: index, option }, &menu.offers[index]);
         let style = if row == menu.selected { STRONG } else { PLAIN };
-        let (is_further, hidden) = match row {
-            MenuRow::Offer { offer, option: 0 } => (false, menu.hidden(offer)),
-            _ => (menu.folds, 0),
-        };
-        let ((deed, target), more) =
-            (self.label_parts(offer, action, total), self.more(hidden, total));
-        let deed = if is_further && !target.is_empty() { "  " } else { &deed };
-        let name = shortened(deed, &target, widths.label - more.len());
+        let (deed, target) = self.label_parts(offer, option, action, total);
+        let more = self.more(if option == 0 { menu.hidden(index) } else { 0 }, total);
+        let name = shortened(&deed, &target, widths.label - more.len());
 
-        let price = if is_further { String::new() } else { self.brief(&offer.price, total) };
+        let price =
+            if option > 0 && menu.folds { String::new() } else { self.brief(&offer.price, total) };
         let preview = menu.preview(self.playtest.fight(), row);
         let chance = preview.and_then(|preview| preview.chance).map(|chance| {
             let is_whole = chance.low == chance.high || widths.is_roomy();
