@@ -66,6 +66,10 @@ pub struct ReplayFile {
 }
 
 impl ReplayFile {
+    pub fn is_of_same_fight(&self, other: &Self) -> bool {
+        fight_name(&self.path) == fight_name(&other.path)
+    }
+
     /// Its outcome, or the stage or tick that it has reached.
     pub fn ending(&self) -> String {
         match (self.outcome, self.stage) {
@@ -94,6 +98,12 @@ impl SavedFight {
     }
 }
 
+/// What the names of one fight's autosaves have in common.
+fn fight_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.rsplit_once('-').map_or(&*name, |(fight, _)| fight).into()
+}
+
 fn newest_first(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
     let dated = |path: PathBuf| Some((path.metadata().ok()?.modified().ok()?, path));
     let mut files: Vec<_> = files(folder, &["jsonl"]).into_iter().filter_map(dated).collect();
@@ -111,9 +121,7 @@ pub fn replays(folder: &Path) -> Vec<ReplayFile> {
 pub fn fights(folder: &Path) -> Vec<SavedFight> {
     let mut fights = IndexMap::<String, Vec<_>>::new();
     for (saved, path) in newest_first(folder) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let fight = name.rsplit_once('-').map_or(&*name, |(fight, _)| fight).to_owned();
-        fights.entry(fight).or_default().push((saved, path));
+        fights.entry(fight_name(&path)).or_default().push((saved, path));
     }
     let listed = fights.into_values().filter_map(|files| {
         let newest = files.iter().find_map(|(saved, path)| read_ends(path.clone(), *saved))?;

@@ -3,7 +3,7 @@
 use super::Watcher;
 use super::difference::Strictness;
 
-use super::{Difference, Playback, Recording, Step, codec, when};
+use super::{Difference, KeptStep, Playback, Recording, Step, codec, when};
 use crate::ai::Stop;
 use crate::engine::{Event, EventKind};
 use crate::model::{Action, At, Encounter, Scene};
@@ -68,7 +68,11 @@ impl Comparison {
             let (before, after) = (old.encounter_at(old_position), new.encounter_at(position));
             if let [Some(was), Some(is)] = outlined.each_mut().map(outline) {
                 let has_same_course = || course(&was, before).eq(course(&is, after));
-                if (is_comparable && was == is) || (play.is_some() && has_same_course()) {
+                // An outline lacks the turn order that a stage starts with.
+                let is_opening = new.choice(position).is_some_and(KeptStep::is_opening);
+                if (is_comparable && !is_opening && was == is)
+                    || (play.is_some() && has_same_course())
+                {
                     continue;
                 }
             }

@@ -200,11 +200,14 @@ pub fn key(command: Command) -> &'static str {
 }
 
 fn name(key: KeyEvent) -> Option<String> {
-    // Windows reports AltGr, which some layouts need for brackets, as Ctrl with Alt.
-    let is_control =
-        key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+    // Windows reports AltGr, which some layouts need for brackets, as Ctrl with Alt. With a letter,
+    // that is an Esc that came just before it.
+    let is_control = |sign: char| {
+        key.modifiers.contains(KeyModifiers::CONTROL)
+            && (sign.is_ascii_alphabetic() || !key.modifiers.contains(KeyModifiers::ALT))
+    };
     let name = match key.code {
-        KeyCode::Char(letter) if is_control => {
+        KeyCode::Char(letter) if is_control(letter) => {
             return Some(format!("Ctrl-{}", letter.to_ascii_uppercase()));
         }
         KeyCode::Char(' ') => "Space",
@@ -268,6 +271,20 @@ pub fn next_policy(policy: Policy) -> Policy {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ctrl_with_alt_is_ctrl_for_a_letter_and_altgr_for_a_sign() {
+        let with_both = |sign| {
+            command(
+                KeyEvent::new(KeyCode::Char(sign), KeyModifiers::CONTROL | KeyModifiers::ALT),
+                &[KeyScope::Play, KeyScope::Time],
+            )
+        };
+        assert_eq!(
+            ['c', '['].map(with_both),
+            [Some(Command::Interrupt), Some(Command::PreviousTick)]
+        );
+    }
 
     #[test]
     fn a_key_means_one_command_on_each_screen() {

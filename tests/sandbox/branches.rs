@@ -162,3 +162,11 @@ fn what_could_not_be_saved_is_saved_later_or_said() {
     seat.press("g Enter");
     assert!(seat.app.close().unwrap_err().contains("not saved"));
 }
+
+#[test]
+fn the_picker_finds_a_fight_that_another_sandbox_has_moved_to_a_new_file() {
+    let mut first = Seat::playing(DUEL, 1);
+    let mut second = first.press("g Enter").beside();
+    first.save_pack(&DUEL.replace("500", "400")).press("g Enter");
+    second.press("Enter").shows("has gone").press("Enter").shows("tick 3 Hero to act");
+}

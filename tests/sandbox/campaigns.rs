@@ -108,3 +108,16 @@ fn an_export_holds_the_present_fight_or_else_the_next_and_says_so() {
     seat.press("Home X").shows("Saved cellar-1-stage-1-tick-1.yaml");
     seat.press("End Space Space Space X").shows("the fight is over");
 }
+
+#[test]
+fn a_new_turn_order_at_a_stages_start_is_a_difference_and_the_old_line_is_kept() {
+    let mut seat = cellar();
+    let newt = "{ entity: newt, zone: top }, { entity: hero, zone: top }";
+    let slow = CELLAR
+        .replace("{ entity: hero, zone: top }", newt)
+        .replace("- { id: bat }", "- { id: bat }\n  - { id: newt, stats: { instinct: 1 } }");
+    let before = seat.save_pack(&slow).press("e Left Esc").autosaves();
+    seat.save_pack(&slow.replace("instinct: 1 ", "instinct: 8 "));
+    assert!(before.iter().all(|file| file.exists()));
+    seat.press("!").shows("order of stage.start");
+}

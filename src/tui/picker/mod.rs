@@ -151,6 +151,11 @@ impl Picker {
                     ),
                 };
             }
+            // Another sandbox may have moved the fight to a new file.
+            (_, Confirm, _) if self.file().is_some_and(|file| !file.path.exists()) => {
+                self.list_again();
+                return Reply::info("That file has gone. This is the list as it is now");
+            }
             (_, Confirm, _) => return Some(Reply::Start(self.opener())),
             (_, Delete, _) => return self.delete(was_deleting),
             _ => {}
@@ -161,6 +166,15 @@ impl Picker {
     /// The branch that Enter opens.
     fn branch(&self) -> Option<&ReplayFile> {
         self.branches.get(if self.focus == PickerPane::Items { 0 } else { self.encounter })
+    }
+
+    /// The file that Enter opens, unless a pack is selected.
+    fn file(&self) -> Option<&ReplayFile> {
+        match &self.items[self.selected].1 {
+            Item::Autosaved(fight) => self.branch().or(Some(&fight.newest)),
+            Item::Replay(file) => Some(file),
+            Item::Pack(_) => None,
+        }
     }
 
     fn opener(&self) -> Opener {
@@ -219,7 +233,9 @@ impl Picker {
         let Some(places) = &self.places else { return };
         let mut fresh = Self::new(places);
         let is_same_fight = |(_, item): &(_, Item)| match item {
-            Item::Autosaved(fight) => self.branches.iter().any(|own| own.path == fight.newest.path),
+            Item::Autosaved(fight) => {
+                self.branches.iter().any(|own| own.is_of_same_fight(&fight.newest))
+            }
             Item::Pack(_) | Item::Replay(_) => false,
         };
         let same = fresh.items.iter().position(is_same_fight);
