@@ -59,6 +59,7 @@ pub struct Best<'a> {
 }
 
 impl<'a> Best<'a> {
+    #[inline]
     pub fn new(scene: &'a Scene) -> Self {
         Self {
             scene,

@@ -67,10 +67,12 @@ fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
     let is_feeble = weighing.worth < 0.5;
     let is_prize = weighing.estimator.profile(actor).prize > 0.0;
     let is_endangered = is_prize && weighing.estimator.is_in_danger(actor);
-    let ward = scene.encounter.player.filter(|&player| {
-        scene.squadmates(actor).without(actor).contains(player)
-            && weighing.estimator.is_in_danger(player)
-    });
+    let ward = match scene.encounter.player {
+        Some(player) if scene.allies(actor).any(|ally| ally == player) => {
+            weighing.estimator.is_in_danger(player).then_some(player)
+        }
+        _ => None,
+    };
 
     if let Some(target) =
         weighing.best.target().filter(|&target| is_feeble || scene[target].is(State::Guarded))

@@ -13,10 +13,12 @@ impl Stop {
         self.0.store(true, Relaxed);
     }
 
+    #[inline]
     pub fn is_set(&self) -> bool {
         self.0.load(Relaxed)
     }
 
+    #[inline]
     pub fn check(&self) -> Result<(), Halt> {
         if self.is_set() { Err(Halt::Stopped) } else { Ok(()) }
     }

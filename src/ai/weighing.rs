@@ -25,6 +25,7 @@ pub struct Weighing<'a, N> {
 }
 
 impl<'a, N: Notes> Weighing<'a, N> {
+    #[inline]
     pub fn new(scene: &'a Scene, actor: Who, notes: &'a mut N) -> Self {
         Self {
             scene,
@@ -46,6 +47,7 @@ impl<'a, N: Notes> Weighing<'a, N> {
         }
     }
 
+    #[inline]
     pub fn may(&self, verb: Verb) -> bool {
         legality::allows(self.scene, self.actor, Choice::Plain(verb)).is_ok()
     }

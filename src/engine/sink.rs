@@ -19,6 +19,7 @@ pub trait Sink {
     fn remark(&mut self, _: impl FnOnce() -> Remark) {}
 
     /// Dice to roll in place of the fight's own.
+    #[inline]
     fn dice(&mut self) -> Option<&mut dyn Dice> {
         None
     }
@@ -53,6 +54,7 @@ impl<S: Sink> Sink for &mut S {
         S::remark(self, remark);
     }
 
+    #[inline]
     fn dice(&mut self) -> Option<&mut dyn Dice> {
         S::dice(self)
     }
@@ -71,6 +73,7 @@ impl<S: Sink> Sink for Plain<S> {
         self.0.emit(scene, event);
     }
 
+    #[inline]
     fn dice(&mut self) -> Option<&mut dyn Dice> {
         self.0.dice()
     }
@@ -104,6 +107,7 @@ impl<R: Recorder> Sink for AnySink<'_, R> {
         self.sink.pass_remark(&mut || remark.take().expect("a remark is made once")());
     }
 
+    #[inline]
     fn dice(&mut self) -> Option<&mut dyn Dice> {
         Some(&mut **self.dice.as_mut()?)
     }

@@ -1,7 +1,7 @@
 //! What every rule needs while an action resolves: the scene and the sink.
 
 use super::triggers::Pending;
-use super::{Event, KeyedDice, RollKind, Sink, Source, Throw};
+use super::{Dice, Event, KeyedDice, RollKind, Sink, Source, Throw};
 use crate::expr;
 use crate::formula::Sum;
 use crate::model::{Content, Scene, State, Who};
@@ -48,7 +48,10 @@ impl<S: Sink> Turn<'_, S> {
             None => {
                 let throw =
                     Throw { ordinal, chance, ..throw(self.scene, kind, self.actor, roller) };
-                self.sink.dice().unwrap_or(&mut KeyedDice(self.scene.seed)).roll(throw)
+                match self.sink.dice() {
+                    Some(dice) => dice.roll(throw),
+                    None => KeyedDice(self.scene.seed).roll(throw),
+                }
             }
         };
         let (success, forced) = (forced.unwrap_or(roll <= chance), forced.is_some());

@@ -29,12 +29,14 @@ trait Operand: Send + Sync + 'static {
 }
 
 impl Operand for Code {
+    #[inline]
     fn value(&self, work: &mut Work) -> f64 {
         self.0(work)
     }
 }
 
 impl Operand for f64 {
+    #[inline]
     fn value(&self, _: &mut Work) -> f64 {
         *self
     }

@@ -4,7 +4,7 @@ use super::code::Code;
 use super::node::{Among, LabelCount, Node};
 use super::{Expr, Given, Roller, Subject, Trouble, average, eval};
 use crate::model::{Fighter, Presence, Scene, TagsId, Who};
-use enum_map::{EnumMap, enum_map};
+use enum_map::EnumMap;
 
 /// What the names of a [`Scope`](super::Scope) stand for just now.
 #[derive(Clone, Copy)]
@@ -20,8 +20,9 @@ impl<'a> Context<'a> {
     /// Every subject but the target stands for `own` until it is set.
     #[inline]
     pub fn new(scene: &'a Scene, own: Who, target: Who) -> Self {
-        let who = enum_map! { Subject::Target => target, _ => own };
-        Self { scene, who, given: EnumMap::default(), tags: TagsId::NONE }
+        let (mut who, given) = (EnumMap::from_array([own; 4]), EnumMap::from_array([0; 4]));
+        who[Subject::Target] = target;
+        Self { scene, who, given, tags: TagsId::NONE }
     }
 
     #[inline]

@@ -30,11 +30,13 @@ pub enum Ineligible {
 }
 
 /// Whether its allies step in for it as for the player.
+#[inline]
 fn is_covered(target: &Fighter) -> bool {
     target.traits.player || target.has(Hook::Covered)
 }
 
 /// Whether anyone at all may intercept for this target.
+#[inline]
 pub fn is_screened(target: &Fighter) -> bool {
     is_covered(target) || target.is(Backline)
 }

@@ -28,6 +28,7 @@ fn stat(scene: &Scene, who: Who, stat: Stat) -> String {
 }
 
 /// The points of will over the baseline, which may be below 0.
+#[inline]
 fn spare_will(scene: &Scene, who: Who) -> i32 {
     scene[who].stats.will - scene.constants()[Number::WillBaseline]
 }

@@ -105,6 +105,7 @@ pub fn mitigate(raw: i32, will: i32, numbers: &Constants) -> i32 {
     hundredth(hundredths as i32 + 50)
 }
 
+#[inline]
 fn percent_felt(will: i32, numbers: &Constants) -> i32 {
     (100 - (will - numbers[WillBaseline]) * numbers[MoraleFeltPerWill]).max(numbers[MoraleFeltMin])
 }

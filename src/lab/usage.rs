@@ -44,6 +44,7 @@ pub fn causes(content: &Content) -> impl Iterator<Item = Cause> + use<> {
 }
 
 /// Where `causes` has it.
+#[inline]
 pub fn position(content: &Content, cause: Cause) -> usize {
     match cause {
         Cause::Ability(ability) => ability.index(),

@@ -72,6 +72,7 @@ impl At {
     }
 
     /// Those of a group whom it means.
+    #[inline]
     pub(crate) fn among(self, scene: &Scene, group: Group) -> Group {
         group.within(match self {
             Self::One(who) => Group::of(who),
@@ -96,6 +97,7 @@ impl Action {
     }
 
     /// The one whom it singles out, if anyone.
+    #[inline]
     pub fn target(self) -> Option<Who> {
         match self {
             Self::Attack { target } | Self::Use { at: At::One(target), .. } => Some(target),

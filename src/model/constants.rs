@@ -114,6 +114,7 @@ impl Constants {
     }
 
     /// The ticks after this one that a combat state lasts, unless a rule says otherwise.
+    #[inline]
     pub fn duration(&self, state: State) -> u32 {
         let number = match state {
             State::Guarded => Number::DurationGuarded,
@@ -137,6 +138,7 @@ impl Constants {
 impl<C: Into<Constant>> Index<C> for Constants {
     type Output = i32;
 
+    #[inline]
     fn index(&self, constant: C) -> &i32 {
         &self.0[constant.into().0]
     }

@@ -34,6 +34,7 @@ impl TagsId {
 }
 
 impl Content {
+    #[inline]
     pub fn tags(&self, list: TagsId) -> &[TagId] {
         self.tag_lists.get(list.index()).map_or(&[], Vec::as_slice)
     }

@@ -119,6 +119,7 @@ impl Encounter {
     }
 
     /// Whether the keyboard, or a policy in its place, plays this combatant.
+    #[inline]
     pub(crate) fn is_controlled(&self, who: Who, controls: Controls) -> bool {
         !self[who].is_summoned
             && self[who].start.side == self.party

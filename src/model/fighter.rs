@@ -162,11 +162,13 @@ impl Fighter {
     }
 
     /// The tick at whose end a combat state that it has will end.
+    #[inline]
     pub fn last_tick_of(&self, state: State) -> Option<u32> {
         (state.is_combat() && self.is(state)).then(|| self.ends[state].into())
     }
 
     /// When a combat state would end if it were given until `tick`: it keeps the later end.
+    #[inline]
     pub(crate) fn end_with(&self, state: State, tick: u32) -> u32 {
         self.last_tick_of(state).map_or(tick, |end| end.max(tick)).min(u16::MAX.into())
     }

@@ -31,15 +31,20 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
 
     pub const ALL: Self = Self([u64::MAX; WORDS], PhantomData);
 
+    #[inline]
     pub fn of(member: T) -> Self {
-        [member].into_iter().collect()
+        let mut set = Self::EMPTY;
+        set.insert(member);
+        set
     }
 
+    #[inline]
     pub fn insert(&mut self, member: T) {
         let (word, bit) = word_and_bit(member);
         self.0[word] |= bit;
     }
 
+    #[inline]
     pub fn remove(&mut self, member: T) {
         let (word, bit) = word_and_bit(member);
         self.0[word] &= !bit;
@@ -54,6 +59,7 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
         *self = Self::EMPTY;
     }
 
+    #[inline]
     pub fn without(mut self, member: T) -> Self {
         self.remove(member);
         self
@@ -74,16 +80,27 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
         self.0.iter().filter(|&&word| word != 0).map(|word| word.count_ones() as i32).sum()
     }
 
+    #[inline]
     pub fn within(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]), PhantomData)
+        self.merged(other, |own, other| own & other)
     }
 
+    #[inline]
     pub fn outside(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]), PhantomData)
+        self.merged(other, |own, other| own & !other)
     }
 
+    #[inline]
     pub fn joined(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]), PhantomData)
+        self.merged(other, |own, other| own | other)
+    }
+
+    #[inline]
+    fn merged(mut self, other: Self, merge: impl Fn(u64, u64) -> u64) -> Self {
+        for word in 0..WORDS {
+            self.0[word] = merge(self.0[word], other.0[word]);
+        }
+        self
     }
 }
 
@@ -104,15 +121,15 @@ impl<T: Member> Set<T> {
         members(self.0, |words, word| words[word], |words| words[1] | words[2] | words[3] == 0)
     }
 
-    /// The members of what `combine` makes of some sets, word by word. None is at `end` or beyond,
+    /// The members of what `combine` makes of three sets, word by word. None is at `end` or beyond,
     /// so in most fights only one word is worked out.
     #[inline(always)]
-    pub fn combined<'a, const SETS: usize>(
-        sets: [&'a Self; SETS],
+    pub fn combined(
+        [a, b, c]: [&Self; 3],
         end: usize,
-        combine: impl Fn([u64; SETS]) -> u64 + Clone,
+        combine: impl Fn(u64, u64, u64) -> u64 + Clone,
     ) -> impl Iterator<Item = T> + Clone {
-        members(sets, move |sets, word| combine(sets.map(|set| set.0[word])), move |_| end <= WORD)
+        members((), move |(), word| combine(a.0[word], b.0[word], c.0[word]), move |()| end <= WORD)
     }
 }
 
@@ -139,6 +156,7 @@ fn members<T: Member, S: Clone>(
 }
 
 impl<T: Member, const WORDS: usize> FromIterator<T> for Set<T, WORDS> {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
         let mut set = Self::EMPTY;
         members.into_iter().for_each(|member| set.insert(member));

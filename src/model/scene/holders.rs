@@ -41,6 +41,7 @@ impl Scene {
             .map(|held| (held, &self.content()[held.holder]))
     }
 
+    #[inline]
     pub(crate) fn statuses(&self, who: Who) -> impl Iterator<Item = (StatusId, &Held)> + Clone {
         self.kit(who).statuses().iter().filter_map(|held| Some((held.status?, held)))
     }
@@ -50,6 +51,7 @@ impl Scene {
         self.kit(who).statuses().iter().find(|held| held.status == Some(status))
     }
 
+    #[inline]
     pub(crate) fn stacks(&self, who: Who, status: StatusId) -> i32 {
         self.status(who, status).map_or(0, |held| held.stacks)
     }
@@ -80,6 +82,7 @@ impl Scene {
     }
 
     /// Whether an `attack` effect of its can be made.
+    #[inline]
     pub(crate) fn can_strike(&self, who: Who) -> bool {
         self[who].is_fighting() && !self.is_helpless(who)
     }

@@ -72,6 +72,7 @@ pub struct Kit {
     pub fired: Vec<(TriggerId, u32)>,
 }
 
+#[inline]
 fn entry<K: PartialEq, V: Default>(list: &mut Vec<(K, V)>, key: K) -> &mut V {
     let index = list.iter().position(|(own, _)| *own == key).unwrap_or_else(|| {
         list.push((key, V::default()));
@@ -80,6 +81,7 @@ fn entry<K: PartialEq, V: Default>(list: &mut Vec<(K, V)>, key: K) -> &mut V {
     &mut list[index].1
 }
 
+#[inline]
 fn look_up<K: PartialEq, V: Copy + Default>(list: &[(K, V)], key: K) -> V {
     list.iter().find(|(own, _)| *own == key).map_or_else(V::default, |&(_, value)| value)
 }
@@ -117,14 +119,17 @@ impl Kit {
         look_up(&self.used, ability)
     }
 
+    #[inline]
     pub(super) fn set_use(&mut self, ability: AbilityId, used: Used) {
         *entry(&mut self.used, ability) = used;
     }
 
+    #[inline]
     pub(super) fn is_cooling(&self) -> bool {
         self.used.iter().any(|(_, used)| used.cooldown > 0)
     }
 
+    #[inline]
     pub fn firings(&self, trigger: TriggerId) -> u32 {
         look_up(&self.fired, trigger)
     }
@@ -134,6 +139,7 @@ impl Kit {
     }
 
     /// From here on, its present turn counts for these of its statuses.
+    #[inline]
     pub fn let_turn_count(&mut self, is_meant: impl Fn(&Held) -> bool) {
         self.held[self.lasting..]
             .iter_mut()
@@ -142,6 +148,7 @@ impl Kit {
     }
 
     /// Counts the present turn off all its statuses, unless it is the last of one. Returns whether it did.
+    #[inline]
     pub fn count_down_all(&mut self) -> bool {
         let none_ends = self
             .statuses()

@@ -128,29 +128,29 @@ impl Scene {
     #[inline(always)]
     pub fn allies(&self, who: Who) -> impl Iterator<Item = Who> + Clone {
         let squadmates =
-            Set::combined(self.circles(who), self.fighters.len(), |[zone, side]| zone & side);
+            Set::combined(self.sets_around(who), self.fighters.len(), |zone, side, _| zone & side);
         squadmates.filter(move |&other| other != who)
     }
 
     /// A combatant's enemies, in the order listed.
     #[inline(always)]
     pub fn enemies(&self, who: Who) -> impl Iterator<Item = Who> + Clone {
-        Set::combined(self.circles(who), self.fighters.len(), |[zone, side]| zone & !side)
+        Set::combined(self.sets_around(who), self.fighters.len(), |zone, side, _| zone & !side)
     }
 
     /// Those of a combatant's side in its zone, itself too, whom the AI thinks badly hurt.
     #[inline(always)]
     pub(crate) fn hurt_squadmates(&self, who: Who) -> impl Iterator<Item = Who> {
-        let [zone, side] = self.circles(who);
-        Set::combined([zone, side, &self.hurt], self.fighters.len(), |[zone, side, hurt]| {
+        Set::combined(self.sets_around(who), self.fighters.len(), |zone, side, hurt| {
             zone & side & hurt
         })
     }
 
-    /// Those in a combatant's zone, and those of its side.
+    /// Those in a combatant's zone, those of its side, and those who are badly hurt.
     #[inline(always)]
-    fn circles(&self, who: Who) -> [&Group; 2] {
-        [&self.crowds[self[who].zone], &self.sides[self[who].side]]
+    fn sets_around(&self, who: Who) -> [&Group; 3] {
+        let own = &self[who];
+        [&self.crowds[own.zone], &self.sides[own.side], &self.hurt]
     }
 
     #[inline(always)]
@@ -217,6 +217,7 @@ impl Scene {
     }
 
     /// Everyone who is in the fight.
+    #[inline]
     pub(crate) fn fighting(&self) -> Group {
         self.sides.used().iter().copied().fold(Group::EMPTY, Group::joined)
     }
