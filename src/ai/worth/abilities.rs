@@ -13,8 +13,6 @@ const THRIFT: f32 = 0.5;
 const PATIENCE: f32 = 0.15;
 /// A fight in which the enemy can still take less than this share of one's HP is as good as won.
 const WON: f32 = 0.2;
-/// A resource that is carried on is kept for a moment that gives all of its typical gain.
-const CARRIED: f32 = 1.0 / THRIFT;
 
 fn heals(effect: &Effect) -> bool {
     matches!(effect.deed, Some(Deed::Heal(_) | Deed::Revive(_)))
@@ -76,7 +74,8 @@ impl Estimator<'_> {
                 Pool::Resource(_) if is_carried && is_won && !ability.effects.iter().any(heals) => {
                     return Ok(f32::MAX);
                 }
-                Pool::Resource(_) if is_carried => CARRIED,
+                // It is of use later only if this fight is won.
+                Pool::Resource(_) if is_carried => ours.against(theirs),
                 Pool::Resource(_) => scarcity(casts),
                 Pool::Morale => 1.0,
             };

@@ -38,7 +38,7 @@ impl Strength {
     }
 
     /// A rough chance to win. A side's power and its HP multiply, as in Lanchester's square law.
-    fn against(self, other: Self) -> f32 {
+    pub(super) fn against(self, other: Self) -> f32 {
         let [own, other] = [self, other].map(|side| (side.power * side.hp).powi(2));
         own / (own + other).max(0.001)
     }
