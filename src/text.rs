@@ -58,6 +58,11 @@ pub fn file_stem(text: &str) -> String {
 
 /// The candidate that `word` most likely misspells.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(word, &mut candidates.into_iter())
+}
+
+/// Not generic, so that it is compiled once.
+fn closest_of<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     // These keep a file full of slips from taking minutes.
     const LONGEST_NAME: usize = 64;
     const MOST_COMPARED: usize = 5_000;
@@ -67,7 +72,6 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word = word.to_lowercase();
     let slips_allowed = (word.chars().count() / 3).clamp(1, 3);
     candidates
-        .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= 4 * slips_allowed)
         .take(MOST_COMPARED)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
@@ -81,13 +85,17 @@ pub fn suggest<'a>(
     word: &str,
     known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
 ) -> String {
-    const LISTED: usize = 32;
     let known = known.into_iter();
-    if let Some(likely) = closest(word, known.clone()) {
-        return format!("did you mean `{likely}`?");
+    match closest(word, known.clone()) {
+        Some(likely) => format!("did you mean `{likely}`?"),
+        None => choose_from(&mut { known }),
     }
-    let listed: Vec<_> = known.clone().take(LISTED).map(|name| format!("`{name}`")).collect();
-    match (listed.is_empty(), known.count() > LISTED) {
+}
+
+fn choose_from(known: &mut dyn Iterator<Item = &str>) -> String {
+    const LISTED: usize = 32;
+    let listed: Vec<_> = known.take(LISTED).map(|name| format!("`{name}`")).collect();
+    match (listed.is_empty(), known.next().is_some()) {
         (true, _) => "there is none to choose from yet".into(),
         (_, more) => format!("choose from {}{}", listed.join(", "), if more { ", …" } else { "" }),
     }

@@ -86,7 +86,6 @@ impl<S: Sink> Turn<'_, S> {
         }
         let earlier = self.pending.cues.len();
         self.pending.depth += 1;
-        self.note_change();
         let is_sure = effect.condition.is_none()
             && effect.chance.is_none()
             && !self.scene[target].has(Hook::Resists);
@@ -94,6 +93,7 @@ impl<S: Sink> Turn<'_, S> {
             true => self.do_deed(effect, frame, target)?,
             false => None,
         };
+        self.note_change();
         self.run_triggers(earlier)?;
         match done {
             Some(_) if effect.then.is_empty() => {}

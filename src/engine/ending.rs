@@ -3,9 +3,7 @@
 use super::turn::Turn;
 use super::{Event, Outcome, Sink};
 use crate::formula::{Fault, Frame};
-use crate::model::{
-    Arrival, Due, Hook, Moment, Objective, ObjectiveId, Presence, Scene, Who, ZoneId,
-};
+use crate::model::{Arrival, Due, Moment, Objective, ObjectiveId, Presence, Scene, Who, ZoneId};
 
 impl<S: Sink> Turn<'_, S> {
     /// All of a test but the outcome.
@@ -14,9 +12,7 @@ impl<S: Sink> Turn<'_, S> {
         if S::IS_PLAIN {
             return Ok(());
         }
-        if self.content.hooks.contains(Hook::LastsWhile) {
-            self.test_statuses()?;
-        }
+        self.test_statuses()?;
         for line in 0..self.scene.encounter.arrivals.len() {
             let arrival = &self.scene.encounter.arrivals[line];
             if self.scene.awaits(arrival) && self.scene.is_due(arrival)? {

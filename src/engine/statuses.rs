@@ -34,8 +34,8 @@ impl<S: Sink> Turn<'_, S> {
     /// Ends a status by its own rule.
     fn lapse(&mut self, who: Who, status: StatusId) {
         self.scene.cause = Some(Cause::Status(status));
-        self.note_change();
         self.remove_status(who, status, i32::MAX);
+        self.note_change();
         self.scene.cause = None;
     }
 
@@ -74,9 +74,9 @@ impl<S: Sink> Turn<'_, S> {
 
     /// Removes the statuses whose `while` is false, in one pass.
     pub fn test_statuses(&mut self) -> Result<(), Fault> {
-        for who in self.scene.fighting().iter() {
+        for who in self.scene.conditional.iter() {
             let mut last = None;
-            while self.scene[who].has(Hook::LastsWhile)
+            while self.scene[who].is_fighting()
                 && let Some(status) = self.status_after(who, last)
             {
                 last = Some(status);

@@ -61,9 +61,9 @@ impl Expr {
     /// to right.
     #[inline(always)]
     pub fn whole(&self, context: &Context, roll: Roller) -> Result<i32, Trouble> {
-        match self.fixed {
+        match self.0.fixed {
             Some(value) => Ok(value),
-            None if self.is_whole => Trouble::limited(self.value(context, roll)? as i64),
+            None if self.0.is_whole => Trouble::limited(self.value(context, roll)? as i64),
             None => Trouble::floored(self.value(context, roll)?),
         }
     }
@@ -71,7 +71,7 @@ impl Expr {
     /// Its value with its fraction. As a condition, it holds unless this is 0.
     #[inline(always)]
     pub fn value(&self, context: &Context, roll: Roller) -> Result<f64, Trouble> {
-        self.code.run(context, roll)
+        self.0.code.run(context, roll)
     }
 
     /// The expression and what it reads: "ally.cunning * 2, where ally.cunning = 5". A plain
@@ -85,8 +85,8 @@ impl Expr {
                 format!("{text} = {}", (value * 1000.0).round() / 1000.0)
             }
         };
-        let source = &self.source;
-        match &self.readings[..] {
+        let source = &self.0.source;
+        match &self.0.readings[..] {
             [] if source
                 .parse::<f64>()
                 .is_ok_and(|number| number >= 0.0 && number.fract() == 0.0) =>

@@ -38,7 +38,7 @@ impl Context<'_> {
         }
         if let Some(CustomTerm { name, expr }) = term {
             let detail = Some(expr.detail(self)).filter(|detail| !detail.is_empty());
-            text = format!("{text}: `{name}` is {}", detail.as_ref().unwrap_or(&expr.source));
+            text = format!("{text}: `{name}` is {}", detail.as_ref().unwrap_or(&expr.0.source));
         }
         Fault::new(text)
     }

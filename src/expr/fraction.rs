@@ -60,10 +60,10 @@ impl Extremes {
     fn sums(&self, terms: &[&Expr]) -> Vec<f64> {
         // Sums of whole numbers have no fraction to lose.
         let trials =
-            if terms.iter().all(|term| matches!(term.node, Node::Whole(_))) { 0 } else { TRIALS };
+            if terms.iter().all(|term| matches!(term.0.node, Node::Whole(_))) { 0 } else { TRIALS };
         let sum = |number| {
             let trial = Probe { extremes: self, number };
-            let values = terms.iter().map(|term| trial.fill(&term.node).number());
+            let values = terms.iter().map(|term| trial.fill(&term.0.node).number());
             values.sum::<Option<f64>>()
         };
         (0..trials).filter_map(sum).collect()

@@ -41,13 +41,16 @@ use std::sync::Arc;
 
 /// A compiled expression.
 #[derive(Clone, Debug)]
-pub struct Expr {
+pub struct Expr(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
     source: String,
     node: Node,
     /// What it reads, as it is written there.
     readings: Vec<(String, Node)>,
     has_dice: bool,
-    code: Arc<Code>,
+    code: Code,
     /// Its value floored, if that is known at load.
     fixed: Option<i32>,
     /// Whether it can never have a fraction.
@@ -83,8 +86,8 @@ impl Expr {
         let fixed = node.number().and_then(|number| Trouble::floored(number).ok());
         let reads =
             |given| readings.iter().any(|(_, node)| node.input() == Some(Readable::Given(given)));
-        Self {
-            code: Code::of(&node).into(),
+        Self(Arc::new(Parts {
+            code: Code::of(&node),
             fixed,
             is_whole: node.is_whole(),
             given: EnumMap::from_fn(reads),
@@ -92,41 +95,41 @@ impl Expr {
             node,
             readings,
             has_dice,
-        }
+        }))
     }
 
     pub fn source(&self) -> &str {
-        &self.source
+        &self.0.source
     }
 
     /// Its value, if that is known at load.
     pub fn constant(&self) -> Option<f64> {
-        self.node.number()
+        self.0.node.number()
     }
 
     /// The same, floored.
     #[inline]
     pub fn fixed(&self) -> Option<i32> {
-        self.fixed
+        self.0.fixed
     }
 
     /// Its value, if it is the same whatever the params are too.
     pub fn literal(&self) -> Option<f64> {
-        self.constant().filter(|_| self.readings.is_empty())
+        self.constant().filter(|_| self.0.readings.is_empty())
     }
 
     #[inline]
     pub fn reads(&self, given: Given) -> bool {
-        self.given[given]
+        self.0.given[given]
     }
 
     pub fn has_dice(&self) -> bool {
-        self.has_dice
+        self.0.has_dice
     }
 
     /// The resources that it reads.
     pub fn pools(&self) -> impl Iterator<Item = Pool> {
-        self.readings.iter().filter_map(|(_, node)| match node.input()? {
+        self.0.readings.iter().filter_map(|(_, node)| match node.input()? {
             Readable::Resource(_, resource) => Some(Pool::Resource(resource)),
             _ => None,
         })

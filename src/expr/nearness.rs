@@ -8,7 +8,7 @@ use crate::text;
 impl Expr {
     /// "in 6 ticks", "1 of 3 fallen" or "Necromancer has 45/70 HP".
     pub fn nearness(&self, scene: &Scene) -> String {
-        nearness(&self.node, &Context::new(scene, Who::default(), Who::default()))
+        nearness(&self.0.node, &Context::new(scene, Who::default(), Who::default()))
     }
 }
 

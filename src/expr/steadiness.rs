@@ -8,7 +8,7 @@ impl Expr {
     /// Whether it reads only what it is given and the stances of `self`, `target` and `other`:
     /// their stats, tags, states and statuses.
     pub fn is_steady(&self) -> bool {
-        self.readings.iter().all(|(_, node)| match (node, node.input()) {
+        self.0.readings.iter().all(|(_, node)| match (node, node.input()) {
             (Node::Number(_), _) => true,
             (Node::Ask(question), _) => {
                 matches!(question.among, Among::Only(of) if of != Subject::Source)
@@ -22,7 +22,7 @@ impl Expr {
 
     /// Whether it reads only the tick, and who is in the fight and where.
     pub fn follows_roster(&self) -> bool {
-        self.readings.iter().all(|(_, node)| match node {
+        self.0.readings.iter().all(|(_, node)| match node {
             Node::Number(_) => true,
             Node::Ask(question) => question
                 .meanings()

@@ -19,17 +19,17 @@ pub struct Naming<'a> {
 impl Expr {
     /// "1d6 + the user's will".
     pub fn as_amount(&self, naming: &Naming) -> String {
-        naming.amount(&self.node)
+        naming.amount(&self.0.node)
     }
 
     /// The same, in brackets if it could run into what is around it.
     pub fn as_operand(&self, naming: &Naming) -> String {
-        naming.operand(&self.node, Tightness::Single)
+        naming.operand(&self.0.node, Tightness::Single)
     }
 
     /// "the target's HP is under 30%".
     pub fn as_condition(&self, naming: &Naming) -> String {
-        naming.condition(&self.node, true)
+        naming.condition(&self.0.node, true)
     }
 }
 

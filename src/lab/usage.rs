@@ -201,14 +201,14 @@ impl Usage {
         };
         let rows = all.iter().filter(is_telling).map(|own| {
             let uptime = own.uptime.map_or("-".into(), |points| percent(points / 100.0, 0));
-            let figures = [own.kind.into()]
-                .into_iter()
-                .chain(own.sums.means(own.runs).map(amount))
-                .chain([uptime]);
+            let [uses, damage, healing] = own.sums.means(own.runs).map(amount);
+            // A status that its bearers start with is never applied.
+            let uses = if own.sums.uses == 0 { "-".into() } else { uses };
+            let figures = [own.kind.into(), uses, damage, healing, uptime];
             TableRow {
                 label: own.id.clone(),
                 share: None,
-                figures: figures.collect(),
+                figures: figures.into(),
                 example: own.example.clone(),
             }
         });

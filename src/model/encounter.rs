@@ -2,8 +2,8 @@
 
 use super::tags::Traits;
 use super::{
-    Arrival, Controls, Due, ExtraId, Fighter, Group, HolderId, Hook, Map, Objective, Player,
-    Policy, Presence, ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
+    Arrival, Controls, Due, ExtraId, Fighter, Group, HolderId, Map, Objective, Player, Policy,
+    Presence, ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
 };
 use crate::expr::Expr;
 use std::sync::Arc;
@@ -134,15 +134,14 @@ impl Encounter {
         !self.victory.is_empty() || !self.defeat.is_empty()
     }
 
-    /// Whether a test can find something new when nobody has come, gone or moved.
-    pub(crate) fn tests_every_change(&self) -> bool {
+    /// Whether its objectives and arrivals read only the tick, and who is in the fight and where.
+    pub(crate) fn follows_roster(&self) -> bool {
         let objectives = self.victory.iter().chain(&self.defeat).map(|own| &own.condition);
         let arrivals = self.arrivals.iter().filter_map(|arrival| match &arrival.due {
             Due::When(condition) => Some(condition),
             Due::Tick(_) => None,
         });
-        self.rules.content.hooks.contains(Hook::LastsWhile)
-            || !objectives.chain(arrivals).all(Expr::follows_roster)
+        objectives.chain(arrivals).all(Expr::follows_roster)
     }
 
     /// An objective by its position among those for victory and then those for defeat.

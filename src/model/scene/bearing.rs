@@ -103,7 +103,7 @@ impl Scene {
         *lasting = new.clone().count();
         new.rev().for_each(|own| held.insert(0, own));
         self.fighter_mut(who).makeup ^= change;
-        self.rehook(who, Hooks::ALL);
+        self.rehook(who, Hooks::ALL.without(Hook::LastsWhile));
     }
 
     /// Works out what a combatant's holders give it together, when one with these hooks has come or gone.
@@ -113,6 +113,11 @@ impl Scene {
         self.fighter_mut(who).hooks = hooks;
         if changed.contains(Hook::Threat) {
             self.add_up_threat(who);
+        }
+        if changed.contains(Hook::LastsWhile) {
+            self.conditional.set(who, hooks.contains(Hook::LastsWhile));
+            self.tests_every_change =
+                !self.conditional.is_empty() || !self.encounter.follows_roster();
         }
         if changed.contains(Hook::Abilities) {
             self.gather_abilities(who);

@@ -44,8 +44,10 @@ pub struct Scene {
     pub(crate) has_used_free: bool,
     /// Whether a test could find something that the last one did not.
     pub(crate) needs_test: bool,
-    /// The encounter's answer, kept at hand.
+    /// Whether a test can find something new when nobody has come, gone or moved.
     pub(crate) tests_every_change: bool,
+    /// Those who have a status with a `while`.
+    pub(crate) conditional: Group,
     /// The effect behind each summons so far.
     pub(crate) summons: Vec<SummonId>,
     /// A row of every resource for each combatant.
@@ -76,7 +78,8 @@ impl Scene {
             cause: None,
             has_used_free: false,
             needs_test: false,
-            tests_every_change: encounter.tests_every_change(),
+            tests_every_change: !encounter.follows_roster(),
+            conditional: Group::EMPTY,
             summons: Vec::new(),
             fighters: Vec::new(),
             encounter: Shared(encounter),
