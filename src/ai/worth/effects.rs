@@ -125,7 +125,7 @@ impl Estimator<'_> {
     ) -> Result<f32, Fault> {
         let Doing { frame: &Frame { own, other, .. }, weight, .. } = doing;
         if let Some(Some(known)) =
-            self.profiles.prospects.get_or_make(key, || self.to_keep(doing, target))
+            self.profiles.prospects.get_or_make(key, || self.steady_prospects(doing, target))
         {
             return self.value(known, [own, other, target], weight, notes);
         }
@@ -160,7 +160,7 @@ impl Estimator<'_> {
     }
 
     /// The prospects on one target, if they hold for everyone in the same stances.
-    fn to_keep(&self, doing: Doing, target: Who) -> Option<Prospects> {
+    fn steady_prospects(&self, doing: Doing, target: Who) -> Option<Prospects> {
         let (scene, &Frame { own, other, source, .. }) = (self.scene, doing.frame);
         let overrides = [FormulaKind::HitChance, FormulaKind::Damage]
             .map(|kind| scene.rules().overrides[kind as usize].as_ref());
