@@ -10,7 +10,7 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_shieldwall");
-/// Each batch is sized to about this many actions, or a twentieth of it with abilities.
+/// Each batch is sized to about this many actions, or a fifth of it with abilities.
 const ACTIONS: f64 = 5e5;
 
 struct Bench(TempDir);
@@ -49,23 +49,26 @@ impl Bench {
         report["actions"].as_f64().unwrap()
     }
 
-    /// The last word of a wrapper's report, or of its line that has `label`.
+    /// The last number on the line of a wrapper's report that has `label`.
     fn reading(&self, wrapper: &[&str], label: &str, line: &str) -> f64 {
         let report = self
             .output(wrapper, line)
             .map(|output| String::from_utf8_lossy(&output.stderr).into_owned())
             .unwrap_or_default();
-        let word = report
-            .lines()
-            .rfind(|line| line.contains(label))
-            .and_then(|line| line.split(' ').next_back());
-        word.and_then(|word| word.parse().ok()).unwrap_or(f64::NAN)
+        let line = report.lines().rfind(|line| line.contains(label)).unwrap_or_default();
+        line.replace(',', "").rsplit(' ').find_map(|word| word.parse().ok()).unwrap_or(f64::NAN)
     }
 
     /// Start-up and the report are left out, by taking off a batch of one.
     fn instructions_per_action(&self, runs: u64) -> f64 {
         let count = |runs| self.reading(&["valgrind", "--tool=callgrind"], "Collected", &sim(runs));
         (count(runs) - count(1)) / (self.actions(runs) - self.actions(1))
+    }
+
+    /// In the second half of a batch, for each thousand actions.
+    fn allocations(&self, runs: u64) -> f64 {
+        let count = |runs| self.reading(&["valgrind", "--tool=dhat"], "Total:", &sim(runs));
+        1e3 * (count(runs) - count(runs / 2)) / (self.actions(runs) - self.actions(runs / 2))
     }
 
     fn megabytes(&self, line: &str) -> f64 {
@@ -115,7 +118,7 @@ fn main() {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for (name, yaml) in workloads::all() {
         let bench = Bench::of(&yaml);
-        let actions = if yaml.contains("abilities") { ACTIONS / 20.0 } else { ACTIONS };
+        let actions = if yaml.contains("abilities") { ACTIONS / 5.0 } else { ACTIONS };
         let runs = (10.0 * actions / bench.actions(10)) as u64;
         let pace = bench.actions(10 * runs) / bench.time(&sim(10 * runs)) / 1e3;
         let (instructions, memory) = (
@@ -133,6 +136,12 @@ fn main() {
         );
     }
 
+    for (name, yaml) in workloads::all() {
+        if ["4 against 4", "crypt"].contains(&name) {
+            let allocations = Bench::of(&yaml).allocations(2_000);
+            println!("{name}: {allocations:.1} allocations in 1,000 actions");
+        }
+    }
     let bench = Bench::of(workloads::BENCHMARK);
     let [one, two] = [1, 2].map(|threads| {
         bench.time(&format!("sim pack.yaml --json --runs 500000 --threads {threads}"))

@@ -1,7 +1,7 @@
 //! `export`: a pack's entities, abilities and rules, with everything resolved.
 
 use super::args::{Output, Settings, one_of};
-use super::output::Printout;
+use super::output::{csv, print};
 use super::{ExitStatus, load};
 use crate::pack::ExportedList;
 use anyhow::Result;
@@ -24,9 +24,13 @@ pub struct Export {
 
 pub fn export(args: &Export) -> Result<ExitStatus> {
     let resolved = load::pack(&args.pack)?.with(&args.settings.set, None)?.resolved()?;
-    let (columns, rows) = resolved.table(args.table.unwrap_or(ExportedList::Entities));
-    let mut printout = Printout::new(resolved.yaml(), resolved.json(), rows);
-    printout.columns = columns;
-    printout.print(args.output)?;
+    print(match args.output {
+        Output { json: true, .. } => format!("{:#}", resolved.json()),
+        Output { csv: true, .. } => {
+            let (columns, rows) = resolved.table(args.table.unwrap_or(ExportedList::Entities));
+            csv(&columns, &rows)?
+        }
+        _ => resolved.yaml(),
+    })?;
     Ok(ExitStatus::Success)
 }

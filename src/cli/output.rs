@@ -41,7 +41,7 @@ impl Printout {
     pub fn print(&self, output: Output) -> Result<()> {
         match output {
             Output { json: true, .. } => print(format!("{:#}", self.json)),
-            Output { csv: true, .. } => print(self.csv()?),
+            Output { csv: true, .. } => print(csv(&self.columns, &self.rows)?),
             _ => print(self.text.trim_end()),
         }
     }
@@ -63,21 +63,22 @@ impl Printout {
         self.print(output)?;
         Ok(if is_partial { ExitStatus::Interrupted } else { ExitStatus::Success })
     }
+}
 
-    fn csv(&self) -> Result<String> {
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        if !self.columns.is_empty() {
-            csv.write_record(self.columns.iter().map(|column| text::csv_cell(column)))?;
-        }
-        for row in &self.rows {
-            csv.write_record(self.columns.iter().map(|column| match &row[column] {
-                Value::Null => String::new(),
-                Value::String(text) => text::csv_cell(text),
-                other => other.to_string(),
-            }))?;
-        }
-        Ok(String::from_utf8(csv.into_inner()?)?)
+/// Each row is a flat object.
+pub fn csv(columns: &[String], rows: &[Value]) -> Result<String> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    if !columns.is_empty() {
+        csv.write_record(columns.iter().map(|column| text::csv_cell(column)))?;
     }
+    for row in rows {
+        csv.write_record(columns.iter().map(|column| match &row[column] {
+            Value::Null => String::new(),
+            Value::String(text) => text::csv_cell(text),
+            other => other.to_string(),
+        }))?;
+    }
+    Ok(String::from_utf8(csv.into_inner()?)?)
 }
 
 /// Prints lines without anything that a terminal would obey. A reader that has left is no error,

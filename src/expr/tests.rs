@@ -88,7 +88,7 @@ fn what_is_known_at_load_is_folded() {
     assert_eq!(compiled("if(params.venom > 2, max(1, 7 / 2), self.hp)").0.node, Node::Number(3.5));
     let sum = compiled("floor(40 - (self.will - 2) * 5) + if(has(self, 'guarded'), 15, 5)");
     assert!(
-        matches!(sum.node, Node::Whole(whole) if whole.constant == 55 && whole.parts.len() == 2)
+        matches!(&sum.0.node, Node::Whole(whole) if whole.constant == 55 && whole.parts.len() == 2)
     );
 }
 
