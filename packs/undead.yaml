@@ -407,7 +407,7 @@ campaigns:
       reckless: { victory: [0, 35] }
       screening:party: [45, 75]
       screening:dead: [80, 100]
-      flight:party: [45, 75]
+      flight:party: [30, 60]
       flight:mourner: [90, 100]
       combat.trigger.fired:second-form: [78, 96]
       combat.trigger.fired:grip-broken: [30, 65]

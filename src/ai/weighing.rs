@@ -4,7 +4,7 @@ use super::account::Notes;
 use super::worth::Estimator;
 use crate::engine::legality;
 use crate::formula::Fault;
-use crate::model::{Ability, AbilityId, Action, At, Choice, Deed, Hook, Scene, Verb, Who};
+use crate::model::{Ability, AbilityId, Action, At, Choice, Effect, Hook, Scene, Verb, Who};
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
@@ -91,9 +91,7 @@ impl<'a, N: Notes> Weighing<'a, N> {
         let Action::Use { ability, at: At::One(target) } = action else { return Ok(false) };
         let effects = &self.scene.content()[ability].effects;
         Ok(!self.scene.content()[ability].free
-            && effects
-                .iter()
-                .any(|effect| matches!(effect.deed, Some(Deed::Attack { .. } | Deed::Damage(_))))
+            && effects.iter().any(Effect::harms)
             && self.scene.foes(self.actor).contains(target)
             && self.may(Verb::Attack)
             && self.estimator.on(self.estimator.attempt(None), target, &mut ())? + MARGIN >= worth)

@@ -19,7 +19,7 @@ impl<S: Sink> Turn<'_, S> {
         match action {
             Action::Attack { target } => {
                 self.prepare(Verb::Attack)?;
-                self.attack(Strike { is_plain: S::IS_PLAIN, ..Strike::plain(actor, target) })?;
+                self.attack(Strike { skips_content: S::IS_PLAIN, ..Strike::plain(actor, target) })?;
             }
             Action::Use { ability, at } => {
                 if !S::IS_PLAIN {

@@ -1,11 +1,11 @@
-//! What each event does to the scene. The rules change it in no other way, so a log that today's
-//! rules would not give can still be followed, event by event.
+//! What each event does to the scene. All that a log shows changes in no other way, so one that
+//! today's rules would not give can still be followed, event by event.
 //!
-//! A log does not show cooldowns, the turns that a status has left, bracing, impatience or the
-//! morale that defeats have cost in a tick. Only playing keeps those.
+//! A log does not show cooldowns, the turns that a status has left, which effect summoned whom,
+//! bracing, impatience or the morale that defeats have cost in a tick. Only playing keeps those.
 
 use super::{AnySink, Event, Fight, Source};
-use crate::model::{Memory, Presence, Scene, State, States, Who, ZoneId, limits};
+use crate::model::{Hook, Memory, Presence, Scene, State, States, Used, Who, ZoneId, limits};
 
 impl Scene {
     /// Whatever a file says, the scene stays one that the rules can go on with.
@@ -108,6 +108,15 @@ impl Fight {
                 let place = self.order.iter().position(|&who| who == actor).unwrap_or(0);
                 self.turn = place + usize::from(!is_free);
                 self.scene.has_used_free = is_free;
+                if let Some(ability) = action.ability()
+                    && self.scene[actor].has(Hook::Abilities)
+                {
+                    let used = self.scene.kit(actor).use_of(ability);
+                    self.scene.set_use(actor, ability, Used { times: used.times + 1, ..used });
+                }
+            }
+            Event::TriggerFired { who, trigger, .. } if self.content[trigger].limit.is_some() => {
+                *self.scene.kit_mut(who).firings_mut(trigger) += 1
             }
             // An edit that is refused today leaves only its recorded effects.
             Event::Edit { ref edit, .. } => _ = self.make_edit(edit, &mut AnySink::new(&mut ())),
@@ -125,6 +134,7 @@ impl Fight {
         for who in self.scene.fighting().iter() {
             self.scene.set_hp(who, self.scene[who].hp.max(*limits::HP.start()));
         }
+        self.scene.needs_test = true;
         let places = self.order.len();
         let mut ahead = (0..places).map(|ahead| (self.turn + ahead) % places);
         let next = ahead.find(|&place| self.scene[self.order[place]].is_fighting());

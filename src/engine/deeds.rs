@@ -23,9 +23,8 @@ impl<S: Sink> Turn<'_, S> {
             Deed::Damage(amount) => hp = Some(self.damage(effect, frame, amount, target)?),
             Deed::Heal(amount) => hp = Some(self.heal(effect, frame, amount, target)?),
             Deed::Revive(amount) => {
-                let amount = self
-                    .whole(frame, "revive", amount, target)?
-                    .clamp(1, self.scene[target].max_hp);
+                let amount = self.whole(frame, "revive", amount, target)?;
+                let amount = deeds::revival(self.scene, target, amount);
                 self.scene.needs_test = true;
                 self.emit(Event::Revived { who: target, amount, hp: amount });
                 self.reevaluate(self.scene[target].zone);
@@ -143,7 +142,7 @@ impl<S: Sink> Turn<'_, S> {
     ) -> Result<Option<u32>, Fault> {
         let turns =
             written.as_ref().map(|expr| self.whole(frame, "duration", expr, target)).transpose()?;
-        Ok(turns.map(|turns| turns.max(1).unsigned_abs()))
+        Ok(turns.map(deeds::duration))
     }
 
     /// Returns whether anyone came.

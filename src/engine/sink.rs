@@ -45,6 +45,8 @@ impl<R: Recorder> Sink for Vec<Event<R>> {
 impl<S: Sink> Sink for &mut S {
     type Terms = S::Terms;
 
+    const IS_PLAIN: bool = S::IS_PLAIN;
+
     #[inline(always)]
     fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
         S::emit(self, scene, event);
@@ -71,6 +73,10 @@ impl<S: Sink> Sink for Plain<S> {
     #[inline(always)]
     fn emit(&mut self, scene: &Scene, event: Event<S::Terms>) {
         self.0.emit(scene, event);
+    }
+
+    fn remark(&mut self, remark: impl FnOnce() -> Remark) {
+        self.0.remark(remark);
     }
 
     #[inline]

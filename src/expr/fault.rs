@@ -3,7 +3,7 @@
 use super::{Context, CustomTerm, Subject, Trouble};
 use std::fmt::Display;
 
-/// An override divided by zero or gave no usable number. Its text names the formula and its inputs.
+/// An expression had no usable value, or effects ran away. Its text names the cause and its inputs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Fault(Box<FaultText>);

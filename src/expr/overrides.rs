@@ -49,6 +49,10 @@ pub enum Override {
 }
 
 impl Override {
+    pub fn has_dice(&self) -> bool {
+        matches!(self, Self::Terms(terms) if terms.iter().any(|term| term.expr.has_dice()))
+    }
+
     /// Nobody knows what a closure reads.
     pub fn is_steady(&self) -> bool {
         matches!(self, Self::Terms(terms) if terms.iter().all(|term| term.expr.is_steady()))

@@ -21,7 +21,7 @@ impl Expr {
     }
 
     /// Whether it reads only the tick, and who is in the fight and where.
-    pub fn follows_roster(&self) -> bool {
+    pub fn reads_only_presence(&self) -> bool {
         self.0.readings.iter().all(|(_, node)| match node {
             Node::Number(_) => true,
             Node::Ask(question) => question

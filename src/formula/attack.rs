@@ -15,7 +15,7 @@ pub struct Strike<'a> {
     /// What an `attack` effect changes about it.
     pub deed: Option<&'a AttackDeed<'a>>,
     /// Whether the scene is known to be plain, which spares the look for what a pack adds.
-    pub is_plain: bool,
+    pub skips_content: bool,
 }
 
 pub struct AttackDeed<'a> {
@@ -32,13 +32,13 @@ impl<'a> Strike<'a> {
 
     /// That of the plain action.
     pub fn plain(attacker: Who, target: Who) -> Self {
-        Self { attacker, target, tags: TagsId::ATTACK, deed: None, is_plain: false }
+        Self { attacker, target, tags: TagsId::ATTACK, deed: None, skips_content: false }
     }
 
     #[inline(always)]
     fn between(&self, scene: &Scene, own: Who, other: Who) -> Between {
         let between = Between::new(scene, own, other, self.tags);
-        if self.is_plain { between.without_holders() } else { between }
+        if self.skips_content { between.without_holders() } else { between }
     }
 }
 
@@ -56,7 +56,7 @@ pub fn hit<R: Recorder>(scene: &Scene, strike: Strike) -> Result<Sum<R>, Fault> 
     let (aim, evasion) =
         (strike.between(scene, attacker, target), strike.between(scene, target, attacker));
     let mut chance = custom::unless(
-        strike.is_plain,
+        strike.skips_content,
         scene,
         FormulaKind::HitChance,
         [attacker, target],
@@ -71,7 +71,7 @@ pub fn hit<R: Recorder>(scene: &Scene, strike: Strike) -> Result<Sum<R>, Fault> 
     chance.add_if(other.is(Engaged), "target ENGAGED", numbers[HitTargetEngaged]);
     chance.states(&TARGET, other.states, numbers);
     chance.add_if(own.is(OffBalance), "attacker OFF_BALANCE", numbers[HitOffBalance]);
-    if !strike.is_plain {
+    if !strike.skips_content {
         chance.spends(scene, |spend| spend.chance_bonus);
     }
     if let Some(AttackDeed { frame, hit_bonus: Some(bonus), .. }) = deed {
@@ -130,7 +130,7 @@ pub fn blow<R: Recorder>(
     };
     damage.add_if(own.is(Backline), "attacker BACKLINE", numbers[DamageBackline]);
     damage.add_if(is_isolated, "target ISOLATED", numbers[DamageTargetIsolated]);
-    if !strike.is_plain {
+    if !strike.skips_content {
         damage.spends(scene, |spend| spend.damage_bonus);
     }
     damage.modify(scene, Modifier::DamageDealt, dealt, roll)?;
@@ -151,10 +151,10 @@ pub fn blow<R: Recorder>(
 #[inline(always)]
 fn base<R: Recorder>(
     scene: &Scene,
-    Strike { attacker, target, is_plain, .. }: Strike,
+    Strike { attacker, target, skips_content, .. }: Strike,
     roll: Roller,
 ) -> Result<Sum<R>, Fault> {
-    custom::unless(is_plain, scene, FormulaKind::Damage, [attacker, target], roll, || {
+    custom::unless(skips_content, scene, FormulaKind::Damage, [attacker, target], roll, || {
         let mut damage = Sum::default();
         damage.stat("strength", scene, attacker, Stat::Vigor, scene.constants()[DamagePerVigor]);
         damage

@@ -25,14 +25,14 @@ pub fn or<R: Recorder>(
 /// The same, unless the scene is known to be plain.
 #[inline(always)]
 pub fn unless<R: Recorder>(
-    is_plain: bool,
+    skips_content: bool,
     scene: &Scene,
     kind: FormulaKind,
     about: [Who; 2],
     roll: Roller,
     built_in: impl FnOnce() -> Sum<R>,
 ) -> Result<Sum<R>, Fault> {
-    if is_plain { Ok(built_in()) } else { or(scene, kind, about, roll, built_in) }
+    if skips_content { Ok(built_in()) } else { or(scene, kind, about, roll, built_in) }
 }
 
 pub fn add<R: Recorder>(

@@ -134,3 +134,13 @@ pub fn chance<R: Recorder>(
     }
     Ok(EffectChance { is_resisted: before > 0 && chance.value < before, chance })
 }
+
+/// The HP with which one returns.
+pub fn revival(scene: &Scene, who: Who, written: i32) -> i32 {
+    written.clamp(1, scene[who].max_hp)
+}
+
+/// A status or state lasts at least one turn.
+pub fn duration(written: i32) -> u32 {
+    written.max(1).unsigned_abs()
+}

@@ -129,6 +129,14 @@ impl Effect {
         }
     }
 
+    pub fn harms(&self) -> bool {
+        matches!(self.deed, Some(Deed::Attack { .. } | Deed::Damage(_)))
+    }
+
+    pub fn heals(&self) -> bool {
+        matches!(self.deed, Some(Deed::Heal(_) | Deed::Revive(_)))
+    }
+
     pub fn applied_status(&self) -> Option<StatusId> {
         match self.deed {
             Some(Deed::Apply { what: Applied::Status(status), .. }) => Some(status),

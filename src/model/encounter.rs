@@ -135,13 +135,13 @@ impl Encounter {
     }
 
     /// Whether its objectives and arrivals read only the tick, and who is in the fight and where.
-    pub(crate) fn follows_roster(&self) -> bool {
+    pub(crate) fn reads_only_presence(&self) -> bool {
         let objectives = self.victory.iter().chain(&self.defeat).map(|own| &own.condition);
         let arrivals = self.arrivals.iter().filter_map(|arrival| match &arrival.due {
             Due::When(condition) => Some(condition),
             Due::Tick(_) => None,
         });
-        objectives.chain(arrivals).all(Expr::follows_roster)
+        objectives.chain(arrivals).all(Expr::reads_only_presence)
     }
 
     /// An objective by its position among those for victory and then those for defeat.

@@ -48,7 +48,7 @@ impl Scene {
     /// Makes a scene in which nothing has happened into that moment.
     pub(crate) fn take_up(&mut self, resume: &Resume) {
         (self.tick, self.forced) = (resume.tick, resume.forced);
-        self.has_used_free = resume.has_used_free;
+        (self.has_used_free, self.needs_test) = (resume.has_used_free, true);
         self.fallen = resume.fallen.iter().copied().collect();
         self.summons.clone_from(&resume.summons);
         resume.cast.iter().for_each(|standing| self.stand(standing));

@@ -113,3 +113,14 @@ fn a_mirror_match_is_even() {
         assert!(won + lost > 9_000 && won.abs_diff(lost) < 400, "{cast}: {won} to {lost}");
     }
 }
+
+#[test]
+fn content_that_nobody_has_changes_no_dice() {
+    let story = |more: &str, seed| {
+        let yaml = pack(&format!("formulas: {{ damage: 2d6 }}\n{more}"), MAP, "a player; w");
+        Bout::seeded(encounter(&yaml), seed).played_out().told("damage")
+    };
+    for seed in 0..5 {
+        assert_eq!(story("statuses: [{ id: unused, threat: 1 }]", seed), story("", seed));
+    }
+}

@@ -5,7 +5,7 @@ use super::{Estimator, Strength};
 use crate::ai::account::Notes;
 use crate::engine::legality;
 use crate::formula::{Fault, Frame};
-use crate::model::{AbilityId, At, Deed, Effect, Group, Pool, Who};
+use crate::model::{AbilityId, At, Effect, Group, Pool, Who};
 
 /// A resource or a use is kept for a moment that gives at least this share of its typical gain.
 const THRIFT: f32 = 0.5;
@@ -13,10 +13,6 @@ const THRIFT: f32 = 0.5;
 const PATIENCE: f32 = 0.15;
 /// A fight in which the enemy can still take less than this share of one's HP is as good as won.
 const WON: f32 = 0.2;
-
-fn heals(effect: &Effect) -> bool {
-    matches!(effect.deed, Some(Deed::Heal(_) | Deed::Revive(_)))
-}
 
 impl Estimator<'_> {
     /// What an ability's effects are worth, aimed so at these candidates.
@@ -58,7 +54,7 @@ impl Estimator<'_> {
         let [ours, theirs] = Strength::of_sides(self);
         let turns_left = theirs.hp / ours.power.max(0.1);
         // What cannot all be spent before the fight ends is free, unless it is carried to the next.
-        let scarcity = |casts: f32| ((turns_left - 1.0) / casts).clamp(0.0, 1.0);
+        let scarcity = |casts: f32| ((turns_left - 1.0) / casts.max(1.0)).clamp(0.0, 1.0);
         if let Some(uses) = ability.uses {
             cost += THRIFT
                 * gain
@@ -71,7 +67,9 @@ impl Estimator<'_> {
             let casts = scene.pool(actor, pool).unwrap_or(0) as f32 / amount.max(1) as f32;
             let dearness = match pool {
                 // Healing is carried on too. Nothing else outlasts the fight.
-                Pool::Resource(_) if is_carried && is_won && !ability.effects.iter().any(heals) => {
+                Pool::Resource(_)
+                    if is_carried && is_won && !ability.effects.iter().any(Effect::heals) =>
+                {
                     return Ok(f32::MAX);
                 }
                 // It is of use later only if this fight is won.

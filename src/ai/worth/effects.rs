@@ -6,9 +6,9 @@
 use super::Estimator;
 use super::prospects::{self, Forecaster, Path};
 use crate::ai::account::Notes;
-use crate::expr::{FormulaKind, Subject};
+use crate::expr::Subject;
 use crate::formula::{Fault, Frame};
-use crate::model::{AbilityId, At, Effect, Group, Hook, Key, Prospect, Prospects, Upshot, Who};
+use crate::model::{AbilityId, At, Effect, Group, Key, Prospect, Prospects, Who, limits};
 
 /// How much prospects count.
 #[derive(Clone, Copy)]
@@ -33,9 +33,9 @@ pub struct Attempt {
 
 /// An effect in its frame or, without one, the plain attack.
 #[derive(Clone, Copy)]
-struct Doing<'a> {
-    effect: Option<&'a Effect>,
-    frame: &'a Frame,
+pub struct Doing<'a> {
+    pub effect: Option<&'a Effect>,
+    pub frame: &'a Frame,
     weight: Weight,
 }
 
@@ -90,7 +90,7 @@ impl Estimator<'_> {
         let key =
             Key::START.with(given).with(scene[own].stance()).with(part(other)).with(part(source));
         let mut worth = 0.0;
-        for effect in effects {
+        let mut add = |effect: &Effect| {
             let (targets, times) = match effect.is_direct() {
                 true => (*default, 1.0),
                 false => prospects::targets(scene, frame, effect, *default)?,
@@ -110,6 +110,13 @@ impl Estimator<'_> {
                     )?,
                 };
             }
+            Ok(())
+        };
+        for (index, effect) in effects.iter().enumerate() {
+            // Only the first of an action meets the scene as it is. Another's fault is imagined.
+            add(effect).or_else(|fault| {
+                if index == 0 && weight.depth == 0 { Err(fault) } else { Ok(()) }
+            })?;
         }
         Ok(worth)
     }
@@ -159,45 +166,14 @@ impl Estimator<'_> {
         Ok(worth)
     }
 
-    /// The prospects on one target, if they hold for everyone in the same stances.
-    fn steady_prospects(&self, doing: Doing, target: Who) -> Option<Prospects> {
-        let (scene, &Frame { own, other, source, .. }) = (self.scene, doing.frame);
-        let overrides = [FormulaKind::HitChance, FormulaKind::Damage]
-            .map(|kind| scene.rules().overrides[kind as usize].as_ref());
-        let is_steady =
-            [own, other, source, target].iter().all(|&who| !scene[who].has(Hook::Unsteady))
-                && doing.effect.is_none_or(prospects::is_steady)
-                && overrides.into_iter().flatten().all(|own| own.is_steady());
-        let (mut blow, mut others) = (None, is_steady.then(Vec::new)?);
-        let keep = &mut |who, prospect: Prospect| {
-            let Prospect { upshot, likelihood, after_damage } = prospect;
-            match upshot {
-                Upshot::Damage(damage)
-                    if who == target
-                        && blow.is_none()
-                        && after_damage.is_none()
-                        && likelihood <= 1.0 =>
-                {
-                    blow = Some((damage, likelihood))
-                }
-                _ if who == target => others.push((Subject::Target, prospect)),
-                _ if who == own => others.push((Subject::Own, prospect)),
-                _ => others.push((Subject::Other, prospect)),
-            }
-            Ok(())
-        };
-        self.forecast(doing, target, keep).ok()?;
-        let (damage, likelihood) = blow.unwrap_or_default();
-        Some(Prospects { damage, likelihood, others: others.into() })
-    }
-
-    fn forecast(
+    pub(super) fn forecast(
         &self,
         Doing { effect, frame, .. }: Doing,
         target: Who,
         each: &mut dyn FnMut(Who, Prospect) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let mut forecaster = Forecaster { scene: self.scene, each };
+        let mut forecaster =
+            Forecaster { scene: self.scene, each, left: limits::EFFECTS_IN_A_TURN };
         match effect {
             Some(effect) => forecaster.effect(effect, frame, target, Path::SURE),
             None => forecaster.attack(frame.own, target),

@@ -9,6 +9,7 @@ mod effects;
 mod profiles;
 mod prospects;
 mod statuses;
+mod steady;
 mod upshots;
 
 pub use defense::Strength;

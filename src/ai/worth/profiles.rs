@@ -1,7 +1,7 @@
 //! Makes the standing estimates, by trying everyone on a few typical opponents.
 //!
-//! The trial does not depend on where or in what shape anyone starts. So one set of estimates
-//! serves every moment of a fight, a moment that was exported, and each run of a campaign.
+//! The trial keeps the statuses that each starts with, but not its zone, states, HP or morale. So one
+//! set of estimates serves every moment of a fight, an exported one, and each run of a campaign.
 
 use super::{Estimator, TURN};
 use crate::engine::{Outcome, legality};
@@ -55,7 +55,7 @@ pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) 
     profiles.statuses[status.index()].get_or_init(try_on_all)[bearer.index()]
 }
 
-/// Everyone but the summoned, in one zone and in typical shape.
+/// Everyone but the summoned, in typical shape and in one zone that does nothing to them.
 fn trial(scene: &Scene) -> Scene {
     let mut trial = Scene::new(scene.encounter.0.clone());
     for who in scene.encounter.everyone() {
@@ -68,8 +68,8 @@ fn trial(scene: &Scene) -> Scene {
                 Presence::Fighting
             };
         });
-        trial.relocate(who);
-        for (resource, _) in scene.holdings(who) {
+        trial.set_zone_holder(who, None);
+        for (resource, _) in Vec::from_iter(trial.holdings(who)) {
             trial.set_resource(who, resource, i32::MAX);
         }
     }

@@ -1,16 +1,18 @@
 //! What effects would do. This follows `engine::effects` and `engine::deeds`, with odds for rolls.
 
-use crate::expr::Expr;
 use crate::formula::attack::{self, AttackDeed, Blow, Strike};
 use crate::formula::{Fault, Frame, average, deeds, places};
-use crate::model::{
-    Applied, Cause, Deed, Effect, Group, Pick, Prospect, Recipient, Scene, Upshot, Who,
-};
+use crate::model::{Applied, Cause, Deed, Effect, Group, Pick, Prospect, Scene, Upshot, Who};
+
+/// A branch that is less likely than this is left out, or a chain of picks would fan out without end.
+const REMOTE: f32 = 0.001;
 
 /// Finds prospects, and hands each on with the one whom it concerns.
 pub struct Forecaster<'a> {
     pub scene: &'a Scene,
     pub each: &'a mut dyn FnMut(Who, Prospect) -> Result<(), Fault>,
+    /// How many more effects it may follow.
+    pub left: u32,
 }
 
 /// How an effect is reached.
@@ -58,28 +60,6 @@ fn felt(blow: Blow<()>) -> i32 {
     blow.damage.value.saturating_add(blow.shielded / 2)
 }
 
-/// Whether an effect's prospects on one target follow from the stances of `self`, `other` and it.
-pub fn is_steady(effect: &Effect) -> bool {
-    let all = |exprs: &[&Option<Expr>]| exprs.iter().copied().flatten().all(Expr::is_steady);
-    let deed = effect.deed.as_ref().is_none_or(|deed| match deed {
-        Deed::Attack { damage, hit_bonus } => all(&[damage, hit_bonus]),
-        Deed::Damage(amount) | Deed::Heal(amount) | Deed::Revive(amount) => amount.is_steady(),
-        Deed::Add(amounts) => amounts.iter().all(|(_, amount)| amount.is_steady()),
-        Deed::Apply { stacks, duration, .. } => all(&[stacks, duration]),
-        Deed::Remove { stacks, .. } => all(&[stacks]),
-        Deed::Leave | Deed::Say(_) => true,
-        Deed::Move(_) | Deed::Summon(_) => false,
-    });
-    let follows_steadily = |next: &Effect| {
-        matches!(next.to[..], [] | [Recipient::Own | Recipient::Other])
-            && next.pick.is_none()
-            && all(&[&next.times])
-            && is_steady(next)
-    };
-    deed && all(&[&effect.condition, &effect.chance])
-        && effect.then.iter().chain(&effect.otherwise).all(follows_steadily)
-}
-
 impl Forecaster<'_> {
     /// The plain attack.
     pub fn attack(&mut self, attacker: Who, target: Who) -> Result<(), Fault> {
@@ -108,11 +88,12 @@ impl Forecaster<'_> {
             0.0 => (0.0, None),
             _ => self.deed(effect, frame, target, path.times(chance))?,
         };
-        let is_harm = matches!(effect.deed, Some(Deed::Attack { .. } | Deed::Damage(_)));
-        let wound = hp.filter(|_| is_harm).map(|damage| (target, damage)).or(path.wound);
+        let wound = hp.filter(|_| effect.harms()).map(|damage| (target, damage)).or(path.wound);
         let then = Path { wound, ..path.times(chance * success) };
-        self.effects(&effect.then, &frame.then(effect, hp), target, then)?;
-        self.effects(&effect.otherwise, frame, target, path.times(1.0 - chance * success))
+        // What follows would meet a changed scene, so a fault in it is only imagined.
+        _ = self.effects(&effect.then, &frame.then(effect, hp), target, then);
+        _ = self.effects(&effect.otherwise, frame, target, path.times(1.0 - chance * success));
+        Ok(())
     }
 
     fn effects(
@@ -122,9 +103,11 @@ impl Forecaster<'_> {
         default: Who,
         path: Path,
     ) -> Result<(), Fault> {
-        for effect in effects.iter().filter(|_| path.likelihood > 0.0) {
+        for effect in effects.iter().filter(|_| path.likelihood > REMOTE) {
             let (targets, times) = targets(self.scene, frame, effect, Group::of(default))?;
             for target in targets.iter() {
+                let Some(left) = self.left.checked_sub(1) else { return Ok(()) };
+                self.left = left;
                 self.effect(effect, frame, target, path.times(times))?;
             }
         }
@@ -176,7 +159,7 @@ impl Forecaster<'_> {
                 note(Upshot::Healing(*hp.insert(healing.value)))?;
             }
             Some(Deed::Revive(amount)) => {
-                let amount = whole("revive", amount)?.clamp(1, scene[target].max_hp);
+                let amount = deeds::revival(scene, target, whole("revive", amount)?);
                 note(Upshot::Revival(*hp.insert(amount)))?;
             }
             Some(Deed::Add(amounts)) => {
@@ -186,7 +169,7 @@ impl Forecaster<'_> {
             }
             Some(Deed::Apply { what, stacks, duration }) => {
                 let turns = duration.as_ref().map(|turns| whole("duration", turns)).transpose()?;
-                let turns = turns.map(|turns| turns.max(1).unsigned_abs());
+                let turns = turns.map(deeds::duration);
                 match *what {
                     Applied::Status(status) => {
                         let stacks = whole_or(1, "stacks", stacks)?;

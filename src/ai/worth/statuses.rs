@@ -109,7 +109,7 @@ impl Estimator<'_> {
         let (scene, who) = (self.scene, bearer.who);
         let (status, frame) = (&scene.content()[id], Frame::held(who, held));
         if let Some(condition) = &status.lasts_while
-            && !frame.holds(scene, "while", condition, who)?
+            && !frame.holds(scene, "while", condition, who).unwrap_or(false)
         {
             return Ok(0.0);
         }
@@ -205,7 +205,9 @@ impl Estimator<'_> {
         if trigger.of.is_some() || trigger.when.has_other() {
             frame = self.typical(frame, trigger);
         }
-        if firings <= 0.0 || !frame.passes(self.scene, &trigger.condition, frame.other)? {
+        if firings <= 0.0
+            || !frame.passes(self.scene, &trigger.condition, frame.other).unwrap_or(false)
+        {
             return Ok(0.0);
         }
         let weight = Weight { likelihood: firings * LATER, depth: depth + 1 };

@@ -1,7 +1,9 @@
 //! Changes what a combatant bears, and keeps true all that follows from it.
 
 use super::{Held, Kit, Scene, Used};
-use crate::model::{AbilityId, AnyStat, ExtraId, Hook, Hooks, Stat, StatusId, Who, limits, mix};
+use crate::model::{
+    AbilityId, AnyStat, ExtraId, HolderId, Hook, Hooks, Stat, StatusId, Who, limits, mix,
+};
 use strum::VariantArray;
 
 impl Scene {
@@ -90,9 +92,12 @@ impl Scene {
 
     /// Gives a combatant the holder of the zone that it is now in.
     pub(crate) fn relocate(&mut self, who: Who) {
-        let (content, zone) = (&self.encounter.rules.content, &self.encounter.map[self[who].zone]);
-        let holders =
-            [content.everyone, self.encounter[who].holder, zone.holder].into_iter().flatten();
+        self.set_zone_holder(who, self.encounter.map[self[who].zone].holder);
+    }
+
+    pub(crate) fn set_zone_holder(&mut self, who: Who, zone: Option<HolderId>) {
+        let content = &self.encounter.rules.content;
+        let holders = [content.everyone, self.encounter[who].holder, zone].into_iter().flatten();
         let Some(Kit { held, lasting, .. }) = self.kits.get_mut(who.index()) else { return };
         if held[..*lasting].iter().map(|held| held.holder).eq(holders.clone()) {
             return;
@@ -117,7 +122,7 @@ impl Scene {
         if changed.contains(Hook::LastsWhile) {
             self.conditional.set(who, hooks.contains(Hook::LastsWhile));
             self.tests_every_change =
-                !self.conditional.is_empty() || !self.encounter.follows_roster();
+                !self.conditional.is_empty() || !self.encounter.reads_only_presence();
         }
         if changed.contains(Hook::Abilities) {
             self.gather_abilities(who);

@@ -26,7 +26,7 @@ use std::sync::Arc;
 #[educe(Clone)]
 pub struct Scene {
     pub(crate) encounter: Shared<Encounter>,
-    /// Whether it has holders, arrivals or objectives. If not, the steps for those are skipped.
+    /// Whether it has holders, arrivals, objectives or dice. If not, the steps for those are skipped.
     pub(crate) has_content: bool,
     /// The seed of the rolls to come.
     pub(crate) seed: Seed,
@@ -61,8 +61,9 @@ pub struct Scene {
     /// Those in the fight, by zone and by side.
     crowds: Groups<ZoneId>,
     sides: Groups<SideId>,
-    /// Those whose holders give them a threat, and those so hurt that the AI wants to protect them.
+    /// Those whose holders give them a threat.
     pub(crate) threatening: Group,
+    /// Those so hurt that the AI wants to protect them.
     hurt: Group,
     /// Those with an ability that is cooling down.
     cooling: Group,
@@ -73,12 +74,13 @@ impl Scene {
         let mut scene = Self {
             has_content: !encounter.rules.content.holders.is_empty()
                 || !encounter.arrivals.is_empty()
-                || encounter.has_objectives(),
+                || encounter.has_objectives()
+                || encounter.rules.overrides.iter().flatten().any(|own| own.has_dice()),
             seed: Seed::new(0),
             cause: None,
             has_used_free: false,
             needs_test: false,
-            tests_every_change: !encounter.follows_roster(),
+            tests_every_change: !encounter.reads_only_presence(),
             conditional: Group::EMPTY,
             summons: Vec::new(),
             fighters: Vec::new(),

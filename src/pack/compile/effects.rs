@@ -64,36 +64,20 @@ impl Situation<'_> {
 /// The deeds that an effect has, or tried to have, with their keys.
 fn deeds(file: &EffectFile) -> Vec<(&'static str, Place)> {
     let all = [
-        ("attack", at!(file.attack)),
-        ("damage", at!(file.damage)),
-        ("heal", at!(file.heal)),
-        ("revive", at!(file.revive)),
-        ("add", at!(file.add)),
-        ("apply", at!(file.apply)),
-        ("remove", at!(file.remove)),
-        ("move", at!(file.r#move)),
-        ("summon", at!(file.summon)),
-        ("leave", at!(file.leave)),
-        ("say", at!(file.say)),
+        ("attack", at!(file.attack), file.attack.is_some()),
+        ("damage", at!(file.damage), file.damage.is_some()),
+        ("heal", at!(file.heal), file.heal.is_some()),
+        ("revive", at!(file.revive), file.revive.is_some()),
+        ("add", at!(file.add), !file.add.is_empty()),
+        ("apply", at!(file.apply), file.apply.is_some()),
+        ("remove", at!(file.remove), file.remove.is_some()),
+        ("move", at!(file.r#move), file.r#move.is_some()),
+        ("summon", at!(file.summon), file.summon.is_some()),
+        ("leave", at!(file.leave), file.leave == Some(true)),
+        ("say", at!(file.say), file.say.is_some()),
     ];
-    let is_set = [
-        file.attack.is_some(),
-        file.damage.is_some(),
-        file.heal.is_some(),
-        file.revive.is_some(),
-        !file.add.is_empty(),
-        file.apply.is_some(),
-        file.remove.is_some(),
-        file.r#move.is_some(),
-        file.summon.is_some(),
-        file.leave == Some(true),
-        file.say.is_some(),
-    ];
-    all.into_iter()
-        .zip(is_set)
-        .filter(|((_, at), is_set)| *is_set || !at.is_whole())
-        .map(|(deed, _)| deed)
-        .collect()
+    let written = all.into_iter().filter(|(_, at, is_set)| *is_set || !at.is_whole());
+    written.map(|(key, at, _)| (key, at)).collect()
 }
 
 fn is_group(recipient: &Recipient) -> bool {

@@ -31,7 +31,8 @@ fn shown(scene: &Scene) -> Vec<String> {
         let statuses = scene.statuses(who).map(|(id, held)| (id, held.stacks, held.source));
         let (statuses, resources) = (Vec::from_iter(statuses), Vec::from_iter(scene.holdings(who)));
         let place = (scene.tick(), own.presence, own.zone, own.side, own.states, own.stats);
-        format!("{:?}", (place, own.hp, own.morale, statuses, resources))
+        let uses = Vec::from_iter(scene.abilities(who).map(|id| scene.kit(who).use_of(id).times));
+        format!("{:?}", (place, own.hp, own.morale, statuses, resources, uses))
     };
     scene.encounter().everyone().map(show).collect()
 }
@@ -112,6 +113,16 @@ proptest! {
             assert_eq!(shown(followed.scene()), shown(moment.after.scene()));
             silent.resolve(action, by, &mut ()).unwrap();
             assert!(silent == moment.after, "recording changed the fight");
+        }
+    }
+
+    #[test]
+    fn a_test_that_is_skipped_would_have_found_nothing(game in content_game(false)) {
+        for moment in game.moments() {
+            let Input::Act(action, _) = moment.step.input else { continue };
+            let (mut thrifty, mut thorough) = (moment.before.clone(), moment.before.clone());
+            (thorough.scene.needs_test, thorough.scene.tests_every_change) = (true, true);
+            assert!(thorough.act(action) == thrifty.act(action));
         }
     }
 
