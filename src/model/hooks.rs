@@ -72,29 +72,34 @@ impl Content {
     }
 
     fn hooks_of(&self, holder: &Holder) -> Hooks {
-        let modifiers = holder
-            .modifiers
-            .iter()
-            .map(|(formula, term)| (Hook::Modifies(formula), term.is_some()));
-        let triggers = holder.triggers.iter().map(|&trigger| match self[trigger].of {
+        let Holder {
+            name: _,
+            modifiers,
+            resist,
+            forbids,
+            threat,
+            covered,
+            abilities,
+            tactics,
+            triggers,
+            hooks: _,
+        } = holder;
+        let terms =
+            modifiers.iter().map(|(formula, term)| (Hook::Modifies(formula), term.is_some()));
+        let triggers = triggers.iter().map(|&trigger| match self[trigger].of {
             Some(_) => (Hook::Hears(self[trigger].when), true),
             None => (Hook::FiresOn(self[trigger].when), true),
         });
         let others = [
-            (Hook::Unsteady, !holder.modifiers.values().flatten().all(Expr::is_steady)),
-            (Hook::Resists, !holder.resist.is_empty()),
-            (Hook::Forbids, holder.forbids != Forbids::default()),
-            (Hook::Threat, holder.threat != 0),
-            (Hook::Covered, holder.covered),
-            (Hook::Abilities, !holder.abilities.is_empty()),
-            (Hook::FreeAbilities, holder.abilities.iter().any(|&ability| self[ability].free)),
-            (Hook::Tactics, !holder.tactics.is_empty()),
+            (Hook::Unsteady, !modifiers.values().flatten().all(Expr::is_steady)),
+            (Hook::Resists, !resist.is_empty()),
+            (Hook::Forbids, *forbids != Forbids::default()),
+            (Hook::Threat, *threat != 0),
+            (Hook::Covered, *covered),
+            (Hook::Abilities, !abilities.is_empty()),
+            (Hook::FreeAbilities, abilities.iter().any(|&ability| self[ability].free)),
+            (Hook::Tactics, !tactics.is_empty()),
         ];
-        modifiers
-            .chain(triggers)
-            .chain(others)
-            .filter(|&(_, has)| has)
-            .map(|(hook, _)| hook)
-            .collect()
+        terms.chain(triggers).chain(others).filter(|&(_, has)| has).map(|(hook, _)| hook).collect()
     }
 }

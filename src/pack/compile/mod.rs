@@ -6,6 +6,7 @@ mod effects;
 mod formulas;
 mod holders;
 mod script;
+mod slips;
 
 pub use script::Scripts;
 

@@ -1,0 +1,186 @@
+//! The slips that are natural in writing an effect.
+
+use super::Compiler;
+use super::effects::{Crowd, Situation, is_group};
+use crate::model::{Reach, Recipient};
+use crate::pack::format::EffectFile;
+use crate::pack::place::{Place, at};
+
+/// The deeds that an effect has, or tried to have, with their keys.
+fn deeds(file: &EffectFile) -> Vec<(&'static str, Place)> {
+    let all = [
+        ("attack", at!(file.attack), file.attack.is_some()),
+        ("damage", at!(file.damage), file.damage.is_some()),
+        ("heal", at!(file.heal), file.heal.is_some()),
+        ("revive", at!(file.revive), file.revive.is_some()),
+        ("add", at!(file.add), !file.add.is_empty()),
+        ("apply", at!(file.apply), file.apply.is_some()),
+        ("remove", at!(file.remove), file.remove.is_some()),
+        ("move", at!(file.r#move), file.r#move.is_some()),
+        ("summon", at!(file.summon), file.summon.is_some()),
+        ("leave", at!(file.leave), file.leave == Some(true)),
+        ("say", at!(file.say), file.say.is_some()),
+    ];
+    let written = all.into_iter().filter(|(_, at, is_set)| *is_set || !at.is_whole());
+    written.map(|(key, at, _)| (key, at)).collect()
+}
+
+impl Compiler<'_> {
+    pub(super) fn check_summoned(&mut self, entity: &str, at: Place) {
+        match self.rules.sheets.get(entity) {
+            Some(sheet) if sheet.is_player() => {
+                self.problems.error(
+                    at,
+                    "the player cannot be summoned",
+                    "name an entity without the tag `player`",
+                );
+            }
+            None if self.file.every_entity(|entity| at!(entity.id)) => {
+                self.problems.unknown(
+                    at,
+                    "entity",
+                    entity,
+                    self.rules.sheets.keys().map(String::as_str),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Reports keys that do not go together.
+    pub(super) fn check_keys(&mut self, file: &EffectFile, situation: Situation) {
+        let deeds = deeds(file);
+        let has_sequel = !(file.then.is_empty() && file.r#else.is_empty());
+        let chooses = file.r#if.is_some()
+            || file.chance.is_some()
+            || file.pick.is_some()
+            || file.times.is_some();
+        match &deeds[..] {
+            [(first, _), (second, at), ..] => {
+                let help = "give each its own item in the list, or put the second under `then`";
+                let message = format!("this effect has two deeds, `{first}` and `{second}`");
+                return self.problems.error(at.clone().key(), message, help);
+            }
+            [] if !has_sequel => {
+                let help = "give it a deed, such as `damage: 3`, `attack: {}` or `apply: STATUS`";
+                return self.problems.error(file.at.place(), "this effect does nothing", help);
+            }
+            [] if !chooses && file.to.is_empty() => {
+                let help = "write it in the effect that it follows: remove the `- ` or the `{ }` that part them";
+                return self.problems.error(
+                    file.at.place(),
+                    "this `then` or `else` has nothing before it",
+                    help,
+                );
+            }
+            [(deed, at)]
+                if situation.in_rest
+                    && !["heal", "revive", "add", "apply", "remove"].contains(deed) =>
+            {
+                let help = "a rest can `heal`, `revive`, `add`, `apply` and `remove`";
+                return self.problems.error(
+                    at.clone().key(),
+                    format!("a rest cannot `{deed}`"),
+                    help,
+                );
+            }
+            _ => {}
+        }
+        for (is_stray, at, key, owner) in [
+            (
+                file.stacks.is_some() && file.apply.is_none() && file.remove.is_none(),
+                at!(file.stacks),
+                "stacks",
+                "`apply` or `remove`",
+            ),
+            (
+                file.duration.is_some() && file.apply.is_none(),
+                at!(file.duration),
+                "duration",
+                "`apply`",
+            ),
+            (
+                file.limit.is_some() && file.summon.is_none(),
+                at!(file.limit),
+                "limit",
+                "`summon`, or on a trigger",
+            ),
+            (
+                file.reach.is_some() && !file.to.iter().any(is_group),
+                at!(file.reach),
+                "reach",
+                "`to: allies`, `enemies` or `fallen`, or on an ability",
+            ),
+            (
+                situation.in_rest && !file.to.is_empty(),
+                at!(file.to),
+                "to",
+                "an ability or a trigger; a rest falls on each member",
+            ),
+        ] {
+            if is_stray {
+                self.problems.error(
+                    at.key(),
+                    format!("`{key}` does nothing here"),
+                    format!("it goes with {owner}"),
+                );
+            }
+        }
+    }
+
+    /// Reports an effect that is likely to fall on others than were meant.
+    pub(super) fn check_recipients(
+        &mut self,
+        file: &EffectFile,
+        crowd: Crowd,
+        situation: Situation,
+    ) {
+        let is_default = file.to.is_empty();
+        let (at, message, help) = if crowd == Crowd::Unsaid && file.say.is_none() {
+            let message = "this trigger has two parties, so its effect must say whom it falls on";
+            return self.problems.error(file.at.place(), message, "add `to: self` or `to: other`");
+        } else if file.heal.is_some()
+            && is_default
+            && matches!(crowd, Crowd::Enemy | Crowd::Enemies)
+        {
+            (
+                at!(file.heal).key(),
+                "this heals the enemy",
+                "add `to: self`; or `to: other`, if that is meant",
+            )
+        } else if file.summon.is_some()
+            && is_default
+            && matches!(crowd, Crowd::Enemies | Crowd::Several)
+        {
+            (
+                at!(file.summon).key(),
+                "this summons one for each target",
+                "add `to: self`, and `times` for more than one",
+            )
+        } else if file.revive.is_some() && crowd != Crowd::Unknown {
+            (
+                at!(file.revive).key(),
+                "this falls on nobody who is fallen",
+                "add `to: fallen`, or give the ability `target: fallen`",
+            )
+        } else if situation.reach != Reach::Here
+            && file.reach.is_none()
+            && file.to.iter().any(is_group)
+        {
+            (
+                at!(file.to),
+                "the ability reaches further than this effect does",
+                "add `reach: there` for the zone that it is aimed at, or `reach: here` for the actor's",
+            )
+        } else if file.to.contains(&Recipient::Other) && !situation.has_other {
+            (
+                at!(file.to),
+                "there is no `other` here, so it falls on `self`",
+                "write `self`, `allies` or `enemies`",
+            )
+        } else {
+            return;
+        };
+        self.problems.warn(at, message, help);
+    }
+}
