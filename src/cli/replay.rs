@@ -65,7 +65,7 @@ pub struct ReplayArgs {
     pub with: Option<PathBuf>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Print the fight instead of play_command it
+    /// Print the fight instead of opening it
     #[arg(long, value_parser = one_of::<Format>())]
     pub format: Option<Format>,
     /// Print the result of the check or the re-run as JSON
@@ -131,7 +131,7 @@ pub fn replay(args: &ReplayArgs) -> Result<ExitStatus> {
     if !is_headless {
         if !tui::has_terminal() {
             bail!(
-                "play_command a replay needs a terminal; print it with --format text, or check it with --verify"
+                "opening a replay needs a terminal; print it with --format text, or check it with --verify"
             );
         }
         return sandbox(Launch::Reading(Box::new(|stop| {

@@ -32,7 +32,7 @@ fn a_replay_needs_nothing_else_and_prints_as_it_was_played() {
         let played = desk.out(&format!("run {fight} --format {format}"));
         assert_eq!(elsewhere.out(&format!("replay r.jsonl --format {format}")), played);
     }
-    elsewhere.run("replay r.jsonl", 1).says("needs a terminal");
+    elsewhere.run("replay r.jsonl", 1).says("opening a replay needs a terminal");
 }
 
 #[test]
