@@ -4,8 +4,7 @@ use super::account::Notes;
 use super::{Account, Halt, Stop, expert, skilled};
 use crate::engine::{By, Fight, legality};
 use crate::formula::Fault;
-use crate::model::mix;
-use crate::model::{Action, Choice, Player, Policy, Scene, Verb, Who};
+use crate::model::{Action, Choice, Player, Policy, Scene, Verb, Who, mix};
 
 /// Whether an expert may look ahead. In another expert's rollouts it plays as `skilled`.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,8 +3,7 @@
 use super::policy::Foresight;
 use super::{Halt, Player, Stop, play_on};
 use crate::engine::{By, Fight, Outcome};
-use crate::model::Action;
-use crate::model::{Seed, mix};
+use crate::model::{Action, Seed, mix};
 
 /// Set in every rollout's seed, which puts it far above the seed of any real fight.
 const NOT_A_REAL_SEED: u64 = 1 << 63;

@@ -90,8 +90,7 @@ fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
             weighing.offer(action, worth);
         }
     }
-    let is_safe =
-        |exit: &ZoneId| scene.occupants(*exit).outside(scene.members(scene[actor].side)).is_empty();
+    let is_safe = |exit: &ZoneId| scene.foes_in(*exit, actor).is_empty();
     if is_endangered
         && is_prize
         && weighing.may(Verb::Disengage)
@@ -131,8 +130,7 @@ fn march(
     }
     // Those who flee only to rally will be back, so they are best caught now.
     let rallies = |foe| matches!(travel::habit(scene, foe), Ok(Some((Habit::Rallies, _))));
-    let has_straggler =
-        |zone| scene.occupants(zone).outside(scene.members(me.side)).iter().any(rallies);
+    let has_straggler = |zone| scene.foes_in(zone, actor).iter().any(rallies);
     let Some(to) =
         travel::hunt(scene, actor).or_else(|| places::step_toward(scene, me.zone, has_straggler))
     else {

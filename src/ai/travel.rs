@@ -76,8 +76,7 @@ fn unopposed(scene: &Scene, actor: Who) -> Result<(Habit, Action), Fault> {
 
 /// Those of other sides in a zone who are not FLEEING.
 pub fn standing_foes(scene: &Scene, actor: Who, zone: ZoneId) -> Group {
-    let foes = scene.occupants(zone).outside(scene.members(scene[actor].side));
-    foes.iter().filter(|&foe| !scene[foe].is(State::Fleeing)).collect()
+    scene.foes_in(zone, actor).iter().filter(|&foe| !scene[foe].is(State::Fleeing)).collect()
 }
 
 /// Those whose defeat an objective asks of the actor's side.

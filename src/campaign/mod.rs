@@ -9,7 +9,7 @@ pub use member::PartyMember;
 pub use run::{Run, RunRollouts};
 
 use crate::engine::Fight;
-use crate::model::{Effect, Encounter, Player, Who};
+use crate::model::{Effect, Encounter, Player, Rules, Who};
 use serde::Serialize;
 use std::sync::Arc;
 use strum::{Display, VariantArray};
@@ -127,7 +127,18 @@ impl Campaign {
 
     /// The encounters of its fights, in order.
     pub fn encounters(&self) -> impl Iterator<Item = &Arc<Encounter>> + Clone {
-        self.stages.iter().filter(|stage| stage.rest.is_none()).map(|stage| &stage.encounter)
+        self.fights().map(|(_, encounter)| encounter)
+    }
+
+    /// The same, each with the position of its stage.
+    pub(crate) fn fights(&self) -> impl Iterator<Item = (usize, &Arc<Encounter>)> + Clone {
+        let fights = self.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
+        fights.map(|(position, stage)| (position, &stage.encounter))
+    }
+
+    /// Its content and resources are the same in every stage.
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.stages[0].encounter.rules
     }
 
     /// A copy in which each fight's encounter is changed, though not who takes part in it.

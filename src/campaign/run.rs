@@ -4,8 +4,7 @@ use super::{Campaign, PartyMember, Stage, camp};
 use crate::ai::{self, Halt, Stop, rollout};
 use crate::engine::{By, Event, Fight, Outcome, Sink};
 use crate::formula::{Fault, Recorder};
-use crate::model::{Action, Group, Player, Presence, Scene, Shared, limits};
-use crate::model::{Seed, mix};
+use crate::model::{Action, Group, Player, Presence, Scene, Seed, Shared, limits, mix};
 use educe::Educe;
 use std::sync::Arc;
 

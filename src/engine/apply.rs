@@ -104,7 +104,7 @@ impl Fight {
         self.scene.apply(event);
         match *event {
             Event::Action { actor, action, .. } => {
-                let is_free = action.ability().is_some_and(|ability| self.content[ability].free);
+                let is_free = self.content.is_free(action);
                 let place = self.order.iter().position(|&who| who == actor).unwrap_or(0);
                 self.turn = place + usize::from(!is_free);
                 self.scene.has_used_free = is_free;

@@ -2,8 +2,7 @@
 
 use super::{AnySink, By, Dice, Event, Fight, KeyedDice, Remark, Sink, Throw};
 use crate::formula::{Fault, Recorder, Sum, intercept};
-use crate::model::mix;
-use crate::model::{Action, Cause, Scene, Who};
+use crate::model::{Action, Cause, Scene, Who, mix};
 
 /// A tree of rolls with more ends than this is sampled.
 const MOST_BRANCHES: usize = 300;

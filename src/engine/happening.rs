@@ -161,7 +161,7 @@ impl Watch {
             (!group.is_empty()).then_some(Whom::Among(group))
         };
         let content = &encounter.rules.content;
-        let trigger = content.triggers.iter().position(|own| own.id == id).map(TriggerId::at);
+        let trigger = content.trigger_named(id);
         let (ability, status) = (content.ability_named(id), content.status_named(id));
         let of_content = (ability.is_some() || status.is_some() || trigger.is_some())
             .then_some(Whom::Of(ability, status, trigger));

@@ -134,9 +134,7 @@ impl Fight {
     #[inline(always)]
     fn has_work_at(&self, when: Moment, actor: Who) -> bool {
         let own = &self.scene[actor];
-        own.has(Hook::CountsDown)
-            || own.has(Hook::FiresOn(when))
-            || self.content.hooks.contains(Hook::Hears(when))
+        own.has(Hook::CountsDown) || self.content.has_taker(when, own)
     }
 
     #[inline]

@@ -75,17 +75,11 @@ impl<S: Sink> Turn<'_, S> {
     /// An event of the actor's that comes alone, and so is answered at once.
     #[inline(always)]
     pub fn announce(&mut self, when: Moment, other: Who, tags: TagsId) -> Result<(), Fault> {
-        if !S::IS_PLAIN && self.has_taker(when, self.actor) {
+        if !S::IS_PLAIN && self.content.has_taker(when, &self.scene[self.actor]) {
             self.pending.cues.push(Cue { when, who: self.actor, other, amount: 0, tags });
             self.answer_in_order(0)?;
         }
         Ok(())
-    }
-
-    /// Whether any trigger that is held just now could be for an event of `who`.
-    #[inline(always)]
-    fn has_taker(&self, when: Moment, who: Who) -> bool {
-        self.scene[who].has(Hook::FiresOn(when)) || self.content.hooks.contains(Hook::Hears(when))
     }
 
     /// An event that has no second party.
@@ -118,7 +112,9 @@ impl<S: Sink> Turn<'_, S> {
 
     fn answer_cues(&mut self, earlier: usize) -> Result<(), Fault> {
         let mut cues = self.pending.cues[earlier..].iter();
-        if self.pending.is_resting || !cues.any(|cue| self.has_taker(cue.when, cue.who)) {
+        if self.pending.is_resting
+            || !cues.any(|cue| self.content.has_taker(cue.when, &self.scene[cue.who]))
+        {
             self.pending.cues.truncate(earlier);
             return Ok(());
         }

@@ -151,7 +151,7 @@ impl Batch {
 
 fn bannable(campaign: &Campaign) -> Vec<(String, Choice)> {
     let verbs = Verb::VARIANTS.iter().filter(|verb| !matches!(verb, Verb::Wait | Verb::Use));
-    let abilities = campaign.stages[0].encounter.rules.content.abilities.iter().enumerate();
+    let abilities = campaign.rules().content.abilities.iter().enumerate();
     let abilities = abilities
         .map(|(index, own)| (own.id.clone(), Choice::Ability(crate::model::AbilityId::at(index))));
     verbs.map(|&verb| (verb.to_string(), Choice::Plain(verb))).chain(abilities).collect()

@@ -84,9 +84,7 @@ impl UsageTally {
         match (event, scene.cause) {
             (&Event::Action { actor, action, .. }, _) if scene.has_content => {
                 action.ability().into_iter().for_each(|ability| add(Cause::Ability(ability), once));
-                if !self.turns.is_empty()
-                    && action.ability().is_none_or(|ability| !scene.content()[ability].free)
-                {
+                if !self.turns.is_empty() && !scene.content().is_free(action) {
                     self.note_turn(scene, actor);
                 }
             }
@@ -158,7 +156,7 @@ pub struct Usage {
 
 impl RunTally {
     pub fn usage(&self, campaign: &Campaign) -> Vec<Usage> {
-        let content = &campaign.stages[0].encounter.rules.content;
+        let content = &campaign.rules().content;
         let stages = || self.stages.iter().map(|stage| &stage.tally.usage);
         let row = |(position, cause): (usize, Cause)| {
             let (mut sums, id) = (Sums::default(), cause.id(content));

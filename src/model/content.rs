@@ -1,8 +1,8 @@
 //! A pack's abilities, statuses and triggers, and the holders that give them to combatants.
 
 use super::{
-    AbilityId, Effect, ExtraId, Goal, HolderId, Hooks, Moment, Pick, Pool, Reach, ResourceRule,
-    Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
+    AbilityId, Action, Effect, ExtraId, Goal, HolderId, Hooks, Moment, Pick, Pool, Reach,
+    ResourceRule, Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
 };
 use crate::expr::Expr;
 use enum_map::{Enum, EnumMap};
@@ -51,6 +51,16 @@ impl Content {
 
     pub fn status_named(&self, id: &str) -> Option<StatusId> {
         self.statuses.iter().position(|status| status.id == id).map(StatusId::at)
+    }
+
+    pub fn trigger_named(&self, id: &str) -> Option<TriggerId> {
+        self.triggers.iter().position(|trigger| trigger.id == id).map(TriggerId::at)
+    }
+
+    /// Whether the turn goes on after it.
+    #[inline]
+    pub fn is_free(&self, action: Action) -> bool {
+        action.ability().is_some_and(|ability| self[ability].free)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which parts of the rules a holder has a say in. A part that nobody hooks into costs one test.
 
 use super::set::Member;
-use super::{Content, Forbids, Holder, Modifier, Moment, Set};
+use super::{Content, Fighter, Forbids, Holder, Modifier, Moment, Set};
 use crate::expr::Expr;
 use enum_map::Enum;
 
@@ -69,6 +69,12 @@ impl Content {
         }
         self.hooks = self.holders.iter().fold(Hooks::EMPTY, |all, holder| all.joined(holder.hooks));
         self
+    }
+
+    /// Whether any trigger that is held just now could be for an event of this combatant.
+    #[inline(always)]
+    pub fn has_taker(&self, when: Moment, own: &Fighter) -> bool {
+        own.has(Hook::FiresOn(when)) || self.hooks.contains(Hook::Hears(when))
     }
 
     fn hooks_of(&self, holder: &Holder) -> Hooks {

@@ -2,7 +2,7 @@
 
 use super::{Input, Step};
 use crate::engine::Event;
-use crate::model::{Cause, Encounter, TriggerId};
+use crate::model::{Cause, Encounter};
 use crate::narrate::{Entry, Standings, Weight};
 use crate::text::printable;
 use serde::Deserialize;
@@ -82,7 +82,7 @@ pub fn decode_input(
 
 fn cause_named(id: &str, encounter: &Encounter) -> Option<Cause> {
     let content = &encounter.rules.content;
-    let trigger = content.triggers.iter().position(|own| own.id == id).map(TriggerId::at);
+    let trigger = content.trigger_named(id);
     let ability = content.ability_named(id).map(Cause::Ability);
     ability.or(content.status_named(id).map(Cause::Status)).or(trigger.map(Cause::Trigger))
 }

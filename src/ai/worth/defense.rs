@@ -158,7 +158,7 @@ impl Estimator<'_> {
         let (scene, here) = (self.scene, self.scene[self.actor].zone);
         let mut best = (None, self.ground(here)?);
         for &zone in &scene.zone(here).neighbors {
-            if best.1 < 0.0 && scene.occupants(zone).outside(scene.members(self.side)).is_empty() {
+            if best.1 < 0.0 && scene.foes_in(zone, self.actor).is_empty() {
                 let worth = self.ground(zone)?;
                 best = if worth > best.1 { (Some(zone), worth) } else { best };
             }

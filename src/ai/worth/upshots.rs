@@ -153,7 +153,7 @@ impl Estimator<'_> {
     /// from its enemies, and one saved for a friend who is brought to them.
     fn displacement(&self, who: Who, to: ZoneId) -> f32 {
         let scene = self.scene;
-        let meets_enemy = !scene.occupants(to).outside(scene.members(scene[who].side)).is_empty();
+        let meets_enemy = !scene.foes_in(to, who).is_empty();
         match (self.favor(who) > 0.0, scene.has_enemy(who), meets_enemy) {
             (true, false, true) => self.turn(who),
             (true, true, false) => -self.turn(who),

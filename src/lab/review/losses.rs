@@ -113,7 +113,7 @@ impl Losses {
 impl Reviewer<'_> {
     pub(super) fn endings(&self, notes: &Notes) -> Vec<LossRow> {
         let mut rows = Vec::new();
-        for (stage, encounter) in self.fights() {
+        for (stage, encounter) in self.campaign.fights() {
             let own = &notes.stages[stage];
             for (ending, losses) in &own.endings {
                 let row = self.loss(notes, encounter, ending.words(encounter), losses.cases, None);
@@ -127,7 +127,7 @@ impl Reviewer<'_> {
 
     pub(super) fn first_falls(&self, notes: &Notes) -> Vec<LossRow> {
         let mut rows = Vec::new();
-        for (stage, encounter) in self.fights() {
+        for (stage, encounter) in self.campaign.fights() {
             for (&Fall { victim, harm }, &cases) in &notes.stages[stage].first_falls {
                 let words = format!(
                     "{}, to {}",

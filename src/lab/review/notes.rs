@@ -157,7 +157,7 @@ impl Notes {
             lengths: Default::default(),
             hp_lost: Histogram::default(),
             fallen: Histogram::default(),
-            spent: vec![Histogram::default(); campaign.stages[0].encounter.rules.resources.len()],
+            spent: vec![Histogram::default(); campaign.rules().resources.len()],
             choices: BTreeMap::new(),
             at_limit: Cases::default(),
             stalled: Cases::default(),
@@ -231,9 +231,7 @@ impl Sink for Notes {
             Event::Action { actor, action, .. } => {
                 fight.acting = fight.controlled.contains(actor).then_some((actor, action.choice()));
                 if fight.acting.is_some() {
-                    let is_free =
-                        action.ability().is_some_and(|ability| scene.content()[ability].free);
-                    fight.turns[actor.index()] += u32::from(!is_free);
+                    fight.turns[actor.index()] += u32::from(!scene.content().is_free(action));
                     let (sums, cases) = self.choices.entry(position(action.choice())).or_default();
                     sums.uses += 1;
                     cases.note(fight.seed, fight.stage, tick);

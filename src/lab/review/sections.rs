@@ -2,11 +2,11 @@
 
 use super::notes::{Notes, position};
 use super::{ChoiceRow, CostRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
-use crate::campaign::Stage;
 use crate::engine::{EventKind, Outcome};
 use crate::lab::stats::Histogram;
 use crate::lab::{Estimate, ExampleFight, sort_by_figures};
 use crate::model::{AbilityId, Choice, Encounter, Verb};
+use std::sync::Arc;
 use strum::VariantArray;
 
 impl Reviewer<'_> {
@@ -52,13 +52,6 @@ impl Reviewer<'_> {
         }
     }
 
-    /// Each fight's position among the stages, and its encounter.
-    pub(super) fn fights(&self) -> impl Iterator<Item = (usize, &Encounter)> {
-        let stages =
-            self.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
-        stages.map(|(index, Stage { encounter, .. })| (index, &**encounter))
-    }
-
     fn costs(&self, notes: &Notes) -> Vec<CostRow> {
         let row = |id: &str, label: String, unit, mean: Estimate, all: &Histogram| {
             let bad = all.percentile(90);
@@ -68,7 +61,7 @@ impl Reviewer<'_> {
             );
             CostRow { id: id.into(), label, unit, mean, bad_tenth, example }
         };
-        let resources = self.campaign.stages[0].encounter.rules.resources.iter().zip(&notes.spent);
+        let resources = self.campaign.rules().resources.iter().zip(&notes.spent);
         let spent = resources.filter(|(_, spent)| spent.mean().value > 0.0);
         let spent = spent.map(|(own, spent)| {
             row(&own.name, format!("{} spent", own.name), "", spent.mean(), spent)
@@ -82,8 +75,8 @@ impl Reviewer<'_> {
 
     /// All that the controlled take, and the abilities that they start with and leave unused.
     fn choice_rows(&self, notes: &Notes) -> Vec<ChoiceRow> {
-        let content = &self.campaign.stages[0].encounter.rules.content;
-        let holders = self.fights().flat_map(|(_, own)| {
+        let content = &self.campaign.rules().content;
+        let holders = self.campaign.fights().flat_map(|(_, own)| {
             own.controlled(self.batch.player.controls).iter().filter_map(|who| own[who].holder)
         });
         let owned: Vec<_> = holders.flat_map(|holder| &content[holder].abilities).collect();
@@ -118,7 +111,7 @@ impl Reviewer<'_> {
     }
 
     fn tension(&self, notes: &Notes) -> Vec<Tension> {
-        let row = |(stage, encounter): (usize, &Encounter)| {
+        let row = |(stage, encounter): (usize, &Arc<Encounter>)| {
             let (own, tally) = (&notes.stages[stage], &notes.totals.stages[stage].tally);
             Some(Tension {
                 encounter: encounter.id.clone(),
@@ -130,6 +123,6 @@ impl Reviewer<'_> {
                 thrown_lead: own.thrown_leads.example(EventKind::FightEnd, None),
             })
         };
-        self.fights().filter_map(row).collect()
+        self.campaign.fights().filter_map(row).collect()
     }
 }

@@ -124,8 +124,7 @@ impl Reviewer<'_> {
     /// The fight of a campaign in which alone a ban helps most, in words and with a run that it turns.
     fn worst_stage(&self, choice: Choice, id: &str) -> Option<(String, ExampleFight)> {
         let (batch, stages) = (self.quick(), &self.campaign.stages);
-        let fights: Vec<_> =
-            (0..stages.len()).filter(|&stage| stages[stage].rest.is_none()).collect();
+        let fights: Vec<_> = self.campaign.fights().map(|(stage, _)| stage).collect();
         if !(2..=VERSIONS_AT_ONCE).contains(&fights.len()) {
             return None;
         }

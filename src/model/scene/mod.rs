@@ -161,7 +161,13 @@ impl Scene {
 
     #[inline(always)]
     pub(crate) fn foes(&self, who: Who) -> Group {
-        self.occupants(self[who].zone).outside(self.members(self[who].side))
+        self.foes_in(self[who].zone, who)
+    }
+
+    /// Those in a zone who are not of a combatant's side.
+    #[inline(always)]
+    pub(crate) fn foes_in(&self, zone: ZoneId, who: Who) -> Group {
+        self.occupants(zone).outside(self.members(self[who].side))
     }
 
     /// Whether only the built-in rules are in play: no content, overrides or resource rules.

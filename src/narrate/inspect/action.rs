@@ -4,7 +4,7 @@ use super::{outlook, remarks};
 use crate::engine::forecast::{self, Faces, Story};
 use crate::engine::{Event, Fight};
 use crate::formula::{Fault, Terms, defense};
-use crate::model::{AbilityId, Action, Applied, Choice, Deed, Effect, Rules, Scene, StatusId, Who};
+use crate::model::{AbilityId, Action, Choice, Effect, Rules, Scene, StatusId, Who};
 use crate::narrate::{Offer, Page, about, label, results};
 use crate::text::listed;
 use indexmap::IndexSet;
@@ -42,11 +42,7 @@ pub fn ability(rules: &Rules, id: AbilityId) -> Page {
     let own = &rules.content[id];
     let mut page = Page::described(&own.name, &own.description, about::ability(rules, id));
     let mut applied = IndexSet::new();
-    Effect::visit(&own.effects, &mut |effect| {
-        if let Some(Deed::Apply { what: Applied::Status(id), .. }) = effect.deed {
-            applied.insert(id);
-        }
-    });
+    Effect::visit(&own.effects, &mut |effect| applied.extend(effect.applied_status()));
     for id in applied {
         page.text(format!("{}: {}", rules.content[id].name, about::status(rules, id)));
     }

@@ -30,9 +30,7 @@ pub fn decision(scene: &Scene, actor: Who, player: Player) -> Page {
                 _ if account.scored.first().is_some_and(|best| best.action == action) => {
                     Some("it has the best score, and no ability is worth more than an attack")
                 }
-                _ if action.ability().is_some_and(|own| scene.content()[own].free) => {
-                    Some("it is free, and worth something")
-                }
+                _ if scene.content().is_free(action) => Some("it is free, and worth something"),
                 _ => Some("it is worth the most"),
             };
             page.rows

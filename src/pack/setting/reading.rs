@@ -3,7 +3,7 @@
 use super::content::ContentRecord;
 use super::field::{EntityField, SheetField};
 use super::{Field, Knob};
-use crate::model::{Applied, Deed, Effect, Encounter};
+use crate::model::{Effect, Encounter};
 use crate::pack::format::PackFile;
 use crate::pack::plan::Plan;
 use crate::pack::{Pack, PackError};
@@ -130,7 +130,7 @@ impl Pack {
             let triggers = holder.triggers.iter().map(|&id| &content[id].effects);
             for effects in holder.abilities.iter().map(|&id| &content[id].effects).chain(triggers) {
                 Effect::visit(effects, &mut |effect| {
-                    if let Some(Deed::Apply { what: Applied::Status(status), .. }) = effect.deed {
+                    if let Some(status) = effect.applied_status() {
                         holders.insert(content[status].holder);
                     }
                 });

@@ -167,11 +167,10 @@ impl LabTab {
     /// The fight whose mechanics and combatants are shown: the selected stage, or the first after it.
     fn fight(&self) -> Option<(usize, &Encounter, &Tally)> {
         let (review, selected) = (self.review()?, self.row(Section::Table(Topic::Stages)));
-        let fights =
-            review.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.rest.is_none());
-        let (index, stage) =
+        let fights = review.campaign.fights();
+        let (index, encounter) =
             fights.min_by_key(|&(index, _)| (index < selected, index.abs_diff(selected)))?;
-        Some((index, &stage.encounter, &review.totals.stages[index].tally))
+        Some((index, encounter, &review.totals.stages[index].tally))
     }
 
     fn length(&self, section: Section) -> usize {
