@@ -251,6 +251,8 @@ impl Review {
 /// One review in the making.
 struct Reviewer<'a> {
     batch: Batch,
+    /// The runs that were asked for. The batch has fewer if time ran out.
+    asked: u64,
     pack: &'a Pack,
     campaign: Arc<Campaign>,
 }
@@ -328,7 +330,7 @@ impl Batch {
 
 impl<'a> Reviewer<'a> {
     fn new(batch: Batch, pack: &'a Pack, id: &str) -> Result<Self, LabError> {
-        Ok(Self { batch, pack, campaign: pack.campaign(Some(id))?.into() })
+        Ok(Self { asked: batch.runs, batch, pack, campaign: pack.campaign(Some(id))?.into() })
     }
 
     fn playing(&self) -> String {

@@ -23,7 +23,7 @@ impl Reviewer<'_> {
             batch => batch,
         };
         let (_, mut idle) = batch.watch_uses(&self.campaign, &|_| true)?;
-        idle.retain(|_, record| record.runs >= FAIR_CHANCE.min(batch.runs.div_ceil(2)));
+        idle.retain(|_, record| record.runs >= FAIR_CHANCE.min(self.asked.div_ceil(2)));
         // What a stage has no use for is no flaw if its campaign has.
         let is_borne = |thing: &Thing| !matches!(thing, Thing::Arrival(..) | Thing::Objective(..));
         for listing in self.pack.campaigns().filter(|_| self.campaign.is_lone()) {
@@ -149,5 +149,30 @@ impl Reviewer<'_> {
             figure: 0.0,
             example: example.in_stage(stage).played_as(player.policy),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pack::Pack;
+
+    #[test]
+    fn a_review_that_ran_out_of_time_calls_nothing_unused() {
+        let yaml = "
+abilities: [{ id: idle, target: self, if: tick < 0, effects: [{ heal: 1 }] }]
+entities: [{ id: a, tags: [player], abilities: [idle] }, { id: b }]
+encounters:
+  - id: e
+    zones: [{ id: yard }]
+    combatants: [{ entity: a, zone: yard }, { entity: b, zone: yard }]";
+        let pack = Pack::from_yaml(yaml, "test.yaml").unwrap();
+        for (asked, findings) in [(6, 1), (Review::RUNS, 0)] {
+            let mut review = Batch::of(6).quick_review(&pack, "e").unwrap();
+            let mut reviewer = Reviewer::new(Batch::of(asked), &pack, "e").unwrap();
+            (reviewer.batch.runs, review.findings) = (6, Vec::new());
+            reviewer.unused_content(&mut review).unwrap();
+            assert_eq!(review.findings.len(), findings, "of {asked} runs");
+        }
     }
 }
