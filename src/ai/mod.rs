@@ -56,7 +56,7 @@ fn usual(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fa
         return Ok(action);
     }
     notes.scored(|| {
-        let mut candidates = score(scene, actor, Vec::new());
+        let mut candidates = score(scene, actor, &legality::targets(scene, actor), None, Vec::new());
         ranking::rank(scene, &mut candidates);
         candidates
     });
@@ -71,11 +71,11 @@ fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Act
     if !scene[actor].has(Hook::Abilities) || scene[actor].is(State::Fleeing) {
         return usual(scene, actor, notes);
     }
-    if let Some(action) = Weighing::new(scene, actor, notes).free_use()? {
+    let mut weighing = Weighing::new(scene, actor, notes);
+    if let Some(action) = weighing.free_use()? {
         return Ok(action);
     }
-    let usual = usual(scene, actor, notes)?;
-    let mut weighing = Weighing::new(scene, actor, notes);
+    let usual = usual(scene, actor, weighing.notes)?;
     match usual.verb() {
         // Its nerve is going, and no ability would keep it.
         Verb::Disengage => return Ok(usual),
@@ -87,37 +87,39 @@ fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Act
 }
 
 /// The action of the best intent.
-#[inline(never)]
-fn best(scene: &Scene, actor: Who) -> Action {
-    score(scene, actor, Best::new(scene)).action
-}
-
-/// Offers a ranking every intent that is allowed.
 #[inline(always)]
-fn score<R: Recorder, B: Ranking<R>>(scene: &Scene, actor: Who, mut ranking: B) -> B {
+fn best(scene: &Scene, actor: Who) -> Action {
     if scene.has_content {
-        let foes = scene.foes(actor);
-        let marked = scene.threatening.joined(travel::quarries(scene, actor));
-        if scene[actor].has(Hook::Forbids) || !foes.within(marked).is_empty() {
-            return score_among(
-                scene,
-                actor,
-                legality::most_threatening(scene, foes),
-                None,
-                ranking,
-            );
-        }
+        return best_with_content(scene, actor);
     }
-    intents::weigh(scene, actor, scene.enemies(actor), &mut ranking);
-    ranking
+    best_among(scene, actor, &Group::ALL)
 }
 
-/// The same with only these targets, and perhaps only one kind of action on them.
 #[inline(never)]
-fn score_among<R: Recorder, B: Ranking<R>>(
+fn best_with_content(scene: &Scene, actor: Who) -> Action {
+    if scene[actor].has(Hook::Forbids) || travel::quarries(scene, actor).is_some() {
+        score(scene, actor, &legality::targets(scene, actor), None, Best::new(scene)).action
+    } else if scene.has_threats {
+        best_among(scene, actor, &legality::targets(scene, actor))
+    } else {
+        best_among(scene, actor, &Group::ALL)
+    }
+}
+
+/// The same for one who is forbidden nothing and has no quarry.
+#[inline(never)]
+fn best_among(scene: &Scene, actor: Who, targets: &Group) -> Action {
+    let mut best = Best::new(scene);
+    intents::weigh(scene, actor, scene.enemies_among(actor, targets), &mut best);
+    best.action
+}
+
+/// Offers a ranking every intent that is allowed, or only one kind of action on a target.
+#[inline(never)]
+fn score<R: Recorder, B: Ranking<R>>(
     scene: &Scene,
     actor: Who,
-    targets: Group,
+    targets: &Group,
     only: Option<Verb>,
     ranking: B,
 ) -> B {
@@ -148,9 +150,9 @@ fn play_on(
     stop: &Stop,
 ) -> Result<Outcome, Halt> {
     fight.open(&mut sink)?;
-    match fight.scene().is_plain() {
-        true => play_turns(fight, player, foresight, Plain(sink), stop),
-        false => play_turns(fight, player, foresight, sink, stop),
+    match fight.scene().has_content {
+        true => play_turns(fight, player, foresight, sink, stop),
+        false => play_turns(fight, player, foresight, Plain(sink), stop),
     }
 }
 

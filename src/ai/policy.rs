@@ -88,7 +88,7 @@ fn any_of(scene: &Scene, actor: Who, choices: usize) -> usize {
 }
 
 fn reckless(scene: &Scene, actor: Who) -> Result<Action, Fault> {
-    let enemies = legality::most_threatening(scene, scene.foes(actor));
+    let enemies = legality::targets(scene, actor);
     let target = enemies.iter().nth(any_of(scene, actor, enemies.count() as usize));
     let target =
         target.filter(|_| legality::allows(scene, actor, Choice::Plain(Verb::Attack)).is_ok());

@@ -54,7 +54,7 @@ impl Ranking<Terms> for Vec<Candidate> {
 pub struct Best<'a> {
     scene: &'a Scene,
     score: i32,
-    tie_break: TieBreak,
+    intent: Intent,
     pub action: Action,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Best<'a> {
         Self {
             scene,
             score: i32::MIN,
-            tie_break: TieBreak::of(scene, Intent::Guard, Action::Wait),
+            intent: Intent::Guard,
             action: Action::Wait,
         }
     }
@@ -73,11 +73,11 @@ impl<'a> Best<'a> {
 impl Ranking<()> for Best<'_> {
     #[inline(always)]
     fn offer(&mut self, intent: Intent, action: Action, Sum { value: score, .. }: Sum<()>) {
-        if self.is_open_to(score) {
-            let tie_break = TieBreak::of(self.scene, intent, action);
-            if score > self.score || tie_break < self.tie_break {
-                (self.score, self.tie_break, self.action) = (score, tie_break, action);
-            }
+        let of = |intent, action| TieBreak::of(self.scene, intent, action);
+        if score > self.score
+            || (score == self.score && of(intent, action) < of(self.intent, self.action))
+        {
+            (self.score, self.intent, self.action) = (score, intent, action);
         }
     }
 
@@ -89,7 +89,7 @@ impl Ranking<()> for Best<'_> {
 /// Passes on the intents that a test allows, and favours attacks that an objective asks for.
 pub struct Only<'a, B, F> {
     pub scene: &'a Scene,
-    pub quarries: Group,
+    pub quarries: Option<&'a Group>,
     pub ranking: B,
     pub allows: F,
 }
@@ -99,7 +99,7 @@ impl<R: Recorder, B: Ranking<R>, F: Fn(Action) -> bool> Ranking<R> for Only<'_, 
     fn offer(&mut self, intent: Intent, action: Action, mut score: Sum<R>) {
         if let Action::Attack { target } = action {
             score.add_if(
-                self.quarries.contains(target),
+                self.quarries.is_some_and(|quarries| quarries.contains(target)),
                 "objective",
                 self.scene.constants()[Number::AiObjective],
             );

@@ -7,6 +7,7 @@ use crate::formula::{Fault, places};
 use crate::model::{Action, Group, Hook, Scene, State, Verb, Who, ZoneId};
 
 /// `team` are those whom the same person plays.
+#[inline(always)]
 pub fn choose(
     scene: &Scene,
     actor: Who,
@@ -26,7 +27,9 @@ pub fn choose(
     }
     if scene.has_enemy(actor) {
         weighing.attacks()?;
-        defend(&mut weighing)?;
+        if may_defend(&weighing) {
+            defend(&mut weighing)?;
+        }
     } else {
         let (mut habit, mut action) = march(&weighing, team)?;
         if action == Action::Guard
@@ -45,6 +48,7 @@ pub fn choose(
 }
 
 /// The user's own never leave the fight for good: they wait until they have rallied.
+#[inline(never)]
 fn flight(
     scene: &Scene,
     actor: Who,
@@ -60,11 +64,24 @@ fn flight(
     Ok(action)
 }
 
-/// Weighs what could be better than an attack, where there is reason to think that it might be.
+/// An attack that is worth less than this is no better than other things.
+const FEEBLE: f32 = 0.5;
+
+/// Whether `defend` could find anything to weigh.
 #[inline(always)]
+fn may_defend(weighing: &Weighing<impl Notes>) -> bool {
+    let scene = weighing.scene;
+    weighing.worth < FEEBLE
+        || weighing.estimator.profile(weighing.actor).prize > 0.0
+        || scene.encounter.player.is_some()
+        || matches!(weighing.best, Action::Attack { target } if scene[target].is(State::Guarded))
+}
+
+/// Weighs what could be better than an attack, where there is reason to think that it might be.
+#[inline(never)]
 fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
     let (scene, actor) = (weighing.scene, weighing.actor);
-    let is_feeble = weighing.worth < 0.5;
+    let is_feeble = weighing.worth < FEEBLE;
     let is_prize = weighing.estimator.profile(actor).prize > 0.0;
     let is_endangered = is_prize && weighing.estimator.is_in_danger(actor);
     let ward = match scene.encounter.player {
@@ -103,6 +120,7 @@ fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
 }
 
 /// With no enemy at hand: joins the others' fight, or else goes to the next one with them.
+#[inline(never)]
 fn march(
     weighing: &Weighing<impl Notes>,
     team: impl Fn(Who) -> bool,

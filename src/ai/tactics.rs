@@ -7,7 +7,7 @@ use super::worth::Estimator;
 use crate::engine::{Dice, KeyedDice, RollKind, Throw, legality, throw};
 use crate::formula::{Fault, Frame, average, morale, places};
 use crate::model::{
-    AbilityId, Action, At, Choice, Group, Holder, Hook, Pick, Scene, Set, State, Tactic, Verb, Who,
+    AbilityId, Action, At, Choice, Group, Hook, Pick, Scene, Set, State, Tactic, Verb, Who,
     ZoneId,
 };
 
@@ -15,13 +15,6 @@ use crate::model::{
 #[inline(always)]
 pub fn choose(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
     if scene[actor].has(Hook::Tactics) { first_taken(scene, actor, notes) } else { Ok(None) }
-}
-
-/// Whether any of its tactics is for this kind of action.
-#[inline]
-pub fn names(scene: &Scene, actor: Who, choice: Choice) -> bool {
-    let names = |holder: &Holder| holder.tactics.iter().any(|tactic| tactic.choice == choice);
-    scene.holders(actor, Hook::Tactics).any(|(_, holder)| names(holder))
 }
 
 fn first_taken(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
@@ -54,6 +47,7 @@ struct TacticTest<'a> {
 }
 
 impl TacticTest<'_> {
+    #[inline(never)]
     fn result(&self) -> Result<TacticResult, Fault> {
         let Self { scene, actor, tactic, frame, .. } = *self;
         let allowed = match tactic.choice {
@@ -68,7 +62,7 @@ impl TacticTest<'_> {
         let all = match tactic.choice {
             Choice::Ability(ability) => legality::candidates(scene, actor, ability)?,
             Choice::Plain(Verb::Attack | Verb::Reposition) => {
-                legality::most_threatening(scene, scene.foes(actor))
+                legality::targets(scene, actor)
             }
             Choice::Plain(_) => Group::of(actor),
         };
@@ -110,6 +104,7 @@ impl TacticTest<'_> {
     }
 
     /// The tactic's action, on whichever of the picked the AI likes best.
+    #[inline(never)]
     fn action(&self, all: Group, picked: Group) -> Result<Option<Action>, Fault> {
         let Self { scene, actor, tactic, .. } = *self;
         let goal = || tactic.toward.as_ref().map(|goal| places::step_to_goal(scene, actor, goal));
@@ -119,7 +114,7 @@ impl TacticTest<'_> {
                 self.aim(ability, all, picked)?.map(|at| Action::Use { ability, at })
             }
             Choice::Plain(verb @ (Verb::Attack | Verb::Reposition)) => {
-                Some(super::score_among(scene, actor, picked, Some(verb), Best::new(scene)).action)
+                Some(super::score(scene, actor, &picked, Some(verb), Best::new(scene)).action)
             }
             Choice::Plain(Verb::Move) => goal()
                 .unwrap_or_else(|| travel::hunt(scene, actor).or_else(best_exit))
@@ -144,7 +139,7 @@ impl TacticTest<'_> {
         }
         let (estimator, mut best) = (Estimator::new(self.scene, self.actor), None);
         for at in aims {
-            let worth = estimator.ability(ability, at, &all, &mut ())?;
+            let worth = estimator.ability(ability, at, &at.among(self.scene, all), &mut ())?;
             if best.is_none_or(|(_, highest)| worth > highest) {
                 best = Some((at, worth));
             }

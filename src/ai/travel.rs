@@ -79,14 +79,15 @@ pub fn standing_foes(scene: &Scene, actor: Who, zone: ZoneId) -> Group {
     scene.foes_in(zone, actor).iter().filter(|&foe| !scene[foe].is(State::Fleeing)).collect()
 }
 
-/// Those whose defeat an objective asks of the actor's side.
+/// Those whose defeat an objective asks of the actor's side, if there are any.
 #[inline]
-pub fn quarries(scene: &Scene, actor: Who) -> Group {
+pub fn quarries(scene: &Scene, actor: Who) -> Option<&Group> {
     if !scene.encounter.has_objectives() {
-        return Group::EMPTY;
+        return None;
     }
-    let (party, all) = (scene.encounter.party, super::worth::profiles(scene).quarries);
-    if scene[actor].side == party { all } else { all.within(scene.members(party)) }
+    let profiles = super::worth::profiles(scene);
+    let is_party = scene[actor].side == scene.encounter.party;
+    if is_party { &profiles.quarries_of_party } else { &profiles.quarries_of_others }.as_ref()
 }
 
 /// A step toward the nearest enemy whom an objective asks for, or else toward the nearest of all.
@@ -99,7 +100,6 @@ pub fn hunt(scene: &Scene, actor: Who) -> Option<ZoneId> {
                 && standing_foes(scene, actor, zone).iter().any(is_meant)
         })
     };
-    let quarries = quarries(scene, actor);
-    let quarry = || toward(&|foe| quarries.contains(foe));
-    (!quarries.is_empty()).then(quarry).flatten().or_else(|| toward(&|_| true))
+    let quarry = |quarries: &Group| toward(&|foe| quarries.contains(foe));
+    quarries(scene, actor).and_then(quarry).or_else(|| toward(&|_| true))
 }

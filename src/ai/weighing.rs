@@ -4,7 +4,7 @@ use super::account::Notes;
 use super::worth::Estimator;
 use crate::engine::legality;
 use crate::formula::Fault;
-use crate::model::{Ability, AbilityId, Action, At, Choice, Effect, Hook, Scene, Verb, Who};
+use crate::model::{Ability, AbilityId, Action, At, Choice, Effect, Group, Hook, Known, Scene, Verb, Who};
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
@@ -20,6 +20,10 @@ pub struct Weighing<'a, N> {
     pub notes: &'a mut N,
     pub best: Action,
     pub worth: f32,
+    /// What an ability must be worth to be the best. One that does no good never is.
+    bar: f32,
+    /// That of the ability in hand, once it has been asked.
+    cost: Option<f32>,
     /// False if they were left to the rules' AI.
     has_weighed_attacks: bool,
 }
@@ -34,6 +38,8 @@ impl<'a, N: Notes> Weighing<'a, N> {
             notes,
             best: Action::Wait,
             worth: f32::MIN,
+            bar: MARGIN,
+            cost: None,
             has_weighed_attacks: true,
         }
     }
@@ -43,8 +49,14 @@ impl<'a, N: Notes> Weighing<'a, N> {
     pub fn offer(&mut self, action: Action, worth: f32) {
         self.notes.weighed(action, worth);
         if worth > self.worth {
-            (self.best, self.worth) = (action, worth);
+            self.take(action, worth);
         }
+    }
+
+    #[inline]
+    fn take(&mut self, action: Action, worth: f32) {
+        (self.best, self.worth) = (action, worth);
+        self.bar = MARGIN + if worth > 0.0 { worth } else { 0.0 };
     }
 
     #[inline]
@@ -53,11 +65,12 @@ impl<'a, N: Notes> Weighing<'a, N> {
     }
 
     /// Weighs each plain attack. Of equals, that on the one who acts sooner is the best.
-    #[inline]
+    #[inline(never)]
     pub fn attacks(&mut self) -> Result<(), Fault> {
         if self.may(Verb::Attack) {
             let (scene, attempt) = (self.scene, self.estimator.attempt(None));
-            for target in legality::most_threatening(scene, scene.foes(self.actor)).iter() {
+            let targets = legality::targets(scene, self.actor);
+            for target in targets.members() {
                 let (action, worth) =
                     (Action::Attack { target }, self.estimator.on(attempt, target, self.notes)?);
                 let is_sooner = |other: Who| scene[target].place < scene[other].place;
@@ -97,80 +110,73 @@ impl<'a, N: Notes> Weighing<'a, N> {
             && self.estimator.on(self.estimator.attempt(None), target, &mut ())? + MARGIN >= worth)
     }
 
-    /// Weighs each way to aim an ability. One that does no good is never the best.
-    #[inline(always)]
-    fn ability(&mut self, id: AbilityId, ability: &Ability) -> Result<(), Fault> {
-        let (candidates, mut cost) = (legality::candidates(self.scene, self.actor, id)?, None);
-        let is_one_effect = matches!(&ability.effects[..], [only] if only.is_direct());
-        if !is_one_effect || ability.aim.is_group() || ability.worth.is_some() {
-            for at in legality::aims(self.scene, id, candidates) {
-                let worth = self.estimator.ability(id, at, &candidates, self.notes)?;
-                self.offer_use(id, at, worth, &mut cost)?;
-            }
-        } else {
-            let attempt = self.estimator.attempt(Some(id));
-            for target in candidates.iter() {
-                let worth = self.estimator.on(attempt, target, self.notes)?;
-                self.offer_use(id, At::One(target), worth, &mut cost)?;
-            }
+    /// Weighs each way to aim an ability.
+    #[inline(never)]
+    fn ability(&mut self, &Known { id, used, .. }: &Known) -> Result<(), Fault> {
+        let (ability, mut candidates) = (&self.scene.content()[id], Group::EMPTY);
+        if legality::allows_use(self.scene, self.actor, id, used).is_err() {
+            return Ok(());
+        }
+        legality::find_candidates(self.scene, self.actor, id, ability, &mut candidates)?;
+        self.cost = ability.is_unlimited().then_some(0.0);
+        if ability.aim.is_group() || ability.worth.is_some() {
+            return self.aims(id, ability, &candidates);
+        }
+        let attempt = self.estimator.attempt(Some(id));
+        for target in candidates.members() {
+            let worth = self.estimator.on(attempt, target, self.notes)?;
+            self.offer_use(id, At::One(target), worth)?;
+        }
+        Ok(())
+    }
+
+    /// The same for one that falls on a group, or has a `worth` of its own.
+    #[inline(never)]
+    fn aims(&mut self, id: AbilityId, ability: &Ability, candidates: &Group) -> Result<(), Fault> {
+        let mut left = *candidates;
+        while let Some(first) = left.iter().next() {
+            let at = At::of(self.scene, ability.aim, first);
+            let targets = at.among(self.scene, left);
+            left = left.outside(targets);
+            let worth = self.estimator.ability(id, at, &targets, self.notes)?;
+            self.offer_use(id, at, worth)?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn offer_use(
-        &mut self,
-        ability: AbilityId,
-        at: At,
-        worth: f32,
-        cost: &mut Option<f32>,
-    ) -> Result<(), Fault> {
-        if self.is_beaten_by(worth) {
-            return self.consider(ability, at, worth, cost);
+    fn offer_use(&mut self, ability: AbilityId, at: At, worth: f32) -> Result<(), Fault> {
+        if worth > self.bar {
+            return self.consider(ability, at, worth);
         }
         self.notes.weighed(Action::Use { ability, at }, worth);
         Ok(())
     }
 
-    #[inline(always)]
-    fn is_beaten_by(&self, worth: f32) -> bool {
-        worth > self.worth + MARGIN && worth > MARGIN
-    }
-
     /// Takes the cost off a use that would be the best without it.
     #[inline(never)]
-    fn consider(
-        &mut self,
-        ability: AbilityId,
-        at: At,
-        worth: f32,
-        cost: &mut Option<f32>,
-    ) -> Result<(), Fault> {
-        let cost = match *cost {
+    fn consider(&mut self, ability: AbilityId, at: At, worth: f32) -> Result<(), Fault> {
+        let cost = match self.cost {
             Some(cost) => cost,
-            None => *cost.insert(self.estimator.cost(ability)?),
+            None => *self.cost.insert(self.estimator.cost(ability)?),
         };
-        let worth = worth + self.notes.term(-cost.min(worth), || "what it would buy later".into());
+        let cost = if cost < worth { cost } else { worth };
+        let worth = worth + self.notes.term(-cost, || "what it would buy later".into());
         let action = Action::Use { ability, at };
         self.notes.weighed(action, worth);
-        if self.is_beaten_by(worth)
-            && (self.has_weighed_attacks || !self.is_outdone(action, worth)?)
-        {
-            (self.best, self.worth) = (action, worth);
+        if worth > self.bar && (self.has_weighed_attacks || !self.is_outdone(action, worth)?) {
+            self.take(action, worth);
         }
         Ok(())
     }
 
     /// Weighs the free abilities, or the others, apart from those that a tactic names.
+    #[inline(always)]
     pub fn abilities(&mut self, free: bool) -> Result<(), Fault> {
         let (scene, actor) = (self.scene, self.actor);
-        for id in scene.abilities(actor) {
-            let (ability, choice) = (&scene.content()[id], Choice::Ability(id));
-            if ability.free == free
-                && legality::allows(scene, actor, choice).is_ok()
-                && !super::tactics::names(scene, actor, choice)
-            {
-                self.ability(id, ability)?;
+        for own in scene.kit(actor).abilities() {
+            if own.is_free == free && !own.is_named && own.used.cooldown == 0 {
+                self.ability(own)?;
             }
         }
         Ok(())
@@ -179,9 +185,10 @@ impl<'a, N: Notes> Weighing<'a, N> {
     /// A free ability that is worth anything comes before all else.
     #[inline]
     pub fn free_use(&mut self) -> Result<Option<Action>, Fault> {
-        if self.scene[self.actor].has(Hook::FreeAbilities) {
-            self.abilities(true)?;
+        if !self.scene[self.actor].has(Hook::FreeAbilities) || self.scene.has_used_free {
+            return Ok(None);
         }
+        self.abilities(true)?;
         Ok(self.best.ability().map(|_| self.best))
     }
 

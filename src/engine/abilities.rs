@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use super::{Sink, Source, legality};
 use crate::formula::{Fault, Frame};
-use crate::model::{AbilityId, At, Moment, State, Used};
+use crate::model::{AbilityId, At, Moment, State};
 
 impl<S: Sink> Turn<'_, S> {
     pub fn use_ability(&mut self, id: AbilityId, at: At) -> Result<(), Fault> {
@@ -25,8 +25,7 @@ impl<S: Sink> Turn<'_, S> {
         let cooldown = self.whole_or(0, &frame, "cooldown", &ability.cooldown, frame.other)?;
         // The end of this turn is counted off too.
         let cooldown = if cooldown > 0 { cooldown.unsigned_abs() + 1 } else { 0 };
-        let times = self.scene.kit(actor).use_of(id).times + 1;
-        self.scene.set_use(actor, id, Used { times, cooldown });
+        self.scene.count_use(actor, id, cooldown);
         self.run_triggers(0)?;
         match group {
             Some(group) => {

@@ -45,9 +45,7 @@ impl<S: Sink> Turn<'_, S> {
             Action::Escape => self.escape(actor),
             Action::Wait => {}
         }
-        if !S::IS_PLAIN {
-            self.scene.paid.clear();
-        }
+        self.scene.paid.clear();
 
         let memory = self.scene.memory(actor);
         memory.idle_turns = if is_idle { memory.idle_turns + 1 } else { 0 };

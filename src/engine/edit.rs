@@ -4,7 +4,7 @@ use super::turn::Turn;
 use super::{Event, Fight, Sink, Source};
 use crate::formula::Fault;
 use crate::model::{
-    AbilityId, ExtraId, Hook, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Used,
+    AbilityId, ExtraId, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Used,
     Who, ZoneId, ZoneTag, limits, tags,
 };
 use serde::{Deserialize, Serialize};
@@ -122,9 +122,7 @@ impl Fight {
         let actor = self.actor().ok_or(EditError::Over)?;
         self.make_edit(edit, sink)?;
         // Before anything has happened in a tick, a new order can hold at once.
-        let starts_turns = [Hook::FiresOn, Hook::Hears]
-            .iter()
-            .any(|hook| self.content.hooks.contains(hook(Moment::TurnStart)));
+        let starts_turns = self.content.takes(Moment::TurnStart);
         let has_acted = self.order[..self.turn].iter().any(|&who| self.scene[who].is_fighting());
         if !(has_acted || starts_turns || self.scene.has_used_free) {
             self.settle_order(sink);

@@ -5,11 +5,11 @@ use super::{Event, Remark, RollKind, Sink};
 use crate::expr::{self, Expr};
 use crate::formula::deeds::{self, EffectChance};
 use crate::formula::{Fault, Frame, places};
-use crate::model::{Cause, Effect, Group, Hook, Pick, Who};
+use crate::model::{Cause, Deed, Effect, Group, Hook, Pick, Who};
 
 impl<S: Sink> Turn<'_, S> {
     /// `default` is the target of an effect that has no `to`.
-    #[inline]
+    #[inline(always)]
     pub fn run_effects(
         &mut self,
         effects: &[Effect],
@@ -17,12 +17,17 @@ impl<S: Sink> Turn<'_, S> {
         default: Who,
     ) -> Result<(), Fault> {
         for effect in effects {
-            match effect.is_direct() {
-                true => self.fall_on(default, effect, frame)?,
-                false => self.run_effect(effect, frame, Group::of(default))?,
+            match places::lone_target(frame, effect, default) {
+                Some(target) => self.fall_on(target, effect, frame)?,
+                None => self.run_effect_on(effect, frame, default)?,
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn run_effect_on(&mut self, effect: &Effect, frame: &Frame, default: Who) -> Result<(), Fault> {
+        self.run_effect(effect, frame, Group::of(default))
     }
 
     /// One effect, with any number of default targets.
@@ -58,6 +63,7 @@ impl<S: Sink> Turn<'_, S> {
         matches!(frame.cause, Some(Cause::Ability(_))) && !self.scene[frame.own].is_fighting()
     }
 
+    #[inline(never)]
     fn pick(
         &mut self,
         effect: &Effect,
@@ -88,7 +94,7 @@ impl<S: Sink> Turn<'_, S> {
         self.pending.depth += 1;
         let is_sure = effect.condition.is_none()
             && effect.chance.is_none()
-            && !self.scene[target].has(Hook::Resists);
+            && !(matches!(effect.deed, Some(Deed::Apply { .. })) && self.scene[target].has(Hook::Resists));
         let done = match is_sure || self.goes_ahead(target, effect, frame)? {
             true => self.do_deed(effect, frame, target)?,
             false => None,

@@ -12,7 +12,9 @@ impl<S: Sink> Turn<'_, S> {
         if S::IS_PLAIN {
             return Ok(());
         }
-        self.test_statuses()?;
+        if self.scene.tests_every_change {
+            self.test_statuses()?;
+        }
         for line in 0..self.scene.encounter.arrivals.len() {
             let arrival = &self.scene.encounter.arrivals[line];
             if self.scene.awaits(arrival) && self.scene.is_due(arrival)? {

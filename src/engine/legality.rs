@@ -1,10 +1,10 @@
 //! Which actions the actor may take, and why not the others.
 
 use super::Fight;
-use crate::expr::Expr;
+use crate::expr::{Expr, Subject};
 use crate::formula::{Fault, Frame, average, places};
 use crate::model::{
-    AbilityId, Action, Aim, At, Choice, Group, Recipient, Scene, Set, State, Verb, Who, ZoneId,
+    Ability, AbilityId, Action, Aim, At, Choice, Group, Pool, Recipient, Scene, Set, State, Used, Verb, Who, ZoneId,
 };
 use strum::VariantArray;
 
@@ -67,104 +67,147 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
 /// Whether a combatant, on its turn, could take some action of this kind, given a target.
 #[inline(always)]
 pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> {
+    let verb = match choice {
+        Choice::Ability(id) => return allows_use(scene, actor, id, scene.kit(actor).use_of(id)),
+        Choice::Plain(verb) => verb,
+    };
     require(scene.forbidder(actor, choice).is_none(), Refusal::Forbidden)?;
     let fleeing = scene[actor].is(State::Fleeing);
     let steady = require(!fleeing, Refusal::Fleeing);
     let opposed = || require(scene.has_enemy(actor), Refusal::NoEnemy);
     let free = || require(!scene.has_enemy(actor), Refusal::EnemiesHere);
     let exit = || require(!scene.zone(scene[actor].zone).neighbors.is_empty(), Refusal::NoExit);
-    match choice {
-        Choice::Ability(_) if fleeing => steady,
-        Choice::Ability(ability) => is_ready(scene, actor, ability),
-        Choice::Plain(Verb::Attack | Verb::Reposition) => steady.and(opposed()),
-        Choice::Plain(Verb::Guard | Verb::Brace) => steady,
-        Choice::Plain(Verb::Disengage) => opposed().and(exit()),
-        Choice::Plain(Verb::Move) => free().and(exit()),
-        Choice::Plain(Verb::Escape) => require(fleeing, Refusal::NotFleeing).and(free()),
-        Choice::Plain(Verb::Wait) => Ok(()),
-        Choice::Plain(Verb::Use) => Err(Refusal::NotItsAbility),
+    match verb {
+        Verb::Attack | Verb::Reposition => steady.and(opposed()),
+        Verb::Guard | Verb::Brace => steady,
+        Verb::Disengage => opposed().and(exit()),
+        Verb::Move => free().and(exit()),
+        Verb::Escape => require(fleeing, Refusal::NotFleeing).and(free()),
+        Verb::Wait => Ok(()),
+        Verb::Use => Err(Refusal::NotItsAbility),
     }
 }
 
-/// An ability whose cost faults is allowed, so that using it reports the fault.
+/// The same for an ability. One whose cost faults is allowed, so that using it reports the fault.
 #[inline(always)]
-fn is_ready(scene: &Scene, actor: Who, id: AbilityId) -> Result<(), Refusal> {
-    let (ability, used) = (&scene.content()[id], scene.kit(actor).use_of(id));
+pub fn allows_use(scene: &Scene, actor: Who, id: AbilityId, used: Used) -> Result<(), Refusal> {
+    let (own, ability) = (&scene[actor], &scene.content()[id]);
+    require(scene.forbidder(actor, Choice::Ability(id)).is_none(), Refusal::Forbidden)?;
+    require(!own.is(State::Fleeing), Refusal::Fleeing)?;
     require(ability.uses.is_none_or(|most| used.times < most), Refusal::UsedUp)?;
     require(!(ability.free && scene.has_used_free), Refusal::FreeUsed)?;
     require(used.cooldown == 0, Refusal::Cooldown(used.cooldown))?;
-    for (pool, cost) in &ability.cost {
-        let has = scene.pool(actor, *pool).unwrap_or(0);
-        require(
-            !price(scene, actor, id, cost).is_ok_and(|price| price > has),
-            Refusal::Unaffordable,
-        )?;
+    require(ability.cost.is_empty() || can_pay(scene, actor, id, &ability.cost), Refusal::Unaffordable)
+}
+
+#[inline(never)]
+fn can_pay(scene: &Scene, actor: Who, id: AbilityId, costs: &[(Pool, Expr)]) -> bool {
+    for (pool, cost) in costs {
+        if price(scene, actor, id, cost).is_ok_and(|price| price > scene.pool(actor, *pool).unwrap_or(0)) {
+            return false;
+        }
     }
-    Ok(())
+    true
 }
 
 /// One part of an ability's cost.
 #[inline(always)]
 pub fn price(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Result<i32, Fault> {
-    let frame = || Frame::ability(scene, actor, ability, At::One(actor));
-    let price = || frame().whole(scene, "cost", cost, actor, &mut average);
-    Ok(cost.fixed().map_or_else(price, Ok)?.max(0))
-}
+    #[cold]
+    fn worked_out(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Result<i32, Fault> {
+        let frame = Frame::ability(scene, actor, ability, At::One(actor));
+        Ok(frame.whole(scene, "cost", cost, actor, &mut average)?.max(0))
+    }
 
-/// Of these enemies, those whom an action may single out: the ones of the highest threat.
-#[inline(always)]
-pub fn most_threatening(scene: &Scene, enemies: Group) -> Group {
-    if enemies.within(scene.threatening).is_empty() {
-        enemies
-    } else {
-        of_highest_threat(scene, enemies)
+    match cost.fixed() {
+        Some(price) => Ok(price.max(0)),
+        None => worked_out(scene, actor, ability, cost),
     }
 }
 
-fn of_highest_threat(scene: &Scene, enemies: Group) -> Group {
-    let mut group = enemies.outside(scene.threatening);
-    let mut highest = if group.is_empty() { i32::MIN } else { 0 };
-    for enemy in enemies.within(scene.threatening).iter() {
+/// The enemies in its zone whom a combatant may single out.
+#[inline(always)]
+pub fn targets(scene: &Scene, actor: Who) -> Group {
+    let mut enemies = scene.foes(actor);
+    keep_most_threatening(scene, &mut enemies);
+    enemies
+}
+
+#[inline(always)]
+fn keep_most_threatening(scene: &Scene, enemies: &mut Group) {
+    if scene.has_threats && !enemies.within(scene.threatening).is_empty() {
+        keep_highest_threat(scene, enemies);
+    }
+}
+
+fn keep_highest_threat(scene: &Scene, enemies: &mut Group) {
+    let threatening = enemies.within(scene.threatening);
+    *enemies = enemies.outside(threatening);
+    let mut highest = if enemies.is_empty() { i32::MIN } else { 0 };
+    for enemy in threatening.iter() {
         let threat = scene.threat(enemy);
         if threat > highest {
-            (group, highest) = (Group::EMPTY, threat);
+            (*enemies, highest) = (Group::EMPTY, threat);
         }
-        group.set(enemy, threat == highest);
+        if threat == highest {
+            enemies.insert(enemy);
+        }
     }
-    group
 }
 
 /// Everyone at whom an ability can be aimed, in any zone that it reaches.
-#[inline(always)]
 pub fn candidates(scene: &Scene, actor: Who, id: AbilityId) -> Result<Group, Fault> {
-    let ability = &scene.content()[id];
-    let recipient = match ability.aim {
-        Aim::Own => Recipient::Own,
-        Aim::Ally | Aim::Allies => Recipient::Allies,
-        Aim::Enemy | Aim::Enemies => Recipient::Enemies,
-        Aim::Fallen => Recipient::Fallen,
+    let mut group = Group::EMPTY;
+    find_candidates(scene, actor, id, &scene.content()[id], &mut group).map(|()| group)
+}
+
+/// The same, put in place: a group is dear to move.
+#[inline(always)]
+pub fn find_candidates(
+    scene: &Scene,
+    actor: Who,
+    id: AbilityId,
+    ability: &Ability,
+    group: &mut Group,
+) -> Result<(), Fault> {
+    let (frame, reach) = (&Frame::of(actor), ability.reach);
+    *group = match ability.aim {
+        Aim::Enemy | Aim::Enemies => places::recipients(scene, frame, Recipient::Enemies, reach),
+        Aim::Own => Group::of(actor),
+        Aim::Ally | Aim::Allies => places::recipients(scene, frame, Recipient::Allies, reach),
+        Aim::Fallen => places::fallen(scene, actor, reach, scene[actor].zone),
     };
-    let mut group = places::recipients(scene, &Frame::of(actor), recipient, ability.reach);
     if ability.with_self {
         group.insert(actor);
     }
     if let Some(condition) = &ability.condition {
-        group = meeting(scene, actor, id, condition, group)?;
+        keep_meeting(scene, actor, id, condition, group)?;
     }
-    Ok(if ability.aim == Aim::Enemy { most_threatening(scene, group) } else { group })
+    if ability.aim == Aim::Enemy {
+        keep_most_threatening(scene, group);
+    }
+    Ok(())
 }
 
-fn meeting(
+#[inline(never)]
+fn keep_meeting(
     scene: &Scene,
     actor: Who,
     id: AbilityId,
     condition: &Expr,
-    group: Group,
-) -> Result<Group, Fault> {
-    let aim = scene.content()[id].aim;
-    group.try_filter(|who| {
-        Frame::ability(scene, actor, id, At::of(scene, aim, who)).holds(scene, "if", condition, who)
-    })
+    group: &mut Group,
+) -> Result<(), Fault> {
+    let is_group = scene.content()[id].aim.is_group();
+    let frame = Frame::ability(scene, actor, id, At::One(actor));
+    let mut context = frame.context(scene, actor);
+    for who in std::mem::take(group).iter() {
+        context.who[Subject::Target] = who;
+        context.who[Subject::Other] = if is_group { actor } else { who };
+        if frame.holds_in(&context, "if", condition)? {
+            group.insert(who);
+        }
+    }
+    Ok(())
 }
 
 #[inline]
@@ -189,7 +232,7 @@ pub fn aims(
 /// The actions of one kind that a combatant may take on its turn, or why there are none.
 pub fn options(scene: &Scene, actor: Who, choice: Choice) -> Result<Vec<Action>, Refusal> {
     allows(scene, actor, choice)?;
-    let enemies = most_threatening(scene, scene.foes(actor)).iter();
+    let enemies = targets(scene, actor).iter();
     let exits = scene.zone(scene[actor].zone).neighbors.iter();
     let actions: Vec<_> = match choice {
         Choice::Ability(ability) => {

@@ -9,7 +9,7 @@ use crate::model::{Moment, Pool, ResourceId, TagId, Verb, Who};
 impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn follow_resource_rules(&mut self, who: Who, moment: Moment) -> Result<(), Fault> {
-        for rule in self.content.resource_rules[moment].iter().take_while(|_| !S::IS_PLAIN) {
+        for rule in &self.content.resource_rules[moment] {
             if self.applies(who, rule.tag) {
                 let cause = MoraleCause::Resource { change: rule.change, when: Some(moment) };
                 self.change(who, rule.pool, rule.change, cause)?;
@@ -20,7 +20,7 @@ impl<S: Sink> Turn<'_, S> {
 
     #[inline(always)]
     pub fn pay_spends(&mut self, verb: Verb) -> Result<(), Fault> {
-        for (index, spend) in self.content.spends.iter().enumerate().take_while(|_| !S::IS_PLAIN) {
+        for (index, spend) in self.content.spends.iter().enumerate() {
             if spend.verb == verb
                 && self.scene.pool(self.actor, spend.pool).is_some_and(|has| has >= spend.cost)
                 && self.applies(self.actor, spend.tag)
@@ -32,6 +32,7 @@ impl<S: Sink> Turn<'_, S> {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn pay(&mut self, pool: Pool, cost: i32) -> Result<(), Fault> {
         self.change(self.actor, pool, -cost, MoraleCause::Resource { change: -cost, when: None })
     }
@@ -63,7 +64,7 @@ impl<S: Sink> Turn<'_, S> {
         if change < 0 { self.flee_check(who) } else { Ok(()) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn change_resource(
         &mut self,
         who: Who,

@@ -10,7 +10,7 @@ pub trait Sink {
     /// Whether the events' numbers come with their terms.
     type Terms: Recorder;
 
-    /// Whether it is only for scenes that are plain, so that the tests for what packs add compile away.
+    /// Whether it is only for scenes without content, so that the tests for that compile away.
     const IS_PLAIN: bool = false;
 
     /// `scene` already shows the event's effect.
@@ -62,7 +62,7 @@ impl<S: Sink> Sink for &mut S {
     }
 }
 
-/// A sink for a scene that is plain.
+/// A sink for a scene without content.
 pub struct Plain<S>(pub S);
 
 impl<S: Sink> Sink for Plain<S> {

@@ -6,7 +6,7 @@ use crate::formula::{Fault, Frame};
 use crate::model::{Cause, Hook, StatusId, Who};
 
 impl<S: Sink> Turn<'_, S> {
-    #[inline]
+    #[inline(never)]
     pub fn apply_status(
         &mut self,
         who: Who,
@@ -16,7 +16,7 @@ impl<S: Sink> Turn<'_, S> {
         source: Who,
     ) {
         if added > 0 {
-            let (stacks, turns) = self.scene.with_more(who, status, added, turns);
+            let (stacks, turns) = self.content[status].with_more(self.scene.status(who, status), added, turns);
             self.emit(Event::StatusApplied { who, status, stacks, turns, source });
         }
     }
@@ -73,6 +73,7 @@ impl<S: Sink> Turn<'_, S> {
     }
 
     /// Removes the statuses whose `while` is false, in one pass.
+    #[inline(never)]
     pub fn test_statuses(&mut self) -> Result<(), Fault> {
         for who in self.scene.conditional.iter() {
             let mut last = None;

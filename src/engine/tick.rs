@@ -19,6 +19,9 @@ impl Fight {
             return Ok(());
         }
         if self.scene.has_content {
+            self.pending.between_turns();
+        }
+        if self.content.takes(Moment::FightStart) {
             for who in self.scene.fighting().iter() {
                 self.pending.between_turns();
                 let mut turn = self.turn_of(who, sink);
@@ -206,10 +209,13 @@ impl Fight {
         let (scene, dice) = (&self.scene, KeyedDice::new(self.tie_seed));
         let speed = |who: Who| Reverse(scene[who].stats.instinct);
         let luck = |who: Who| dice.tie_break(scene[who].identity);
-        self.order.clear();
-        self.order.extend(
-            scene.encounter.everyone().filter(|&who| scene[who].presence != Presence::Waiting),
-        );
+        let has_come = |who: &Who| scene[*who].presence != Presence::Waiting;
+        // If it has the right ones, the order so far is nearly right, and so the quickest to sort.
+        let come = scene.fighters().iter().filter(|own| own.presence != Presence::Waiting).count();
+        if self.order.len() != come || !self.order.iter().all(has_come) {
+            self.order.clear();
+            self.order.extend(scene.encounter.everyone().filter(has_come));
+        }
         self.order
             .sort_unstable_by(|&a, &b| speed(a).cmp(&speed(b)).then_with(|| luck(a).cmp(&luck(b))));
         self.scene.order_is_stale = false;

@@ -4,7 +4,7 @@ use super::turn::Turn;
 use super::{Event, Remark, Sink, Unfired};
 use crate::formula::{Fault, Frame, places};
 use crate::model::{
-    Held, Hook, Moment, Others, Scene, StatusId, TagsId, Trigger, TriggerId, Who, limits,
+    Held, Hook, Moment, Others, Reach, Scene, StatusId, TagsId, Trigger, TriggerId, Who, limits,
 };
 use educe::Educe;
 use indexmap::IndexSet;
@@ -64,10 +64,7 @@ impl<S: Sink> Turn<'_, S> {
     /// Notes an event of `who`, if any trigger of the pack is for such events.
     #[inline(always)]
     pub fn cue(&mut self, when: Moment, who: Who, other: Who, amount: i32, tags: TagsId) {
-        let hooks = &self.content.hooks;
-        if !S::IS_PLAIN
-            && (hooks.contains(Hook::FiresOn(when)) || hooks.contains(Hook::Hears(when)))
-        {
+        if !S::IS_PLAIN && self.content.takes(when) {
             self.pending.cues.push(Cue { when, who, other, amount, tags });
         }
     }
@@ -76,8 +73,7 @@ impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn announce(&mut self, when: Moment, other: Who, tags: TagsId) -> Result<(), Fault> {
         if !S::IS_PLAIN && self.content.has_taker(when, &self.scene[self.actor]) {
-            self.pending.cues.push(Cue { when, who: self.actor, other, amount: 0, tags });
-            self.answer_in_order(0)?;
+            self.answer(&Cue { when, who: self.actor, other, amount: 0, tags })?;
         }
         Ok(())
     }
@@ -110,36 +106,43 @@ impl<S: Sink> Turn<'_, S> {
         }
     }
 
+    #[inline(never)]
     fn answer_cues(&mut self, earlier: usize) -> Result<(), Fault> {
-        let mut cues = self.pending.cues[earlier..].iter();
-        if self.pending.is_resting
-            || !cues.any(|cue| self.content.has_taker(cue.when, &self.scene[cue.who]))
-        {
-            self.pending.cues.truncate(earlier);
-            return Ok(());
+        let Pending { cues, is_resting, .. } = self.pending;
+        match cues[earlier..] {
+            [only] if !*is_resting => {
+                cues.truncate(earlier);
+                if self.content.has_taker(only.when, &self.scene[only.who]) { self.answer(&only) } else { Ok(()) }
+            }
+            _ => self.answer_in_order(earlier),
         }
-        self.answer_in_order(earlier)
     }
 
     #[inline(never)]
     fn answer_in_order(&mut self, earlier: usize) -> Result<(), Fault> {
-        if let several @ [_, _, ..] = &mut self.pending.cues[earlier..] {
-            several.sort_by_key(|cue| cue.when);
-        }
+        self.pending.cues[earlier..].sort_by_key(|cue| cue.when);
         for index in earlier..self.pending.cues.len() {
             let cue = self.pending.cues[index];
-            self.take_part(cue.who, Hook::FiresOn(cue.when), cue)?;
-            if self.content.hooks.contains(Hook::Hears(cue.when)) {
-                self.tell_listeners(cue)?;
+            if !self.pending.is_resting {
+                self.answer(&cue)?;
             }
         }
         self.pending.cues.truncate(earlier);
         Ok(())
     }
 
+    #[inline(never)]
+    fn answer(&mut self, cue: &Cue) -> Result<(), Fault> {
+        self.take_part(cue.who, Hook::FiresOn(cue.when), cue)?;
+        if self.content.hooks.contains(Hook::Hears(cue.when)) {
+            self.tell_listeners(cue)?;
+        }
+        Ok(())
+    }
+
     /// One who comes into the fight meanwhile hears of it too, if its part has not passed.
     #[inline(never)]
-    fn tell_listeners(&mut self, cue: Cue) -> Result<(), Fault> {
+    fn tell_listeners(&mut self, cue: &Cue) -> Result<(), Fault> {
         for listener in self.scene.encounter.everyone() {
             if self.scene[listener].is_fighting() && listener != cue.who {
                 self.take_part(listener, Hook::Hears(cue.when), cue)?;
@@ -150,37 +153,49 @@ impl<S: Sink> Turn<'_, S> {
 
     /// Fires the triggers that one bearer holds now, less those of any status lost meanwhile.
     #[inline(always)]
-    fn take_part(&mut self, bearer: Who, hook: Hook, cue: Cue) -> Result<(), Fault> {
+    fn take_part(&mut self, bearer: Who, hook: Hook, cue: &Cue) -> Result<(), Fault> {
         if !self.scene[bearer].has(hook) {
             return Ok(());
         }
         let earlier = self.pending.due.len();
-        for held in self.scene.held(bearer).iter().filter(|held| held.hooks.contains(hook)) {
-            for &trigger in &self.content[held.holder].triggers {
-                if answers(self.scene, bearer, &self.content[trigger], cue) {
-                    self.pending.due.push((trigger, held.status));
+        for held in self.scene.held(bearer) {
+            if held.hooks.contains(hook) {
+                for &trigger in &self.content[held.holder].triggers {
+                    if answers(self.scene, bearer, &self.content[trigger], cue) {
+                        self.pending.due.push((trigger, held.status));
+                    }
                 }
             }
         }
-        let is_its_fall = cue.when == Moment::Fall && cue.who == bearer;
         for index in earlier..self.pending.due.len() {
             let (trigger, status) = self.pending.due[index];
-            let frame = match status.map(|status| self.scene.status(bearer, status)) {
-                Some(Some(held)) => Frame::trigger(bearer, held, trigger),
-                Some(None) => continue,
-                None => Frame::own_trigger(bearer, trigger),
-            };
-            if is_its_fall || self.scene[bearer].is_fighting() {
-                self.fire(trigger, frame, cue)?;
-            }
+            self.fire_if_held(bearer, trigger, status, cue)?;
         }
         self.pending.due.truncate(earlier);
         Ok(())
     }
 
+    #[inline(never)]
+    fn fire_if_held(
+        &mut self,
+        bearer: Who,
+        trigger: TriggerId,
+        status: Option<StatusId>,
+        cue: &Cue,
+    ) -> Result<(), Fault> {
+        let is_its_fall = || cue.when == Moment::Fall && cue.who == bearer;
+        let frame = match status.map(|status| self.scene.status(bearer, status)) {
+            _ if !self.scene[bearer].is_fighting() && !is_its_fall() => return Ok(()),
+            Some(Some(held)) => Frame::trigger(bearer, held, trigger),
+            Some(None) => return Ok(()),
+            None => Frame::own_trigger(bearer, trigger),
+        };
+        self.fire(trigger, frame, cue)
+    }
+
     /// Fires the `expire` triggers of a status that has just gone.
     pub fn expire(&mut self, who: Who, held: Held) -> Result<(), Fault> {
-        let cue = Cue { when: Moment::Expire, who, other: who, amount: 0, tags: TagsId::NONE };
+        let cue = &Cue { when: Moment::Expire, who, other: who, amount: 0, tags: TagsId::NONE };
         for &trigger in &self.content[held.holder].triggers {
             if answers(self.scene, who, &self.content[trigger], cue)
                 && self.scene[who].is_fighting()
@@ -191,8 +206,8 @@ impl<S: Sink> Turn<'_, S> {
         Ok(())
     }
 
-    #[inline]
-    fn fire(&mut self, id: TriggerId, frame: Frame, cue: Cue) -> Result<(), Fault> {
+    #[inline(always)]
+    fn fire(&mut self, id: TriggerId, frame: Frame, cue: &Cue) -> Result<(), Fault> {
         let (trigger, bearer) = (&self.content[id], frame.own);
         let other = if cue.who == bearer { cue.other } else { cue.who };
         let frame = Frame { other, amount: cue.amount, tags: cue.tags, ..frame };
@@ -279,13 +294,19 @@ impl<S: Sink> Turn<'_, S> {
 }
 
 /// Whether a trigger is for this event, if this combatant bears it.
-#[inline]
-fn answers(scene: &Scene, bearer: Who, trigger: &Trigger, cue: Cue) -> bool {
-    let (own, subject) = (&scene[bearer], &scene[cue.who]);
+#[inline(always)]
+fn answers(scene: &Scene, bearer: Who, trigger: &Trigger, cue: &Cue) -> bool {
     trigger.when == cue.when
-        && trigger.of.map_or(bearer == cue.who, |others| {
-            bearer != cue.who
-                && (others == Others::Allies) == (own.side == subject.side)
-                && places::is_within(scene, trigger.reach, own.zone, subject.zone)
-        })
+        && match trigger.of {
+            None => bearer == cue.who,
+            Some(others) => hears(scene, bearer, others, trigger.reach, cue.who),
+        }
+}
+
+#[inline(never)]
+fn hears(scene: &Scene, bearer: Who, others: Others, reach: Reach, subject: Who) -> bool {
+    let (own, other) = (&scene[bearer], &scene[subject]);
+    bearer != subject
+        && (others == Others::Allies) == (own.side == other.side)
+        && places::is_within(scene, reach, own.zone, other.zone)
 }

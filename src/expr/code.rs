@@ -108,6 +108,8 @@ fn unary(op: impl Fn() -> Unary + Send + Sync + 'static, operand: &Node) -> Code
 
 fn binary(op: impl Fn() -> Binary + Send + Sync + 'static, operands: &[Node; 2]) -> Code {
     match operands {
+        [left, Node::Number(1.0)] if op() == Binary::Multiply => Code::of(left),
+        [left, Node::Number(0.0)] if op() == Binary::Add => Code::of(left),
         [left, Node::Number(right)] => join(op, Code::of(left), *right),
         [Node::Number(left), right] => join(op, *left, Code::of(right)),
         [left, right] => join(op, Code::of(left), Code::of(right)),
@@ -155,7 +157,7 @@ impl Scaled {
             Readable::Tick => self.read(|now| now.scene.tick()),
             Readable::Given(given) => self.read(move |now| now.given[given]),
             Readable::Tagged(tag) => {
-                self.read(move |now| now.scene.content().tags(now.tags).contains(&tag))
+                self.read(move |now| now.scene.content().tags(now.tags).iter().any(|own| own.index() == tag.index()))
             }
             Readable::Stat(of, stat) => self.read(move |now| now.fighter(of).stats[stat]),
             Readable::ExtraStat(of, stat) => {

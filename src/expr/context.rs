@@ -32,20 +32,22 @@ impl<'a> Context<'a> {
 
     pub(super) fn answer(&self, LabelCount { among, labels }: &LabelCount) -> i32 {
         let scene = self.scene;
-        let matches = |&who: &Who| labels.iter().all(|label| label.matches(scene, who));
-        let those = |presence| {
-            let all = scene.fighters().iter().enumerate();
-            all.filter(|&(index, own)| own.presence == presence && matches(&Who::at(index))).count()
-        };
-        let count = match *among {
+        let group = match *among {
             Among::Only(of) => return labels[0].amount(scene, self.who[of]),
-            Among::Allies(of) => scene.allies(self.who[of]).filter(matches).count(),
-            Among::Enemies(of) => scene.enemies(self.who[of]).filter(matches).count(),
-            Among::Fighting => those(Presence::Fighting),
-            Among::Fallen => those(Presence::Defeated),
-            Among::Escaped => those(Presence::Escaped),
+            Among::Allies(of) => scene.squadmates(self.who[of]).without(self.who[of]),
+            Among::Enemies(of) => scene.foes(self.who[of]),
+            Among::Fighting => scene.fighting(),
+            Among::Fallen => scene.defeated(),
+            Among::Escaped => {
+                let has_left = |&who: &Who| scene[who].presence == Presence::Escaped;
+                scene.encounter.everyone().filter(has_left).collect()
+            }
         };
-        count as i32
+        let mut count = 0;
+        for who in group.members() {
+            count += i32::from(labels.iter().all(|label| label.matches(scene, who)));
+        }
+        count
     }
 }
 
@@ -63,7 +65,6 @@ impl Expr {
     pub fn whole(&self, context: &Context, roll: Roller) -> Result<i32, Trouble> {
         match self.0.fixed {
             Some(value) => Ok(value),
-            None if self.0.is_whole => Trouble::limited(self.value(context, roll)? as i64),
             None => Trouble::floored(self.value(context, roll)?),
         }
     }

@@ -22,13 +22,8 @@ impl Trouble {
     /// A value floored, if it is within the limit.
     #[inline]
     pub fn floored(value: f64) -> Result<i32, Self> {
-        let (value, most) = (value + SLACK, f64::from(limits::FORMULA_VALUE));
-        if !(-most..most + 1.0).contains(&value) {
-            return Err(finite(value).err().unwrap_or(Self::TooLarge));
-        }
-        // The same as `floor`, which is a call on the processors that a default build is for.
-        let whole = value as i32;
-        Ok(whole - i32::from(f64::from(whole) > value))
+        Self::limited(whole_below(value + SLACK))
+            .map_err(|trouble| finite(value).err().unwrap_or(trouble))
     }
 
     #[inline]
@@ -73,8 +68,9 @@ pub fn binary(op: Binary, left: f64, right: f64) -> Result<f64, Trouble> {
         Binary::Multiply => finite(left * right)?,
         Binary::Divide => finite(left / right)?,
         Binary::Remainder => finite(left - right * floor(left / right))?,
-        Binary::Min => left.min(right),
-        Binary::Max => left.max(right),
+        Binary::Min if left < right => left,
+        Binary::Max if left > right => left,
+        Binary::Min | Binary::Max => right,
         Binary::Less => (left < right - SLACK).into(),
         Binary::AtMost => (left <= right + SLACK).into(),
         Binary::Greater => (left > right + SLACK).into(),
@@ -88,7 +84,19 @@ pub fn binary(op: Binary, left: f64, right: f64) -> Result<f64, Trouble> {
 
 #[inline]
 pub fn floor(value: f64) -> f64 {
-    (value + SLACK).floor()
+    let whole = whole_below(value + SLACK);
+    if Trouble::limited(whole).is_ok() { whole as f64 } else { (value + SLACK).floor() }
+}
+
+/// `floor` for a value within ±2^51, and a number far out of that range for any other. `floor`
+/// itself is a call on the processors that a default build is for.
+#[inline(always)]
+fn whole_below(value: f64) -> i64 {
+    // Numbers of this size have no fraction, so adding it rounds, and the last bits are the result.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let rounded = value + ROUNDER;
+    let nearest = rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
+    nearest.wrapping_sub((rounded - ROUNDER > value).into()) as i64
 }
 
 #[inline]

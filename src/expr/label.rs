@@ -28,7 +28,7 @@ impl Meaning {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn fits(&self, scene: &Scene, who: Who) -> bool {
         let encounter = scene.encounter();
         match self {

@@ -53,8 +53,6 @@ struct Parts {
     code: Code,
     /// Its value floored, if that is known at load.
     fixed: Option<i32>,
-    /// Whether it can never have a fraction.
-    is_whole: bool,
     /// Which of the given values it reads.
     given: EnumMap<Given, bool>,
 }
@@ -89,7 +87,6 @@ impl Expr {
         Self(Arc::new(Parts {
             code: Code::of(&node),
             fixed,
-            is_whole: node.is_whole(),
             given: EnumMap::from_fn(reads),
             source,
             node,

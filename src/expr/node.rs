@@ -159,17 +159,6 @@ impl Node {
         if let Self::Number(number) = *self { Some(number) } else { None }
     }
 
-    /// Whether it can never have a fraction, as the average of dice can.
-    pub fn is_whole(&self) -> bool {
-        match self {
-            Self::Number(number) => number.fract() == 0.0,
-            Self::Whole(_) | Self::Ask(_) | Self::Unary(..) => true,
-            Self::HpRatio(_) | Self::Dice(_) | Self::Binary(Binary::Divide, _) => false,
-            Self::Binary(op, both) => op.compares() || both.iter().all(Self::is_whole),
-            Self::If(parts) => parts[1..].iter().all(Self::is_whole),
-        }
-    }
-
     /// The input, if it is that and no more.
     pub fn input(&self) -> Option<Readable> {
         match self {

@@ -14,7 +14,7 @@ pub struct Strike<'a> {
     pub tags: TagsId,
     /// What an `attack` effect changes about it.
     pub deed: Option<&'a AttackDeed<'a>>,
-    /// Whether the scene is known to be plain, which spares the look for what a pack adds.
+    /// Whether the scene is known to have no content, which spares the look for holders.
     pub skips_content: bool,
 }
 
@@ -55,8 +55,7 @@ pub fn hit<R: Recorder>(scene: &Scene, strike: Strike) -> Result<Sum<R>, Fault> 
     let (own, other) = (&scene[attacker], &scene[target]);
     let (aim, evasion) =
         (strike.between(scene, attacker, target), strike.between(scene, target, attacker));
-    let mut chance = custom::unless(
-        strike.skips_content,
+    let mut chance = custom::or(
         scene,
         FormulaKind::HitChance,
         [attacker, target],
@@ -71,9 +70,7 @@ pub fn hit<R: Recorder>(scene: &Scene, strike: Strike) -> Result<Sum<R>, Fault> 
     chance.add_if(other.is(Engaged), "target ENGAGED", numbers[HitTargetEngaged]);
     chance.states(&TARGET, other.states, numbers);
     chance.add_if(own.is(OffBalance), "attacker OFF_BALANCE", numbers[HitOffBalance]);
-    if !strike.skips_content {
-        chance.spends(scene, |spend| spend.chance_bonus);
-    }
+    chance.spends(scene, |spend| spend.chance_bonus);
     if let Some(AttackDeed { frame, hit_bonus: Some(bonus), .. }) = deed {
         let context = frame.context(scene, target);
         let term = frame.whole_in(&context, "hitBonus", bonus, &mut average)?;
@@ -130,9 +127,7 @@ pub fn blow<R: Recorder>(
     };
     damage.add_if(own.is(Backline), "attacker BACKLINE", numbers[DamageBackline]);
     damage.add_if(is_isolated, "target ISOLATED", numbers[DamageTargetIsolated]);
-    if !strike.skips_content {
-        damage.spends(scene, |spend| spend.damage_bonus);
-    }
+    damage.spends(scene, |spend| spend.damage_bonus);
     damage.modify(scene, Modifier::DamageDealt, dealt, roll)?;
     damage.at_least(numbers[DamageMin]);
 
@@ -151,10 +146,10 @@ pub fn blow<R: Recorder>(
 #[inline(always)]
 fn base<R: Recorder>(
     scene: &Scene,
-    Strike { attacker, target, skips_content, .. }: Strike,
+    Strike { attacker, target, .. }: Strike,
     roll: Roller,
 ) -> Result<Sum<R>, Fault> {
-    custom::unless(skips_content, scene, FormulaKind::Damage, [attacker, target], roll, || {
+    custom::or(scene, FormulaKind::Damage, [attacker, target], roll, || {
         let mut damage = Sum::default();
         damage.stat("strength", scene, attacker, Stat::Vigor, scene.constants()[DamagePerVigor]);
         damage

@@ -22,19 +22,6 @@ pub fn or<R: Recorder>(
     Ok(sum)
 }
 
-/// The same, unless the scene is known to be plain.
-#[inline(always)]
-pub fn unless<R: Recorder>(
-    skips_content: bool,
-    scene: &Scene,
-    kind: FormulaKind,
-    about: [Who; 2],
-    roll: Roller,
-    built_in: impl FnOnce() -> Sum<R>,
-) -> Result<Sum<R>, Fault> {
-    if skips_content { Ok(built_in()) } else { or(scene, kind, about, roll, built_in) }
-}
-
 pub fn add<R: Recorder>(
     sum: &mut Sum<R>,
     custom: &Override,

@@ -145,6 +145,7 @@ impl Frame {
             .map_err(|trouble| self.fault(&context, key, expr, trouble))
     }
 
+    #[inline]
     pub fn holds(
         &self,
         scene: &Scene,
@@ -152,7 +153,15 @@ impl Frame {
         condition: &Expr,
         target: Who,
     ) -> Result<bool, Fault> {
-        self.value(scene, key, condition, target).map(crate::expr::is_true)
+        self.holds_in(&self.context(scene, target), key, condition)
+    }
+
+    #[inline(always)]
+    pub fn holds_in(&self, context: &Context, key: &str, condition: &Expr) -> Result<bool, Fault> {
+        match condition.value(context, &mut average) {
+            Ok(value) => Ok(crate::expr::is_true(value)),
+            Err(trouble) => Err(self.fault(context, key, condition, trouble)),
+        }
     }
 
     /// Whether an `if` holds, or there is none.

@@ -2,7 +2,7 @@
 
 use super::{Fault, Frame, Recorder, Roller, Sum, Term};
 use crate::expr::{Context, Given, Subject, Trouble};
-use crate::model::{Hook, Hooks, Modifier, Scene, TagId, TagsId, Who, limits};
+use crate::model::{Held, Hook, Hooks, Modifier, Scene, TagId, TagsId, Who, limits};
 
 /// Whose holders count, against whom, and what `tagged` asks about.
 #[derive(Clone, Copy)]
@@ -38,7 +38,12 @@ impl<R: Recorder> Sum<R> {
             let Between { own, other, tags, .. } = between;
             let mut context = Context { tags, ..Context::new(scene, own, other) };
             (context.who[Subject::Other], context.given[Given::Value]) = (other, self.value);
-            self.value = modified(&mut context, &mut self.terms, modifier, roll)?;
+            for held in scene.held(own) {
+                if held.hooks.contains(Hook::Modifies(modifier)) {
+                    add_term(&mut context, held, modifier, &mut self.terms, roll)?;
+                }
+            }
+            self.value = context.given[Given::Value];
         }
         Ok(())
     }
@@ -47,6 +52,7 @@ impl<R: Recorder> Sum<R> {
     #[inline(always)]
     pub fn resist(&mut self, scene: &Scene, Between { own: victim, hooks, tags, .. }: Between) {
         if hooks.contains(Hook::Resists)
+            && scene.content().resistible[tags.index()]
             && let Some((tag, percent)) = resistance(scene, victim, scene.content().tags(tags))
         {
             let (before, most) = (self.value, limits::FORMULA_VALUE.into());
@@ -85,35 +91,34 @@ impl<R: Recorder> Sum<R> {
     }
 }
 
-/// The context's `value` and the terms that the holders of its `self` add to that.
-fn modified<R: Recorder>(
+/// Adds a holder's term to the context's `value`.
+#[inline(never)]
+fn add_term<R: Recorder>(
     context: &mut Context,
-    terms: &mut R,
+    held: &Held,
     modifier: Modifier,
+    terms: &mut R,
     roll: Roller,
-) -> Result<i32, Fault> {
-    let (scene, own) = (context.scene, context.who[Subject::Own]);
-    for held in scene.held(own).iter().filter(|held| held.hooks.contains(Hook::Modifies(modifier)))
-    {
-        let holder = &scene.content()[held.holder];
-        let Some(expr) = &holder.modifiers[modifier] else { continue };
-        (context.who[Subject::Source], context.given[Given::Stacks]) = (held.source, held.stacks);
-        let term = match expr.whole(context, roll) {
-            Ok(term) if modifier == Modifier::Evasion => -term,
-            Ok(term) => term,
-            Err(trouble) => {
-                return Err(Frame::held(own, held).fault(context, modifier.into(), expr, trouble));
-            }
-        };
-        terms.record(|| {
-            [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(context) }]
-        });
-        match Trouble::limited(i64::from(context.given[Given::Value]) + i64::from(term)) {
-            Ok(value) => context.given[Given::Value] = value,
-            Err(trouble) => return Err(context.fault(&modifier, trouble, None)),
+) -> Result<(), Fault> {
+    let holder = &context.scene.content()[held.holder];
+    let Some(expr) = &holder.modifiers[modifier] else { return Ok(()) };
+    (context.who[Subject::Source], context.given[Given::Stacks]) = (held.source, held.stacks);
+    let term = match expr.whole(context, roll) {
+        Ok(term) if modifier == Modifier::Evasion => -term,
+        Ok(term) => term,
+        Err(trouble) => {
+            let frame = Frame::held(context.who[Subject::Own], held);
+            return Err(frame.fault(context, modifier.into(), expr, trouble));
         }
+    };
+    terms.record(|| {
+        [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(context) }]
+    });
+    match Trouble::limited(i64::from(context.given[Given::Value]) + i64::from(term)) {
+        Ok(value) => context.given[Given::Value] = value,
+        Err(trouble) => return Err(context.fault(&modifier, trouble, None)),
     }
-    Ok(context.given[Given::Value])
+    Ok(())
 }
 
 /// Of these tags that a combatant's holders list, the one that it resists most, up to 100%.

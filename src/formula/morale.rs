@@ -95,7 +95,7 @@ pub fn shift<R: Recorder>(scene: &Scene, who: Who, cause: MoraleCause) -> Shift<
 }
 
 /// Will's share of a shift, with halves rounded up.
-#[inline]
+#[inline(always)]
 pub fn mitigate(raw: i32, will: i32, numbers: &Constants) -> i32 {
     let hundredths = i64::from(raw) * i64::from(percent_felt(will, numbers));
     if !(-MOST..=MOST).contains(&hundredths) {

@@ -3,7 +3,7 @@
 use super::{Fault, Frame, Recorder, Sum};
 use crate::model::Number::*;
 use crate::model::{
-    Destination, Effect, Goal, Group, Pick, Presence, Reach, Recipient, Scene, Who, ZoneId,
+    Destination, Effect, Goal, Group, Pick, Reach, Recipient, Scene, Who, ZoneId,
 };
 
 /// Whether a zone is within reach of someone who stands in `here`.
@@ -18,13 +18,18 @@ pub fn is_within(scene: &Scene, reach: Reach, here: ZoneId, zone: ZoneId) -> boo
 /// Those who are in the fight and within reach.
 #[inline(always)]
 pub fn standing(scene: &Scene, reach: Reach, here: ZoneId) -> Group {
+    #[inline(never)]
+    fn further(scene: &Scene, reach: Reach, here: ZoneId) -> Group {
+        if reach == Reach::Anywhere {
+            return scene.fighting();
+        }
+        let neighbors = scene.zone(here).neighbors.iter().map(|&zone| scene.occupants(zone));
+        neighbors.fold(scene.occupants(here), Group::joined)
+    }
+
     match reach {
         Reach::Here | Reach::There => scene.occupants(here),
-        Reach::Adjacent => {
-            let neighbors = scene.zone(here).neighbors.iter().map(|&zone| scene.occupants(zone));
-            neighbors.fold(scene.occupants(here), Group::joined)
-        }
-        Reach::Anywhere => scene.fighting(),
+        Reach::Adjacent | Reach::Anywhere => further(scene, reach, here),
     }
 }
 
@@ -41,15 +46,28 @@ pub fn recipients(scene: &Scene, frame: &Frame, to: Recipient, reach: Reach) -> 
             standing(scene, reach, here).within(scene.members(own.side)).without(frame.own)
         }
         Recipient::Enemies => standing(scene, reach, here).outside(scene.members(own.side)),
-        Recipient::Fallen => {
-            let is_fallen = |&who: &Who| {
-                let other = &scene[who];
-                other.presence == Presence::Defeated
-                    && other.side == own.side
-                    && is_within(scene, reach, here, other.zone)
-            };
-            scene.encounter().everyone().filter(is_fallen).collect()
-        }
+        Recipient::Fallen => fallen(scene, frame.own, reach, here),
+    }
+}
+
+/// The fallen of a combatant's side who lie within reach.
+#[inline(never)]
+pub fn fallen(scene: &Scene, own: Who, reach: Reach, here: ZoneId) -> Group {
+    let is_meant = |&who: &Who| {
+        scene[who].side == scene[own].side && is_within(scene, reach, here, scene[who].zone)
+    };
+    scene.defeated().iter().filter(is_meant).collect()
+}
+
+/// The one whom an effect falls on, if it is once and on one who needs no search.
+#[inline(always)]
+pub fn lone_target(frame: &Frame, effect: &Effect, default: Who) -> Option<Who> {
+    match effect.to[..] {
+        _ if effect.pick.is_some() || effect.times.is_some() => None,
+        [] => Some(default),
+        [Recipient::Own] => Some(frame.own),
+        [Recipient::Other] => Some(frame.other),
+        _ => None,
     }
 }
 
@@ -60,8 +78,14 @@ pub fn targets(scene: &Scene, frame: &Frame, effect: &Effect, default: Group) ->
 }
 
 fn named_targets(scene: &Scene, frame: &Frame, effect: &Effect) -> Group {
-    let named = effect.to.iter().map(|&to| recipients(scene, frame, to, effect.reach));
-    named.fold(Group::EMPTY, Group::joined)
+    #[inline(never)]
+    fn add(all: &mut Group, scene: &Scene, frame: &Frame, to: Recipient, reach: Reach) {
+        *all = all.joined(recipients(scene, frame, to, reach));
+    }
+
+    let mut all = Group::EMPTY;
+    effect.to.iter().for_each(|&to| add(&mut all, scene, frame, to, effect.reach));
+    all
 }
 
 /// Those of a group whom an effect can fall on, and for whom its `if` holds.

@@ -72,7 +72,7 @@ impl UsageTally {
         Self {
             sums: causes(content).map(|_| Default::default()).collect(),
             borne: vec![Default::default(); content.statuses.len()],
-            turns: vec![0; if content.statuses.is_empty() { 0 } else { encounter.cast.len() }],
+            turns: vec![0; encounter.cast.len()],
         }
     }
 
@@ -83,10 +83,13 @@ impl UsageTally {
             (Sums { uses: 1, ..Sums::default() }, |amount: i32| u64::from(amount.unsigned_abs()));
         match (event, scene.cause) {
             (&Event::Action { actor, action, .. }, _) if scene.has_content => {
-                action.ability().into_iter().for_each(|ability| add(Cause::Ability(ability), once));
-                if !self.turns.is_empty() && !scene.content().is_free(action) {
-                    self.note_turn(scene, actor);
+                if let Some(ability) = action.ability() {
+                    add(Cause::Ability(ability), once);
+                    if scene.content()[ability].free {
+                        return;
+                    }
                 }
+                self.note_turn(scene, actor);
             }
             (&Event::StatusApplied { status, .. }, _) => add(Cause::Status(status), once),
             (&Event::TriggerFired { trigger, .. }, _) => add(Cause::Trigger(trigger), once),

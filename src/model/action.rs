@@ -83,21 +83,24 @@ impl At {
 
 impl Action {
     /// Its kind, without target or destination.
+    #[inline]
     pub fn verb(self) -> Verb {
         self.into()
     }
 
     /// The ability that it uses, if any.
+    #[inline]
     pub fn ability(self) -> Option<AbilityId> {
         if let Self::Use { ability, .. } = self { Some(ability) } else { None }
     }
 
+    #[inline]
     pub(crate) fn choice(self) -> Choice {
         self.ability().map_or(Choice::Plain(self.verb()), Choice::Ability)
     }
 
     /// The one whom it singles out, if anyone.
-    #[inline]
+    #[inline(always)]
     pub fn target(self) -> Option<Who> {
         match self {
             Self::Attack { target } | Self::Use { at: At::One(target), .. } => Some(target),

@@ -1,7 +1,7 @@
 //! A pack's abilities, statuses and triggers, and the holders that give them to combatants.
 
 use super::{
-    AbilityId, Action, Effect, ExtraId, Goal, HolderId, Hooks, Moment, Pick, Pool, Reach,
+    AbilityId, Action, Effect, ExtraId, Goal, Held, HolderId, Hooks, Moment, Pick, Pool, Reach,
     ResourceRule, Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
 };
 use crate::expr::Expr;
@@ -23,6 +23,8 @@ pub struct Content {
     /// The lists of tags that deeds and abilities carry. The first two are `TagsId::NONE` and
     /// `TagsId::ATTACK`.
     pub tag_lists: Vec<Vec<TagId>>,
+    /// For each of those lists, whether any holder resists a tag of it. `indexed` sets it.
+    pub resistible: Vec<bool>,
     /// Those of all holders together. `indexed` sets it.
     pub hooks: Hooks,
 }
@@ -104,6 +106,14 @@ pub struct Ability {
     pub worth: Option<Expr>,
 }
 
+impl Ability {
+    /// Whether a use of it takes nothing from later ones.
+    #[inline]
+    pub fn is_unlimited(&self) -> bool {
+        self.cooldown.is_none() && self.cost.is_empty() && self.uses.is_none()
+    }
+}
+
 /// Whom an ability is used on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Display, strum::VariantArray)]
 #[serde(rename_all = "lowercase")]
@@ -148,6 +158,20 @@ pub struct Status {
     pub holder: HolderId,
     /// Replaces the AI's estimate of what it is worth to its bearer.
     pub worth: Option<Expr>,
+}
+
+impl Status {
+    /// The stacks and turns that it has if it is applied to one who `had` it. It keeps the longer time.
+    #[inline(always)]
+    pub fn with_more(&self, had: Option<&Held>, stacks: i32, turns: Option<u32>) -> (i32, Option<u32>) {
+        let (stacks, turns) = had.map_or((stacks, turns), |held| {
+            (
+                held.stacks.saturating_add(stacks),
+                held.turns.zip(turns).map(|(left, new)| left.max(new)),
+            )
+        });
+        (stacks.min(self.max_stacks), turns)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

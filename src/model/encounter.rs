@@ -206,6 +206,7 @@ impl Encounter {
                 ends: Default::default(),
                 memory: Default::default(),
                 traits,
+                is_cooling: false,
                 hooks: Default::default(),
                 makeup: 0,
                 controls: None,

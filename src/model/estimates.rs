@@ -26,8 +26,9 @@ pub struct Profiles {
     pub cast: Vec<Profile>,
     /// For each status, what it changes for each combatant.
     pub statuses: Vec<OnceLock<Vec<StatusShift>>>,
-    /// Those whose defeat an objective asks for.
-    pub quarries: Group,
+    /// Those whose defeat an objective asks of the party, and of anyone else.
+    pub quarries_of_party: Option<Group>,
+    pub quarries_of_others: Option<Group>,
     /// What each action and trigger does between two stances, unless that depends on more than the stances.
     pub prospects: Memo<Option<Prospects>>,
 }
@@ -63,7 +64,25 @@ pub struct Prospects {
     /// The damage to its target and how often that comes, which is all that most have.
     pub damage: i32,
     pub likelihood: f32,
-    pub others: Box<[(Subject, Prospect)]>,
+    pub others: OtherProspects,
+}
+
+/// Each with the one whom it concerns. One alone needs no allocation.
+#[repr(u8)]
+pub enum OtherProspects {
+    None,
+    One((Subject, Prospect)),
+    Several(Vec<(Subject, Prospect)>),
+}
+
+impl OtherProspects {
+    pub fn push(&mut self, next: (Subject, Prospect)) {
+        match self {
+            Self::None => *self = Self::One(next),
+            Self::One(first) => *self = Self::Several(vec![*first, next]),
+            Self::Several(all) => all.push(next),
+        }
+    }
 }
 
 /// One thing that may happen to someone, whatever HP it has.
@@ -72,8 +91,8 @@ pub struct Prospect {
     pub upshot: Upshot,
     /// How often it happens, from 0 up.
     pub likelihood: f32,
-    /// The damage that comes first. If that fells it, this does not happen.
-    pub after_damage: Option<i32>,
+    /// With fewer HP it is felled by the damage that comes first, and this does not happen.
+    pub least_hp: i32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +102,7 @@ pub enum Upshot {
     Healing(i32),
     Revival(i32),
     Addition(Pool, i32),
-    Status { status: StatusId, stacks: i32, turns: Option<u32> },
+    Status { status: StatusId, stacks: i32, turns: Option<u32>, is_held: bool },
     State { state: State, ticks: u32 },
     LessOf { status: StatusId, stacks: i32 },
     EndOf(State),

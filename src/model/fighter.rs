@@ -2,7 +2,6 @@
 
 use super::tags::Traits;
 use super::{Aid, Company, Controls, Policy, SideId, State, States, ZoneId};
-use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 use strum::{Display, EnumString, VariantArray};
@@ -94,6 +93,8 @@ pub struct Memory {
 
 /// A combatant's present numbers. Its name and tags are in the [`Encounter`](super::Encounter).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+// With a size of 128 bytes, one is found by a shift.
+#[repr(align(64))]
 pub struct Fighter {
     /// Hit points left.
     pub hp: i32,
@@ -112,9 +113,11 @@ pub struct Fighter {
     pub(crate) presence: Presence,
     pub(crate) states: States,
     /// The last tick of each combat state.
-    pub(crate) ends: EnumMap<State, u16>,
+    pub(crate) ends: [u16; State::COMBAT.len()],
     pub(crate) memory: Memory,
     pub(crate) traits: Traits,
+    /// Whether any ability of its is cooling down.
+    pub(crate) is_cooling: bool,
     /// Those of all its holders together.
     pub(crate) hooks: super::Hooks,
     /// A hash of its own stats and tags, and of its holders with their stacks.
@@ -164,7 +167,7 @@ impl Fighter {
     /// The tick at whose end a combat state that it has will end.
     #[inline]
     pub fn last_tick_of(&self, state: State) -> Option<u32> {
-        (state.is_combat() && self.is(state)).then(|| self.ends[state].into())
+        state.among_combat().filter(|_| self.is(state)).map(|index| self.ends[index].into())
     }
 
     /// When a combat state would end if it were given until `tick`: it keeps the later end.
@@ -173,8 +176,11 @@ impl Fighter {
         self.last_tick_of(state).map_or(tick, |end| end.max(tick)).min(u16::MAX.into())
     }
 
+    #[inline]
     pub(crate) fn set_end(&mut self, state: State, tick: u32) {
-        self.ends[state] = tick.try_into().unwrap_or(u16::MAX);
+        if let Some(index) = state.among_combat() {
+            self.ends[index] = tick.try_into().unwrap_or(u16::MAX);
+        }
     }
 
     pub(crate) fn is_braced(&self) -> bool {

@@ -4,6 +4,7 @@ use super::set::Member;
 use super::{Content, Fighter, Forbids, Holder, Modifier, Moment, Set};
 use crate::expr::Expr;
 use enum_map::Enum;
+use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
 pub enum Hook {
@@ -20,6 +21,8 @@ pub enum Hook {
     /// It is a status with more to it than triggers and what it absorbs.
     Alters,
     Forbids,
+    /// It forbids everything.
+    Helpless,
     Threat,
     Covered,
     Abilities,
@@ -29,6 +32,9 @@ pub enum Hook {
     CountsDown,
     /// It is a status with a `while`.
     LastsWhile,
+    /// It is a status with a `worth` of its own.
+    Worth,
+    Triggers,
 }
 
 pub type Hooks = Set<Hook, 1>;
@@ -62,13 +68,24 @@ impl Content {
                 (Hook::Alters, alters),
                 (Hook::Stats, !status.stats.is_empty()),
                 (Hook::Absorbs, status.absorbs),
+                (Hook::Worth, status.worth.is_some()),
                 (Hook::LastsWhile, status.lasts_while.is_some()),
             ];
             let hooks = &mut self.holders[status.holder.index()].hooks;
             own.into_iter().filter(|&(_, has)| has).for_each(|(hook, _)| hooks.insert(hook));
         }
+        let resisted: HashSet<_> =
+            self.holders.iter().flat_map(|holder| &holder.resist).map(|&(tag, _)| tag).collect();
+        let is_resisted = |tags: &Vec<_>| tags.iter().any(|tag| resisted.contains(tag));
+        self.resistible = self.tag_lists.iter().map(is_resisted).collect();
         self.hooks = self.holders.iter().fold(Hooks::EMPTY, |all, holder| all.joined(holder.hooks));
         self
+    }
+
+    /// Whether any trigger of the pack is for such events.
+    #[inline(always)]
+    pub fn takes(&self, when: Moment) -> bool {
+        self.hooks.contains(Hook::FiresOn(when)) || self.hooks.contains(Hook::Hears(when))
     }
 
     /// Whether any trigger that is held just now could be for an event of this combatant.
@@ -92,7 +109,7 @@ impl Content {
         } = holder;
         let terms =
             modifiers.iter().map(|(formula, term)| (Hook::Modifies(formula), term.is_some()));
-        let triggers = triggers.iter().map(|&trigger| match self[trigger].of {
+        let moments = triggers.iter().map(|&trigger| match self[trigger].of {
             Some(_) => (Hook::Hears(self[trigger].when), true),
             None => (Hook::FiresOn(self[trigger].when), true),
         });
@@ -100,12 +117,14 @@ impl Content {
             (Hook::Unsteady, !modifiers.values().flatten().all(Expr::is_steady)),
             (Hook::Resists, !resist.is_empty()),
             (Hook::Forbids, *forbids != Forbids::default()),
+            (Hook::Helpless, forbids.all),
             (Hook::Threat, *threat != 0),
             (Hook::Covered, *covered),
             (Hook::Abilities, !abilities.is_empty()),
             (Hook::FreeAbilities, abilities.iter().any(|&ability| self[ability].free)),
+            (Hook::Triggers, !triggers.is_empty()),
             (Hook::Tactics, !tactics.is_empty()),
         ];
-        terms.chain(triggers).chain(others).filter(|&(_, has)| has).map(|(hook, _)| hook).collect()
+        terms.chain(moments).chain(others).filter(|&(_, has)| has).map(|(hook, _)| hook).collect()
     }
 }

@@ -15,7 +15,13 @@ impl Key {
 
     #[inline]
     pub fn with(self, part: u64) -> Self {
-        Self((self.0.rotate_left(u64::BITS / 2) ^ part).wrapping_mul(Self::START.0))
+        Self((self.0 ^ part).wrapping_mul(Self::START.0).rotate_left(u64::BITS / 2))
+    }
+
+    /// The same for a last part that is a hash already.
+    #[inline]
+    pub fn and(self, hash: u64) -> Self {
+        Self(self.0 ^ hash)
     }
 }
 
@@ -28,27 +34,27 @@ impl From<Key> for u64 {
 /// It never grows and never forgets.
 pub struct Memo<V> {
     slots: Box<[OnceLock<(Key, V)>]>,
-    /// A key without this many of its low bits is the position of its first slot.
-    spare_bits: u32,
+    /// These bits of a key are the position of its first slot.
+    mask: usize,
 }
 
 impl<V> Memo<V> {
     pub fn with_room(values: usize) -> Self {
         let room = values.next_power_of_two().max(2);
         let slots = (0..room + TRIES).map(|_| OnceLock::new()).collect();
-        Self { slots, spare_bits: u64::BITS - room.ilog2() }
+        Self { slots, mask: room - 1 }
     }
 
     /// The value, if it is where it is first looked for.
     #[inline(always)]
     pub fn at_hand(&self, key: Key) -> Option<&V> {
-        let (own, value) = self.slots.get((key.0 >> self.spare_bits) as usize)?.get()?;
+        let (own, value) = self.slots.get(key.0 as usize & self.mask)?.get()?;
         (*own == key).then_some(value)
     }
 
     /// The value, unless it is new and there is no room for it.
     pub fn get_or_make(&self, key: Key, make: impl Fn() -> V) -> Option<&V> {
-        let slots = self.slots[(key.0 >> self.spare_bits) as usize..].iter().take(TRIES);
+        let slots = self.slots[key.0 as usize & self.mask..].iter().take(TRIES);
         let mut filled = slots.map(|slot| slot.get_or_init(|| (key, make())));
         filled.find(|(own, _)| *own == key).map(|(_, value)| value)
     }

@@ -37,7 +37,7 @@ pub use content::{
 };
 pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
-pub use estimates::{Estimates, Profile, Profiles, Prospect, Prospects, StatusShift, Upshot};
+pub use estimates::{Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift, Upshot};
 pub use fighter::{Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
 pub use ids::{
@@ -52,7 +52,7 @@ pub use reserve::Overfull;
 pub use resource::{Pool, Resource, ResourceRule, Spend};
 pub use resume::{Resume, ResumedFighter};
 pub use rules::Rules;
-pub use scene::{Held, Scene, Shared, Used};
+pub use scene::{Held, Known, Scene, Shared, Used};
 pub use seed::{Seed, mix};
 pub use set::Set;
 pub use state::{State, States};

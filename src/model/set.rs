@@ -121,6 +121,12 @@ impl<T: Member> Set<T> {
         members(self.0, |words, word| words[word], |words| words[1] | words[2] | words[3] == 0)
     }
 
+    /// The same without a copy.
+    #[inline(always)]
+    pub fn members(&self) -> impl Iterator<Item = T> + Clone {
+        members(&self.0, |words, word| words[word], |words| words[1] | words[2] | words[3] == 0)
+    }
+
     /// The members of what `combine` makes of three sets, word by word. None is at `end` or beyond,
     /// so in most fights only one word is worked out.
     #[inline(always)]

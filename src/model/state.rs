@@ -52,6 +52,12 @@ impl State {
         const { States::of(&Self::COMBAT) }.has(self)
     }
 
+    /// Its position in [`Self::COMBAT`], if it is there.
+    #[inline]
+    pub(super) fn among_combat(self) -> Option<usize> {
+        (self as usize).checked_sub(Self::COMBAT[0] as usize)
+    }
+
     const fn bit(self) -> u8 {
         1 << self as u8
     }

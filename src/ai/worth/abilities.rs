@@ -15,32 +15,38 @@ const PATIENCE: f32 = 0.15;
 const WON: f32 = 0.2;
 
 impl Estimator<'_> {
-    /// What an ability's effects are worth, aimed so at these candidates.
+    /// What an ability's effects are worth, aimed so at these targets.
+    #[inline]
     pub fn ability(
         &self,
         id: AbilityId,
         at: At,
-        candidates: &Group,
+        targets: &Group,
         notes: &mut impl Notes,
     ) -> Result<f32, Fault> {
         let (scene, ability) = (self.scene, &self.scene.content()[id]);
-        let (targets, frame) =
-            (at.among(scene, *candidates), Frame::ability(scene, self.actor, id, at));
-        let Some(written) = &ability.worth else {
-            return self.effects(&ability.effects, &frame, &targets, Weight::FULL, notes);
-        };
-        targets.iter().try_fold(0.0, |sum, target| {
-            let worth = frame.value(scene, "worth", written, target)? as f32;
-            Ok(sum + notes.term(worth, || format!("its own `worth` for {}", scene.name(target))))
-        })
+        let frame = || Frame::ability(scene, self.actor, id, at);
+        let mut sum = 0.0;
+        if let Some(written) = &ability.worth {
+            for target in targets.members() {
+                let worth = frame().value(scene, "worth", written, target)? as f32;
+                sum += notes.term(worth, || format!("its own `worth` for {}", scene.name(target)));
+            }
+        } else if !ability.aim.is_group() || ability.effects.iter().all(Effect::is_direct) {
+            let attempt = self.attempt(Some(id));
+            for target in targets.members() {
+                sum += self.on(attempt, target, notes)?;
+            }
+        } else {
+            return self.effects(&ability.effects, &frame(), *targets, Weight::FULL, notes);
+        }
+        Ok(sum)
     }
 
     /// What is given up by using an ability now and not later.
+    #[inline(never)]
     pub fn cost(&self, id: AbilityId) -> Result<f32, Fault> {
         let (scene, actor, ability) = (self.scene, self.actor, &self.scene.content()[id]);
-        if ability.cooldown.is_none() && ability.cost.is_empty() && ability.uses.is_none() {
-            return Ok(0.0);
-        }
         let gain = self
             .profile(actor)
             .gains

@@ -64,12 +64,12 @@ impl Estimator<'_> {
 
     /// Whether a few blows from one of these enemies could fell it.
     pub fn could_fell(&self, enemies: Group, who: Who) -> bool {
-        let hp = self.scene[who].hp as f32;
+        let hp = self[who].hp as f32;
         enemies.iter().any(|enemy| hp <= BLOWS * self.profile(enemy).blow + 1.0)
     }
 
     fn danger(&self, who: Who, from: Group) -> Result<Danger, Fault> {
-        let (scene, hp, mut danger) = (self.scene, self.scene[who].hp as f32, Danger::default());
+        let (scene, hp, mut danger) = (self.scene, self[who].hp as f32, Danger::default());
         let uncovered = 1.0 - Screen::chance_of_any(scene, who)?;
         let kept = 1.0 - defense::guard::<()>(scene, who).value as f32 / 100.0;
         for enemy in from.iter().filter(|&enemy| !scene[enemy].is(State::Fleeing)) {
@@ -84,8 +84,8 @@ impl Estimator<'_> {
             let blow = attack::blow::<()>(scene, strike, who, &mut average)?;
             let damage = (blow.damage.value + blow.guarded) as f32;
             danger.blows += lands;
-            danger.harm += lands * self.harm(who, damage, hp);
-            danger.guarded_harm += lands * self.harm(who, (damage * kept).floor(), hp);
+            danger.harm += lands * self.mark(who).harm(damage, hp);
+            danger.guarded_harm += lands * self.mark(who).harm((damage * kept).floor(), hp);
             danger.risk += lands * (damage / hp).min(1.0).powi(2);
         }
         Ok(danger)
@@ -134,10 +134,10 @@ impl Estimator<'_> {
         let open_chance = (chance + numbers[Number::HitTargetExposed] as f32 / 100.0)
             .min(numbers[Number::HitMax] as f32 / 100.0);
         let open = open_chance
-            * self.loss(target, (lost + guarded + numbers[Number::DamageVictimExposed]) as f32);
+            * self.mark(target).loss((lost + guarded + numbers[Number::DamageVictimExposed]) as f32);
         let success =
             movement::reposition::<()>(scene, self.actor, Some(target))?.value as f32 / 100.0;
-        let worth = success * (open - chance * self.loss(target, lost as f32));
+        let worth = success * (open - chance * self.mark(target).loss(lost as f32));
         Ok(notes.term(worth, || {
             format!("opens {} to {}{}", scene.name(target), scene.name(ally), super::odds(success))
         }))
@@ -155,7 +155,7 @@ impl Estimator<'_> {
 
     /// A neighbouring zone without enemies that does the actor less harm than its own, if that does any.
     pub fn shelter(&self) -> Result<Option<ZoneId>, Fault> {
-        let (scene, here) = (self.scene, self.scene[self.actor].zone);
+        let (scene, here) = (self.scene, self[self.actor].zone);
         let mut best = (None, self.ground(here)?);
         for &zone in &scene.zone(here).neighbors {
             if best.1 < 0.0 && scene.foes_in(zone, self.actor).is_empty() {
@@ -179,7 +179,7 @@ impl Estimator<'_> {
             {
                 let weight = Weight { likelihood: 1.0, depth: 1 };
                 worth +=
-                    self.effects(&trigger.effects, frame, &Group::of(actor), weight, &mut ())?;
+                    self.answer(&trigger.effects, || *frame, weight)?;
             }
         }
         Ok(worth)

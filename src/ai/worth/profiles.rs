@@ -25,6 +25,7 @@ pub fn of(scene: &Scene) -> &Profiles {
 }
 
 /// What a status changes for a combatant on each turn, found by giving it.
+#[inline]
 pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) -> StatusShift {
     let try_on_all = || {
         let mut trial = trial(scene);
@@ -95,7 +96,8 @@ fn make(scene: &Scene) -> Profiles {
     let kinds: HashSet<_> = trial.fighters().iter().map(|own| own.makeup).collect();
     let mut profiles = Profiles {
         prospects: Memo::with_room((kinds.len().pow(2) * ROOM_FOR_A_PAIR).min(MOST_ROOM)),
-        quarries: Group::EMPTY,
+        quarries_of_party: None,
+        quarries_of_others: None,
         cast: vec![Profile::default(); scene.fighters().len()],
         statuses: vec![OnceLock::new(); scene.content().statuses.len()],
     };
@@ -128,9 +130,14 @@ fn make(scene: &Scene) -> Profiles {
         };
         if let Some((outcome, falls)) = outcome {
             profiles.cast[who.index()].prize = hp_of(trial[who].side) / falls as f32;
-            let is_quarry = !trial[who].traits.player
-                && (outcome == Outcome::Victory) != (trial[who].side == trial.encounter.party);
-            profiles.quarries.set(who, is_quarry);
+            let quarries = match (outcome, trial[who].side == trial.encounter.party) {
+                (Outcome::Victory, false) => &mut profiles.quarries_of_party,
+                (Outcome::Defeat, true) if !trial[who].traits.player => {
+                    &mut profiles.quarries_of_others
+                }
+                _ => continue,
+            };
+            quarries.get_or_insert_default().insert(who);
         }
     }
     profiles
@@ -197,7 +204,7 @@ impl Estimator<'_> {
                 self.scene.abilities(foe).filter(|&id| self.scene.content()[id].aim.is_hostile());
             let used = hostile.map(|id| {
                 estimator
-                    .ability(id, crate::model::At::One(self.actor), &Group::ALL, &mut ())
+                    .ability(id, crate::model::At::One(self.actor), &Group::of(self.actor), &mut ())
                     .unwrap_or(0.0)
             });
             mean(used.chain([chance * lost]))
@@ -219,7 +226,7 @@ impl Estimator<'_> {
             };
             let worth = mean(
                 legality::aims(scene, id, tried)
-                    .map(|at| self.ability(id, at, &candidates, &mut ()).unwrap_or(0.0)),
+                    .map(|at| self.ability(id, at, &at.among(scene, candidates), &mut ()).unwrap_or(0.0)),
             );
             (id, (worth - if scene.content()[id].free { 0.0 } else { plain }).max(0.0))
         })

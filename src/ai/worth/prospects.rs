@@ -96,7 +96,7 @@ impl Forecaster<'_> {
         Ok(())
     }
 
-    fn effects(
+    pub fn effects(
         &mut self,
         effects: &[Effect],
         frame: &Frame,
@@ -175,10 +175,11 @@ impl Forecaster<'_> {
                         let stacks = whole_or(1, "stacks", stacks)?;
                         let turns = turns.or(scene.content()[status].duration);
                         // One that is there already is worth nothing, unless it gains a stack.
-                        if scene.with_more(target, status, stacks, turns).0
-                            > scene.stacks(target, status)
+                        let had = scene.status(target, status);
+                        if scene.content()[status].with_more(had, stacks, turns).0
+                            > had.map_or(0, |held| held.stacks)
                         {
-                            note(Upshot::Status { status, stacks, turns })?;
+                            note(Upshot::Status { status, stacks, turns, is_held: had.is_some() })?;
                         }
                     }
                     Applied::State(state, _) => {
@@ -208,7 +209,7 @@ impl Forecaster<'_> {
 
     fn note(&mut self, who: Who, upshot: Upshot, path: Path) -> Result<(), Fault> {
         let wound = path.wound.filter(|&(wounded, _)| wounded == who);
-        let after_damage = wound.map(|(_, damage)| damage);
-        (self.each)(who, Prospect { upshot, likelihood: path.likelihood, after_damage })
+        let least_hp = wound.map_or(0, |(_, damage)| damage.saturating_add(1));
+        (self.each)(who, Prospect { upshot, likelihood: path.likelihood, least_hp })
     }
 }

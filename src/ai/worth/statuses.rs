@@ -1,13 +1,12 @@
 //! What a status is worth: what its modifiers, limits and triggers would do over its turns.
 
 use super::effects::Weight;
-use super::{Estimator, HORIZON, TURN, least, profiles};
+use super::{Estimator, HORIZON, Mark, TURN, least, profiles};
 use crate::expr::Given;
 use crate::formula::{Fault, Frame, average, morale, places};
 use crate::model::{
-    Group, Held, Holder, Hook, Modifier, Moment, Reach, StatusId, Trigger, TriggerId, Who,
+    Held, Hook, Modifier, Moment, Reach, StatusId, Trigger, TriggerId, Who, ZoneId,
 };
-use std::cell::OnceCell;
 
 /// A status that a status's trigger applies still counts, but no further.
 const DEEPEST: u8 = 2;
@@ -20,46 +19,34 @@ const FOLLOWED_UP: f32 = 0.35;
 /// The share of the blows on one who is covered that its allies take.
 const COVERED: f32 = 0.4;
 
-/// One who has a status or may get it.
-struct Bearer {
-    who: Who,
-    favor: f32,
-    nearness: f32,
-    /// The turns that it can be expected to last.
-    life: f32,
-    /// What it can expect to lose in a tick, once that has been asked.
-    coming: OnceCell<f32>,
+/// A status as an effect would apply it.
+pub struct Application {
+    pub status: StatusId,
+    pub stacks: i32,
+    pub turns: Option<u32>,
+    pub source: Who,
+    /// Whether its target has some of it already.
+    pub is_held: bool,
 }
 
-impl Bearer {
-    /// How many of a status's turns are of use.
-    fn useful(&self, turns: f32) -> f32 {
-        // One who has no enemy yet spends a turn on the way.
-        let turns =
-            if self.nearness < 1.0 { (turns - 1.0).max(0.0) * self.nearness } else { turns };
-        if turns > 1.0 { turns * (1.0 - FADING * (turns - 1.0)) } else { turns }
-    }
+/// The turns that a status has, up to so many.
+#[inline(always)]
+fn within(held: &Held, most: f32) -> f32 {
+    held.turns.map_or(most, |turns| least(most, turns as f32))
 }
 
 impl Estimator<'_> {
     /// What it is worth to the actor to apply a status.
-    #[inline]
-    pub(super) fn more_of(
-        &self,
-        status: StatusId,
-        who: Who,
-        stacks: i32,
-        turns: Option<u32>,
-        source: Who,
-        depth: u8,
-    ) -> Result<f32, Fault> {
-        let (scene, bearer) = (self.scene, &self.bearer(who));
-        let (stacks, turns) = scene.with_more(who, status, stacks, turns);
-        let after = Held::status(scene.content(), status, stacks, turns, source);
-        let had = scene
-            .status(who, status)
-            .map_or(Ok(0.0), |held| self.status(status, bearer, held, depth))?;
-        Ok(self.status(status, bearer, &after, depth)? - had)
+    #[inline(always)]
+    pub(super) fn more_of(&self, who: Who, applied: &Application, depth: u8) -> Result<f32, Fault> {
+        let &Application { status, stacks, turns, source, is_held } = applied;
+        let had = if is_held { self.scene.status(who, status) } else { None };
+        let (stacks, turns) = self.content[status].with_more(had, stacks, turns);
+        let mut worth = self.status(who, &Held::status(self.content, status, stacks, turns, source), depth)?;
+        if let Some(had) = had {
+            worth -= self.status(who, had, depth)?;
+        }
+        Ok(worth)
     }
 
     /// What it is worth to the actor to take stacks away.
@@ -72,178 +59,171 @@ impl Estimator<'_> {
     ) -> Result<f32, Fault> {
         let Some(held) = self.scene.status(who, status) else { return Ok(0.0) };
         let share = stacks.clamp(0, held.stacks) as f32 / held.stacks as f32;
-        Ok(-share * self.status(status, &self.bearer(who), held, depth)?)
-    }
-
-    #[inline]
-    fn bearer(&self, who: Who) -> Bearer {
-        let (nearness, life) = (self.nearness(who), self.life(who, self.scene[who].hp));
-        Bearer { who, favor: self.favor(who), nearness, life, coming: OnceCell::new() }
-    }
-
-    #[inline]
-    fn coming(&self, bearer: &Bearer) -> f32 {
-        *bearer.coming.get_or_init(|| self.profile(bearer.who).pressure * self.focus(bearer.who))
+        Ok(-share * self.status(who, held, depth)?)
     }
 
     /// What it is worth to the actor that someone bears a status.
-    #[inline]
-    fn status(&self, id: StatusId, bearer: &Bearer, held: &Held, depth: u8) -> Result<f32, Fault> {
-        let status = &self.scene.content()[id];
-        match (&status.lasts_while, &status.worth) {
-            _ if depth >= DEEPEST => Ok(0.0),
-            (None, None) => self.estimate(id, bearer, held, depth),
-            _ => self.as_written(id, bearer, held, depth),
+    #[inline(always)]
+    fn status(&self, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
+        if depth >= DEEPEST {
+            Ok(0.0)
+        } else if held.hooks.contains(Hook::LastsWhile) || held.hooks.contains(Hook::Worth) {
+            self.as_written(who, held, depth)
+        } else {
+            self.estimate(who, held, depth)
         }
     }
 
     /// The same, heeding its `while` and its own `worth`.
     #[inline(never)]
-    fn as_written(
-        &self,
-        id: StatusId,
-        bearer: &Bearer,
-        held: &Held,
-        depth: u8,
-    ) -> Result<f32, Fault> {
-        let (scene, who) = (self.scene, bearer.who);
-        let (status, frame) = (&scene.content()[id], Frame::held(who, held));
+    fn as_written(&self, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
+        let Some(status) = held.status.map(|id| &self.content[id]) else { return Ok(0.0) };
+        let (scene, frame) = (self.scene, Frame::held(who, held));
         if let Some(condition) = &status.lasts_while
             && !frame.holds(scene, "while", condition, who).unwrap_or(false)
         {
             return Ok(0.0);
         }
-        let estimate = self.estimate(id, bearer, held, depth)?;
+        let estimate = self.estimate(who, held, depth)?;
         let Some(written) = &status.worth else { return Ok(estimate) };
         let written = frame.value(scene, "worth", written, who)? as f32;
         // A worth above 0 goes the way of the estimate, and where there is none, of whoever gave it.
         Ok(match estimate {
-            _ if written < 0.0 => written * bearer.favor,
-            0.0 => written * self.favor(held.source),
+            _ if written < 0.0 => written * self.mark(who).favor(),
+            0.0 => written * self.mark(held.source).favor(),
             _ => written * estimate.signum(),
         })
     }
 
-    fn estimate(
-        &self,
-        id: StatusId,
-        bearer: &Bearer,
-        held: &Held,
-        depth: u8,
-    ) -> Result<f32, Fault> {
-        let (holder, who) = (&self.scene.content()[held.holder], bearer.who);
-        let within = |most: f32| held.turns.map_or(most, |turns| least(most, turns as f32));
+    #[inline(always)]
+    fn estimate(&self, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
         let mut worth = 0.0;
         if held.hooks.contains(Hook::Absorbs) {
-            let absorbed = least(self.coming(bearer) * within(HORIZON), held.stacks as f32);
-            worth = bearer.favor * bearer.nearness * LATER * self.relief(who, absorbed);
+            worth = self.absorption(who, held);
         }
-        let lasts = within(bearer.life);
         if held.hooks.contains(Hook::Alters) {
-            worth +=
-                bearer.favor * self.alteration(id, holder, bearer, held, bearer.useful(lasts))?;
+            worth += self.alteration(who, held)?;
         }
-        for &trigger in &holder.triggers {
-            worth += self.firings(trigger, bearer, held, lasts, depth)?;
+        if held.hooks.contains(Hook::Triggers) {
+            for &trigger in &self.content[held.holder].triggers {
+                worth += self.firings(trigger, who, held, depth)?;
+            }
         }
         Ok(worth)
     }
 
-    /// What a status's stats, modifiers and limits are worth to its bearer's side over some turns.
+    /// What one can expect to lose in a tick.
+    #[inline(always)]
+    fn coming(&self, mark: Mark) -> f32 {
+        mark.profile.pressure * self.focus(mark.who)
+    }
+
+    /// How many of a status's turns are of use.
+    #[inline(always)]
+    fn useful(&self, mark: Mark, turns: f32) -> f32 {
+        // One who has no enemy yet spends a turn on the way.
+        let nearness = self.nearness(mark);
+        let turns = if nearness < 1.0 { (turns - 1.0).max(0.0) * nearness } else { turns };
+        if turns > 1.0 { turns * (1.0 - FADING * (turns - 1.0)) } else { turns }
+    }
+
     #[inline(never)]
-    fn alteration(
-        &self,
-        id: StatusId,
-        holder: &Holder,
-        bearer: &Bearer,
-        held: &Held,
-        turns: f32,
-    ) -> Result<f32, Fault> {
-        let (who, mut worth) = (bearer.who, 0.0);
-        if !self.is_raw {
+    fn absorption(&self, who: Who, held: &Held) -> f32 {
+        let mark = self.mark(who);
+        let absorbed = least(self.coming(mark) * within(held, HORIZON), held.stacks as f32);
+        mark.favor() * self.nearness(mark) * LATER * mark.relief(absorbed)
+    }
+
+    /// What a status's stats, modifiers and limits are worth.
+    #[inline(never)]
+    fn alteration(&self, who: Who, held: &Held) -> Result<f32, Fault> {
+        let (mark, holder, mut worth) = (self.mark(who), || &self.content[held.holder], 0.0);
+        let turns = self.useful(mark, within(held, mark.life(mark.own.hp)));
+        if let Some(id) = held.status.filter(|_| !self.is_raw) {
             let shift = profiles::shift(self.scene, self.profiles, id, who);
             let of_all = |[first, further]: [f32; 2]| first + further * (held.stacks - 1) as f32;
             // To be denied some abilities by one's own is a cooldown, and no reason never to use them.
-            let is_recharge = who == self.actor && !holder.forbids.abilities.is_empty();
-            let power = of_all(shift.power);
+            let is_recharge = who == self.actor && !holder().forbids.abilities.is_empty();
+            let (power, spared) = (of_all(shift.power), of_all(shift.spared));
             worth += turns * TURN * if is_recharge { power.max(0.0) } else { power };
-            worth += self.sparing(bearer, of_all(shift.spared), turns);
+            if spared != 0.0 {
+                worth += self.sparing(who, spared, turns);
+            }
         }
-        if holder.threat != 0 || holder.covered {
-            let draws = if holder.covered { -COVERED } else { holder.threat.signum() as f32 };
+        if held.hooks.contains(Hook::Threat) || held.hooks.contains(Hook::Covered) {
+            let draws = if holder().covered { -COVERED } else { holder().threat.signum() as f32 };
             worth += turns * self.redirection(who, draws);
         }
         let lesser = [Modifier::FleeThreshold, Modifier::HealingTaken, Modifier::InterceptChance];
         if lesser.iter().any(|&modifier| held.hooks.contains(Hook::Modifies(modifier))) {
             worth += self.lesser_modifiers(who, held, turns)?;
         }
-        Ok(worth)
+        Ok(mark.favor() * worth)
     }
 
-    /// What one of its triggers is worth to the actor, if the status lasts so many turns.
+    /// What one of a status's triggers is worth.
     #[inline(never)]
-    fn firings(
-        &self,
-        id: TriggerId,
-        bearer: &Bearer,
-        held: &Held,
-        lasts: f32,
-        depth: u8,
-    ) -> Result<f32, Fault> {
-        let (trigger, who) = (&self.scene.content()[id], bearer.who);
+    fn firings(&self, id: TriggerId, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
+        let (trigger, mark) = (&self.content[id], self.mark(who));
+        let life = mark.life(mark.own.hp);
         let mut firings = match trigger.when {
-            Moment::TurnStart | Moment::TurnEnd if trigger.of.is_none() => lasts,
-            Moment::Expire => {
-                held.turns.map_or(0.0, |turns| least(bearer.life / turns as f32, 1.0))
-            }
-            _ => bearer.useful(lasts) * self.rate(trigger, who),
+            Moment::TurnStart | Moment::TurnEnd if trigger.of.is_none() => within(held, life),
+            Moment::Expire => held.turns.map_or(0.0, |turns| least(life / turns as f32, 1.0)),
+            _ => self.useful(mark, within(held, life)) * self.rate(trigger, who),
         };
         if let Some(limit) = trigger.limit {
             firings = least(firings, limit as f32);
         }
-        let mut frame = Frame::trigger(who, held, id);
+        let weight = Weight { likelihood: firings * LATER, depth: depth + 1 };
+        if firings <= 0.0 {
+            Ok(0.0)
+        } else if trigger.of.is_some() || trigger.when.has_other() || trigger.condition.is_some() {
+            self.typical_answer(trigger, Frame::trigger(who, held, id), weight)
+        } else {
+            self.answer(&trigger.effects, || Frame::trigger(who, held, id), weight)
+        }
+    }
+
+    #[inline(never)]
+    fn typical_answer(&self, trigger: &Trigger, mut frame: Frame, weight: Weight) -> Result<f32, Fault> {
         if trigger.of.is_some() || trigger.when.has_other() {
             frame = self.typical(frame, trigger);
         }
-        if firings <= 0.0
-            || !frame.passes(self.scene, &trigger.condition, frame.other).unwrap_or(false)
-        {
-            return Ok(0.0);
+        match frame.passes(self.scene, &trigger.condition, frame.other) {
+            Ok(true) => self.answer(&trigger.effects, || frame, weight),
+            _ => Ok(0.0),
         }
-        let weight = Weight { likelihood: firings * LATER, depth: depth + 1 };
-        self.effects(&trigger.effects, &frame, &Group::of(who), weight, &mut ())
     }
 
     /// What it is worth to be spared this share of all harm for some turns. Below 0 it suffers more.
-    #[inline]
-    fn sparing(&self, bearer: &Bearer, share: f32, turns: f32) -> f32 {
-        if share == 0.0 {
-            return 0.0;
-        }
-        let (who, coming) = (bearer.who, turns * self.coming(bearer));
-        let hp = self.scene[who].hp as f32;
+    #[inline(never)]
+    fn sparing(&self, who: Who, share: f32, turns: f32) -> f32 {
+        let mark = self.mark(who);
+        let coming = turns * self.coming(mark);
         if share > 0.0 {
-            return self.relief(who, share * coming);
+            return mark.relief(share * coming);
         }
         // No more blows come than it takes to fell it.
-        -FOLLOWED_UP * self.wear(who, -share * coming.min(hp / (1.0 - share)), hp)
+        -FOLLOWED_UP * mark.wear(-share * coming.min(mark.hp() / (1.0 - share)))
     }
 
     /// 1 for one who is in a fight or can be reached by the actor's side, less for one who is about
     /// to be, and 0 for anyone else.
-    #[inline]
-    pub(super) fn nearness(&self, who: Who) -> f32 {
-        let (scene, own) = (self.scene, &self.scene[who]);
-        if scene.has_enemy(who) || own.side != self.side {
-            return 1.0;
-        }
-        let around = places::standing(scene, Reach::Adjacent, own.zone);
-        if around.outside(scene.members(own.side)).is_empty() { 0.0 } else { 0.6 }
+    #[inline(always)]
+    pub(super) fn nearness(&self, Mark { own, is_friend, .. }: Mark) -> f32 {
+        if own.company.enemies > 0 || !is_friend { 1.0 } else { self.nearness_of_idle(own.zone) }
+    }
+
+    #[cold]
+    fn nearness_of_idle(&self, zone: ZoneId) -> f32 {
+        let around = places::standing(self.scene, Reach::Adjacent, zone);
+        if around.outside(self.scene.members(self.side)).is_empty() { 0.0 } else { 0.6 }
     }
 
     /// How often in a turn a trigger's event comes.
+    #[inline(never)]
     fn rate(&self, trigger: &Trigger, bearer: Who) -> f32 {
-        let company = &self.scene[bearer].company;
+        let company = &self[bearer].company;
         let blows = f32::from(company.enemies.max(1)) / f32::from(company.allies + 1);
         let each = match trigger.when {
             Moment::TurnStart | Moment::TurnEnd => 1.0,
@@ -251,7 +231,7 @@ impl Estimator<'_> {
             Moment::AttackMiss | Moment::Use => 0.3,
             Moment::Struck | Moment::TakeDamage => 0.6 * blows,
             Moment::Missed => 0.35 * blows,
-            Moment::Fall => 1.0 / self.life(bearer, self.scene[bearer].hp) * 0.6,
+            Moment::Fall => 1.0 / self.mark(bearer).life(self[bearer].hp) * 0.6,
             Moment::DefeatEnemy
             | Moment::AllyDefeated
             | Moment::Intercept
@@ -291,11 +271,12 @@ impl Estimator<'_> {
 
     /// What it is worth in a turn to draw blows away from one's allies or, below 0, to leave them
     /// those blows. It pays when the blows then land where HP matter least.
+    #[inline(never)]
     fn redirection(&self, bearer: Who, draws: f32) -> f32 {
-        let (scene, allies) = (self.scene, self.scene[bearer].company.allies);
+        let (scene, allies) = (self.scene, self[bearer].company.allies);
         let blow = scene.enemies(bearer).next().map_or(0.0, |enemy| self.profile(enemy).blow);
         let dearness = |who: Who| {
-            self.harm(who, blow, scene[who].hp as f32) / blow.min(scene[who].hp as f32).max(1.0)
+            self.mark(who).harm(blow, scene[who].hp as f32) / blow.min(scene[who].hp as f32).max(1.0)
         };
         let theirs = scene.allies(bearer).map(dearness).sum::<f32>() / f32::from(allies.max(1));
         let moved = self.profile(bearer).pressure
@@ -304,6 +285,7 @@ impl Estimator<'_> {
     }
 
     /// The modifiers that no exchange of blows would show.
+    #[inline(never)]
     fn lesser_modifiers(&self, bearer: Who, held: &Held, turns: f32) -> Result<f32, Fault> {
         let (scene, frame) = (self.scene, Frame::held(bearer, held));
         let term = |modifier: Modifier, value| {

@@ -4,10 +4,10 @@
 //! or the zone, that must go into `Fighter::stance`.
 
 use super::Estimator;
-use super::effects::Doing;
+use super::effects::{Deeds, Doing};
 use crate::expr::{Expr, FormulaKind, Subject};
 use crate::formula::Frame;
-use crate::model::{Deed, Effect, Hook, Prospect, Prospects, Recipient, Upshot, Who};
+use crate::model::{Deed, Effect, Hook, OtherProspects, Prospect, Prospects, Recipient, Upshot, Who};
 
 /// Whether an effect's prospects on one target follow from the stances of `self`, `other` and it.
 fn is_steady(effect: &Effect) -> bool {
@@ -21,14 +21,19 @@ fn is_steady(effect: &Effect) -> bool {
         Deed::Leave | Deed::Say(_) => true,
         Deed::Move(_) | Deed::Summon(_) => false,
     });
-    let follows_steadily = |next: &Effect| {
-        matches!(next.to[..], [] | [Recipient::Own | Recipient::Other])
-            && next.pick.is_none()
-            && all(&[&next.times])
-            && is_steady(next)
-    };
     deed && all(&[&effect.condition, &effect.chance])
-        && effect.then.iter().chain(&effect.otherwise).all(follows_steadily)
+        && are_steady(&effect.then)
+        && are_steady(&effect.otherwise)
+}
+
+/// The same for a list of effects, which must also say steadily whom they fall on.
+fn are_steady(effects: &[Effect]) -> bool {
+    effects.iter().all(|effect| {
+        matches!(effect.to[..], [] | [Recipient::Own | Recipient::Other])
+            && effect.pick.is_none()
+            && effect.times.iter().all(Expr::is_steady)
+            && is_steady(effect)
+    })
 }
 
 impl Estimator<'_> {
@@ -38,17 +43,21 @@ impl Estimator<'_> {
         let overrides = [FormulaKind::HitChance, FormulaKind::Damage]
             .map(|kind| scene.rules().overrides[kind as usize].as_ref());
         let holds = [own, other, source, target].iter().all(|&who| !scene[who].has(Hook::Unsteady))
-            && doing.effect.is_none_or(is_steady)
+            && match doing.deeds {
+                Deeds::Attack => true,
+                Deeds::All(effects) => are_steady(effects),
+                Deeds::One(effect) => is_steady(effect),
+            }
             && overrides.into_iter().flatten().all(|own| own.is_steady());
-        let (mut blow, mut others) = (None, holds.then(Vec::new)?);
+        let (mut blow, mut others) = (None, holds.then_some(OtherProspects::None)?);
         let keep = &mut |who, prospect: Prospect| {
-            let Prospect { upshot, likelihood, after_damage } = prospect;
+            let Prospect { upshot, likelihood, least_hp } = prospect;
             match upshot {
                 Upshot::Damage(damage)
                     if who == target
                         && blow.is_none()
-                        && others.is_empty()
-                        && after_damage.is_none()
+                        && matches!(others, OtherProspects::None)
+                        && least_hp == 0
                         && likelihood <= 1.0 =>
                 {
                     blow = Some((damage, likelihood))
@@ -61,6 +70,6 @@ impl Estimator<'_> {
         };
         self.forecast(doing, target, keep).ok()?;
         let (damage, likelihood) = blow.unwrap_or_default();
-        Some(Prospects { damage, likelihood, others: others.into() })
+        Some(Prospects { damage, likelihood, others })
     }
 }

@@ -1,7 +1,8 @@
 //! What each thing that can happen to someone is worth, as that one stands now.
 
 use super::effects::Weight;
-use super::{Estimator, HORIZON, least, odds};
+use super::statuses::Application;
+use super::{Estimator, HORIZON, Mark, least, odds};
 use crate::ai::account::Notes;
 use crate::formula::{Fault, morale};
 use crate::model::{Pool, Prospect, State, Upshot, Who, ZoneId};
@@ -16,20 +17,20 @@ impl Estimator<'_> {
     #[inline(always)]
     pub(super) fn damage(
         &self,
-        who: Who,
+        mark: Mark,
         damage: i32,
         chance: f32,
         weight: Weight,
         notes: &mut impl Notes,
     ) -> f32 {
-        let (hp, name) = (self.scene[who].hp, || self.scene.name(who));
-        let (lost, mut likelihood) = (damage.min(hp), chance * weight.likelihood);
+        let (hp, name) = (mark.hp(), || self.scene.name(mark.who));
+        let (lost, mut likelihood) = (least(damage as f32, hp), chance * weight.likelihood);
         if weight.likelihood > 1.0 {
             // However often it comes, it takes no more HP than there are.
-            likelihood = least(likelihood, hp as f32 / lost.max(1) as f32);
+            likelihood = least(likelihood, hp / lost.max(1.0));
         }
-        let worth = likelihood * self.loss(who, lost as f32);
-        let plain = -self.favor(who) * likelihood * lost as f32;
+        let worth = likelihood * mark.loss(damage as f32);
+        let plain = -mark.favor() * likelihood * lost;
         notes.term(plain, || format!("{lost} damage to {}{}", name(), odds(likelihood)));
         notes.term(worth - plain, || match lost == hp {
             true => format!("{} would fall", name()),
@@ -39,32 +40,45 @@ impl Estimator<'_> {
     }
 
     /// `source` is the one who brings it about.
+    #[inline(always)]
     pub(super) fn prospect(
         &self,
         who: Who,
-        &Prospect { ref upshot, likelihood, after_damage }: &Prospect,
+        &Prospect { ref upshot, likelihood, least_hp }: &Prospect,
         source: Who,
         weight: Weight,
         notes: &mut impl Notes,
     ) -> Result<f32, Fault> {
-        let (scene, own, mut likelihood) =
-            (self.scene, &self.scene[who], weight.likelihood * likelihood);
-        let (favor, missing) = (self.favor(who), own.max_hp - own.hp);
+        let (own, mut likelihood) = (&self[who], weight.likelihood * likelihood);
         let each = match *upshot {
-            _ if after_damage.is_some_and(|damage| own.hp <= damage) => return Ok(0.0),
-            Upshot::Damage(damage) => {
-                return Ok(self.damage(who, damage, 1.0, Weight { likelihood, ..weight }, notes));
+            _ if own.hp < least_hp => return Ok(0.0),
+            Upshot::Status { status, stacks, turns, is_held } => {
+                self.more_of(who, &Application { status, stacks, turns, source, is_held }, weight.depth)?
             }
-            Upshot::Healing(_) if missing == 0 => return Ok(0.0),
+            Upshot::Healing(_) if own.hp == own.max_hp => return Ok(0.0),
             Upshot::Healing(hp) => {
-                likelihood = least(likelihood, missing as f32 / hp.clamp(1, missing) as f32);
-                favor * self.relief(who, hp.min(missing) as f32)
+                let (mark, missing) = (self.mark(who), (own.max_hp - own.hp) as f32);
+                let healed = least(hp as f32, missing);
+                if likelihood > 1.0 {
+                    likelihood = least(likelihood, missing / healed.max(1.0));
+                }
+                mark.favor() * mark.relief(healed)
             }
+            _ => return self.rare(who, upshot, Weight { likelihood, ..weight }, notes),
+        };
+        Ok(notes.term(likelihood * each, || self.words(who, upshot) + &odds(likelihood)))
+    }
+
+    /// The other upshots, which are out of the way of the common ones.
+    #[inline(never)]
+    fn rare(&self, who: Who, upshot: &Upshot, weight: Weight, notes: &mut impl Notes) -> Result<f32, Fault> {
+        let (scene, mark @ Mark { own, .. }) = (self.scene, self.mark(who));
+        let (favor, likelihood) = (mark.favor(), weight.likelihood);
+        let each = match *upshot {
+            Upshot::Damage(damage) => return Ok(self.damage(mark, damage, 1.0, weight, notes)),
+            Upshot::Healing(_) | Upshot::Status { .. } => 0.0,
             Upshot::Revival(hp) => favor * self.body(who, hp),
             Upshot::Addition(pool, change) => favor * self.addition(who, pool, change)?,
-            Upshot::Status { status, stacks, turns } => {
-                self.more_of(status, who, stacks, turns, source, weight.depth)?
-            }
             Upshot::State { state, .. } if own.is(state) => 0.0,
             Upshot::State { state, ticks } => favor * self.state(who, state, ticks),
             Upshot::LessOf { status, stacks } => self.less_of(status, who, stacks, weight.depth)?,
@@ -73,7 +87,7 @@ impl Estimator<'_> {
                 .map_or(0.0, |end| -favor * self.state(who, state, end + 1 - scene.tick.min(end))),
             Upshot::Move(zone) => self.displacement(who, zone),
             Upshot::Summons(comer) => favor * self.body(comer, scene[comer].hp),
-            Upshot::Leaving => self.loss(who, own.hp as f32),
+            Upshot::Leaving => mark.loss(mark.hp()),
         };
         Ok(notes.term(likelihood * each, || self.words(who, upshot) + &odds(likelihood)))
     }
@@ -99,14 +113,9 @@ impl Estimator<'_> {
         }
     }
 
-    /// What HP that are healed or shielded are worth to their side: they undo that much harm.
-    pub(super) fn relief(&self, who: Who, hp: f32) -> f32 {
-        self.harm(who, hp, self.scene[who].hp as f32 + hp)
-    }
-
     /// What one more combatant is worth: the blows that it draws, and the turns that it takes.
     fn body(&self, who: Who, hp: i32) -> f32 {
-        (hp as f32).min(self.profile(who).pressure * HORIZON) + self.turn(who) * self.life(who, hp)
+        (hp as f32).min(self.profile(who).pressure * HORIZON) + self.turn(who) * self.mark(who).life(hp)
     }
 
     /// What a change to a resource or to morale is worth to its side.
@@ -122,8 +131,8 @@ impl Estimator<'_> {
 
     /// What it is worth to its side to be `change` further from breaking, from `margin` points away.
     pub(super) fn nerve(&self, who: Who, margin: i32, change: i32) -> f32 {
-        let own = &self.scene[who];
-        let all = BROKEN * self.harm(who, own.hp as f32, own.hp as f32);
+        let own = &self[who];
+        let all = BROKEN * self.mark(who).harm(own.hp as f32, own.hp as f32);
         let risk = |margin: i32| (1.0 - margin as f32 / STEADY).clamp(0.0, 1.0).powi(2);
         match change {
             _ if own.is(State::Fleeing) && change < 0 => 0.0,
@@ -137,7 +146,7 @@ impl Estimator<'_> {
     fn state(&self, who: Who, state: State, ticks: u32) -> f32 {
         let (turn, blows) = (
             self.turn(who),
-            self.relief(who, self.profile(who).pressure.min(self.scene[who].hp as f32)),
+            self.mark(who).relief(self.profile(who).pressure.min(self[who].hp as f32)),
         );
         let shares = match state {
             State::Guarded => 0.5 * blows,
@@ -146,7 +155,7 @@ impl Estimator<'_> {
             State::Fleeing => -turn * (ticks as f32 + 1.0).min(HORIZON),
             State::Engaged | State::Protected | State::Backline | State::Isolated => 0.0,
         };
-        shares * self.nearness(who)
+        shares * self.nearness(self.mark(who))
     }
 
     /// What it is worth to the actor that someone is moved: a turn lost by one who is taken away
@@ -154,7 +163,7 @@ impl Estimator<'_> {
     fn displacement(&self, who: Who, to: ZoneId) -> f32 {
         let scene = self.scene;
         let meets_enemy = !scene.foes_in(to, who).is_empty();
-        match (self.favor(who) > 0.0, scene.has_enemy(who), meets_enemy) {
+        match (self.mark(who).favor() > 0.0, scene.has_enemy(who), meets_enemy) {
             (true, false, true) => self.turn(who),
             (true, true, false) => -self.turn(who),
             (false, true, false) => self.turn(who),

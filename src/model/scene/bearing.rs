@@ -9,26 +9,31 @@ use strum::VariantArray;
 impl Scene {
     pub(crate) fn set_use(&mut self, who: Who, ability: AbilityId, used: Used) {
         let kit = &mut self.kits[who.index()];
-        kit.set_use(ability, used);
-        self.cooling.set(who, kit.is_cooling());
+        *kit.use_mut(ability) = used;
+        let is_cooling = kit.known().iter().any(|own| own.used.cooldown > 0);
+        self.fighter_mut(who).is_cooling = is_cooling;
+    }
+
+    /// Counts one more use of an ability that is not cooling down.
+    #[inline]
+    pub(crate) fn count_use(&mut self, who: Who, ability: AbilityId, cooldown: u32) {
+        let used = self.kits[who.index()].use_mut(ability);
+        *used = Used { times: used.times + 1, cooldown };
+        if cooldown > 0 {
+            self.fighter_mut(who).is_cooling = true;
+        }
     }
 
     /// Counts the present turn off its cooldowns.
     #[inline]
     pub(crate) fn cool_down(&mut self, who: Who) {
-        if self.cooling.contains(who) {
-            let mut is_cooling = false;
-            for (_, used) in &mut self.kits[who.index()].used {
-                if used.cooldown > 0 {
-                    used.cooldown -= 1;
-                    is_cooling |= used.cooldown > 0;
-                }
-            }
-            self.cooling.set(who, is_cooling);
+        if self[who].is_cooling {
+            self.fighter_mut(who).is_cooling = self.kits[who.index()].cool_down();
         }
     }
 
     /// Gives a status, replacing what there was of it.
+    #[inline(always)]
     pub(crate) fn hold(
         &mut self,
         who: Who,
@@ -38,19 +43,20 @@ impl Scene {
         source: Who,
     ) {
         let own = Held::status(self.content(), status, stacks, turns, source);
-        let kit = &mut self.kits[who.index()];
+        let (kit, fighter) = (&mut self.kits[who.index()], &mut self.fighters[who.index()]);
+        fighter.makeup ^= own.hash();
         match kit.position(status) {
             Ok(index) => {
                 let before = std::mem::replace(&mut kit.held[index], own);
-                self.fighter_mut(who).makeup ^= before.hash() ^ own.hash();
+                fighter.makeup ^= before.hash();
                 if before.hooks != own.hooks {
                     self.rehook(who, own.hooks);
                 }
             }
             Err(index) => {
                 kit.held.insert(index, own);
-                self.fighter_mut(who).makeup ^= own.hash();
-                self.rehook(who, own.hooks);
+                fighter.hooks = fighter.hooks.joined(own.hooks);
+                self.follow_hooks(who, own.hooks);
             }
         }
         self.settle_stats_of(who, status, own.hooks);
@@ -116,23 +122,30 @@ impl Scene {
     fn rehook(&mut self, who: Who, changed: Hooks) {
         let hooks = self.held(who).iter().map(|held| held.hooks).fold(Hooks::EMPTY, Hooks::joined);
         self.fighter_mut(who).hooks = hooks;
+        self.follow_hooks(who, changed);
+    }
+
+    #[inline(always)]
+    fn follow_hooks(&mut self, who: Who, changed: Hooks) {
         if changed.contains(Hook::Threat) {
             self.add_up_threat(who);
         }
         if changed.contains(Hook::LastsWhile) {
-            self.conditional.set(who, hooks.contains(Hook::LastsWhile));
+            self.conditional.set(who, self[who].has(Hook::LastsWhile));
             self.tests_every_change =
                 !self.conditional.is_empty() || !self.encounter.reads_only_presence();
         }
-        if changed.contains(Hook::Abilities) {
-            self.gather_abilities(who);
+        if changed.contains(Hook::Abilities) || changed.contains(Hook::Tactics) {
+            self.kits[who.index()].gather_abilities(&self.encounter.rules.content);
         }
     }
 
+    #[inline(never)]
     fn add_up_threat(&mut self, who: Who) {
         let threat = self.holders(who, Hook::Threat).map(|(_, holder)| holder.threat).sum();
         self.kits[who.index()].threat = threat;
         self.threatening.set(who, threat != 0);
+        self.has_threats = !self.threatening.is_empty();
     }
 
     #[inline]
@@ -153,20 +166,6 @@ impl Scene {
             .fold(1, |hash, part| mix(hash, part as u64));
         self.fighter_mut(who).makeup =
             self.held(who).iter().fold(kind, |all, held| all ^ held.hash());
-    }
-
-    fn gather_abilities(&mut self, who: Who) {
-        let (content, Kit { held, abilities, .. }) =
-            (&self.encounter.rules.content, &mut self.kits[who.index()]);
-        abilities.clear();
-        for held in held {
-            let earlier = abilities.len();
-            for &ability in &content[held.holder].abilities {
-                if !abilities[..earlier].contains(&ability) {
-                    abilities.push(ability);
-                }
-            }
-        }
     }
 
     /// A stat before any status adds to it.

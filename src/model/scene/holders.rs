@@ -58,15 +58,17 @@ impl Scene {
 
     /// A combatant's abilities, each once, in the order of its holders.
     pub(crate) fn abilities(&self, who: Who) -> impl Iterator<Item = AbilityId> + Clone {
-        self.kit(who).abilities.iter().copied()
+        self.kit(who).abilities().iter().map(|own| own.id)
     }
 
     /// The first of a combatant's holders that forbids it this kind of action.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn forbidder(&self, who: Who, choice: Choice) -> Option<&Holder> {
-        if !self[who].has(Hook::Forbids) {
-            return None;
-        }
+        if self[who].has(Hook::Forbids) { self.first_forbidder(who, choice) } else { None }
+    }
+
+    #[cold]
+    fn first_forbidder(&self, who: Who, choice: Choice) -> Option<&Holder> {
         self.holders(who, Hook::Forbids).map(|(_, holder)| holder).find(
             |Holder { forbids, .. }| match choice {
                 Choice::Plain(Verb::Wait) => false,
@@ -77,8 +79,9 @@ impl Scene {
     }
 
     /// Whether it is forbidden everything, counters and the attacks of its effects too.
+    #[inline(always)]
     pub(crate) fn is_helpless(&self, who: Who) -> bool {
-        self.holders(who, Hook::Forbids).any(|(_, holder)| holder.forbids.all)
+        self[who].has(Hook::Helpless)
     }
 
     /// Whether an `attack` effect of its can be made.
@@ -104,23 +107,5 @@ impl Scene {
         self.encounter
             .reserves(&written.entity)
             .find(|&who| has_more && self[who].presence == Presence::Waiting)
-    }
-
-    /// The stacks and turns that a status would have if it were applied now. It keeps the longer time.
-    #[inline]
-    pub(crate) fn with_more(
-        &self,
-        who: Who,
-        status: StatusId,
-        stacks: i32,
-        turns: Option<u32>,
-    ) -> (i32, Option<u32>) {
-        let (stacks, turns) = self.status(who, status).map_or((stacks, turns), |held| {
-            (
-                held.stacks.saturating_add(stacks),
-                held.turns.zip(turns).map(|(left, new)| left.max(new)),
-            )
-        });
-        (stacks.min(self.content()[status].max_stacks), turns)
     }
 }

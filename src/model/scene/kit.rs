@@ -1,6 +1,6 @@
 //! What one combatant bears: its holders and statuses, and what it has used up.
 
-use crate::model::{AbilityId, Content, HolderId, Hook, Hooks, Key, StatusId, TriggerId, Who};
+use crate::model::{AbilityId, Choice, Content, HolderId, Hook, Hooks, Key, StatusId, TriggerId, Who};
 use educe::Educe;
 use std::cmp::Ordering;
 
@@ -56,6 +56,16 @@ pub struct Used {
     pub cooldown: u32,
 }
 
+/// An ability as one combatant has it, or had it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Known {
+    pub id: AbilityId,
+    pub used: Used,
+    pub is_free: bool,
+    /// Whether a tactic of its names it. Then the AI leaves it to that.
+    pub is_named: bool,
+}
+
 #[derive(Debug, Default, PartialEq, Educe)]
 #[educe(Clone)]
 pub struct Kit {
@@ -63,36 +73,23 @@ pub struct Kit {
     pub(super) held: Vec<Held>,
     /// How many of them are no statuses.
     pub(super) lasting: usize,
-    /// Those that they give, each once.
-    pub(super) abilities: Vec<AbilityId>,
+    /// Those that they give, each once, and then those that it has used and has no longer.
+    known: Vec<Known>,
+    /// How many of them it has.
+    present: usize,
     /// That of them all together.
     pub(super) threat: i32,
-    pub used: Vec<(AbilityId, Used)>,
     /// How often each of its triggers with a limit has fired.
-    pub fired: Vec<(TriggerId, u32)>,
-}
-
-#[inline]
-fn entry<K: PartialEq, V: Default>(list: &mut Vec<(K, V)>, key: K) -> &mut V {
-    let index = list.iter().position(|(own, _)| *own == key).unwrap_or_else(|| {
-        list.push((key, V::default()));
-        list.len() - 1
-    });
-    &mut list[index].1
-}
-
-#[inline]
-fn look_up<K: PartialEq, V: Copy + Default>(list: &[(K, V)], key: K) -> V {
-    list.iter().find(|(own, _)| *own == key).map_or_else(V::default, |&(_, value)| value)
+    fired: Vec<(TriggerId, u32)>,
 }
 
 impl Kit {
     pub(super) const EMPTY: Self = Self {
         held: Vec::new(),
         lasting: 0,
-        abilities: Vec::new(),
+        known: Vec::new(),
+        present: 0,
         threat: 0,
-        used: Vec::new(),
         fired: Vec::new(),
     };
 
@@ -114,28 +111,84 @@ impl Kit {
         Err(self.held.len())
     }
 
+    /// In the order of its holders.
     #[inline]
+    pub fn abilities(&self) -> &[Known] {
+        &self.known[..self.present]
+    }
+
+    /// All that it has or has used.
+    pub fn known(&self) -> &[Known] {
+        &self.known
+    }
+
     pub fn use_of(&self, ability: AbilityId) -> Used {
-        look_up(&self.used, ability)
+        self.known.iter().find(|own| own.id == ability).map_or_else(Used::default, |own| own.used)
     }
 
     #[inline]
-    pub(super) fn set_use(&mut self, ability: AbilityId, used: Used) {
-        *entry(&mut self.used, ability) = used;
+    pub(super) fn use_mut(&mut self, id: AbilityId) -> &mut Used {
+        let index = self.find_from(0, id);
+        &mut self.known[index].used
     }
 
+    /// Where an ability is, or has now been added.
     #[inline]
-    pub(super) fn is_cooling(&self) -> bool {
-        self.used.iter().any(|(_, used)| used.cooldown > 0)
+    fn find_from(&mut self, first: usize, id: AbilityId) -> usize {
+        let found = self.known[first..].iter().position(|own| own.id == id);
+        found.map(|index| first + index).unwrap_or_else(|| {
+            std::hint::cold_path();
+            self.known.push(Known { id, used: Used::default(), is_free: false, is_named: false });
+            self.known.len() - 1
+        })
+    }
+
+    /// Counts a turn off its cooldowns, and returns whether any is left.
+    pub(super) fn cool_down(&mut self) -> bool {
+        let cooling = self.known.iter_mut().filter(|own| own.used.cooldown > 0);
+        cooling.fold(false, |any, own| {
+            own.used.cooldown -= 1;
+            any | (own.used.cooldown > 0)
+        })
+    }
+
+    /// Lists the abilities of its holders afresh.
+    pub(super) fn gather_abilities(&mut self, content: &Content) {
+        self.present = 0;
+        for index in 0..self.held.len() {
+            let earlier = self.present;
+            for &id in &content[self.held[index].holder].abilities {
+                if self.known[..earlier].iter().all(|own| own.id != id) {
+                    let found = self.find_from(self.present, id);
+                    self.known.swap(self.present, found);
+                    self.present += 1;
+                }
+            }
+        }
+        // So that kits are equal, however they came to be so.
+        self.known[self.present..].sort_unstable_by_key(|own| (own.used == Used::default(), own.id));
+        while self.known.len() > self.present
+            && self.known.pop_if(|own| own.used == Used::default()).is_some()
+        {}
+        for (index, own) in self.known.iter_mut().enumerate() {
+            let tactics = || self.held.iter().flat_map(|held| &content[held.holder].tactics);
+            own.is_free = index < self.present && content[own.id].free;
+            own.is_named = index < self.present
+                && tactics().any(|tactic| tactic.choice == Choice::Ability(own.id));
+        }
     }
 
     #[inline]
     pub fn firings(&self, trigger: TriggerId) -> u32 {
-        look_up(&self.fired, trigger)
+        self.fired.iter().find(|&&(own, _)| own == trigger).map_or(0, |&(_, times)| times)
     }
 
     pub fn firings_mut(&mut self, trigger: TriggerId) -> &mut u32 {
-        entry(&mut self.fired, trigger)
+        let index = self.fired.iter().position(|&(own, _)| own == trigger).unwrap_or_else(|| {
+            self.fired.push((trigger, 0));
+            self.fired.len() - 1
+        });
+        &mut self.fired[index].1
     }
 
     /// From here on, its present turn counts for these of its statuses.

@@ -7,7 +7,7 @@ mod kit;
 mod shared;
 mod upkeep;
 
-pub use kit::{Held, Kit, Used};
+pub use kit::{Held, Kit, Known, Used};
 pub use shared::Shared;
 
 use super::{
@@ -64,10 +64,11 @@ pub struct Scene {
     sides: Groups<SideId>,
     /// Those whose holders give them a threat.
     pub(crate) threatening: Group,
+    pub(crate) has_threats: bool,
     /// Those so hurt that the AI wants to protect them.
     hurt: Group,
-    /// Those with an ability that is cooling down.
-    cooling: Group,
+    /// Those who lie fallen.
+    defeated: Group,
 }
 
 impl Scene {
@@ -97,8 +98,9 @@ impl Scene {
             crowds: Groups::new(0),
             sides: Groups::new(0),
             threatening: Group::EMPTY,
+            has_threats: false,
             hurt: Group::EMPTY,
-            cooling: Group::EMPTY,
+            defeated: Group::EMPTY,
         };
         scene.admit_newcomers();
         scene
@@ -144,6 +146,13 @@ impl Scene {
         Set::combined(self.sets_around(who), self.fighters.len(), |zone, side, _| zone & !side)
     }
 
+    /// Those of its enemies who are in a group.
+    #[inline(always)]
+    pub(crate) fn enemies_among<'a>(&'a self, who: Who, group: &'a Group) -> impl Iterator<Item = Who> + Clone {
+        let [zone, side, _] = self.sets_around(who);
+        Set::combined([zone, side, group], self.fighters.len(), |zone, side, group| zone & !side & group)
+    }
+
     /// Those of a combatant's side in its zone, itself too, whom the AI thinks badly hurt.
     #[inline(always)]
     pub(crate) fn hurt_squadmates(&self, who: Who) -> impl Iterator<Item = Who> {
@@ -168,15 +177,6 @@ impl Scene {
     #[inline(always)]
     pub(crate) fn foes_in(&self, zone: ZoneId, who: Who) -> Group {
         self.occupants(zone).outside(self.members(self[who].side))
-    }
-
-    /// Whether only the built-in rules are in play: no content, overrides or resource rules.
-    pub(crate) fn is_plain(&self) -> bool {
-        let (rules, content) = (self.rules(), self.content());
-        !self.has_content
-            && rules.overrides.iter().all(Option::is_none)
-            && content.spends.is_empty()
-            && content.resource_rules.values().all(Vec::is_empty)
     }
 
     pub(crate) fn constants(&self) -> &Constants {
@@ -232,6 +232,10 @@ impl Scene {
     #[inline]
     pub(crate) fn fighting(&self) -> Group {
         self.sides.used().iter().copied().fold(Group::EMPTY, Group::joined)
+    }
+
+    pub(crate) fn defeated(&self) -> Group {
+        self.defeated
     }
 
     /// A new tick starts without the defeats of the last.

@@ -1,7 +1,7 @@
 //! Keeps the running totals true as combatants come, go and move.
 
 use super::{Groups, Scene};
-use crate::model::{Aid, Company, Controls, Encounter, Fighter, Who};
+use crate::model::{Aid, Company, Controls, Encounter, Fighter, Presence, Who};
 use std::sync::Arc;
 
 impl Scene {
@@ -55,6 +55,7 @@ impl Scene {
 
     fn join(&mut self, who: Who) {
         self.note_hurt(who);
+        self.defeated.set(who, self[who].presence == Presence::Defeated);
         let (own, mut company) = (&self[who], Company::default());
         if own.is_fighting() {
             let (zone, side, aid) = (own.zone, own.side, own.aid());
