@@ -56,7 +56,8 @@ fn usual(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fa
         return Ok(action);
     }
     notes.scored(|| {
-        let mut candidates = score(scene, actor, &legality::targets(scene, actor), None, Vec::new());
+        let mut candidates =
+            score(scene, actor, &legality::targets(scene, actor), None, Vec::new());
         ranking::rank(scene, &mut candidates);
         candidates
     });
@@ -65,25 +66,27 @@ fn usual(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fa
 
 #[inline(never)]
 fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
-    if let Some(action) = tactics::choose(scene, actor, notes)? {
+    if scene[actor].has(Hook::Tactics)
+        && let Some(action) = tactics::choose(scene, actor, notes)?
+    {
         return Ok(action);
     }
     if !scene[actor].has(Hook::Abilities) || scene[actor].is(State::Fleeing) {
         return usual(scene, actor, notes);
     }
     let mut weighing = Weighing::new(scene, actor, notes);
-    if let Some(action) = weighing.free_use()? {
-        return Ok(action);
+    if weighing.finds_free_use() {
+        return weighing.finish();
     }
     let usual = usual(scene, actor, weighing.notes)?;
     match usual.verb() {
         // Its nerve is going, and no ability would keep it.
         Verb::Disengage => return Ok(usual),
-        _ if scene.has_enemy(actor) => weighing.instead_of(usual)?,
+        _ if scene.has_enemy(actor) => weighing.instead_of(usual),
         _ => weighing.routine(usual),
     }
-    weighing.abilities(false)?;
-    Ok(if weighing.best.ability().is_some() { weighing.best } else { usual })
+    weighing.abilities(false);
+    weighing.finish()
 }
 
 /// The action of the best intent.

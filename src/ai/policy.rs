@@ -26,7 +26,7 @@ impl Player {
     }
 
     /// Whether the same person plays both.
-    fn is_team(self, scene: &Scene, actor: Who, other: Who) -> bool {
+    pub(super) fn is_team(self, scene: &Scene, actor: Who, other: Who) -> bool {
         let is_users = |who| self.of(scene, who).1 == By::User;
         is_users(actor) && is_users(other)
     }
@@ -44,6 +44,9 @@ pub fn decide(
     let (policy, by) = player.of(scene, actor);
     if policy == Policy::Ai {
         return Ok((super::choose(scene, actor)?, by));
+    }
+    if policy == Policy::Skilled {
+        return Ok((skilled::choose(scene, actor, player, &mut ())?, by));
     }
     let action = at_a_glance(scene, actor, player, policy, &mut ())?;
     if policy == Policy::Expert && foresight == Foresight::Allowed {
@@ -65,7 +68,7 @@ fn at_a_glance(
         Policy::Reckless => reckless(scene, actor),
         Policy::Random => Ok(random(scene, actor)),
         Policy::Skilled | Policy::Expert => {
-            skilled::choose(scene, actor, |other| player.is_team(scene, actor, other), notes)
+            skilled::choose(scene, actor, player, notes)
         }
     }
 }

@@ -61,12 +61,7 @@ pub struct Best<'a> {
 impl<'a> Best<'a> {
     #[inline]
     pub fn new(scene: &'a Scene) -> Self {
-        Self {
-            scene,
-            score: i32::MIN,
-            intent: Intent::Guard,
-            action: Action::Wait,
-        }
+        Self { scene, score: i32::MIN, intent: Intent::Guard, action: Action::Wait }
     }
 }
 

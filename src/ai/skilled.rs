@@ -4,29 +4,31 @@ use super::account::Notes;
 use super::travel::{self, Habit};
 use super::weighing::Weighing;
 use crate::formula::{Fault, places};
-use crate::model::{Action, Group, Hook, Scene, State, Verb, Who, ZoneId};
+use crate::model::{Action, Group, Hook, Player, Scene, State, Verb, Who, ZoneId};
 
-/// `team` are those whom the same person plays.
-#[inline(always)]
+#[inline(never)]
 pub fn choose(
     scene: &Scene,
     actor: Who,
-    team: impl Fn(Who) -> bool,
+    player: Player,
     notes: &mut impl Notes,
 ) -> Result<Action, Fault> {
-    if let Some(action) = super::tactics::choose(scene, actor, notes)? {
+    let team = move |other| player.is_team(scene, actor, other);
+    let me = &scene[actor];
+    if me.has(Hook::Tactics)
+        && let Some(action) = super::tactics::choose(scene, actor, notes)?
+    {
         return Ok(action);
     }
-    let me = &scene[actor];
     if me.is(State::Fleeing) {
         return flight(scene, actor, team(actor), notes);
     }
     let mut weighing = Weighing::new(scene, actor, notes);
-    if let Some(action) = weighing.free_use()? {
-        return Ok(action);
+    if weighing.finds_free_use() {
+        return weighing.finish();
     }
     if scene.has_enemy(actor) {
-        weighing.attacks()?;
+        weighing.attacks();
         if may_defend(&weighing) {
             defend(&mut weighing)?;
         }
@@ -42,9 +44,9 @@ pub fn choose(
         weighing.routine(action);
     }
     if me.has(Hook::Abilities) {
-        weighing.abilities(false)?;
+        weighing.abilities(false);
     }
-    Ok(weighing.best)
+    weighing.finish()
 }
 
 /// The user's own never leave the fight for good: they wait until they have rallied.

@@ -7,17 +7,12 @@ use super::worth::Estimator;
 use crate::engine::{Dice, KeyedDice, RollKind, Throw, legality, throw};
 use crate::formula::{Fault, Frame, average, morale, places};
 use crate::model::{
-    AbilityId, Action, At, Choice, Group, Hook, Pick, Scene, Set, State, Tactic, Verb, Who,
-    ZoneId,
+    AbilityId, Action, At, Choice, Group, Hook, Pick, Scene, Set, State, Tactic, Verb, Who, ZoneId,
 };
 
 /// The action of the first tactic that applies, from the last holder to the first.
-#[inline(always)]
+#[inline(never)]
 pub fn choose(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
-    if scene[actor].has(Hook::Tactics) { first_taken(scene, actor, notes) } else { Ok(None) }
-}
-
-fn first_taken(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Option<Action>, Fault> {
     if scene[actor].is(State::Fleeing) && morale::is_broken(scene, actor)? {
         return Ok(None);
     }
@@ -61,9 +56,7 @@ impl TacticTest<'_> {
         }
         let all = match tactic.choice {
             Choice::Ability(ability) => legality::candidates(scene, actor, ability)?,
-            Choice::Plain(Verb::Attack | Verb::Reposition) => {
-                legality::targets(scene, actor)
-            }
+            Choice::Plain(Verb::Attack | Verb::Reposition) => legality::targets(scene, actor),
             Choice::Plain(_) => Group::of(actor),
         };
         let fitting = all.try_filter(|target| {
@@ -86,13 +79,14 @@ impl TacticTest<'_> {
             action.target().unwrap_or(actor),
             &mut average,
         )?;
-        Ok(match self.luck(0, 100) {
-            roll if roll > chance => TacticResult::Unlucky { roll, chance },
+        Ok(match (chance < 100).then(|| self.luck(0, 100)) {
+            Some(roll) if roll > chance => TacticResult::Unlucky { roll, chance },
             _ => TacticResult::Taken(action),
         })
     }
 
     /// It is keyed like a roll, but is no event.
+    #[inline(never)]
     fn luck(&self, draw: u32, sides: i32) -> i32 {
         let Self { scene, actor, number, .. } = *self;
         let (ordinal, sides) = (2 * number + draw, sides.unsigned_abs());
@@ -139,11 +133,11 @@ impl TacticTest<'_> {
         }
         let (estimator, mut best) = (Estimator::new(self.scene, self.actor), None);
         for at in aims {
-            let worth = estimator.ability(ability, at, &at.among(self.scene, all), &mut ())?;
+            let worth = estimator.ability(ability, at, &at.among(self.scene, all), &mut ());
             if best.is_none_or(|(_, highest)| worth > highest) {
                 best = Some((at, worth));
             }
         }
-        Ok(best.map(|(at, _)| at))
+        estimator.finish().map(|()| best.map(|(at, _)| at))
     }
 }

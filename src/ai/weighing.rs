@@ -4,7 +4,9 @@ use super::account::Notes;
 use super::worth::Estimator;
 use crate::engine::legality;
 use crate::formula::Fault;
-use crate::model::{Ability, AbilityId, Action, At, Choice, Effect, Group, Hook, Known, Scene, Verb, Who};
+use crate::model::{
+    Ability, AbilityId, Action, At, Choice, Effect, Group, Hook, Known, Scene, Verb, Who,
+};
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
@@ -66,130 +68,124 @@ impl<'a, N: Notes> Weighing<'a, N> {
 
     /// Weighs each plain attack. Of equals, that on the one who acts sooner is the best.
     #[inline(never)]
-    pub fn attacks(&mut self) -> Result<(), Fault> {
+    pub fn attacks(&mut self) {
         if self.may(Verb::Attack) {
-            let (scene, attempt) = (self.scene, self.estimator.attempt(None));
-            let targets = legality::targets(scene, self.actor);
+            let (attempt, targets) = (self.estimator.attempt(None), legality::targets(self.scene, self.actor));
             for target in targets.members() {
-                let (action, worth) =
-                    (Action::Attack { target }, self.estimator.on(attempt, target, self.notes)?);
-                let is_sooner = |other: Who| scene[target].place < scene[other].place;
-                if worth == self.worth && self.best.target().is_some_and(is_sooner) {
-                    self.best = action;
+                let (action, worth) = (Action::Attack { target }, self.estimator.on(attempt, target, self.notes));
+                self.notes.weighed(action, worth);
+                let is_sooner = |other: Who| self.scene[target].place < self.scene[other].place;
+                if worth >= self.worth && (worth > self.worth || self.best.target().is_some_and(is_sooner)) {
+                    self.take(action, worth);
                 }
-                self.offer(action, worth);
             }
         }
-        Ok(())
     }
 
     /// Starts from what the rules' AI would do in the face of an enemy.
-    pub fn instead_of(&mut self, usual: Action) -> Result<(), Fault> {
+    #[inline]
+    pub fn instead_of(&mut self, usual: Action) {
         let worth = match usual {
-            Action::Attack { target } => {
-                self.estimator.on(self.estimator.attempt(None), target, self.notes)?
-            }
+            Action::Attack { target } => self.estimator.on(self.estimator.attempt(None), target, self.notes),
             _ => self.notes.term(NO_ATTACK * self.estimator.turn(self.actor), || {
                 "about a turn's worth".into()
             }),
         };
         self.offer(usual, worth);
         self.has_weighed_attacks = false;
-        Ok(())
     }
 
     /// Whether an ability that harms one enemy does less than the plain attack on that enemy.
     #[inline(never)]
-    fn is_outdone(&self, action: Action, worth: f32) -> Result<bool, Fault> {
-        let Action::Use { ability, at: At::One(target) } = action else { return Ok(false) };
-        let effects = &self.scene.content()[ability].effects;
-        Ok(!self.scene.content()[ability].free
-            && effects.iter().any(Effect::harms)
-            && self.scene.foes(self.actor).contains(target)
+    fn is_outdone(&self, ability: &Ability, target: Who, worth: f32) -> bool {
+        let (own, other) = (&self.scene[self.actor], &self.scene[target]);
+        !ability.free
+            && (other.zone == own.zone && other.side != own.side && other.is_fighting())
+            && self.estimator.on(self.estimator.attempt(None), target, &mut ()) + MARGIN >= worth
+            && ability.effects.iter().any(Effect::harms)
             && self.may(Verb::Attack)
-            && self.estimator.on(self.estimator.attempt(None), target, &mut ())? + MARGIN >= worth)
     }
 
-    /// Weighs each way to aim an ability.
+    /// Weighs each way to aim an ability, if it may be used.
     #[inline(never)]
-    fn ability(&mut self, &Known { id, used, .. }: &Known) -> Result<(), Fault> {
-        let (ability, mut candidates) = (&self.scene.content()[id], Group::EMPTY);
-        if legality::allows_use(self.scene, self.actor, id, used).is_err() {
-            return Ok(());
+    fn ability(&mut self, &Known { id, used, .. }: &Known) {
+        let (scene, actor, ability) = (self.scene, self.actor, &self.estimator.content[id]);
+        if legality::allows_use(scene, actor, id, ability, used).is_err() {
+            return;
         }
-        legality::find_candidates(self.scene, self.actor, id, ability, &mut candidates)?;
-        self.cost = ability.is_unlimited().then_some(0.0);
+        let mut candidates = Group::EMPTY;
+        let found = legality::find_candidates(scene, actor, id, ability, &mut candidates);
+        self.estimator.checked(found);
+        self.cost = None;
         if ability.aim.is_group() || ability.worth.is_some() {
-            return self.aims(id, ability, &candidates);
+            return self.aims(id, ability, &mut candidates);
         }
         let attempt = self.estimator.attempt(Some(id));
         for target in candidates.members() {
-            let worth = self.estimator.on(attempt, target, self.notes)?;
-            self.offer_use(id, At::One(target), worth)?;
+            let worth = self.estimator.on(attempt, target, self.notes);
+            self.offer_use(id, At::One(target), worth);
         }
-        Ok(())
     }
 
     /// The same for one that falls on a group, or has a `worth` of its own.
     #[inline(never)]
-    fn aims(&mut self, id: AbilityId, ability: &Ability, candidates: &Group) -> Result<(), Fault> {
-        let mut left = *candidates;
-        while let Some(first) = left.iter().next() {
+    fn aims(&mut self, id: AbilityId, ability: &Ability, left: &mut Group) {
+        while let Some(first) = left.first() {
             let at = At::of(self.scene, ability.aim, first);
-            let targets = at.among(self.scene, left);
-            left = left.outside(targets);
-            let worth = self.estimator.ability(id, at, &targets, self.notes)?;
-            self.offer_use(id, at, worth)?;
+            let targets = at.among(self.scene, *left);
+            *left = left.outside(targets);
+            let worth = self.estimator.ability(id, at, &targets, self.notes);
+            self.offer_use(id, at, worth);
         }
-        Ok(())
     }
 
     #[inline(always)]
-    fn offer_use(&mut self, ability: AbilityId, at: At, worth: f32) -> Result<(), Fault> {
+    fn offer_use(&mut self, ability: AbilityId, at: At, worth: f32) {
         if worth > self.bar {
-            return self.consider(ability, at, worth);
+            self.consider(ability, at, worth);
+        } else {
+            self.notes.weighed(Action::Use { ability, at }, worth);
         }
-        self.notes.weighed(Action::Use { ability, at }, worth);
-        Ok(())
     }
 
     /// Takes the cost off a use that would be the best without it.
     #[inline(never)]
-    fn consider(&mut self, ability: AbilityId, at: At, worth: f32) -> Result<(), Fault> {
-        let cost = match self.cost {
-            Some(cost) => cost,
-            None => *self.cost.insert(self.estimator.cost(ability)?),
-        };
-        let cost = if cost < worth { cost } else { worth };
-        let worth = worth + self.notes.term(-cost, || "what it would buy later".into());
-        let action = Action::Use { ability, at };
+    fn consider(&mut self, id: AbilityId, at: At, mut worth: f32) {
+        let (ability, action) = (&self.estimator.content[id], Action::Use { ability: id, at });
+        if !ability.is_unlimited() {
+            let cost = *self.cost.get_or_insert_with(|| self.estimator.cost(id));
+            worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
+        }
         self.notes.weighed(action, worth);
-        if worth > self.bar && (self.has_weighed_attacks || !self.is_outdone(action, worth)?) {
+        let is_outdone = || matches!(at, At::One(target) if self.is_outdone(ability, target, worth));
+        if worth > self.bar && (self.has_weighed_attacks || !is_outdone()) {
             self.take(action, worth);
         }
-        Ok(())
     }
 
     /// Weighs the free abilities, or the others, apart from those that a tactic names.
     #[inline(always)]
-    pub fn abilities(&mut self, free: bool) -> Result<(), Fault> {
-        let (scene, actor) = (self.scene, self.actor);
-        for own in scene.kit(actor).abilities() {
+    pub fn abilities(&mut self, free: bool) {
+        for own in self.scene.kit(self.actor).abilities() {
             if own.is_free == free && !own.is_named && own.used.cooldown == 0 {
-                self.ability(own)?;
+                self.ability(own);
             }
         }
-        Ok(())
     }
 
-    /// A free ability that is worth anything comes before all else.
-    #[inline]
-    pub fn free_use(&mut self) -> Result<Option<Action>, Fault> {
-        if !self.scene[self.actor].has(Hook::FreeAbilities) || self.scene.has_used_free {
-            return Ok(None);
+    /// Whether it has a free ability that is worth anything. Such a one comes before all else.
+    #[inline(always)]
+    pub fn finds_free_use(&mut self) -> bool {
+        self.scene[self.actor].has(Hook::FreeAbilities) && !self.scene.has_used_free && {
+            self.abilities(true);
+            self.best != Action::Wait
         }
-        self.abilities(true)?;
-        Ok(self.best.ability().map(|_| self.best))
+    }
+
+    /// The best action, unless an estimate met a fault.
+    #[inline(always)]
+    pub fn finish(self) -> Result<Action, Fault> {
+        self.estimator.finish().map(|()| self.best)
     }
 
     /// What is done with no enemy at hand, which an ability has to beat.

@@ -15,11 +15,14 @@ impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn attack(&mut self, strike: Strike) -> Result<Landed, Fault> {
         let Strike { attacker, target, tags, .. } = strike;
+        let is_exposed = self.scene[target].is(Exposed);
         let chance = attack::hit(self.scene, strike)?;
         if !self.roll(RollKind::Hit, attacker, Some(target), chance) {
             self.emit(Event::Miss { attacker, target });
             self.cue_both([(Moment::AttackMiss, attacker), (Moment::Missed, target)], 0, tags);
-            self.lose(target, Exposed, Source::Attack);
+            if is_exposed {
+                self.lose(target, Exposed, Source::Attack);
+            }
             self.shift_morale(attacker, MoraleCause::Miss);
             self.flee_check(attacker)?;
             return Ok(None);
@@ -40,7 +43,9 @@ impl<S: Sink> Turn<'_, S> {
         let lost = self.wound(victim, attacker, blow, victim != target);
         self.cue_both([(Moment::AttackHit, attacker), (Moment::Struck, victim)], lost, tags);
 
-        self.lose(target, Exposed, Source::Attack);
+        if is_exposed {
+            self.lose(target, Exposed, Source::Attack);
+        }
         if is_melee && !is_engaged {
             self.engage(attacker, Source::Attack);
         }

@@ -4,8 +4,8 @@ use super::turn::Turn;
 use super::{Event, Fight, Sink, Source};
 use crate::formula::Fault;
 use crate::model::{
-    AbilityId, ExtraId, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Used,
-    Who, ZoneId, ZoneTag, limits, tags,
+    AbilityId, ExtraId, Moment, Presence, ResourceId, Scene, Stat, State, StatusId, Used, Who,
+    ZoneId, ZoneTag, limits, tags,
 };
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;

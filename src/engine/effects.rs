@@ -94,7 +94,8 @@ impl<S: Sink> Turn<'_, S> {
         self.pending.depth += 1;
         let is_sure = effect.condition.is_none()
             && effect.chance.is_none()
-            && !(matches!(effect.deed, Some(Deed::Apply { .. })) && self.scene[target].has(Hook::Resists));
+            && !(matches!(effect.deed, Some(Deed::Apply { .. }))
+                && self.scene[target].has(Hook::Resists));
         let done = match is_sure || self.goes_ahead(target, effect, frame)? {
             true => self.do_deed(effect, frame, target)?,
             false => None,

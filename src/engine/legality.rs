@@ -4,7 +4,8 @@ use super::Fight;
 use crate::expr::{Expr, Subject};
 use crate::formula::{Fault, Frame, average, places};
 use crate::model::{
-    Ability, AbilityId, Action, Aim, At, Choice, Group, Pool, Recipient, Scene, Set, State, Used, Verb, Who, ZoneId,
+    Ability, AbilityId, Action, Aim, At, Choice, Group, Pool, Recipient, Scene, Set, State, Used,
+    Verb, Who, ZoneId,
 };
 use strum::VariantArray;
 
@@ -68,7 +69,7 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
 #[inline(always)]
 pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> {
     let verb = match choice {
-        Choice::Ability(id) => return allows_use(scene, actor, id, scene.kit(actor).use_of(id)),
+        Choice::Ability(id) => return allows_use(scene, actor, id, &scene.content()[id], scene.kit(actor).use_of(id)),
         Choice::Plain(verb) => verb,
     };
     require(scene.forbidder(actor, choice).is_none(), Refusal::Forbidden)?;
@@ -90,31 +91,40 @@ pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> 
 
 /// The same for an ability. One whose cost faults is allowed, so that using it reports the fault.
 #[inline(always)]
-pub fn allows_use(scene: &Scene, actor: Who, id: AbilityId, used: Used) -> Result<(), Refusal> {
-    let (own, ability) = (&scene[actor], &scene.content()[id]);
+pub fn allows_use(scene: &Scene, actor: Who, id: AbilityId, ability: &Ability, used: Used) -> Result<(), Refusal> {
+    let is_fleeing = scene[actor].is(State::Fleeing);
     require(scene.forbidder(actor, Choice::Ability(id)).is_none(), Refusal::Forbidden)?;
-    require(!own.is(State::Fleeing), Refusal::Fleeing)?;
+    require(!is_fleeing, Refusal::Fleeing)?;
     require(ability.uses.is_none_or(|most| used.times < most), Refusal::UsedUp)?;
     require(!(ability.free && scene.has_used_free), Refusal::FreeUsed)?;
     require(used.cooldown == 0, Refusal::Cooldown(used.cooldown))?;
-    require(ability.cost.is_empty() || can_pay(scene, actor, id, &ability.cost), Refusal::Unaffordable)
+    require(
+        can_pay(scene, actor, id, &ability.cost),
+        Refusal::Unaffordable,
+    )
 }
 
-#[inline(never)]
+#[inline(always)]
 fn can_pay(scene: &Scene, actor: Who, id: AbilityId, costs: &[(Pool, Expr)]) -> bool {
-    for (pool, cost) in costs {
-        if price(scene, actor, id, cost).is_ok_and(|price| price > scene.pool(actor, *pool).unwrap_or(0)) {
-            return false;
-        }
+    #[inline(never)]
+    fn has(scene: &Scene, actor: Who, id: AbilityId, (pool, cost): &(Pool, Expr)) -> bool {
+        let amount = scene.pool(actor, *pool).unwrap_or(0);
+        !price(scene, actor, id, cost).is_ok_and(|price| price > amount)
     }
-    true
+
+    costs.iter().all(|cost| has(scene, actor, id, cost))
 }
 
 /// One part of an ability's cost.
 #[inline(always)]
 pub fn price(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Result<i32, Fault> {
     #[cold]
-    fn worked_out(scene: &Scene, actor: Who, ability: AbilityId, cost: &Expr) -> Result<i32, Fault> {
+    fn worked_out(
+        scene: &Scene,
+        actor: Who,
+        ability: AbilityId,
+        cost: &Expr,
+    ) -> Result<i32, Fault> {
         let frame = Frame::ability(scene, actor, ability, At::One(actor));
         Ok(frame.whole(scene, "cost", cost, actor, &mut average)?.max(0))
     }
@@ -170,13 +180,16 @@ pub fn find_candidates(
     ability: &Ability,
     group: &mut Group,
 ) -> Result<(), Fault> {
-    let (frame, reach) = (&Frame::of(actor), ability.reach);
-    *group = match ability.aim {
-        Aim::Enemy | Aim::Enemies => places::recipients(scene, frame, Recipient::Enemies, reach),
-        Aim::Own => Group::of(actor),
-        Aim::Ally | Aim::Allies => places::recipients(scene, frame, Recipient::Allies, reach),
-        Aim::Fallen => places::fallen(scene, actor, reach, scene[actor].zone),
-    };
+    let own = &scene[actor];
+    if ability.aim.is_hostile() {
+        *group = places::recipients(scene, &Frame::of(actor), Recipient::Enemies, ability.reach);
+    } else {
+        *group = match ability.aim {
+            Aim::Own => Group::of(actor),
+            Aim::Fallen => places::fallen(scene, actor, ability.reach, own.zone),
+            _ => places::recipients(scene, &Frame::of(actor), Recipient::Allies, ability.reach),
+        };
+    }
     if ability.with_self {
         group.insert(actor);
     }

@@ -16,7 +16,8 @@ impl<S: Sink> Turn<'_, S> {
         source: Who,
     ) {
         if added > 0 {
-            let (stacks, turns) = self.content[status].with_more(self.scene.status(who, status), added, turns);
+            let (stacks, turns) =
+                self.content[status].with_more(self.scene.status(who, status), added, turns);
             self.emit(Event::StatusApplied { who, status, stacks, turns, source });
         }
     }

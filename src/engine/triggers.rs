@@ -112,7 +112,11 @@ impl<S: Sink> Turn<'_, S> {
         match cues[earlier..] {
             [only] if !*is_resting => {
                 cues.truncate(earlier);
-                if self.content.has_taker(only.when, &self.scene[only.who]) { self.answer(&only) } else { Ok(()) }
+                if self.content.has_taker(only.when, &self.scene[only.who]) {
+                    self.answer(&only)
+                } else {
+                    Ok(())
+                }
             }
             _ => self.answer_in_order(earlier),
         }

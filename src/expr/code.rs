@@ -156,9 +156,9 @@ impl Scaled {
         match input {
             Readable::Tick => self.read(|now| now.scene.tick()),
             Readable::Given(given) => self.read(move |now| now.given[given]),
-            Readable::Tagged(tag) => {
-                self.read(move |now| now.scene.content().tags(now.tags).iter().any(|own| own.index() == tag.index()))
-            }
+            Readable::Tagged(tag) => self.read(move |now| {
+                now.scene.content().tags(now.tags).iter().any(|own| own.index() == tag.index())
+            }),
             Readable::Stat(of, stat) => self.read(move |now| now.fighter(of).stats[stat]),
             Readable::ExtraStat(of, stat) => {
                 self.read(move |now| now.scene.extra_stat(now.who[of], stat))

@@ -9,6 +9,8 @@ const SLACK: f64 = 1e-9;
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+// As wide as a whole number, so that a result that may be either stays in registers.
+#[repr(u32)]
 pub enum Trouble {
     #[error("divides by zero")]
     DivisionByZero,
@@ -20,20 +22,20 @@ pub enum Trouble {
 
 impl Trouble {
     /// A value floored, if it is within the limit.
-    #[inline]
+    #[inline(always)]
     pub fn floored(value: f64) -> Result<i32, Self> {
-        Self::limited(whole_below(value + SLACK))
-            .map_err(|trouble| finite(value).err().unwrap_or(trouble))
+        let whole = whole_below(value + SLACK);
+        if Self::is_within(whole) {
+            return Ok(whole as i32);
+        }
+        std::hint::cold_path();
+        Err(finite(value).err().unwrap_or(Self::TooLarge))
     }
 
-    #[inline]
-    pub fn limited(value: i64) -> Result<i32, Self> {
+    #[inline(always)]
+    pub fn is_within(value: i64) -> bool {
         let most = i64::from(limits::FORMULA_VALUE);
-        if !(-most..=most).contains(&value) {
-            std::hint::cold_path();
-            return Err(Self::TooLarge);
-        }
-        Ok(value as i32)
+        (-most..=most).contains(&value)
     }
 }
 
@@ -85,7 +87,7 @@ pub fn binary(op: Binary, left: f64, right: f64) -> Result<f64, Trouble> {
 #[inline]
 pub fn floor(value: f64) -> f64 {
     let whole = whole_below(value + SLACK);
-    if Trouble::limited(whole).is_ok() { whole as f64 } else { (value + SLACK).floor() }
+    if Trouble::is_within(whole) { whole as f64 } else { (value + SLACK).floor() }
 }
 
 /// `floor` for a value within ±2^51, and a number far out of that range for any other. `floor`
@@ -106,5 +108,5 @@ pub fn is_true(value: f64) -> bool {
 
 #[inline]
 fn finite(value: f64) -> Result<f64, Trouble> {
-    if value.is_finite() { Ok(value) } else { Err(Trouble::NotFinite) }
+    if value.abs() <= f64::MAX { Ok(value) } else { Err(Trouble::NotFinite) }
 }

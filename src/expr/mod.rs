@@ -27,7 +27,7 @@ pub use fault::Fault;
 pub use fraction::Extremes;
 pub use label::Label;
 pub use names::{Compiled, Complaint, NameProblem, label};
-pub use overrides::{CustomTerm, FormulaKind, Override};
+pub use overrides::{Closure, CustomTerm, FormulaKind, Override};
 pub use parse::compile;
 pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
 pub use slips::thousands_point;

@@ -55,18 +55,13 @@ pub fn hit<R: Recorder>(scene: &Scene, strike: Strike) -> Result<Sum<R>, Fault> 
     let (own, other) = (&scene[attacker], &scene[target]);
     let (aim, evasion) =
         (strike.between(scene, attacker, target), strike.between(scene, target, attacker));
-    let mut chance = custom::or(
-        scene,
-        FormulaKind::HitChance,
-        [attacker, target],
-        &mut average,
-        || {
+    let mut chance =
+        custom::or(scene, FormulaKind::HitChance, [attacker, target], &mut average, || {
             let mut chance = Sum::base(numbers[HitBase]);
             chance.stat("aim", scene, attacker, Stat::Instinct, numbers[HitPerInstinct]);
             chance.stat("evasion", scene, target, Stat::Instinct, numbers[HitPerTargetInstinct]);
             chance
-        },
-    )?;
+        })?;
     chance.add_if(other.is(Engaged), "target ENGAGED", numbers[HitTargetEngaged]);
     chance.states(&TARGET, other.states, numbers);
     chance.add_if(own.is(OffBalance), "attacker OFF_BALANCE", numbers[HitOffBalance]);

@@ -1,9 +1,8 @@
 //! Adds the terms of an override to a sum.
 
 use super::{Fault, Recorder, Roller, Sum};
-use crate::expr::{Context, FormulaKind, Override, Trouble};
+use crate::expr::{Closure, Context, CustomTerm, FormulaKind, Override, Subject, Trouble};
 use crate::model::{Scene, Who};
-use std::fmt::Display;
 
 /// The override of a formula if there is one, else its built-in terms.
 #[inline(always)]
@@ -18,41 +17,58 @@ pub fn or<R: Recorder>(
         return Ok(built_in());
     };
     let mut sum = Sum::default();
-    add(&mut sum, custom, &kind, scene, [actor, target], roll)?;
+    add(&mut sum, custom, Some(kind), &Context::new(scene, actor, target), roll)?;
     Ok(sum)
 }
 
+/// Without a kind it is the movement modifier.
+#[inline(never)]
 pub fn add<R: Recorder>(
     sum: &mut Sum<R>,
     custom: &Override,
-    formula: &dyn Display,
-    scene: &Scene,
-    [actor, target]: [Who; 2],
+    kind: Option<FormulaKind>,
+    context: &Context,
     roll: Roller,
 ) -> Result<(), Fault> {
-    let context = &Context::new(scene, actor, target);
-    // The sum must stay within the limit as well as each term.
-    let fit =
-        |value: i32, sum: i32| Trouble::limited(i64::from(value) + i64::from(sum)).map(|_| value);
-    match custom {
-        Override::Terms(terms) => {
-            for term in terms {
-                match term.expr.whole(context, roll).and_then(|value| fit(value, sum.value)) {
-                    Ok(value) => sum.add_named(
-                        || term.name.clone().into(),
-                        value,
-                        || term.expr.detail(context),
-                    ),
-                    Err(trouble) => return Err(context.fault(formula, trouble, Some(term))),
-                }
-            }
-        }
-        Override::Closure(closure) => {
-            let value = Trouble::floored(closure(scene, actor, target))
-                .and_then(|value| fit(value, sum.value));
-            let value = value.map_err(|trouble| context.fault(formula, trouble, None))?;
-            sum.add_named(|| formula.to_string().into(), value, || "closure".into());
+    let terms = match custom {
+        Override::Terms(terms) => terms,
+        Override::Closure(closure) => return add_closure(sum, closure, kind, context),
+    };
+    for term in terms {
+        match term.expr.whole(context, roll).and_then(|value| fitting(value, sum)) {
+            Ok(value) => sum.add_named(|| term.name.clone().into(), value, || term.expr.detail(context)),
+            Err(trouble) => return Err(fault(context, kind, trouble, Some(term))),
         }
     }
     Ok(())
+}
+
+#[inline(never)]
+fn add_closure<R: Recorder>(
+    sum: &mut Sum<R>,
+    closure: &Closure,
+    kind: Option<FormulaKind>,
+    context: &Context,
+) -> Result<(), Fault> {
+    let value = closure(context.scene, context.who[Subject::Own], context.who[Subject::Target]);
+    let value = Trouble::floored(value).and_then(|value| fitting(value, sum));
+    let value = value.map_err(|trouble| fault(context, kind, trouble, None))?;
+    sum.add_named(|| name(kind).into(), value, || "closure".into());
+    Ok(())
+}
+
+/// The sum must stay within the limit as well as each term.
+#[inline(always)]
+fn fitting<R>(value: i32, sum: &Sum<R>) -> Result<i32, Trouble> {
+    let fits = Trouble::is_within(i64::from(value) + i64::from(sum.value));
+    if fits { Ok(value) } else { Err(Trouble::TooLarge) }
+}
+
+fn name(kind: Option<FormulaKind>) -> String {
+    kind.map_or("movement modifier".into(), |kind| kind.to_string())
+}
+
+#[cold]
+fn fault(context: &Context, kind: Option<FormulaKind>, trouble: Trouble, term: Option<&CustomTerm>) -> Fault {
+    context.fault(&name(kind), trouble, term)
 }

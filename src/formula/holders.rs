@@ -114,10 +114,11 @@ fn add_term<R: Recorder>(
     terms.record(|| {
         [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(context) }]
     });
-    match Trouble::limited(i64::from(context.given[Given::Value]) + i64::from(term)) {
-        Ok(value) => context.given[Given::Value] = value,
-        Err(trouble) => return Err(context.fault(&modifier, trouble, None)),
+    let value = i64::from(context.given[Given::Value]) + i64::from(term);
+    if !Trouble::is_within(value) {
+        return Err(context.fault(&<&str>::from(modifier), Trouble::TooLarge, None));
     }
+    context.given[Given::Value] = value as i32;
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! The chances to disengage and to reposition.
 
 use super::{Between, Fault, Recorder, StateTerms, Sum, average, custom};
+use crate::expr::Context;
 use crate::model::Number::*;
 use crate::model::State::*;
 use crate::model::{FormulaKind, Modifier, Scene, Stat, TagsId, Who};
@@ -71,7 +72,7 @@ fn add_modifiers<R: Recorder>(chance: &mut Sum<R>, scene: &Scene, actor: Who) ->
     chance.spends(scene, |spend| spend.chance_bonus);
     match &scene.rules().movement_modifier {
         Some(modifier) => {
-            custom::add(chance, modifier, &"movement modifier", scene, [actor; 2], &mut average)
+            custom::add(chance, modifier, None, &Context::new(scene, actor, actor), &mut average)
         }
         None => Ok(()),
     }

@@ -2,9 +2,7 @@
 
 use super::{Fault, Frame, Recorder, Sum};
 use crate::model::Number::*;
-use crate::model::{
-    Destination, Effect, Goal, Group, Pick, Reach, Recipient, Scene, Who, ZoneId,
-};
+use crate::model::{Destination, Effect, Goal, Group, Pick, Reach, Recipient, Scene, Who, ZoneId};
 
 /// Whether a zone is within reach of someone who stands in `here`.
 pub fn is_within(scene: &Scene, reach: Reach, here: ZoneId, zone: ZoneId) -> bool {

@@ -163,13 +163,13 @@ pub struct Status {
 impl Status {
     /// The stacks and turns that it has if it is applied to one who `had` it. It keeps the longer time.
     #[inline(always)]
-    pub fn with_more(&self, had: Option<&Held>, stacks: i32, turns: Option<u32>) -> (i32, Option<u32>) {
-        let (stacks, turns) = had.map_or((stacks, turns), |held| {
-            (
-                held.stacks.saturating_add(stacks),
-                held.turns.zip(turns).map(|(left, new)| left.max(new)),
-            )
-        });
+    pub fn with_more(
+        &self,
+        had: Option<&Held>,
+        stacks: i32,
+        turns: Option<u32>,
+    ) -> (i32, Option<u32>) {
+        let (stacks, turns) = had.map_or((stacks, turns), |held| (held.stacks.saturating_add(stacks), held.longer(turns)));
         (stacks.min(self.max_stacks), turns)
     }
 }

@@ -1,6 +1,6 @@
 //! The AI's standing estimates of an encounter's cast. They are made once, when first needed.
 
-use super::{AbilityId, Group, Memo, Pool, State, StatusId, Who, ZoneId};
+use super::{AbilityId, Group, Held, Memo, Pool, State, StatusId, Who, ZoneId};
 use crate::expr::Subject;
 use std::sync::OnceLock;
 
@@ -95,6 +95,14 @@ pub struct Prospect {
     pub least_hp: i32,
 }
 
+/// A status as it would be once it was applied, but for its source and any turns that are left.
+#[derive(Clone, Copy, Debug)]
+pub struct Application {
+    pub held: Held,
+    /// Whether its bearer has some of it already.
+    pub adds: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 pub enum Upshot {
@@ -102,7 +110,7 @@ pub enum Upshot {
     Healing(i32),
     Revival(i32),
     Addition(Pool, i32),
-    Status { status: StatusId, stacks: i32, turns: Option<u32>, is_held: bool },
+    Status(Application),
     State { state: State, ticks: u32 },
     LessOf { status: StatusId, stacks: i32 },
     EndOf(State),

@@ -37,7 +37,9 @@ pub use content::{
 };
 pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
-pub use estimates::{Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift, Upshot};
+pub use estimates::{Application, 
+    Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift, Upshot,
+};
 pub use fighter::{Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
 pub use ids::{

@@ -121,7 +121,12 @@ impl<T: Member> Set<T> {
         members(self.0, |words, word| words[word], |words| words[1] | words[2] | words[3] == 0)
     }
 
-    /// The same without a copy.
+    #[inline(always)]
+    pub fn first(&self) -> Option<T> {
+        self.members().next()
+    }
+
+    /// The same as `iter`, without a copy.
     #[inline(always)]
     pub fn members(&self) -> impl Iterator<Item = T> + Clone {
         members(&self.0, |words, word| words[word], |words| words[1] | words[2] | words[3] == 0)

@@ -4,7 +4,7 @@ use super::effects::Weight;
 use super::{Estimator, Strength};
 use crate::ai::account::Notes;
 use crate::engine::legality;
-use crate::formula::{Fault, Frame};
+use crate::formula::Frame;
 use crate::model::{AbilityId, At, Effect, Group, Pool, Who};
 
 /// A resource or a use is kept for a moment that gives at least this share of its typical gain.
@@ -23,29 +23,29 @@ impl Estimator<'_> {
         at: At,
         targets: &Group,
         notes: &mut impl Notes,
-    ) -> Result<f32, Fault> {
+    ) -> f32 {
         let (scene, ability) = (self.scene, &self.scene.content()[id]);
         let frame = || Frame::ability(scene, self.actor, id, at);
         let mut sum = 0.0;
         if let Some(written) = &ability.worth {
             for target in targets.members() {
-                let worth = frame().value(scene, "worth", written, target)? as f32;
+                let worth = self.checked(frame().value(scene, "worth", written, target)) as f32;
                 sum += notes.term(worth, || format!("its own `worth` for {}", scene.name(target)));
             }
         } else if !ability.aim.is_group() || ability.effects.iter().all(Effect::is_direct) {
             let attempt = self.attempt(Some(id));
             for target in targets.members() {
-                sum += self.on(attempt, target, notes)?;
+                sum += self.on(attempt, target, notes);
             }
         } else {
             return self.effects(&ability.effects, &frame(), *targets, Weight::FULL, notes);
         }
-        Ok(sum)
+        sum
     }
 
     /// What is given up by using an ability now and not later.
     #[inline(never)]
-    pub fn cost(&self, id: AbilityId) -> Result<f32, Fault> {
+    pub fn cost(&self, id: AbilityId) -> f32 {
         let (scene, actor, ability) = (self.scene, self.actor, &self.scene.content()[id]);
         let gain = self
             .profile(actor)
@@ -55,7 +55,7 @@ impl Estimator<'_> {
             .map_or(0.0, |&(_, gain)| gain);
         let mut cost = if ability.cooldown.is_some() { PATIENCE * gain } else { 0.0 };
         if ability.cost.is_empty() && ability.uses.is_none() {
-            return Ok(cost);
+            return cost;
         }
         let [ours, theirs] = Strength::of_sides(self);
         let turns_left = theirs.hp / ours.power.max(0.1);
@@ -69,23 +69,23 @@ impl Estimator<'_> {
         let is_won = theirs.power * turns_left / 2.0 < WON * ours.hp;
         let is_carried = scene.encounter.saves_resources && self.side == scene.encounter.party;
         for &(pool, ref amount) in &ability.cost {
-            let amount = legality::price(scene, actor, id, amount)?;
+            let amount = self.checked(legality::price(scene, actor, id, amount));
             let casts = scene.pool(actor, pool).unwrap_or(0) as f32 / amount.max(1) as f32;
             let dearness = match pool {
                 // Healing is carried on too. Nothing else outlasts the fight.
                 Pool::Resource(_)
                     if is_carried && is_won && !ability.effects.iter().any(Effect::heals) =>
                 {
-                    return Ok(f32::MAX);
+                    return f32::MAX;
                 }
                 // It is of use later only if this fight is won.
                 Pool::Resource(_) if is_carried => ours.against(theirs),
                 Pool::Resource(_) => scarcity(casts),
                 Pool::Morale => 1.0,
             };
-            cost -= dearness * self.addition(actor, pool, -amount)?;
+            cost -= dearness * self.addition(actor, pool, -amount);
         }
-        Ok(cost)
+        cost
     }
 
     /// What a point of a resource is worth to one who has it.

@@ -6,7 +6,7 @@ use crate::ai::account::Notes;
 use crate::engine::forecast::Screen;
 use crate::formula::attack::{self, Strike};
 use crate::formula::{Fault, Frame, average, defense, intercept, movement};
-use crate::model::{Action, Group, Held, Moment, Number, State, Who, ZoneId};
+use crate::model::{Action, Fighter, Group, Held, Moment, Number, Profile, State, Who, ZoneId};
 
 /// One whom so many blows could fell is in danger.
 const BLOWS: f32 = 2.0;
@@ -24,17 +24,27 @@ pub struct Strength {
 
 impl Strength {
     fn of(estimator: &Estimator, group: Group) -> Self {
-        let standing = group.iter().filter(|&who| !estimator.scene[who].is(State::Fleeing));
-        standing.fold(Self::default(), |sum, who| Self {
-            power: sum.power + estimator.profile(who).power,
-            hp: sum.hp + estimator.scene[who].hp as f32,
-        })
+        let mut all = Self::default();
+        group.iter().for_each(|who| all.add(&estimator[who], estimator.profile(who)));
+        all
+    }
+
+    #[inline(always)]
+    fn add(&mut self, own: &Fighter, profile: &Profile) {
+        if !own.is(State::Fleeing) {
+            (self.power, self.hp) = (self.power + profile.power, self.hp + own.hp as f32);
+        }
     }
 
     /// That of the actor's side, and that of everyone else.
     pub fn of_sides(estimator: &Estimator) -> [Self; 2] {
-        let ours = estimator.scene.members(estimator.side);
-        [ours, estimator.scene.fighting().outside(ours)].map(|group| Self::of(estimator, group))
+        let (mut ours, mut theirs) = (Self::default(), Self::default());
+        for (own, profile) in estimator.fighters.iter().zip(estimator.cast) {
+            if own.is_fighting() {
+                if own.side == estimator.side { &mut ours } else { &mut theirs }.add(own, profile);
+            }
+        }
+        [ours, theirs]
     }
 
     /// A rough chance to win. A side's power and its HP multiply, as in Lanchester's square law.
@@ -134,7 +144,9 @@ impl Estimator<'_> {
         let open_chance = (chance + numbers[Number::HitTargetExposed] as f32 / 100.0)
             .min(numbers[Number::HitMax] as f32 / 100.0);
         let open = open_chance
-            * self.mark(target).loss((lost + guarded + numbers[Number::DamageVictimExposed]) as f32);
+            * self
+                .mark(target)
+                .loss((lost + guarded + numbers[Number::DamageVictimExposed]) as f32);
         let success =
             movement::reposition::<()>(scene, self.actor, Some(target))?.value as f32 / 100.0;
         let worth = success * (open - chance * self.mark(target).loss(lost as f32));
@@ -178,8 +190,7 @@ impl Estimator<'_> {
                 && frame.passes(scene, &trigger.condition, actor)?
             {
                 let weight = Weight { likelihood: 1.0, depth: 1 };
-                worth +=
-                    self.answer(&trigger.effects, || *frame, weight)?;
+                worth += self.answer(&trigger.effects, || *frame, weight);
             }
         }
         Ok(worth)

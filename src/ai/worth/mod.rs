@@ -18,8 +18,9 @@ pub use profiles::of as profiles;
 
 use crate::formula::Fault;
 use crate::formula::attack::Strike;
-use crate::model::{Content, Fighter, Profile, Profiles, Scene, SideId, Who};
+use crate::model::{Content, Fighter, Memo, Profile, Profiles, Prospects, Scene, SideId, Who};
 use mark::Mark;
+use std::cell::OnceCell;
 
 /// A turn that is lost costs this many times its damage, since damage also brings a fall nearer.
 const TURN: f32 = 1.7;
@@ -28,7 +29,6 @@ const HORIZON: f32 = 5.0;
 /// The share of all blows that seek out the weakest.
 const FOCUS: f32 = 0.45;
 
-#[derive(Clone, Copy)]
 pub struct Estimator<'a> {
     scene: &'a Scene,
     actor: Who,
@@ -37,11 +37,16 @@ pub struct Estimator<'a> {
     /// The scene's fighters and their profiles, which every estimate reads.
     fighters: &'a [Fighter],
     cast: &'a [Profile],
-    content: &'a Content,
+    pub content: &'a Content,
+    memo: &'a Memo<Option<Prospects>>,
+    /// The actor's.
+    stance: u64,
     /// Whether HP count as they are, whoever has them. The profiles are made this way.
     is_raw: bool,
     /// The turns that one who is felled is taken to lose.
     horizon: f32,
+    /// The first that an estimate has met. The estimate goes on with 0.
+    fault: OnceCell<Fault>,
 }
 
 impl<'a> Estimator<'a> {
@@ -60,9 +65,28 @@ impl<'a> Estimator<'a> {
             fighters: scene.fighters(),
             cast: &profiles.cast,
             content: scene.content(),
+            memo: &profiles.prospects,
+            stance: scene[actor].stance(),
             is_raw,
+            fault: OnceCell::new(),
             horizon: if is_raw { 0.0 } else { HORIZON },
         }
+    }
+
+    /// A value or, if it is a fault, 0.
+    #[inline(always)]
+    pub fn checked<T: Default>(&self, value: Result<T, Fault>) -> T {
+        value.unwrap_or_else(|fault| {
+            std::hint::cold_path();
+            _ = self.fault.set(fault);
+            T::default()
+        })
+    }
+
+    /// Whether all its estimates were sound.
+    #[inline(always)]
+    pub fn finish(self) -> Result<(), Fault> {
+        self.fault.into_inner().map_or(Ok(()), Err)
     }
 
     #[inline]
@@ -73,7 +97,13 @@ impl<'a> Estimator<'a> {
     #[inline(always)]
     fn mark(&self, who: Who) -> Mark<'a> {
         let own = &self.fighters[who.index()];
-        Mark { who, own, profile: self.profile(who), is_friend: own.side == self.side, horizon: self.horizon }
+        Mark {
+            who,
+            own,
+            profile: self.profile(who),
+            is_friend: own.side == self.side,
+            horizon: self.horizon,
+        }
     }
 
     /// What one of a combatant's turns is worth to its side.

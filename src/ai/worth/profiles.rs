@@ -205,7 +205,6 @@ impl Estimator<'_> {
             let used = hostile.map(|id| {
                 estimator
                     .ability(id, crate::model::At::One(self.actor), &Group::of(self.actor), &mut ())
-                    .unwrap_or(0.0)
             });
             mean(used.chain([chance * lost]))
         }))
@@ -224,10 +223,9 @@ impl Estimator<'_> {
             } else {
                 some_of(candidates).collect()
             };
-            let worth = mean(
-                legality::aims(scene, id, tried)
-                    .map(|at| self.ability(id, at, &at.among(scene, candidates), &mut ()).unwrap_or(0.0)),
-            );
+            let worth = mean(legality::aims(scene, id, tried).map(|at| {
+                self.ability(id, at, &at.among(scene, candidates), &mut ())
+            }));
             (id, (worth - if scene.content()[id].free { 0.0 } else { plain }).max(0.0))
         })
     }

@@ -2,29 +2,56 @@
 
 use crate::formula::attack::{self, AttackDeed, Blow, Strike};
 use crate::formula::{Fault, Frame, average, deeds, places};
-use crate::model::{Applied, Cause, Deed, Effect, Group, Pick, Prospect, Scene, Upshot, Who};
+use crate::model::{Application, Applied, Cause, Deed, Effect, Group, Held, Pick, Prospect, Scene, Upshot, Who, limits};
 
 /// A branch that is less likely than this is left out, or a chain of picks would fan out without end.
 const REMOTE: f32 = 0.001;
 
-/// Finds prospects, and hands each on with the one whom it concerns.
-pub struct Forecaster<'a> {
-    pub scene: &'a Scene,
-    pub each: &'a mut dyn FnMut(Who, Prospect) -> Result<(), Fault>,
+/// What is done to one target.
+#[derive(Clone, Copy)]
+pub enum Deeds<'a> {
+    Attack,
+    /// It is their default target.
+    All(&'a [Effect]),
+    /// This falls on it, whatever its `to` says.
+    One(&'a Effect),
+}
+
+impl Deeds<'_> {
+    /// Hands on each prospect, with the one whom it concerns.
+    pub fn forecast(
+        self,
+        scene: &Scene,
+        frame: &Frame,
+        target: Who,
+        each: &mut dyn FnMut(Who, Prospect),
+    ) -> Result<(), Fault> {
+        let mut forecaster = Forecaster { scene, each, left: limits::EFFECTS_IN_A_TURN };
+        match self {
+            Self::Attack => forecaster.attack(frame.own, target),
+            Self::All(effects) => forecaster.effects(effects, frame, target, Path::SURE),
+            Self::One(effect) => forecaster.effect(effect, frame, target, Path::SURE),
+        }
+    }
+}
+
+struct Forecaster<'a> {
+    scene: &'a Scene,
+    each: &'a mut dyn FnMut(Who, Prospect),
     /// How many more effects it may follow.
-    pub left: u32,
+    left: u32,
 }
 
 /// How an effect is reached.
 #[derive(Clone, Copy)]
-pub struct Path {
+struct Path {
     likelihood: f32,
     /// Who took the latest damage on the way, and how much.
     wound: Option<(Who, i32)>,
 }
 
 impl Path {
-    pub const SURE: Self = Self { likelihood: 1.0, wound: None };
+    const SURE: Self = Self { likelihood: 1.0, wound: None };
 
     fn times(self, factor: f32) -> Self {
         Self { likelihood: self.likelihood * factor, ..self }
@@ -62,13 +89,14 @@ fn felt(blow: Blow<()>) -> i32 {
 
 impl Forecaster<'_> {
     /// The plain attack.
-    pub fn attack(&mut self, attacker: Who, target: Who) -> Result<(), Fault> {
+    fn attack(&mut self, attacker: Who, target: Who) -> Result<(), Fault> {
         let (chance, damage) = strike(self.scene, Strike::plain(attacker, target))?;
-        self.note(target, Upshot::Damage(damage), Path::SURE.times(chance))
+        self.note(target, Upshot::Damage(damage), Path::SURE.times(chance));
+        Ok(())
     }
 
     /// An effect on one target, and all that follows from it.
-    pub fn effect(
+    fn effect(
         &mut self,
         effect: &Effect,
         frame: &Frame,
@@ -96,7 +124,7 @@ impl Forecaster<'_> {
         Ok(())
     }
 
-    pub fn effects(
+    fn effects(
         &mut self,
         effects: &[Effect],
         frame: &Frame,
@@ -140,12 +168,12 @@ impl Forecaster<'_> {
             Some(Deed::Attack { damage, hit_bonus }) => {
                 let deed = &AttackDeed { frame, damage, hit_bonus };
                 let (chance, damage) = strike(scene, Strike::by(deed, target, effect.tags))?;
-                self.note(target, Upshot::Damage(damage), path.times(chance))?;
+                self.note(target, Upshot::Damage(damage), path.times(chance));
                 return Ok((chance, Some(damage)));
             }
             Some(Deed::Damage(amount)) => {
                 let blow = deeds::damage(scene, frame, effect, amount, target, &mut average)?;
-                note(Upshot::Damage(*hp.insert(felt(blow))))?;
+                note(Upshot::Damage(*hp.insert(felt(blow))));
             }
             Some(Deed::Heal(amount)) => {
                 let healing = deeds::offered_healing::<()>(
@@ -156,15 +184,15 @@ impl Forecaster<'_> {
                     target,
                     &mut average,
                 )?;
-                note(Upshot::Healing(*hp.insert(healing.value)))?;
+                note(Upshot::Healing(*hp.insert(healing.value)));
             }
             Some(Deed::Revive(amount)) => {
                 let amount = deeds::revival(scene, target, whole("revive", amount)?);
-                note(Upshot::Revival(*hp.insert(amount)))?;
+                note(Upshot::Revival(*hp.insert(amount)));
             }
             Some(Deed::Add(amounts)) => {
                 for (pool, amount) in amounts {
-                    note(Upshot::Addition(*pool, whole("add", amount)?))?;
+                    note(Upshot::Addition(*pool, whole("add", amount)?));
                 }
             }
             Some(Deed::Apply { what, stacks, duration }) => {
@@ -174,40 +202,40 @@ impl Forecaster<'_> {
                     Applied::Status(status) => {
                         let stacks = whole_or(1, "stacks", stacks)?;
                         let turns = turns.or(scene.content()[status].duration);
-                        // One that is there already is worth nothing, unless it gains a stack.
                         let had = scene.status(target, status);
-                        if scene.content()[status].with_more(had, stacks, turns).0
-                            > had.map_or(0, |held| held.stacks)
-                        {
-                            note(Upshot::Status { status, stacks, turns, is_held: had.is_some() })?;
+                        let (stacks, _) = scene.content()[status].with_more(had, stacks, turns);
+                        // One that is there already is worth nothing, unless it gains a stack.
+                        if stacks > had.map_or(0, |held| held.stacks) {
+                            let held = Held::status(scene.content(), status, stacks, turns, frame.own);
+                            note(Upshot::Status(Application { held, adds: had.is_some() }));
                         }
                     }
                     Applied::State(state, _) => {
                         let ticks = turns.unwrap_or(scene.constants().duration(state));
-                        note(Upshot::State { state, ticks })?;
+                        note(Upshot::State { state, ticks });
                     }
                 }
             }
             Some(Deed::Remove { statuses, state, stacks }) => {
                 for &status in statuses.iter().filter(|&&status| scene.stacks(target, status) > 0) {
-                    note(Upshot::LessOf { status, stacks: whole_or(i32::MAX, "stacks", stacks)? })?;
+                    note(Upshot::LessOf { status, stacks: whole_or(i32::MAX, "stacks", stacks)? });
                 }
-                state.iter().try_for_each(|&state| note(Upshot::EndOf(state)))?;
+                state.iter().for_each(|&state| note(Upshot::EndOf(state)));
             }
             Some(Deed::Move(to)) => {
                 let zone = places::destination(scene, frame, to, target);
-                zone.into_iter().try_for_each(|zone| note(Upshot::Move(zone)))?;
+                zone.into_iter().for_each(|zone| note(Upshot::Move(zone)));
             }
             Some(Deed::Summon(summon)) => match scene.next_summoned(*summon) {
-                Some(who) => self.note(frame.own, Upshot::Summons(who), path)?,
+                Some(who) => self.note(frame.own, Upshot::Summons(who), path),
                 None => return Ok((0.0, None)),
             },
-            Some(Deed::Leave) => note(Upshot::Leaving)?,
+            Some(Deed::Leave) => note(Upshot::Leaving),
         }
         Ok((1.0, hp))
     }
 
-    fn note(&mut self, who: Who, upshot: Upshot, path: Path) -> Result<(), Fault> {
+    fn note(&mut self, who: Who, upshot: Upshot, path: Path) {
         let wound = path.wound.filter(|&(wounded, _)| wounded == who);
         let least_hp = wound.map_or(0, |(_, damage)| damage.saturating_add(1));
         (self.each)(who, Prospect { upshot, likelihood: path.likelihood, least_hp })

@@ -3,9 +3,9 @@
 use super::effects::Weight;
 use super::{Estimator, HORIZON, Mark, TURN, least, profiles};
 use crate::expr::Given;
-use crate::formula::{Fault, Frame, average, morale, places};
+use crate::formula::{Frame, average, places};
 use crate::model::{
-    Held, Hook, Modifier, Moment, Reach, StatusId, Trigger, TriggerId, Who, ZoneId,
+    Application, Held, Hook, Modifier, Moment, Reach, StatusId, Trigger, TriggerId, Who, ZoneId,
 };
 
 /// A status that a status's trigger applies still counts, but no further.
@@ -19,16 +19,6 @@ const FOLLOWED_UP: f32 = 0.35;
 /// The share of the blows on one who is covered that its allies take.
 const COVERED: f32 = 0.4;
 
-/// A status as an effect would apply it.
-pub struct Application {
-    pub status: StatusId,
-    pub stacks: i32,
-    pub turns: Option<u32>,
-    pub source: Who,
-    /// Whether its target has some of it already.
-    pub is_held: bool,
-}
-
 /// The turns that a status has, up to so many.
 #[inline(always)]
 fn within(held: &Held, most: f32) -> f32 {
@@ -37,16 +27,19 @@ fn within(held: &Held, most: f32) -> f32 {
 
 impl Estimator<'_> {
     /// What it is worth to the actor to apply a status.
-    #[inline(always)]
-    pub(super) fn more_of(&self, who: Who, applied: &Application, depth: u8) -> Result<f32, Fault> {
-        let &Application { status, stacks, turns, source, is_held } = applied;
-        let had = if is_held { self.scene.status(who, status) } else { None };
-        let (stacks, turns) = self.content[status].with_more(had, stacks, turns);
-        let mut worth = self.status(who, &Held::status(self.content, status, stacks, turns, source), depth)?;
-        if let Some(had) = had {
-            worth -= self.status(who, had, depth)?;
+    #[inline(never)]
+    pub(super) fn more_of(&self, who: Who, applied: &Application, source: Who, depth: u8) -> f32 {
+        let (mut after, mut worth) = (Held { source, ..applied.held }, 0.0);
+        if let Some(had) = after.status.filter(|_| applied.adds).and_then(|id| self.scene.status(who, id)) {
+            after.turns = had.longer(after.turns);
+            worth -= self.held_status(who, had, depth);
         }
-        Ok(worth)
+        worth + self.status(who, &after, depth)
+    }
+
+    #[inline(never)]
+    fn held_status(&self, who: Who, held: &Held, depth: u8) -> f32 {
+        self.status(who, held, depth)
     }
 
     /// What it is worth to the actor to take stacks away.
@@ -56,17 +49,17 @@ impl Estimator<'_> {
         who: Who,
         stacks: i32,
         depth: u8,
-    ) -> Result<f32, Fault> {
-        let Some(held) = self.scene.status(who, status) else { return Ok(0.0) };
+    ) -> f32 {
+        let Some(held) = self.scene.status(who, status) else { return 0.0 };
         let share = stacks.clamp(0, held.stacks) as f32 / held.stacks as f32;
-        Ok(-share * self.status(who, held, depth)?)
+        -share * self.held_status(who, held, depth)
     }
 
     /// What it is worth to the actor that someone bears a status.
     #[inline(always)]
-    fn status(&self, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
+    fn status(&self, who: Who, held: &Held, depth: u8) -> f32 {
         if depth >= DEEPEST {
-            Ok(0.0)
+            0.0
         } else if held.hooks.contains(Hook::LastsWhile) || held.hooks.contains(Hook::Worth) {
             self.as_written(who, held, depth)
         } else {
@@ -76,40 +69,40 @@ impl Estimator<'_> {
 
     /// The same, heeding its `while` and its own `worth`.
     #[inline(never)]
-    fn as_written(&self, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
-        let Some(status) = held.status.map(|id| &self.content[id]) else { return Ok(0.0) };
+    fn as_written(&self, who: Who, held: &Held, depth: u8) -> f32 {
+        let Some(status) = held.status.map(|id| &self.content[id]) else { return 0.0 };
         let (scene, frame) = (self.scene, Frame::held(who, held));
         if let Some(condition) = &status.lasts_while
             && !frame.holds(scene, "while", condition, who).unwrap_or(false)
         {
-            return Ok(0.0);
+            return 0.0;
         }
-        let estimate = self.estimate(who, held, depth)?;
-        let Some(written) = &status.worth else { return Ok(estimate) };
-        let written = frame.value(scene, "worth", written, who)? as f32;
+        let estimate = self.estimate(who, held, depth);
+        let Some(written) = &status.worth else { return estimate };
+        let written = self.checked(frame.value(scene, "worth", written, who)) as f32;
         // A worth above 0 goes the way of the estimate, and where there is none, of whoever gave it.
-        Ok(match estimate {
+        match estimate {
             _ if written < 0.0 => written * self.mark(who).favor(),
             0.0 => written * self.mark(held.source).favor(),
             _ => written * estimate.signum(),
-        })
+        }
     }
 
     #[inline(always)]
-    fn estimate(&self, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
+    fn estimate(&self, who: Who, held: &Held, depth: u8) -> f32 {
         let mut worth = 0.0;
         if held.hooks.contains(Hook::Absorbs) {
             worth = self.absorption(who, held);
         }
         if held.hooks.contains(Hook::Alters) {
-            worth += self.alteration(who, held)?;
+            worth += self.alteration(who, held);
         }
         if held.hooks.contains(Hook::Triggers) {
             for &trigger in &self.content[held.holder].triggers {
-                worth += self.firings(trigger, who, held, depth)?;
+                worth += self.firings(trigger, who, held, depth);
             }
         }
-        Ok(worth)
+        worth
     }
 
     /// What one can expect to lose in a tick.
@@ -136,7 +129,7 @@ impl Estimator<'_> {
 
     /// What a status's stats, modifiers and limits are worth.
     #[inline(never)]
-    fn alteration(&self, who: Who, held: &Held) -> Result<f32, Fault> {
+    fn alteration(&self, who: Who, held: &Held) -> f32 {
         let (mark, holder, mut worth) = (self.mark(who), || &self.content[held.holder], 0.0);
         let turns = self.useful(mark, within(held, mark.life(mark.own.hp)));
         if let Some(id) = held.status.filter(|_| !self.is_raw) {
@@ -156,14 +149,14 @@ impl Estimator<'_> {
         }
         let lesser = [Modifier::FleeThreshold, Modifier::HealingTaken, Modifier::InterceptChance];
         if lesser.iter().any(|&modifier| held.hooks.contains(Hook::Modifies(modifier))) {
-            worth += self.lesser_modifiers(who, held, turns)?;
+            worth += self.lesser_modifiers(who, held, turns);
         }
-        Ok(mark.favor() * worth)
+        mark.favor() * worth
     }
 
     /// What one of a status's triggers is worth.
     #[inline(never)]
-    fn firings(&self, id: TriggerId, who: Who, held: &Held, depth: u8) -> Result<f32, Fault> {
+    fn firings(&self, id: TriggerId, who: Who, held: &Held, depth: u8) -> f32 {
         let (trigger, mark) = (&self.content[id], self.mark(who));
         let life = mark.life(mark.own.hp);
         let mut firings = match trigger.when {
@@ -176,7 +169,7 @@ impl Estimator<'_> {
         }
         let weight = Weight { likelihood: firings * LATER, depth: depth + 1 };
         if firings <= 0.0 {
-            Ok(0.0)
+            0.0
         } else if trigger.of.is_some() || trigger.when.has_other() || trigger.condition.is_some() {
             self.typical_answer(trigger, Frame::trigger(who, held, id), weight)
         } else {
@@ -185,13 +178,18 @@ impl Estimator<'_> {
     }
 
     #[inline(never)]
-    fn typical_answer(&self, trigger: &Trigger, mut frame: Frame, weight: Weight) -> Result<f32, Fault> {
+    fn typical_answer(
+        &self,
+        trigger: &Trigger,
+        mut frame: Frame,
+        weight: Weight,
+    ) -> f32 {
         if trigger.of.is_some() || trigger.when.has_other() {
             frame = self.typical(frame, trigger);
         }
         match frame.passes(self.scene, &trigger.condition, frame.other) {
             Ok(true) => self.answer(&trigger.effects, || frame, weight),
-            _ => Ok(0.0),
+            _ => 0.0,
         }
     }
 
@@ -276,7 +274,8 @@ impl Estimator<'_> {
         let (scene, allies) = (self.scene, self[bearer].company.allies);
         let blow = scene.enemies(bearer).next().map_or(0.0, |enemy| self.profile(enemy).blow);
         let dearness = |who: Who| {
-            self.mark(who).harm(blow, scene[who].hp as f32) / blow.min(scene[who].hp as f32).max(1.0)
+            self.mark(who).harm(blow, scene[who].hp as f32)
+                / blow.min(scene[who].hp as f32).max(1.0)
         };
         let theirs = scene.allies(bearer).map(dearness).sum::<f32>() / f32::from(allies.max(1));
         let moved = self.profile(bearer).pressure
@@ -286,29 +285,29 @@ impl Estimator<'_> {
 
     /// The modifiers that no exchange of blows would show.
     #[inline(never)]
-    fn lesser_modifiers(&self, bearer: Who, held: &Held, turns: f32) -> Result<f32, Fault> {
+    fn lesser_modifiers(&self, bearer: Who, held: &Held, turns: f32) -> f32 {
         let (scene, frame) = (self.scene, Frame::held(bearer, held));
         let term = |modifier: Modifier, value| {
             let Some(expr) = &scene.content()[held.holder].modifiers[modifier] else {
-                return Ok(0);
+                return 0;
             };
             let mut context = frame.context(scene, bearer);
             context.given[Given::Value] = value;
-            frame.whole_in(&context, modifier.into(), expr, &mut average)
+            frame.whole_in(&context, modifier.into(), expr, &mut average).unwrap_or(0)
         };
         let (threshold, pressure) =
-            (morale::flee_threshold::<()>(scene, bearer)?.value, self.profile(bearer).pressure);
+            (self.flee_threshold(bearer), self.profile(bearer).pressure);
         let nerve = self.nerve(
             bearer,
             scene[bearer].morale - threshold,
-            -term(Modifier::FleeThreshold, threshold)?,
+            -term(Modifier::FleeThreshold, threshold),
         );
-        let healing = 0.15 * term(Modifier::HealingTaken, 8)? as f32;
+        let healing = 0.15 * term(Modifier::HealingTaken, 8) as f32;
         let cover = if scene[bearer].company.allies > 0 {
-            0.005 * pressure * term(Modifier::InterceptChance, 30)? as f32
+            0.005 * pressure * term(Modifier::InterceptChance, 30) as f32
         } else {
             0.0
         };
-        Ok(nerve + turns * (healing + cover))
+        nerve + turns * (healing + cover)
     }
 }

@@ -4,10 +4,12 @@
 //! or the zone, that must go into `Fighter::stance`.
 
 use super::Estimator;
-use super::effects::{Deeds, Doing};
+use super::prospects::Deeds;
 use crate::expr::{Expr, FormulaKind, Subject};
 use crate::formula::Frame;
-use crate::model::{Deed, Effect, Hook, OtherProspects, Prospect, Prospects, Recipient, Upshot, Who};
+use crate::model::{
+    Deed, Effect, Hook, OtherProspects, Prospect, Prospects, Recipient, Upshot, Who,
+};
 
 /// Whether an effect's prospects on one target follow from the stances of `self`, `other` and it.
 fn is_steady(effect: &Effect) -> bool {
@@ -38,12 +40,12 @@ fn are_steady(effects: &[Effect]) -> bool {
 
 impl Estimator<'_> {
     /// The prospects on one target, if they hold for everyone in the same stances.
-    pub(super) fn steady_prospects(&self, doing: Doing, target: Who) -> Option<Prospects> {
-        let (scene, &Frame { own, other, source, .. }) = (self.scene, doing.frame);
+    pub(super) fn steady_prospects(&self, deeds: Deeds, frame: &Frame, target: Who) -> Option<Prospects> {
+        let (scene, &Frame { own, other, source, .. }) = (self.scene, frame);
         let overrides = [FormulaKind::HitChance, FormulaKind::Damage]
             .map(|kind| scene.rules().overrides[kind as usize].as_ref());
         let holds = [own, other, source, target].iter().all(|&who| !scene[who].has(Hook::Unsteady))
-            && match doing.deeds {
+            && match deeds {
                 Deeds::Attack => true,
                 Deeds::All(effects) => are_steady(effects),
                 Deeds::One(effect) => is_steady(effect),
@@ -66,9 +68,8 @@ impl Estimator<'_> {
                 _ if who == own => others.push((Subject::Own, prospect)),
                 _ => others.push((Subject::Other, prospect)),
             }
-            Ok(())
         };
-        self.forecast(doing, target, keep).ok()?;
+        deeds.forecast(scene, frame, target, keep).ok()?;
         let (damage, likelihood) = blow.unwrap_or_default();
         Some(Prospects { damage, likelihood, others })
     }

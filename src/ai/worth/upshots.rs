@@ -1,11 +1,10 @@
 //! What each thing that can happen to someone is worth, as that one stands now.
 
 use super::effects::Weight;
-use super::statuses::Application;
 use super::{Estimator, HORIZON, Mark, least, odds};
 use crate::ai::account::Notes;
-use crate::formula::{Fault, morale};
-use crate::model::{Pool, Prospect, State, Upshot, Who, ZoneId};
+use crate::formula::morale;
+use crate::model::{Application, Pool, Prospect, State, Upshot, Who, ZoneId};
 
 /// A combatant who breaks is lost to its side for about this share of what it would do.
 const BROKEN: f32 = 0.42;
@@ -40,7 +39,7 @@ impl Estimator<'_> {
     }
 
     /// `source` is the one who brings it about.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn prospect(
         &self,
         who: Who,
@@ -48,14 +47,12 @@ impl Estimator<'_> {
         source: Who,
         weight: Weight,
         notes: &mut impl Notes,
-    ) -> Result<f32, Fault> {
+    ) -> f32 {
         let (own, mut likelihood) = (&self[who], weight.likelihood * likelihood);
         let each = match *upshot {
-            _ if own.hp < least_hp => return Ok(0.0),
-            Upshot::Status { status, stacks, turns, is_held } => {
-                self.more_of(who, &Application { status, stacks, turns, source, is_held }, weight.depth)?
-            }
-            Upshot::Healing(_) if own.hp == own.max_hp => return Ok(0.0),
+            _ if own.hp < least_hp => return 0.0,
+            Upshot::Status(ref applied) => self.more_of(who, applied, source, weight.depth),
+            Upshot::Healing(_) if own.hp == own.max_hp => return 0.0,
             Upshot::Healing(hp) => {
                 let (mark, missing) = (self.mark(who), (own.max_hp - own.hp) as f32);
                 let healed = least(hp as f32, missing);
@@ -66,22 +63,28 @@ impl Estimator<'_> {
             }
             _ => return self.rare(who, upshot, Weight { likelihood, ..weight }, notes),
         };
-        Ok(notes.term(likelihood * each, || self.words(who, upshot) + &odds(likelihood)))
+        notes.term(likelihood * each, || self.words(who, upshot) + &odds(likelihood))
     }
 
     /// The other upshots, which are out of the way of the common ones.
     #[inline(never)]
-    fn rare(&self, who: Who, upshot: &Upshot, weight: Weight, notes: &mut impl Notes) -> Result<f32, Fault> {
+    fn rare(
+        &self,
+        who: Who,
+        upshot: &Upshot,
+        weight: Weight,
+        notes: &mut impl Notes,
+    ) -> f32 {
         let (scene, mark @ Mark { own, .. }) = (self.scene, self.mark(who));
         let (favor, likelihood) = (mark.favor(), weight.likelihood);
         let each = match *upshot {
-            Upshot::Damage(damage) => return Ok(self.damage(mark, damage, 1.0, weight, notes)),
-            Upshot::Healing(_) | Upshot::Status { .. } => 0.0,
+            Upshot::Damage(damage) => return self.damage(mark, damage, 1.0, weight, notes),
+            Upshot::Healing(_) | Upshot::Status(_) => 0.0,
             Upshot::Revival(hp) => favor * self.body(who, hp),
-            Upshot::Addition(pool, change) => favor * self.addition(who, pool, change)?,
+            Upshot::Addition(pool, change) => favor * self.addition(who, pool, change),
             Upshot::State { state, .. } if own.is(state) => 0.0,
             Upshot::State { state, ticks } => favor * self.state(who, state, ticks),
-            Upshot::LessOf { status, stacks } => self.less_of(status, who, stacks, weight.depth)?,
+            Upshot::LessOf { status, stacks } => self.less_of(status, who, stacks, weight.depth),
             Upshot::EndOf(state) => own
                 .last_tick_of(state)
                 .map_or(0.0, |end| -favor * self.state(who, state, end + 1 - scene.tick.min(end))),
@@ -89,7 +92,7 @@ impl Estimator<'_> {
             Upshot::Summons(comer) => favor * self.body(comer, scene[comer].hp),
             Upshot::Leaving => mark.loss(mark.hp()),
         };
-        Ok(notes.term(likelihood * each, || self.words(who, upshot) + &odds(likelihood)))
+        notes.term(likelihood * each, || self.words(who, upshot) + &odds(likelihood))
     }
 
     fn words(&self, who: Who, upshot: &Upshot) -> String {
@@ -103,7 +106,9 @@ impl Estimator<'_> {
             Upshot::Addition(pool, change) => {
                 format!("{change:+} {} for {name}", scene.rules().pool_name(pool))
             }
-            Upshot::Status { status, .. } => format!("{} on {name}", scene.content()[status].name),
+            Upshot::Status(Application { held, .. }) => {
+                format!("{} on {name}", scene.content()[held.holder].name)
+            }
             Upshot::State { state, .. } => format!("{state} on {name}"),
             Upshot::LessOf { status, .. } => format!("{} off {name}", scene.content()[status].name),
             Upshot::EndOf(state) => format!("{state} off {name}"),
@@ -115,18 +120,23 @@ impl Estimator<'_> {
 
     /// What one more combatant is worth: the blows that it draws, and the turns that it takes.
     fn body(&self, who: Who, hp: i32) -> f32 {
-        (hp as f32).min(self.profile(who).pressure * HORIZON) + self.turn(who) * self.mark(who).life(hp)
+        (hp as f32).min(self.profile(who).pressure * HORIZON)
+            + self.turn(who) * self.mark(who).life(hp)
     }
 
     /// What a change to a resource or to morale is worth to its side.
-    pub(super) fn addition(&self, who: Who, pool: Pool, change: i32) -> Result<f32, Fault> {
-        let Some(before) = self.scene.pool(who, pool) else { return Ok(0.0) };
+    pub(super) fn addition(&self, who: Who, pool: Pool, change: i32) -> f32 {
+        let Some(before) = self.scene.pool(who, pool) else { return 0.0 };
         let change = before.saturating_add(change).clamp(0, self.scene.rules().cap(pool)) - before;
         if pool != Pool::Morale {
-            return Ok(change as f32 * self.price(who, pool));
+            return change as f32 * self.price(who, pool);
         }
-        let threshold = morale::flee_threshold::<()>(self.scene, who)?.value;
-        Ok(if threshold == 0 { 0.0 } else { self.nerve(who, before - threshold, change) })
+        let threshold = self.flee_threshold(who);
+        if threshold == 0 { 0.0 } else { self.nerve(who, before - threshold, change) }
+    }
+
+    pub(super) fn flee_threshold(&self, who: Who) -> i32 {
+        morale::flee_threshold::<()>(self.scene, who).map_or(0, |threshold| threshold.value)
     }
 
     /// What it is worth to its side to be `change` further from breaking, from `margin` points away.

@@ -1,8 +1,9 @@
 //! What one combatant bears: its holders and statuses, and what it has used up.
 
-use crate::model::{AbilityId, Choice, Content, HolderId, Hook, Hooks, Key, StatusId, TriggerId, Who};
+use crate::model::{
+    AbilityId, Choice, Content, HolderId, Hook, Hooks, Key, StatusId, TriggerId, Who,
+};
 use educe::Educe;
-use std::cmp::Ordering;
 
 /// A holder as one combatant bears it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,12 @@ impl Held {
         let mut hooks = own.hooks;
         hooks.set(Hook::CountsDown, turns.is_some());
         Self { status: Some(status), hooks, stacks, turns, is_fresh: turns.is_some(), ..own }
+    }
+
+    /// The turns that it has left or these, whichever is the longer time.
+    #[inline]
+    pub fn longer(&self, turns: Option<u32>) -> Option<u32> {
+        self.turns.zip(turns).map(|(left, new)| left.max(new))
     }
 
     /// Its part in its bearer's `makeup`.
@@ -101,14 +108,9 @@ impl Kit {
     /// Where a status is among its holders, or else where it would go.
     #[inline]
     pub(super) fn position(&self, status: StatusId) -> Result<usize, usize> {
-        for (index, held) in (self.lasting..).zip(self.statuses()) {
-            match held.status.unwrap_or(status).cmp(&status) {
-                Ordering::Less => {}
-                Ordering::Equal => return Ok(index),
-                Ordering::Greater => return Err(index),
-            }
-        }
-        Err(self.held.len())
+        let earlier = self.statuses().iter().take_while(|held| held.status < Some(status)).count();
+        let index = self.lasting + earlier;
+        if self.held.get(index).is_some_and(|held| held.status == Some(status)) { Ok(index) } else { Err(index) }
     }
 
     /// In the order of its holders.
@@ -144,6 +146,7 @@ impl Kit {
     }
 
     /// Counts a turn off its cooldowns, and returns whether any is left.
+    #[inline(never)]
     pub(super) fn cool_down(&mut self) -> bool {
         let cooling = self.known.iter_mut().filter(|own| own.used.cooldown > 0);
         cooling.fold(false, |any, own| {
@@ -166,7 +169,8 @@ impl Kit {
             }
         }
         // So that kits are equal, however they came to be so.
-        self.known[self.present..].sort_unstable_by_key(|own| (own.used == Used::default(), own.id));
+        self.known[self.present..]
+            .sort_unstable_by_key(|own| (own.used == Used::default(), own.id));
         while self.known.len() > self.present
             && self.known.pop_if(|own| own.used == Used::default()).is_some()
         {}
@@ -196,22 +200,23 @@ impl Kit {
     pub fn let_turn_count(&mut self, is_meant: impl Fn(&Held) -> bool) {
         self.held[self.lasting..]
             .iter_mut()
-            .filter(|held| is_meant(held))
+            .filter(|held| held.is_fresh && is_meant(held))
             .for_each(|held| held.is_fresh = false);
     }
 
     /// Counts the present turn off all its statuses, unless it is the last of one. Returns whether it did.
-    #[inline]
+    #[inline(never)]
     pub fn count_down_all(&mut self) -> bool {
-        let none_ends = self
-            .statuses()
-            .iter()
-            .all(|held| held.is_fresh || held.turns.is_none_or(|turns| turns > 1));
-        for held in self.held[self.lasting..].iter_mut().filter(|held| none_ends && !held.is_fresh)
-        {
-            held.turns.iter_mut().for_each(|turns| *turns -= 1);
+        let statuses = &mut self.held[self.lasting..];
+        if statuses.iter().any(|held| !held.is_fresh && held.turns.is_some_and(|turns| turns <= 1)) {
+            return false;
         }
-        none_ends
+        for held in statuses {
+            if let Held { turns: Some(turns), is_fresh: false, .. } = held {
+                *turns -= 1;
+            }
+        }
+        true
     }
 
     /// Counts the present turn off a status, and returns whether that was its last.

@@ -148,9 +148,15 @@ impl Scene {
 
     /// Those of its enemies who are in a group.
     #[inline(always)]
-    pub(crate) fn enemies_among<'a>(&'a self, who: Who, group: &'a Group) -> impl Iterator<Item = Who> + Clone {
+    pub(crate) fn enemies_among<'a>(
+        &'a self,
+        who: Who,
+        group: &'a Group,
+    ) -> impl Iterator<Item = Who> + Clone {
         let [zone, side, _] = self.sets_around(who);
-        Set::combined([zone, side, group], self.fighters.len(), |zone, side, group| zone & !side & group)
+        Set::combined([zone, side, group], self.fighters.len(), |zone, side, group| {
+            zone & !side & group
+        })
     }
 
     /// Those of a combatant's side in its zone, itself too, whom the AI thinks badly hurt.

@@ -139,8 +139,10 @@ impl ResumeWriter<'_> {
         });
         let has_usual_statuses = serde_json::json!(statuses) == serde_json::json!(usual_statuses);
         let of_abilities = |number: fn(&Used) -> u32| {
-            let numbers =
-                kit.known().iter().map(|own| (scene.content()[own.id].id.clone(), number(&own.used)));
+            let numbers = kit
+                .known()
+                .iter()
+                .map(|own| (scene.content()[own.id].id.clone(), number(&own.used)));
             let mut numbers: IndexMap<_, _> = numbers.filter(|&(_, number)| number > 0).collect();
             numbers.sort_keys();
             numbers
