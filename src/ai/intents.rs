@@ -7,6 +7,9 @@ use crate::model::Number::{self, *};
 use crate::model::State::*;
 use crate::model::{Action, Constants, Fighter, Intent, Scene, States, Who, tags};
 
+const OUTFLANK: StateTerms =
+    StateTerms::target(&[(Guarded, AiOutflankTargetGuarded), (Backline, AiOutflankTargetBackline)]);
+
 /// `targets` are the enemies whom it may single out.
 #[inline(always)]
 pub fn weigh<R: Recorder>(
@@ -18,16 +21,39 @@ pub fn weigh<R: Recorder>(
     let me = &scene[actor];
     let (ally_fallen, momentum) = match scene.fallen.is_empty() {
         true => (false, false),
-        false => (scene.fallen.contains(me.side), !scene.fallen.without(me.side).is_empty()),
+        false => losses(scene, me),
     };
     let scorer = Scorer { scene, numbers: scene.constants(), actor, me, ally_fallen, momentum };
-    let among_enemies = scorer.offense(targets.clone(), ranking);
+    scorer.offense(targets.clone(), ranking);
     scorer.recover(ranking);
     scorer.protect(ranking);
     scorer.brace(ranking);
     scorer.guard(ranking);
     scorer.disengage(ranking);
-    scorer.outflank(targets, among_enemies, ranking);
+    // Those with nothing to be outflanked for all have one score, which is seldom the best.
+    if ranking.is_open_to(scorer.outflanking::<()>().value) {
+        let unmarked = targets.filter(|&target| !OUTFLANK.applies(scene[target].states));
+        unmarked.for_each(|target| scorer.outflank(target, ranking));
+    }
+}
+
+/// Whether its own side has lost someone in this tick, and whether another has.
+#[inline(never)]
+fn losses(scene: &Scene, me: &Fighter) -> (bool, bool) {
+    (scene.fallen.contains(me.side), !scene.fallen.without(me.side).is_empty())
+}
+
+/// Whether it could step in for an ally who is badly hurt.
+#[inline(always)]
+fn has_ward(scene: &Scene, actor: Who) -> bool {
+    for ally in scene.hurt_squadmates(actor) {
+        if intercept::is_screened(&scene[ally])
+            && intercept::eligibility(scene, actor, ally).is_ok()
+        {
+            return true;
+        }
+    }
+    false
 }
 
 struct Scorer<'a> {
@@ -40,14 +66,13 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// The intents that attack. The actor's own terms are added up once for all targets.
-    /// Returns the states that any target has.
+    /// The intents that have a target. The actor's own terms of an attack are added up once for all.
     #[inline(always)]
     fn offense<R: Recorder>(
         &self,
         targets: impl Iterator<Item = Who>,
         ranking: &mut impl Ranking<R>,
-    ) -> States {
+    ) {
         const FINISH: StateTerms = StateTerms::target(&[
             (Fleeing, AiFinishTargetFleeing),
             (Exposed, AiFinishTargetExposed),
@@ -65,21 +90,23 @@ impl Scorer<'_> {
         attack.health(me, numbers[AiAttackHealth]);
         attack.add_if(self.momentum, "momentum", numbers[AiAttackMomentum]);
 
-        let mut seen = States::default();
         for target in targets {
             let (foe, blow) = (&self.scene[target], Action::Attack { target });
-            seen = seen.joined(foe.states);
 
             let mut score = attack.clone();
             score.states(&ATTACK, foe.states, numbers);
             score.cover(foe, numbers);
             ranking.offer(Intent::Attack, blow, score);
 
-            if !foe.states.has_any(const { States::of(&[Fleeing, Exposed, Backline]) }) {
+            if !foe.states.has_any(const { States::of(&[Fleeing, Exposed, Backline, Guarded]) }) {
                 continue;
             }
 
             std::hint::cold_path();
+            if OUTFLANK.applies(foe.states) {
+                self.outflank(target, ranking);
+            }
+
             let weak = numbers[AiFinishWeakHp];
             if foe.is(Fleeing) || (foe.is(Exposed) && foe.is_under(weak)) {
                 let mut score = self.strike(Intent::Finish, AiFinishBase);
@@ -100,36 +127,22 @@ impl Scorer<'_> {
                 ranking.offer(Intent::Pressure, blow, score);
             }
         }
-        seen
     }
 
     #[inline(always)]
-    fn outflank<R: Recorder>(
-        &self,
-        targets: impl Iterator<Item = Who>,
-        among_enemies: States,
-        ranking: &mut impl Ranking<R>,
-    ) {
-        const TARGET: StateTerms = StateTerms::target(&[
-            (Guarded, AiOutflankTargetGuarded),
-            (Backline, AiOutflankTargetBackline),
-        ]);
+    fn outflank<R: Recorder>(&self, target: Who, ranking: &mut impl Ranking<R>) {
+        let mut score = self.outflanking();
+        score.states(&OUTFLANK, self.scene[target].states, self.numbers);
+        ranking.offer(Intent::Reposition, Action::Reposition { target: Some(target) }, score);
+    }
 
-        let Self { scene, me, numbers, .. } = *self;
+    /// The actor's own terms of that.
+    #[inline(always)]
+    fn outflanking<R: Recorder>(&self) -> Sum<R> {
         let mut own = self.start(Intent::Reposition, AiOutflankBase);
         self.boldness(&mut own, AiOutflankBold, AiOutflankUnengaged);
-        own.add_if(me.is(OffBalance), "OFF_BALANCE", numbers[AiOutflankOffBalance]);
-        if ranking.is_open_to(own.value + TARGET.most(among_enemies, numbers)) {
-            for target in targets {
-                let mut score = own.clone();
-                score.states(&TARGET, scene[target].states, numbers);
-                ranking.offer(
-                    Intent::Reposition,
-                    Action::Reposition { target: Some(target) },
-                    score,
-                );
-            }
-        }
+        own.add_if(self.me.is(OffBalance), "OFF_BALANCE", self.numbers[AiOutflankOffBalance]);
+        own
     }
 
     #[inline(always)]
@@ -148,9 +161,7 @@ impl Scorer<'_> {
     #[inline(always)]
     fn protect<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         let Self { scene, actor, me, numbers, .. } = *self;
-        let hurt = scene.hurt_squadmates(actor);
-        let mut hurt = hurt.filter(|&ally| intercept::is_screened(&scene[ally]));
-        if !hurt.any(|ally| intercept::eligibility(scene, actor, ally).is_ok()) {
+        if !has_ward(scene, actor) {
             return;
         }
         let (healthy, steady) = (numbers[AiProtectHealthyHp], numbers[AiProtectSteadyMorale]);

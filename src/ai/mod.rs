@@ -29,7 +29,7 @@ use ranking::{Best, Only, Ranking};
 use weighing::Weighing;
 
 /// A replay names the AI that made it. Raise this whenever the AI can choose otherwise.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// What the rules' AI does with this combatant's turn.
 #[inline(always)]
@@ -40,11 +40,7 @@ pub fn choose(scene: &Scene, actor: Who) -> Result<Action, Fault> {
 /// Tactics come first, then any ability that is worth more than its habit or its best score.
 #[inline(always)]
 fn choose_noting(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
-    let own = &scene[actor];
-    match own.has(Hook::Tactics) || own.has(Hook::Abilities) {
-        true => with_content(scene, actor, notes),
-        false => usual(scene, actor, notes),
-    }
+    if scene.has_content { with_content(scene, actor, notes) } else { usual(scene, actor, notes) }
 }
 
 /// What it would do if it had no abilities.
@@ -92,28 +88,25 @@ fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Act
 /// The action of the best intent.
 #[inline(always)]
 fn best(scene: &Scene, actor: Who) -> Action {
-    if scene.has_content {
-        return best_with_content(scene, actor);
-    }
-    best_among(scene, actor, &Group::ALL)
-}
-
-#[inline(never)]
-fn best_with_content(scene: &Scene, actor: Who) -> Action {
-    if scene[actor].has(Hook::Forbids) || travel::quarries(scene, actor).is_some() {
+    let is_bound = || scene[actor].has(Hook::Forbids) || travel::quarries(scene, actor).is_some();
+    if scene.has_content && is_bound() {
         score(scene, actor, &legality::targets(scene, actor), None, Best::new(scene)).action
-    } else if scene.has_threats {
-        best_among(scene, actor, &legality::targets(scene, actor))
+    } else if scene.has_content && scene.has_threats {
+        best_among(scene, actor, |scene, actor| legality::targets(scene, actor).iter())
     } else {
-        best_among(scene, actor, &Group::ALL)
+        best_among(scene, actor, Scene::enemies)
     }
 }
 
 /// The same for one who is forbidden nothing and has no quarry.
 #[inline(never)]
-fn best_among(scene: &Scene, actor: Who, targets: &Group) -> Action {
+fn best_among<'a, T: Iterator<Item = Who> + Clone>(
+    scene: &'a Scene,
+    actor: Who,
+    targets: impl Fn(&'a Scene, Who) -> T,
+) -> Action {
     let mut best = Best::new(scene);
-    intents::weigh(scene, actor, scene.enemies_among(actor, targets), &mut best);
+    intents::weigh(scene, actor, targets(scene, actor), &mut best);
     best.action
 }
 

@@ -67,9 +67,7 @@ fn at_a_glance(
         Policy::Ai => super::choose_noting(scene, actor, notes),
         Policy::Reckless => reckless(scene, actor),
         Policy::Random => Ok(random(scene, actor)),
-        Policy::Skilled | Policy::Expert => {
-            skilled::choose(scene, actor, player, notes)
-        }
+        Policy::Skilled | Policy::Expert => skilled::choose(scene, actor, player, notes),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Ranks the AI's scored intents.
 
 use crate::formula::{Recorder, Sum, Terms};
-use crate::model::{Action, Group, Intent, Number, Scene};
+use crate::model::{Action, Fighter, Group, Intent, Number, Scene};
 
 /// Of equal scores the least goes first: the earlier intent, then the target with less HP, then
 /// the one earlier in turn order. An intent without a target comes after those with one.
@@ -14,8 +14,7 @@ struct TieBreak {
 
 impl TieBreak {
     #[inline(always)]
-    fn of(scene: &Scene, intent: Intent, action: Action) -> Self {
-        let target = action.target().map(|target| &scene[target]);
+    fn of(intent: Intent, target: Option<&Fighter>) -> Self {
         let (hp, place) = target.map_or((i32::MAX, u16::MAX), |target| (target.hp, target.place));
         Self { intent, hp, place }
     }
@@ -30,7 +29,12 @@ pub struct Candidate {
 
 /// Puts the best first.
 pub fn rank(scene: &Scene, candidates: &mut [Candidate]) {
-    candidates.sort_by_key(|own| (-own.score.value, TieBreak::of(scene, own.intent, own.action)));
+    candidates.sort_by_key(|own| {
+        (
+            -own.score.value,
+            TieBreak::of(own.intent, own.action.target().map(|target| &scene[target])),
+        )
+    });
 }
 
 /// Takes the intents as they are scored.
@@ -55,24 +59,28 @@ pub struct Best<'a> {
     scene: &'a Scene,
     score: i32,
     intent: Intent,
+    target: Option<&'a Fighter>,
     pub action: Action,
 }
 
 impl<'a> Best<'a> {
     #[inline]
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, score: i32::MIN, intent: Intent::Guard, action: Action::Wait }
+        Self { scene, score: i32::MIN, intent: Intent::Guard, target: None, action: Action::Wait }
     }
 }
 
 impl Ranking<()> for Best<'_> {
     #[inline(always)]
     fn offer(&mut self, intent: Intent, action: Action, Sum { value: score, .. }: Sum<()>) {
-        let of = |intent, action| TieBreak::of(self.scene, intent, action);
-        if score > self.score
-            || (score == self.score && of(intent, action) < of(self.intent, self.action))
-        {
-            (self.score, self.intent, self.action) = (score, intent, action);
+        if self.is_open_to(score) {
+            let target = action.target().map(|target| &self.scene[target]);
+            if score > self.score
+                || TieBreak::of(intent, target) < TieBreak::of(self.intent, self.target)
+            {
+                (self.score, self.intent, self.target, self.action) =
+                    (score, intent, target, action);
+            }
         }
     }
 

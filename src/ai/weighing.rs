@@ -70,12 +70,16 @@ impl<'a, N: Notes> Weighing<'a, N> {
     #[inline(never)]
     pub fn attacks(&mut self) {
         if self.may(Verb::Attack) {
-            let (attempt, targets) = (self.estimator.attempt(None), legality::targets(self.scene, self.actor));
+            let (attempt, targets) =
+                (self.estimator.attempt(None), legality::targets(self.scene, self.actor));
             for target in targets.members() {
-                let (action, worth) = (Action::Attack { target }, self.estimator.on(attempt, target, self.notes));
+                let (action, worth) =
+                    (Action::Attack { target }, self.estimator.on(attempt, target, self.notes));
                 self.notes.weighed(action, worth);
                 let is_sooner = |other: Who| self.scene[target].place < self.scene[other].place;
-                if worth >= self.worth && (worth > self.worth || self.best.target().is_some_and(is_sooner)) {
+                if worth >= self.worth
+                    && (worth > self.worth || self.best.target().is_some_and(is_sooner))
+                {
                     self.take(action, worth);
                 }
             }
@@ -86,7 +90,9 @@ impl<'a, N: Notes> Weighing<'a, N> {
     #[inline]
     pub fn instead_of(&mut self, usual: Action) {
         let worth = match usual {
-            Action::Attack { target } => self.estimator.on(self.estimator.attempt(None), target, self.notes),
+            Action::Attack { target } => {
+                self.estimator.on(self.estimator.attempt(None), target, self.notes)
+            }
             _ => self.notes.term(NO_ATTACK * self.estimator.turn(self.actor), || {
                 "about a turn's worth".into()
             }),
@@ -157,7 +163,8 @@ impl<'a, N: Notes> Weighing<'a, N> {
             worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
         }
         self.notes.weighed(action, worth);
-        let is_outdone = || matches!(at, At::One(target) if self.is_outdone(ability, target, worth));
+        let is_outdone =
+            || matches!(at, At::One(target) if self.is_outdone(ability, target, worth));
         if worth > self.bar && (self.has_weighed_attacks || !is_outdone()) {
             self.take(action, worth);
         }

@@ -45,11 +45,10 @@ impl<S: Sink> Turn<'_, S> {
             Action::Escape => self.escape(actor),
             Action::Wait => {}
         }
-        self.scene.paid.clear();
-
         let memory = self.scene.memory(actor);
         memory.idle_turns = if is_idle { memory.idle_turns + 1 } else { 0 };
         memory.waited = if is_waiting { memory.waited.saturating_add(1) } else { 0 };
+        self.scene.paid.clear();
         self.run_triggers(0)?;
         Ok(false)
     }

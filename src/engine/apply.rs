@@ -18,7 +18,7 @@ impl Scene {
             }
             Event::MoraleShift { who, morale, .. } => self.set_morale(who, morale),
             Event::Resource { who, resource, amount, .. } => {
-                _ = self.set_resource(who, resource, amount)
+                self.set_resource(who, resource, amount)
             }
             Event::StateGained { who, state, until, source } => {
                 self.set_state(who, state, true, until);

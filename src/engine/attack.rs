@@ -23,8 +23,7 @@ impl<S: Sink> Turn<'_, S> {
             if is_exposed {
                 self.lose(target, Exposed, Source::Attack);
             }
-            self.shift_morale(attacker, MoraleCause::Miss);
-            self.flee_check(attacker)?;
+            self.unnerve(attacker, MoraleCause::Miss)?;
             return Ok(None);
         }
         self.emit(Event::Hit { attacker, target });

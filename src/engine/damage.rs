@@ -64,8 +64,7 @@ impl<S: Sink> Turn<'_, S> {
     #[inline(always)]
     pub fn shake(&mut self, victim: Who, damage: i32, hp_before: i32) -> Result<(), Fault> {
         if damage > 0 {
-            self.shift_morale(victim, MoraleCause::Damage { damage, hp_before });
-            self.flee_check(victim)?;
+            self.unnerve(victim, MoraleCause::Damage { damage, hp_before })?;
         }
         Ok(())
     }

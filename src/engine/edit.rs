@@ -259,9 +259,7 @@ impl<S: Sink> Turn<'_, S> {
                 });
                 self.scene.restat(who);
             }
-            Change::Resource { resource, value } => {
-                _ = self.scene.set_resource(who, resource, value)
-            }
+            Change::Resource { resource, value } => self.scene.set_resource(who, resource, value),
             Change::Tags { ref tags } => {
                 self.scene.revise(|encounter| {
                     let own = &mut encounter.cast[who.index()];

@@ -39,9 +39,7 @@ impl<S: Sink> Turn<'_, S> {
 
     pub fn reevaluate(&mut self, zone: ZoneId) {
         for who in self.scene.occupants(zone).iter() {
-            if self.scene[who].memory.outflanked {
-                self.scene.memory(who).outflanked = false;
-            }
+            self.scene.memory(who).outflanked = false;
             let own = &self.scene[who];
             self.settle_states(who, due_states(own, own.is(Engaged) & (own.company.enemies > 0)));
         }

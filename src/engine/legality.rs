@@ -69,7 +69,9 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
 #[inline(always)]
 pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> {
     let verb = match choice {
-        Choice::Ability(id) => return allows_use(scene, actor, id, &scene.content()[id], scene.kit(actor).use_of(id)),
+        Choice::Ability(id) => {
+            return allows_use(scene, actor, id, &scene.content()[id], scene.kit(actor).use_of(id));
+        }
         Choice::Plain(verb) => verb,
     };
     require(scene.forbidder(actor, choice).is_none(), Refusal::Forbidden)?;
@@ -91,17 +93,20 @@ pub fn allows(scene: &Scene, actor: Who, choice: Choice) -> Result<(), Refusal> 
 
 /// The same for an ability. One whose cost faults is allowed, so that using it reports the fault.
 #[inline(always)]
-pub fn allows_use(scene: &Scene, actor: Who, id: AbilityId, ability: &Ability, used: Used) -> Result<(), Refusal> {
+pub fn allows_use(
+    scene: &Scene,
+    actor: Who,
+    id: AbilityId,
+    ability: &Ability,
+    used: Used,
+) -> Result<(), Refusal> {
     let is_fleeing = scene[actor].is(State::Fleeing);
     require(scene.forbidder(actor, Choice::Ability(id)).is_none(), Refusal::Forbidden)?;
     require(!is_fleeing, Refusal::Fleeing)?;
     require(ability.uses.is_none_or(|most| used.times < most), Refusal::UsedUp)?;
     require(!(ability.free && scene.has_used_free), Refusal::FreeUsed)?;
     require(used.cooldown == 0, Refusal::Cooldown(used.cooldown))?;
-    require(
-        can_pay(scene, actor, id, &ability.cost),
-        Refusal::Unaffordable,
-    )
+    require(can_pay(scene, actor, id, &ability.cost), Refusal::Unaffordable)
 }
 
 #[inline(always)]

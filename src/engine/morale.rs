@@ -7,8 +7,9 @@ use crate::formula::{Fault, Sum};
 use crate::model::{Moment, Number, State, Who};
 
 impl<S: Sink> Turn<'_, S> {
+    /// Returns the morale that is left.
     #[inline(always)]
-    pub fn shift_morale(&mut self, who: Who, cause: MoraleCause) {
+    pub fn shift_morale(&mut self, who: Who, cause: MoraleCause) -> i32 {
         let Shift { delta: Sum { value: delta, terms }, morale, toward_cap } =
             morale::shift(self.scene, who, cause);
         if toward_cap > 0 {
@@ -17,9 +18,17 @@ impl<S: Sink> Turn<'_, S> {
         if delta != 0 {
             self.emit(Event::MoraleShift { who, delta, reason: reason(cause), morale, terms });
         }
+        morale
     }
 
+    /// A shift, and the flee check that follows it.
     #[inline(always)]
+    pub fn unnerve(&mut self, who: Who, cause: MoraleCause) -> Result<(), Fault> {
+        let safe = morale::safe_from(&self.scene[who]);
+        if self.shift_morale(who, cause) < safe { self.flee_check(who) } else { Ok(()) }
+    }
+
+    #[inline(never)]
     pub fn flee_check(&mut self, who: Who) -> Result<(), Fault> {
         if morale::is_broken(self.scene, who)? && !self.scene[who].is(State::Fleeing) {
             self.flee(who)?;

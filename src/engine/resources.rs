@@ -20,12 +20,12 @@ impl<S: Sink> Turn<'_, S> {
 
     #[inline(always)]
     pub fn pay_spends(&mut self, verb: Verb) -> Result<(), Fault> {
-        for (index, spend) in self.content.spends.iter().enumerate() {
+        for spend in &self.content.spends {
             if spend.verb == verb
                 && self.scene.pool(self.actor, spend.pool).is_some_and(|has| has >= spend.cost)
                 && self.applies(self.actor, spend.tag)
             {
-                self.scene.paid.push(index);
+                self.scene.paid.push(*spend);
                 self.pay(spend.pool, spend.cost)?;
             }
         }
@@ -52,7 +52,10 @@ impl<S: Sink> Turn<'_, S> {
         change: i32,
         cause: MoraleCause,
     ) -> Result<(), Fault> {
-        let Pool::Resource(resource) = pool else { return self.change_morale(who, change, cause) };
+        let Pool::Resource(resource) = pool else {
+            std::hint::cold_path();
+            return self.change_morale(who, change, cause);
+        };
         let trigger = if let MoraleCause::Resource { when, .. } = cause { when } else { None };
         self.change_resource(who, resource, change, trigger);
         Ok(())
@@ -60,8 +63,11 @@ impl<S: Sink> Turn<'_, S> {
 
     #[inline(never)]
     fn change_morale(&mut self, who: Who, change: i32, cause: MoraleCause) -> Result<(), Fault> {
+        if change < 0 {
+            return self.unnerve(who, cause);
+        }
         self.shift_morale(who, cause);
-        if change < 0 { self.flee_check(who) } else { Ok(()) }
+        Ok(())
     }
 
     #[inline(always)]
@@ -72,11 +78,16 @@ impl<S: Sink> Turn<'_, S> {
         change: i32,
         trigger: Option<Moment>,
     ) {
-        let Some(before) = self.scene.pool(who, Pool::Resource(resource)) else { return };
-        let amount =
-            (before + change).min(self.scene.rules().resources[resource.index()].cap).max(0);
-        if amount != before {
-            self.emit(Event::Resource { who, resource, delta: amount - before, amount, trigger });
+        let stock = self.scene.stock(who, resource);
+        let amount = stock.fit(stock.amount + change);
+        if stock.is_had && amount != stock.amount {
+            self.emit(Event::Resource {
+                who,
+                resource,
+                delta: amount - stock.amount,
+                amount,
+                trigger,
+            });
         }
     }
 }

@@ -101,9 +101,12 @@ impl<S: Sink> Turn<'_, S> {
     /// Ends the combat states whose last tick this is.
     #[inline]
     pub fn let_states_run_out(&mut self, who: Who) {
-        for state in State::COMBAT {
-            if self.scene[who].last_tick_of(state).is_some_and(|end| end <= self.scene.tick) {
-                self.lose(who, state, Source::Expired);
+        let (own, tick) = (&self.scene[who], self.scene.tick);
+        let are_over =
+            State::COMBAT.map(|state| own.last_tick_of(state).is_some_and(|end| end <= tick));
+        for (state, is_over) in State::COMBAT.into_iter().zip(are_over) {
+            if is_over {
+                self.emit(Event::StateLost { who, state, source: Source::Expired });
             }
         }
     }

@@ -3,15 +3,44 @@
 
 use super::eval::{self, Trouble};
 use super::node::{Binary, Node, Readable, Unary, Whole};
-use super::{Context, Roller, Subject};
+use super::{Context, Expr, Roller, Shape, Subject};
 use crate::model::Pool;
 use std::fmt;
 
-/// One working-out. It notes the first trouble and goes on, which keeps numbers in registers.
-struct Work<'a> {
+/// Works expressions out in a context. It notes the first trouble and goes on, which keeps numbers
+/// in registers.
+pub struct Work<'a> {
     context: &'a Context<'a>,
     roll: Roller<'a>,
     trouble: Option<Trouble>,
+}
+
+impl<'a> Work<'a> {
+    /// `roll` is asked for each of the dice in the branches taken, from left to right.
+    #[inline(always)]
+    pub fn new(context: &'a Context<'a>, roll: Roller<'a>) -> Self {
+        Self { context, roll, trouble: None }
+    }
+
+    /// An expression's value, floored.
+    #[inline(always)]
+    pub fn whole(&mut self, Expr(parts): &Expr) -> Result<i32, Trouble> {
+        match parts.shape {
+            Shape::Fixed(value) => Ok(value),
+            Shape::Whole => Trouble::rounded(self.run(&parts.code)?),
+            Shape::Any => Trouble::floored(self.run(&parts.code)?),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn run(&mut self, code: &Code) -> Result<f64, Trouble> {
+        let value = code.value(self);
+        if let Some(trouble) = self.trouble {
+            std::hint::cold_path();
+            return Err(trouble);
+        }
+        Ok(value)
+    }
 }
 
 pub struct Code(Box<dyn Fn(&mut Work) -> f64 + Send + Sync>);
@@ -81,24 +110,24 @@ impl Code {
                 binary operands
             ),
             Node::If(ref parts) => {
-                let [test, then, otherwise] = parts.each_ref().map(Self::of);
-                Self::new(move |work| {
-                    if eval::is_true(test.value(work)) { &then } else { &otherwise }.value(work)
-                })
+                let [test, then, otherwise] = &**parts;
+                match (then, otherwise) {
+                    (&Node::Number(then), &Node::Number(otherwise)) => {
+                        branch(test, then, otherwise)
+                    }
+                    (_, &Node::Number(otherwise)) => branch(test, Self::of(then), otherwise),
+                    _ => branch(test, Self::of(then), Self::of(otherwise)),
+                }
             }
         }
     }
+}
 
-    #[inline(always)]
-    pub fn run(&self, context: &Context, roll: Roller) -> Result<f64, Trouble> {
-        let mut work = Work { context, roll, trouble: None };
-        let value = self.value(&mut work);
-        if let Some(trouble) = work.trouble {
-            std::hint::cold_path();
-            return Err(trouble);
-        }
-        Ok(value)
-    }
+fn branch(test: &Node, then: impl Operand, otherwise: impl Operand) -> Code {
+    let test = Code::of(test);
+    Code::new(move |work| {
+        if eval::is_true(test.value(work)) { then.value(work) } else { otherwise.value(work) }
+    })
 }
 
 fn unary(op: impl Fn() -> Unary + Send + Sync + 'static, operand: &Node) -> Code {
@@ -108,9 +137,8 @@ fn unary(op: impl Fn() -> Unary + Send + Sync + 'static, operand: &Node) -> Code
 
 fn binary(op: impl Fn() -> Binary + Send + Sync + 'static, operands: &[Node; 2]) -> Code {
     match operands {
-        [left, Node::Number(1.0)] if op() == Binary::Multiply => Code::of(left),
-        [left, Node::Number(0.0)] if op() == Binary::Add => Code::of(left),
         [left, Node::Number(right)] => join(op, Code::of(left), *right),
+        [Node::Number(left), right] if op().commutes() => join(op, Code::of(right), *left),
         [Node::Number(left), right] => join(op, *left, Code::of(right)),
         [left, right] => join(op, Code::of(left), Code::of(right)),
     }
@@ -125,6 +153,7 @@ fn join(
         let left = left.value(work);
         eval::shortcut(op(), left).unwrap_or_else(|| {
             eval::binary(op(), left, right.value(work)).unwrap_or_else(|trouble| {
+                std::hint::cold_path();
                 work.trouble.get_or_insert(trouble);
                 0.0
             })

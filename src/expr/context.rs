@@ -1,6 +1,6 @@
 //! An expression's value at one moment of a fight.
 
-use super::code::Code;
+use super::code::{Code, Work};
 use super::node::{Among, LabelCount, Node};
 use super::{Expr, Given, Roller, Subject, Trouble, average, eval};
 use crate::model::{Fighter, Presence, Scene, TagsId, Who};
@@ -54,25 +54,21 @@ impl<'a> Context<'a> {
 impl Node {
     /// Its value with average dice, for a part that is seldom asked for.
     pub(super) fn estimate(&self, context: &Context) -> Option<f64> {
-        Code::of(self).run(context, &mut average).ok()
+        Work::new(context, &mut average).run(&Code::of(self)).ok()
     }
 }
 
 impl Expr {
-    /// Its value, floored. `roll` is asked for each of the dice in the branches taken, from left
-    /// to right.
+    /// Its value, floored.
     #[inline(always)]
     pub fn whole(&self, context: &Context, roll: Roller) -> Result<i32, Trouble> {
-        match self.0.fixed {
-            Some(value) => Ok(value),
-            None => Trouble::floored(self.value(context, roll)?),
-        }
+        Work::new(context, roll).whole(self)
     }
 
     /// Its value with its fraction. As a condition, it holds unless this is 0.
     #[inline(always)]
     pub fn value(&self, context: &Context, roll: Roller) -> Result<f64, Trouble> {
-        self.0.code.run(context, roll)
+        Work::new(context, roll).run(&self.0.code)
     }
 
     /// The expression and what it reads: "ally.cunning * 2, where ally.cunning = 5". A plain

@@ -7,6 +7,9 @@ use crate::model::limits;
 /// Without it, `floor((0.7 - 1) * 20)` would be -7.
 const SLACK: f64 = 1e-9;
 
+/// Numbers of this size have no fraction, so adding it rounds any number within ±2^51.
+const ROUNDER: f64 = (3_u64 << 51) as f64;
+
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 // As wide as a whole number, so that a result that may be either stays in registers.
@@ -24,18 +27,25 @@ impl Trouble {
     /// A value floored, if it is within the limit.
     #[inline(always)]
     pub fn floored(value: f64) -> Result<i32, Self> {
-        let whole = whole_below(value + SLACK);
-        if Self::is_within(whole) {
-            return Ok(whole as i32);
+        Self::rounded(floor(value))
+    }
+
+    /// The same for a value without a fraction.
+    #[inline(always)]
+    pub fn rounded(value: f64) -> Result<i32, Self> {
+        if value.abs() <= f64::from(limits::FORMULA_VALUE) {
+            // The last bits of the sum are the whole number. A cast would test the range again.
+            return Ok((value + ROUNDER).to_bits() as i32);
         }
         std::hint::cold_path();
         Err(finite(value).err().unwrap_or(Self::TooLarge))
     }
 
+    /// The sum of two numbers that are within the limit, if it is too.
     #[inline(always)]
-    pub fn is_within(value: i64) -> bool {
-        let most = i64::from(limits::FORMULA_VALUE);
-        (-most..=most).contains(&value)
+    pub fn sum(first: i32, second: i32) -> Result<i32, Self> {
+        let (sum, most) = (first.wrapping_add(second), limits::FORMULA_VALUE);
+        if (-most..=most).contains(&sum) { Ok(sum) } else { Err(Self::TooLarge) }
     }
 }
 
@@ -84,21 +94,12 @@ pub fn binary(op: Binary, left: f64, right: f64) -> Result<f64, Trouble> {
     })
 }
 
-#[inline]
-pub fn floor(value: f64) -> f64 {
-    let whole = whole_below(value + SLACK);
-    if Trouble::is_within(whole) { whole as f64 } else { (value + SLACK).floor() }
-}
-
-/// `floor` for a value within ±2^51, and a number far out of that range for any other. `floor`
-/// itself is a call on the processors that a default build is for.
+/// `f64::floor` is a call on the processors that a default build is for.
 #[inline(always)]
-fn whole_below(value: f64) -> i64 {
-    // Numbers of this size have no fraction, so adding it rounds, and the last bits are the result.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
-    let rounded = value + ROUNDER;
-    let nearest = rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
-    nearest.wrapping_sub((rounded - ROUNDER > value).into()) as i64
+pub fn floor(value: f64) -> f64 {
+    let value = value + SLACK;
+    let nearest = value + ROUNDER - ROUNDER;
+    if nearest > value { nearest - 1.0 } else { nearest }
 }
 
 #[inline]

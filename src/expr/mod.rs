@@ -21,6 +21,7 @@ mod steadiness;
 mod tests;
 mod words;
 
+pub use code::Work;
 pub use context::Context;
 pub use eval::{Trouble, is_true};
 pub use fault::Fault;
@@ -51,10 +52,19 @@ struct Parts {
     readings: Vec<(String, Node)>,
     has_dice: bool,
     code: Code,
-    /// Its value floored, if that is known at load.
-    fixed: Option<i32>,
+    shape: Shape,
     /// Which of the given values it reads.
     given: EnumMap<Given, bool>,
+}
+
+/// What is known of a value at load.
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    /// All of it, floored.
+    Fixed(i32),
+    /// That it has no fraction.
+    Whole,
+    Any,
 }
 
 /// `2d6`.
@@ -86,7 +96,8 @@ impl Expr {
             |given| readings.iter().any(|(_, node)| node.input() == Some(Readable::Given(given)));
         Self(Arc::new(Parts {
             code: Code::of(&node),
-            fixed,
+            shape: fixed
+                .map_or(if node.is_whole() { Shape::Whole } else { Shape::Any }, Shape::Fixed),
             given: EnumMap::from_fn(reads),
             source,
             node,
@@ -107,7 +118,7 @@ impl Expr {
     /// The same, floored.
     #[inline]
     pub fn fixed(&self) -> Option<i32> {
-        self.0.fixed
+        if let Shape::Fixed(value) = self.0.shape { Some(value) } else { None }
     }
 
     /// Its value, if it is the same whatever the params are too.

@@ -91,6 +91,12 @@ pub enum Binary {
     Or,
 }
 
+impl Binary {
+    pub fn commutes(self) -> bool {
+        matches!(self, Self::Add | Self::Multiply | Self::Min | Self::Max)
+    }
+}
+
 impl From<Readable> for Node {
     fn from(input: Readable) -> Self {
         Self::Whole(Whole { constant: 0, parts: vec![(1, input)] })
@@ -157,6 +163,17 @@ impl Node {
 
     pub fn number(&self) -> Option<f64> {
         if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    /// Whether it can never have a fraction, as the average of dice can.
+    pub fn is_whole(&self) -> bool {
+        match self {
+            Self::Number(number) => number.fract() == 0.0,
+            Self::Whole(_) | Self::Ask(_) | Self::Unary(..) => true,
+            Self::HpRatio(_) | Self::Dice(_) | Self::Binary(Binary::Divide, _) => false,
+            Self::Binary(op, both) => op.compares() || both.iter().all(Self::is_whole),
+            Self::If(parts) => parts[1..].iter().all(Self::is_whole),
+        }
     }
 
     /// The input, if it is that and no more.

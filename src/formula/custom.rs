@@ -1,7 +1,7 @@
 //! Adds the terms of an override to a sum.
 
 use super::{Fault, Recorder, Roller, Sum};
-use crate::expr::{Closure, Context, CustomTerm, FormulaKind, Override, Subject, Trouble};
+use crate::expr::{Closure, Context, CustomTerm, FormulaKind, Override, Subject, Trouble, Work};
 use crate::model::{Scene, Who};
 
 /// The override of a formula if there is one, else its built-in terms.
@@ -22,7 +22,7 @@ pub fn or<R: Recorder>(
 }
 
 /// Without a kind it is the movement modifier.
-#[inline(never)]
+#[inline(always)]
 pub fn add<R: Recorder>(
     sum: &mut Sum<R>,
     custom: &Override,
@@ -32,11 +32,18 @@ pub fn add<R: Recorder>(
 ) -> Result<(), Fault> {
     let terms = match custom {
         Override::Terms(terms) => terms,
-        Override::Closure(closure) => return add_closure(sum, closure, kind, context),
+        Override::Closure(closure) => {
+            let value = by_closure(closure, sum.value, kind, context)?;
+            sum.add_named(|| name(kind).into(), value, || "closure".into());
+            return Ok(());
+        }
     };
+    let mut work = Work::new(context, roll);
     for term in terms {
-        match term.expr.whole(context, roll).and_then(|value| fitting(value, sum)) {
-            Ok(value) => sum.add_named(|| term.name.clone().into(), value, || term.expr.detail(context)),
+        match work.whole(&term.expr).and_then(|value| fitting(value, sum.value)) {
+            Ok(value) => {
+                sum.add_named(|| term.name.clone().into(), value, || term.expr.detail(context))
+            }
             Err(trouble) => return Err(fault(context, kind, trouble, Some(term))),
         }
     }
@@ -44,24 +51,21 @@ pub fn add<R: Recorder>(
 }
 
 #[inline(never)]
-fn add_closure<R: Recorder>(
-    sum: &mut Sum<R>,
+fn by_closure(
     closure: &Closure,
+    sum: i32,
     kind: Option<FormulaKind>,
     context: &Context,
-) -> Result<(), Fault> {
+) -> Result<i32, Fault> {
     let value = closure(context.scene, context.who[Subject::Own], context.who[Subject::Target]);
     let value = Trouble::floored(value).and_then(|value| fitting(value, sum));
-    let value = value.map_err(|trouble| fault(context, kind, trouble, None))?;
-    sum.add_named(|| name(kind).into(), value, || "closure".into());
-    Ok(())
+    value.map_err(|trouble| fault(context, kind, trouble, None))
 }
 
 /// The sum must stay within the limit as well as each term.
 #[inline(always)]
-fn fitting<R>(value: i32, sum: &Sum<R>) -> Result<i32, Trouble> {
-    let fits = Trouble::is_within(i64::from(value) + i64::from(sum.value));
-    if fits { Ok(value) } else { Err(Trouble::TooLarge) }
+fn fitting(value: i32, sum: i32) -> Result<i32, Trouble> {
+    Trouble::sum(sum, value).map(|_| value)
 }
 
 fn name(kind: Option<FormulaKind>) -> String {
@@ -69,6 +73,11 @@ fn name(kind: Option<FormulaKind>) -> String {
 }
 
 #[cold]
-fn fault(context: &Context, kind: Option<FormulaKind>, trouble: Trouble, term: Option<&CustomTerm>) -> Fault {
+fn fault(
+    context: &Context,
+    kind: Option<FormulaKind>,
+    trouble: Trouble,
+    term: Option<&CustomTerm>,
+) -> Fault {
     context.fault(&name(kind), trouble, term)
 }

@@ -114,11 +114,10 @@ fn add_term<R: Recorder>(
     terms.record(|| {
         [Term { name: holder.name.clone().into(), value: term, detail: expr.detail(context) }]
     });
-    let value = i64::from(context.given[Given::Value]) + i64::from(term);
-    if !Trouble::is_within(value) {
-        return Err(context.fault(&<&str>::from(modifier), Trouble::TooLarge, None));
+    match Trouble::sum(context.given[Given::Value], term) {
+        Ok(value) => context.given[Given::Value] = value,
+        Err(trouble) => return Err(context.fault(&<&str>::from(modifier), trouble, None)),
     }
-    context.given[Given::Value] = value as i32;
     Ok(())
 }
 

@@ -67,7 +67,7 @@ impl<R: Recorder> Sum<R> {
     /// Adds what the spends paid for this action bought.
     #[inline(always)]
     fn spends(&mut self, scene: &Scene, bonus: impl Fn(&Spend) -> i32) {
-        for spend in scene.paid.iter().map(|&index| &scene.content().spends[index]) {
+        for spend in &scene.paid {
             self.add_nonzero("spend", bonus(spend), || {
                 format!("{} {}", spend.cost, scene.rules().pool_name(spend.pool))
             });

@@ -4,7 +4,9 @@ use super::{
     Between, Fault, Recorder, Sum, average, factor, hundredth, spare_will, spare_will_words, stat,
 };
 use crate::model::Number::*;
-use crate::model::{Constants, Hook, Modifier, Moment, Scene, Stat, TagsId, Who, limits, tags};
+use crate::model::{
+    Constants, Fighter, Hook, Modifier, Moment, Scene, Stat, TagsId, Who, limits, tags,
+};
 
 const MOST: i64 = limits::FORMULA_VALUE as i64;
 
@@ -140,11 +142,18 @@ pub fn flee_threshold<R: Recorder>(scene: &Scene, who: Who) -> Result<Sum<R>, Fa
     Ok(threshold)
 }
 
+/// A morale with which it is sure not to break. Only a modifier raises the threshold of its tags.
+#[inline(always)]
+pub fn safe_from(own: &Fighter) -> i32 {
+    if own.has(Hook::Modifies(Modifier::FleeThreshold)) {
+        i32::MAX
+    } else {
+        own.traits.flee_threshold.into()
+    }
+}
+
 #[inline(always)]
 pub fn is_broken(scene: &Scene, who: Who) -> Result<bool, Fault> {
     let own = &scene[who];
-    // Without a modifier, nothing raises the threshold that its tags give.
-    let is_near = own.morale < own.traits.flee_threshold.into()
-        || own.has(Hook::Modifies(Modifier::FleeThreshold));
-    Ok(is_near && own.morale < flee_threshold::<()>(scene, who)?.value)
+    Ok(own.morale < safe_from(own) && own.morale < flee_threshold::<()>(scene, who)?.value)
 }

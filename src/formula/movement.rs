@@ -68,6 +68,7 @@ pub fn reposition<R: Recorder>(
     Ok(chance)
 }
 
+#[inline(always)]
 fn add_modifiers<R: Recorder>(chance: &mut Sum<R>, scene: &Scene, actor: Who) -> Result<(), Fault> {
     chance.spends(scene, |spend| spend.chance_bonus);
     match &scene.rules().movement_modifier {

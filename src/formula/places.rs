@@ -156,7 +156,7 @@ pub fn step_toward(
         .map(|route| route.first_step)
 }
 
-#[inline]
+#[inline(never)]
 pub fn exit_quality<R: Recorder>(scene: &Scene, actor: Who, exit: ZoneId) -> Sum<R> {
     let (there, own, numbers) =
         (scene.occupants(exit), scene.members(scene[actor].side), scene.constants());
@@ -169,7 +169,12 @@ pub fn exit_quality<R: Recorder>(scene: &Scene, actor: Who, exit: ZoneId) -> Sum
 
 /// The first exit of the highest quality.
 pub fn best_exit(scene: &Scene, actor: Who) -> Option<(ZoneId, i32)> {
-    let exits = scene.zone(scene[actor].zone).neighbors.iter();
-    let rated = exits.map(|&exit| (exit, exit_quality::<()>(scene, actor, exit).value));
-    rated.min_by_key(|&(_, quality)| -quality)
+    let mut best = None;
+    for &exit in &scene.zone(scene[actor].zone).neighbors {
+        let quality = exit_quality::<()>(scene, actor, exit).value;
+        if best.is_none_or(|(_, highest)| quality > highest) {
+            best = Some((exit, quality));
+        }
+    }
+    best
 }

@@ -102,7 +102,7 @@ impl<R: Recorder> Sum<R> {
     /// Adds a term for each state in the table that the combatant has.
     #[inline(always)]
     pub fn states(&mut self, table: &StateTerms, states: States, numbers: &Constants) {
-        if states.has_any(table.any) {
+        if table.applies(states) {
             for &(state, number) in table.rows {
                 if states.has(state) {
                     let name = || format!("{}{state}", table.whose).into();
@@ -152,11 +152,10 @@ impl StateTerms {
         Self::new("target ", rows)
     }
 
-    /// The most that some of these states can add up to.
+    /// Whether it has a row for any of these.
     #[inline(always)]
-    pub fn most(&self, states: States, numbers: &Constants) -> i32 {
-        let rows = self.rows.iter().filter(|&&(state, _)| states.has(state));
-        rows.map(|&(_, number)| numbers[number].max(0)).sum()
+    pub fn applies(&self, states: States) -> bool {
+        states.has_any(self.any)
     }
 
     pub const fn new(whose: &'static str, rows: &'static [(State, Number)]) -> Self {

@@ -169,7 +169,9 @@ impl Status {
         stacks: i32,
         turns: Option<u32>,
     ) -> (i32, Option<u32>) {
-        let (stacks, turns) = had.map_or((stacks, turns), |held| (held.stacks.saturating_add(stacks), held.longer(turns)));
+        let (stacks, turns) = had.map_or((stacks, turns), |held| {
+            (held.stacks.saturating_add(stacks), held.longer(turns))
+        });
         (stacks.min(self.max_stacks), turns)
     }
 }

@@ -37,8 +37,9 @@ pub use content::{
 };
 pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
 pub use encounter::{Encounter, Sheet};
-pub use estimates::{Application, 
-    Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift, Upshot,
+pub use estimates::{
+    Application, Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift,
+    Upshot,
 };
 pub use fighter::{Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
@@ -51,7 +52,7 @@ pub use moment::Moment;
 pub use numbers::Number;
 pub use player::{Controls, Player, Policy};
 pub use reserve::Overfull;
-pub use resource::{Pool, Resource, ResourceRule, Spend};
+pub use resource::{Pool, Resource, ResourceRule, Spend, Stock};
 pub use resume::{Resume, ResumedFighter};
 pub use rules::Rules;
 pub use scene::{Held, Known, Scene, Shared, Used};

@@ -8,6 +8,26 @@ pub struct Resource {
     pub cap: i32,
 }
 
+/// A resource as one combatant has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stock {
+    pub is_had: bool,
+    pub amount: i32,
+    cap: u32,
+}
+
+impl Stock {
+    pub fn none_of(resource: &Resource) -> Self {
+        Self { is_had: false, amount: 0, cap: resource.cap.unsigned_abs() }
+    }
+
+    /// The nearest amount that it can hold.
+    #[inline]
+    pub fn fit(self, amount: i32) -> i32 {
+        amount.max(0).unsigned_abs().min(self.cap) as i32
+    }
+}
+
 /// What a resource rule works on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pool {
@@ -23,7 +43,7 @@ pub struct ResourceRule {
     pub tag: Option<TagId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spend {
     pub verb: Verb,
     pub pool: Pool,

@@ -72,7 +72,7 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
     }
 
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0[0] == 0 && self.0[1..].iter().fold(0, |any, word| any | word) == 0
     }
 

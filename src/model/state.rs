@@ -100,10 +100,6 @@ impl States {
         Self(self.0 ^ other.0)
     }
 
-    pub const fn joined(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
     pub const fn has_any(self, states: Self) -> bool {
         self.0 & states.0 != 0
     }

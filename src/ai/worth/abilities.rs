@@ -17,13 +17,7 @@ const WON: f32 = 0.2;
 impl Estimator<'_> {
     /// What an ability's effects are worth, aimed so at these targets.
     #[inline]
-    pub fn ability(
-        &self,
-        id: AbilityId,
-        at: At,
-        targets: &Group,
-        notes: &mut impl Notes,
-    ) -> f32 {
+    pub fn ability(&self, id: AbilityId, at: At, targets: &Group, notes: &mut impl Notes) -> f32 {
         let (scene, ability) = (self.scene, &self.scene.content()[id]);
         let frame = || Frame::ability(scene, self.actor, id, at);
         let mut sum = 0.0;

@@ -41,7 +41,11 @@ impl Strength {
         let (mut ours, mut theirs) = (Self::default(), Self::default());
         for (own, profile) in estimator.fighters.iter().zip(estimator.cast) {
             if own.is_fighting() {
-                if own.side == estimator.side { &mut ours } else { &mut theirs }.add(own, profile);
+                if own.side == estimator.side {
+                    ours.add(own, profile)
+                } else {
+                    theirs.add(own, profile)
+                }
             }
         }
         [ours, theirs]

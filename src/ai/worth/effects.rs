@@ -8,9 +8,7 @@ use super::{Estimator, Mark};
 use crate::ai::account::Notes;
 use crate::expr::Subject;
 use crate::formula::{Fault, Frame};
-use crate::model::{
-    AbilityId, At, Effect, Group, Key, OtherProspects, Prospect, Prospects, Who,
-};
+use crate::model::{AbilityId, At, Effect, Group, Key, OtherProspects, Prospect, Prospects, Who};
 
 /// How much prospects count.
 #[derive(Clone, Copy)]
@@ -52,25 +50,52 @@ impl Estimator<'_> {
     }
 
     #[cold]
-    fn not_at_hand(&self, key: Key, ability: Option<AbilityId>, target: Who, notes: &mut impl Notes) -> f32 {
+    fn not_at_hand(
+        &self,
+        key: Key,
+        ability: Option<AbilityId>,
+        target: Who,
+        notes: &mut impl Notes,
+    ) -> f32 {
         let (scene, actor) = (self.scene, self.actor);
         let Some((id, ability)) = ability.map(|id| (id, &self.content[id])) else {
-            return self.checked(self.kept(key, Deeds::Attack, &Frame::of(actor), target, Weight::FULL, notes));
+            return self.checked(self.kept(
+                key,
+                Deeds::Attack,
+                &Frame::of(actor),
+                target,
+                Weight::FULL,
+                notes,
+            ));
         };
         let frame = &Frame::ability(scene, actor, id, At::of(scene, ability.aim, target));
-        self.checked(self.kept(key, Deeds::All(&ability.effects), frame, target, Weight::FULL, notes))
+        self.checked(self.kept(
+            key,
+            Deeds::All(&ability.effects),
+            frame,
+            target,
+            Weight::FULL,
+            notes,
+        ))
     }
 
     /// What a trigger's effects are worth.
     #[inline(always)]
-    pub(super) fn answer(&self, effects: &[Effect], frame: impl Fn() -> Frame, weight: Weight) -> f32 {
+    pub(super) fn answer(
+        &self,
+        effects: &[Effect],
+        frame: impl Fn() -> Frame,
+        weight: Weight,
+    ) -> f32 {
         let Frame { own, other, .. } = frame();
         // The encounter owns both the effects and the table, so an address names them.
         let key = self.key(&frame()).with(effects.as_ptr().addr() as u64);
         match self.memo.at_hand(key) {
             Some(Some(known)) => self.value(known, self.mark(own), [own, other], weight, &mut ()),
             Some(None) => self.effects(effects, &frame(), Group::of(own), weight, &mut ()),
-            None => self.kept(key, Deeds::All(effects), &frame(), own, weight, &mut ()).unwrap_or(0.0),
+            None => {
+                self.kept(key, Deeds::All(effects), &frame(), own, weight, &mut ()).unwrap_or(0.0)
+            }
         }
     }
 
@@ -102,7 +127,11 @@ impl Estimator<'_> {
         for (index, effect) in effects.iter().enumerate() {
             let each = self.effect(effect, frame, default, weight, notes);
             // Only the first of an action meets the scene as it is. Another's fault is imagined.
-            worth += if index == 0 && weight.depth == 0 { self.checked(each) } else { each.unwrap_or(0.0) };
+            worth += if index == 0 && weight.depth == 0 {
+                self.checked(each)
+            } else {
+                each.unwrap_or(0.0)
+            };
         }
         worth
     }
@@ -144,7 +173,13 @@ impl Estimator<'_> {
     ) -> Result<f32, Fault> {
         let known = self.memo.get_or_make(key, || self.steady_prospects(deeds, frame, target));
         if let Some(Some(known)) = known {
-            return Ok(self.value(known, self.mark(target), [frame.own, frame.other], weight, notes));
+            return Ok(self.value(
+                known,
+                self.mark(target),
+                [frame.own, frame.other],
+                weight,
+                notes,
+            ));
         }
         if let Deeds::All(effects) = deeds {
             return Ok(self.effects(effects, frame, Group::of(target), weight, notes));
@@ -171,13 +206,23 @@ impl Estimator<'_> {
         }
         match &known.others {
             OtherProspects::None => worth,
-            OtherProspects::One(only) => worth + self.other(only, [own, other, target.who], weight, notes),
-            OtherProspects::Several(all) => worth + self.others(all, [own, other, target.who], weight, notes),
+            OtherProspects::One(only) => {
+                worth + self.other(only, [own, other, target.who], weight, notes)
+            }
+            OtherProspects::Several(all) => {
+                worth + self.others(all, [own, other, target.who], weight, notes)
+            }
         }
     }
 
     #[inline(always)]
-    fn other(&self, (subject, prospect): &(Subject, Prospect), [own, other, target]: [Who; 3], weight: Weight, notes: &mut impl Notes) -> f32 {
+    fn other(
+        &self,
+        (subject, prospect): &(Subject, Prospect),
+        [own, other, target]: [Who; 3],
+        weight: Weight,
+        notes: &mut impl Notes,
+    ) -> f32 {
         let who = match subject {
             Subject::Target => target,
             Subject::Other => other,
@@ -187,7 +232,13 @@ impl Estimator<'_> {
     }
 
     #[cold]
-    fn others(&self, all: &[(Subject, Prospect)], who: [Who; 3], weight: Weight, notes: &mut impl Notes) -> f32 {
+    fn others(
+        &self,
+        all: &[(Subject, Prospect)],
+        who: [Who; 3],
+        weight: Weight,
+        notes: &mut impl Notes,
+    ) -> f32 {
         all.iter().map(|each| self.other(each, who, weight, notes)).sum()
     }
 }

@@ -203,8 +203,12 @@ impl Estimator<'_> {
             let hostile =
                 self.scene.abilities(foe).filter(|&id| self.scene.content()[id].aim.is_hostile());
             let used = hostile.map(|id| {
-                estimator
-                    .ability(id, crate::model::At::One(self.actor), &Group::of(self.actor), &mut ())
+                estimator.ability(
+                    id,
+                    crate::model::At::One(self.actor),
+                    &Group::of(self.actor),
+                    &mut (),
+                )
             });
             mean(used.chain([chance * lost]))
         }))
@@ -223,9 +227,10 @@ impl Estimator<'_> {
             } else {
                 some_of(candidates).collect()
             };
-            let worth = mean(legality::aims(scene, id, tried).map(|at| {
-                self.ability(id, at, &at.among(scene, candidates), &mut ())
-            }));
+            let worth = mean(
+                legality::aims(scene, id, tried)
+                    .map(|at| self.ability(id, at, &at.among(scene, candidates), &mut ())),
+            );
             (id, (worth - if scene.content()[id].free { 0.0 } else { plain }).max(0.0))
         })
     }

@@ -2,7 +2,10 @@
 
 use crate::formula::attack::{self, AttackDeed, Blow, Strike};
 use crate::formula::{Fault, Frame, average, deeds, places};
-use crate::model::{Application, Applied, Cause, Deed, Effect, Group, Held, Pick, Prospect, Scene, Upshot, Who, limits};
+use crate::model::{
+    Application, Applied, Cause, Deed, Effect, Group, Held, Pick, Prospect, Scene, Upshot, Who,
+    limits,
+};
 
 /// A branch that is less likely than this is left out, or a chain of picks would fan out without end.
 const REMOTE: f32 = 0.001;
@@ -206,7 +209,8 @@ impl Forecaster<'_> {
                         let (stacks, _) = scene.content()[status].with_more(had, stacks, turns);
                         // One that is there already is worth nothing, unless it gains a stack.
                         if stacks > had.map_or(0, |held| held.stacks) {
-                            let held = Held::status(scene.content(), status, stacks, turns, frame.own);
+                            let held =
+                                Held::status(scene.content(), status, stacks, turns, frame.own);
                             note(Upshot::Status(Application { held, adds: had.is_some() }));
                         }
                     }

@@ -30,7 +30,9 @@ impl Estimator<'_> {
     #[inline(never)]
     pub(super) fn more_of(&self, who: Who, applied: &Application, source: Who, depth: u8) -> f32 {
         let (mut after, mut worth) = (Held { source, ..applied.held }, 0.0);
-        if let Some(had) = after.status.filter(|_| applied.adds).and_then(|id| self.scene.status(who, id)) {
+        if let Some(had) =
+            after.status.filter(|_| applied.adds).and_then(|id| self.scene.status(who, id))
+        {
             after.turns = had.longer(after.turns);
             worth -= self.held_status(who, had, depth);
         }
@@ -43,13 +45,7 @@ impl Estimator<'_> {
     }
 
     /// What it is worth to the actor to take stacks away.
-    pub(super) fn less_of(
-        &self,
-        status: StatusId,
-        who: Who,
-        stacks: i32,
-        depth: u8,
-    ) -> f32 {
+    pub(super) fn less_of(&self, status: StatusId, who: Who, stacks: i32, depth: u8) -> f32 {
         let Some(held) = self.scene.status(who, status) else { return 0.0 };
         let share = stacks.clamp(0, held.stacks) as f32 / held.stacks as f32;
         -share * self.held_status(who, held, depth)
@@ -178,12 +174,7 @@ impl Estimator<'_> {
     }
 
     #[inline(never)]
-    fn typical_answer(
-        &self,
-        trigger: &Trigger,
-        mut frame: Frame,
-        weight: Weight,
-    ) -> f32 {
+    fn typical_answer(&self, trigger: &Trigger, mut frame: Frame, weight: Weight) -> f32 {
         if trigger.of.is_some() || trigger.when.has_other() {
             frame = self.typical(frame, trigger);
         }
@@ -295,8 +286,7 @@ impl Estimator<'_> {
             context.given[Given::Value] = value;
             frame.whole_in(&context, modifier.into(), expr, &mut average).unwrap_or(0)
         };
-        let (threshold, pressure) =
-            (self.flee_threshold(bearer), self.profile(bearer).pressure);
+        let (threshold, pressure) = (self.flee_threshold(bearer), self.profile(bearer).pressure);
         let nerve = self.nerve(
             bearer,
             scene[bearer].morale - threshold,

@@ -40,7 +40,12 @@ fn are_steady(effects: &[Effect]) -> bool {
 
 impl Estimator<'_> {
     /// The prospects on one target, if they hold for everyone in the same stances.
-    pub(super) fn steady_prospects(&self, deeds: Deeds, frame: &Frame, target: Who) -> Option<Prospects> {
+    pub(super) fn steady_prospects(
+        &self,
+        deeds: Deeds,
+        frame: &Frame,
+        target: Who,
+    ) -> Option<Prospects> {
         let (scene, &Frame { own, other, source, .. }) = (self.scene, frame);
         let overrides = [FormulaKind::HitChance, FormulaKind::Damage]
             .map(|kind| scene.rules().overrides[kind as usize].as_ref());

@@ -68,13 +68,7 @@ impl Estimator<'_> {
 
     /// The other upshots, which are out of the way of the common ones.
     #[inline(never)]
-    fn rare(
-        &self,
-        who: Who,
-        upshot: &Upshot,
-        weight: Weight,
-        notes: &mut impl Notes,
-    ) -> f32 {
+    fn rare(&self, who: Who, upshot: &Upshot, weight: Weight, notes: &mut impl Notes) -> f32 {
         let (scene, mark @ Mark { own, .. }) = (self.scene, self.mark(who));
         let (favor, likelihood) = (mark.favor(), weight.likelihood);
         let each = match *upshot {

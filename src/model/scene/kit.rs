@@ -110,7 +110,11 @@ impl Kit {
     pub(super) fn position(&self, status: StatusId) -> Result<usize, usize> {
         let earlier = self.statuses().iter().take_while(|held| held.status < Some(status)).count();
         let index = self.lasting + earlier;
-        if self.held.get(index).is_some_and(|held| held.status == Some(status)) { Ok(index) } else { Err(index) }
+        if self.held.get(index).is_some_and(|held| held.status == Some(status)) {
+            Ok(index)
+        } else {
+            Err(index)
+        }
     }
 
     /// In the order of its holders.
@@ -208,7 +212,8 @@ impl Kit {
     #[inline(never)]
     pub fn count_down_all(&mut self) -> bool {
         let statuses = &mut self.held[self.lasting..];
-        if statuses.iter().any(|held| !held.is_fresh && held.turns.is_some_and(|turns| turns <= 1)) {
+        if statuses.iter().any(|held| !held.is_fresh && held.turns.is_some_and(|turns| turns <= 1))
+        {
             return false;
         }
         for held in statuses {

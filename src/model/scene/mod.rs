@@ -4,6 +4,7 @@ mod bearing;
 mod groups;
 mod holders;
 mod kit;
+mod rows;
 mod shared;
 mod upkeep;
 
@@ -12,10 +13,11 @@ pub use shared::Shared;
 
 use super::{
     Cause, Constants, Encounter, ExtraId, Fighter, Group, Memory, Number, Pool, ResourceId, Rules,
-    Seed, Set, SideId, State, SummonId, TagId, Who, Zone, ZoneId, limits,
+    Seed, Set, SideId, Spend, State, Stock, SummonId, TagId, Who, Zone, ZoneId, limits,
 };
 use educe::Educe;
 use groups::Groups;
+use rows::Rows;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -35,8 +37,8 @@ pub struct Scene {
     fighters: Vec<Fighter>,
     /// The sides that have lost someone in this tick.
     pub(crate) fallen: Set<SideId>,
-    /// The spends, by position, paid for the action being resolved.
-    pub(crate) paid: Vec<usize>,
+    /// The spends paid for the action being resolved.
+    pub(crate) paid: Vec<Spend>,
     /// Whether an edit has decided the next roll.
     pub(crate) forced: Option<bool>,
     /// The ability, status or trigger whose effects are running.
@@ -52,9 +54,9 @@ pub struct Scene {
     /// The effect behind each summons so far.
     pub(crate) summons: Vec<SummonId>,
     /// A row of every resource for each combatant.
-    resources: Vec<Option<i32>>,
+    resources: Rows<Stock>,
     /// A row of every extra stat for each combatant.
-    extra: Vec<i32>,
+    extra: Rows<i32>,
     /// One for each combatant, or none at all in a pack without holders.
     kits: Vec<Kit>,
     /// Whether the turn order is to be settled anew when the next tick starts.
@@ -86,13 +88,13 @@ impl Scene {
             conditional: Group::EMPTY,
             summons: Vec::new(),
             fighters: Vec::new(),
+            resources: Rows::new(encounter.rules.resources.len()),
+            extra: Rows::new(encounter.rules.extra_stats.len()),
             encounter: Shared(encounter),
             tick: 1,
             fallen: Set::EMPTY,
             paid: Vec::new(),
             forced: None,
-            resources: Vec::new(),
-            extra: Vec::new(),
             kits: Vec::new(),
             order_is_stale: false,
             crowds: Groups::new(0),
@@ -146,19 +148,6 @@ impl Scene {
         Set::combined(self.sets_around(who), self.fighters.len(), |zone, side, _| zone & !side)
     }
 
-    /// Those of its enemies who are in a group.
-    #[inline(always)]
-    pub(crate) fn enemies_among<'a>(
-        &'a self,
-        who: Who,
-        group: &'a Group,
-    ) -> impl Iterator<Item = Who> + Clone {
-        let [zone, side, _] = self.sets_around(who);
-        Set::combined([zone, side, group], self.fighters.len(), |zone, side, group| {
-            zone & !side & group
-        })
-    }
-
     /// Those of a combatant's side in its zone, itself too, whom the AI thinks badly hurt.
     #[inline(always)]
     pub(crate) fn hurt_squadmates(&self, who: Who) -> impl Iterator<Item = Who> {
@@ -190,16 +179,11 @@ impl Scene {
     }
 
     pub(crate) fn extra_stat(&self, who: Who, stat: ExtraId) -> i32 {
-        self.extra[self.extra_slot(who, stat)]
+        self.extra[(who, stat.index())]
     }
 
     pub(crate) fn set_extra_stat(&mut self, who: Who, stat: ExtraId, value: i32) {
-        let slot = self.extra_slot(who, stat);
-        self.extra[slot] = value;
-    }
-
-    fn extra_slot(&self, who: Who, stat: ExtraId) -> usize {
-        who.index() * self.rules().extra_stats.len() + stat.index()
+        self.extra[(who, stat.index())] = value;
     }
 
     /// Those of a combatant's side in its zone, itself included if it is in the fight.
@@ -287,7 +271,9 @@ impl Scene {
     pub(crate) fn pool(&self, who: Who, pool: Pool) -> Option<i32> {
         match pool {
             Pool::Morale => Some(self[who].morale),
-            Pool::Resource(resource) => self.resources[self.slot(who, resource)],
+            Pool::Resource(resource) => {
+                Some(self.stock(who, resource)).filter(|own| own.is_had).map(|own| own.amount)
+            }
         }
     }
 
@@ -297,13 +283,16 @@ impl Scene {
         resources.filter_map(move |id| Some((id, self.pool(who, Pool::Resource(id))?)))
     }
 
-    /// Sets a resource within its cap, and returns what it now holds.
+    /// Sets a resource within its cap.
     #[inline]
-    pub(crate) fn set_resource(&mut self, who: Who, resource: ResourceId, amount: i32) -> i32 {
-        let amount = amount.min(self.rules().resources[resource.index()].cap).max(0);
-        let slot = self.slot(who, resource);
-        self.resources[slot] = Some(amount);
-        amount
+    pub(crate) fn set_resource(&mut self, who: Who, resource: ResourceId, amount: i32) {
+        let stock = &mut self.resources[(who, resource.index())];
+        (stock.amount, stock.is_had) = (stock.fit(amount), true);
+    }
+
+    #[inline]
+    pub(crate) fn stock(&self, who: Who, resource: ResourceId) -> Stock {
+        self.resources[(who, resource.index())]
     }
 
     /// `until` is the last tick of a combat state that is given.
@@ -350,10 +339,6 @@ impl Scene {
         places.fold(false, |differs, (who, place)| {
             differs | (std::mem::replace(&mut self.fighter_mut(*who).place, place) != place)
         })
-    }
-
-    fn slot(&self, who: Who, resource: ResourceId) -> usize {
-        who.index() * self.rules().resources.len() + resource.index()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps the running totals true as combatants come, go and move.
 
 use super::{Groups, Scene};
-use crate::model::{Aid, Company, Controls, Encounter, Fighter, Presence, Who};
+use crate::model::{Aid, Company, Controls, Encounter, Fighter, Presence, Stock, Who};
 use std::sync::Arc;
 
 impl Scene {
@@ -23,10 +23,10 @@ impl Scene {
     /// Brings in those whom the encounter lists and the scene does not have yet.
     pub(super) fn admit_newcomers(&mut self) {
         let encounter = self.encounter.clone();
-        self.resources.resize(encounter.cast.len() * encounter.rules.resources.len(), None);
         for who in encounter.everyone().skip(self.fighters.len()) {
             self.fighters.push(encounter[who].start);
-            self.extra.extend(encounter.rules.extra_stats.values());
+            self.extra.push(encounter.rules.extra_stats.values().copied());
+            self.resources.push(encounter.rules.resources.iter().map(Stock::none_of));
             for &(resource, amount) in &encounter[who].start_resources {
                 self.set_resource(who, resource, amount);
             }

@@ -1,0 +1,38 @@
+//! A row of values for each combatant.
+
+use crate::model::Who;
+use educe::Educe;
+use std::ops::{Index, IndexMut};
+
+#[derive(Debug, PartialEq, Educe)]
+#[educe(Clone)]
+pub struct Rows<T> {
+    cells: Vec<T>,
+    width: usize,
+}
+
+impl<T> Rows<T> {
+    pub fn new(width: usize) -> Self {
+        Self { cells: Vec::new(), width }
+    }
+
+    pub fn push(&mut self, row: impl Iterator<Item = T>) {
+        self.cells.extend(row);
+    }
+}
+
+impl<T> Index<(Who, usize)> for Rows<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, (who, column): (Who, usize)) -> &T {
+        &self.cells[who.index() * self.width + column]
+    }
+}
+
+impl<T> IndexMut<(Who, usize)> for Rows<T> {
+    #[inline]
+    fn index_mut(&mut self, (who, column): (Who, usize)) -> &mut T {
+        &mut self.cells[who.index() * self.width + column]
+    }
+}
