@@ -101,10 +101,12 @@ impl Estimator<'_> {
         worth
     }
 
-    /// What one can expect to lose in a tick.
+    /// What one can expect to lose in a tick while it bears a status. One that taunts draws it all.
     #[inline(always)]
-    fn coming(&self, mark: Mark) -> f32 {
-        mark.profile.pressure * self.focus(mark.who)
+    fn coming(&self, mark: Mark, held: &Held) -> f32 {
+        let taunts = held.hooks.contains(Hook::Threat) && self.content[held.holder].threat > 0;
+        mark.profile.pressure
+            * if taunts { f32::from(mark.own.company.allies + 1) } else { self.focus(mark.who) }
     }
 
     /// How many of a status's turns are of use.
@@ -119,7 +121,7 @@ impl Estimator<'_> {
     #[inline(never)]
     fn absorption(&self, who: Who, held: &Held) -> f32 {
         let mark = self.mark(who);
-        let absorbed = least(self.coming(mark) * within(held, HORIZON), held.stacks as f32);
+        let absorbed = least(self.coming(mark, held) * within(held, HORIZON), held.stacks as f32);
         mark.favor() * self.nearness(mark) * LATER * mark.relief(absorbed)
     }
 
@@ -134,9 +136,15 @@ impl Estimator<'_> {
             // To be denied some abilities by one's own is a cooldown, and no reason never to use them.
             let is_recharge = who == self.actor && !holder().forbids.abilities.is_empty();
             let (power, spared) = (of_all(shift.power), of_all(shift.spared));
-            worth += turns * TURN * if is_recharge { power.max(0.0) } else { power };
+            // The wounded guard, flee and fall, so their blows matter less. A lost turn denies them those too.
+            let fit = if held.hooks.contains(Hook::Helpless) {
+                1.0
+            } else {
+                mark.hp() / mark.own.max_hp as f32
+            };
+            worth += turns * TURN * fit * if is_recharge { power.max(0.0) } else { power };
             if spared != 0.0 {
-                worth += self.sparing(who, spared, turns);
+                worth += self.sparing(who, held, spared, turns);
             }
         }
         if held.hooks.contains(Hook::Threat) || held.hooks.contains(Hook::Covered) {
@@ -186,9 +194,9 @@ impl Estimator<'_> {
 
     /// What it is worth to be spared this share of all harm for some turns. Below 0 it suffers more.
     #[inline(never)]
-    fn sparing(&self, who: Who, share: f32, turns: f32) -> f32 {
+    fn sparing(&self, who: Who, held: &Held, share: f32, turns: f32) -> f32 {
         let mark = self.mark(who);
-        let coming = turns * self.coming(mark);
+        let coming = turns * self.coming(mark, held);
         if share > 0.0 {
             return mark.relief(share * coming);
         }
@@ -213,13 +221,14 @@ impl Estimator<'_> {
     #[inline(never)]
     fn rate(&self, trigger: &Trigger, bearer: Who) -> f32 {
         let company = &self[bearer].company;
-        let blows = f32::from(company.enemies.max(1)) / f32::from(company.allies + 1);
+        let even = f32::from(company.enemies.max(1)) / f32::from(company.allies + 1);
+        let blows = || even * f32::midpoint(1.0, self.focus(bearer));
         let each = match trigger.when {
             Moment::TurnStart | Moment::TurnEnd => 1.0,
             Moment::AttackHit => 0.6,
             Moment::AttackMiss | Moment::Use => 0.3,
-            Moment::Struck | Moment::TakeDamage => 0.6 * blows,
-            Moment::Missed => 0.35 * blows,
+            Moment::Struck | Moment::TakeDamage => 0.6 * blows(),
+            Moment::Missed => 0.35 * blows(),
             Moment::Fall => 1.0 / self.mark(bearer).life(self[bearer].hp) * 0.6,
             Moment::DefeatEnemy
             | Moment::AllyDefeated
