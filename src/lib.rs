@@ -54,6 +54,7 @@ mod campaign;
 mod cli;
 mod engine;
 mod expr;
+mod files;
 mod formula;
 mod lab;
 mod model;

@@ -5,8 +5,8 @@ use clap::{Args, CommandFactory};
 
 use super::output::print;
 use super::{Cli, ExitStatus, load, shell};
+use crate::files;
 use crate::pack::{self, Diagnostic, Pack, PackError, Severity};
-use crate::playtest::files;
 use crate::text::{count, printable};
 use anyhow::{Context, Result, bail};
 

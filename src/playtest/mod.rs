@@ -2,7 +2,6 @@
 
 mod autosave;
 mod example;
-pub mod files;
 pub mod folders;
 mod journal;
 mod navigate;

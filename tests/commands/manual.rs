@@ -179,8 +179,9 @@ fn a_module_uses_only_those_above_it_in_the_architecture() {
         .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
         .collect();
     assert!(modules.len() >= 12, "the table of modules was not found");
-    for (rank, module) in modules.iter().enumerate().skip(1) {
-        for file in files(&Path::new("src").join(module)) {
+    for (rank, module) in modules.iter().enumerate() {
+        let path = Path::new("src").join(module);
+        for file in if path.is_dir() { files(&path) } else { vec![path.with_extension("rs")] } {
             let source = fs::read_to_string(&file).unwrap();
             for below in &modules[rank + 1..] {
                 assert!(

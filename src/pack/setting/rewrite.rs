@@ -1,12 +1,13 @@
 //! Changes numbers in the user's files, and no other byte.
 
+use crate::files::Replacement;
 use crate::pack::document::{Document, DocumentNode, NodeId};
 use crate::pack::place::Site;
 use crate::pack::{PackError, spreadsheet, yaml};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use indexmap::IndexMap;
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -177,29 +178,12 @@ impl Rewrite {
                     "nothing in it was changed",
                 )
             };
-            // A link stays a link.
-            let path = Path::new(name).canonicalize().map_err(failure)?;
-            let bytes = draft.applied_to(&std::fs::read(&path).map_err(failure)?)?;
-            ready.push((beside(&path, &bytes).map_err(failure)?, path, failure));
+            let bytes = draft.applied_to(&std::fs::read(name).map_err(failure)?)?;
+            ready.push((Replacement::of(Path::new(name), &bytes).map_err(failure)?, failure));
         }
-        for (new, path, failure) in ready {
-            new.persist(path).map_err(|failed| failure(failed.error))?;
-        }
+        ready.into_iter().try_for_each(|(new, failure)| new.make().map_err(failure))?;
         Ok(self.0.into_values().flat_map(|draft| draft.notes).collect())
     }
-}
-
-/// A temporary file in the same folder as another, and with its permissions.
-fn beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    new.write_all(bytes)?;
-    new.as_file().set_permissions(permissions)?;
-    new.as_file().sync_all()?;
-    Ok(new)
 }
 
 impl Draft {

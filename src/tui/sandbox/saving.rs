@@ -3,7 +3,8 @@
 use super::Sandbox;
 use super::tasks::Job;
 use crate::ai::Stop;
-use crate::playtest::{Autosave, files};
+use crate::files;
+use crate::playtest::Autosave;
 use crate::replay::{Format, Input, Step, Writer};
 use crate::tui::chrome::Notice;
 use crate::tui::keymap::{Command, key};

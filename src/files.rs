@@ -1,4 +1,4 @@
-//! Writes files whole or not at all. Only `replace` writes over another.
+//! Writes files whole or not at all. Only a replacement writes over another.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,11 +12,34 @@ pub fn create(path: &Path, contents: &str) -> io::Result<()> {
     draft.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
 }
 
-/// Writes `path`, whether it exists or not. A link stays a link.
+/// Writes `path`, whether it exists or not.
 pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
-    let path = &path.canonicalize().unwrap_or(path.into());
-    let draft = draft(folder_of(path), &|out| out.write_all(contents.as_bytes()))?;
-    draft.persist(path).map(drop).map_err(|failed| failed.error)
+    Replacement::of(path, contents.as_bytes())?.make()
+}
+
+/// A file's new contents, ready beside it. Dropped, it leaves the file as it was.
+pub struct Replacement {
+    draft: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Replacement {
+    /// A link stays a link, and the file keeps its permissions.
+    pub fn of(path: &Path, contents: &[u8]) -> io::Result<Self> {
+        let path = path.canonicalize().unwrap_or(path.into());
+        let draft = draft(folder_of(&path), &|out| out.write_all(contents))?;
+        if let Ok(permissions) = path.metadata().map(|old| old.permissions()) {
+            if permissions.readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+            draft.as_file().set_permissions(permissions)?;
+        }
+        Ok(Self { draft, path })
+    }
+
+    pub fn make(self) -> io::Result<()> {
+        self.draft.persist(self.path).map(drop).map_err(|failed| failed.error)
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {
