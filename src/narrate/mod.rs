@@ -24,4 +24,5 @@ pub use importance::{Importance, KeyMoment, Weight};
 pub use lines::tell;
 pub use page::{Page, Row, sparkline};
 pub use preview::{Preview, preview};
+pub use results::gist;
 pub use standings::{Standing, Standings};

@@ -1,6 +1,6 @@
 //! What an action itself does, read from plays of it, and summed up in a few words.
 
-use super::Bounds;
+use super::{Bounds, Entry};
 use crate::engine::forecast::Story;
 use crate::engine::{Event, MoraleReason, RollKind, Source};
 use crate::model::{Action, Cause, Pool, Scene, State, StatusId, Who, ZoneId};
@@ -16,7 +16,9 @@ pub enum Kind {
     Change(Pool),
     Gain(StatusId),
     Resistance(StatusId),
+    /// Of some of its stacks.
     Loss(StatusId),
+    End(StatusId),
     StateGain(State),
     StateLoss(State),
     Move(ZoneId),
@@ -47,10 +49,33 @@ pub fn consequences<R>(
     action: Action,
     story: &Story<R>,
 ) -> Vec<Consequence> {
+    consequences_in(scene, actor, action, own(story, action))
+}
+
+/// What an ability did in the step that these entries tell: "4 damage, Poisoned ×2".
+pub fn gist(scene: &Scene, entries: &[Entry]) -> Option<String> {
+    let Event::Action { actor, action, .. } = entries.first()?.event else { return None };
+    let cause = Some(Cause::Ability(action.ability()?));
+    let mut own = entries.iter().filter(|entry| entry.cause == cause).map(|entry| &entry.event);
+    let mut all = consequences_in(scene, actor, action, own.clone());
+    // A defeat has a line of its own.
+    all.retain(|each| each.kind != Kind::Defeat);
+    match all.is_empty() {
+        true => own.any(|event| matches!(event, Event::Miss { .. })).then(|| "misses".into()),
+        false => Some(summary(scene, &[all], false)),
+    }
+}
+
+fn consequences_in<'a, R: 'a>(
+    scene: &Scene,
+    actor: Who,
+    action: Action,
+    events: impl Iterator<Item = &'a Event<R>>,
+) -> Vec<Consequence> {
     let costs = action.ability().map_or(&[][..], |ability| &scene.content()[ability].cost);
     let mut unpaid: Vec<_> = costs.iter().map(|&(pool, _)| pool).collect();
     let (mut all, mut chance) = (Vec::new(), None);
-    for event in own(story, action) {
+    for event in events {
         let (kind, amount) = match *event {
             Event::Roll { kind: RollKind::Effect, chance: own, success, .. } => {
                 chance = success.then_some(own);
@@ -88,6 +113,7 @@ pub fn consequences<R>(
             {
                 continue;
             }
+            Event::StatusRemoved { status, stacks: 0, .. } => (Kind::End(status), 1),
             Event::StatusRemoved { status, removed, .. } => (Kind::Loss(status), removed),
             Event::StateGained { state, source: Source::Effect, .. } => (Kind::StateGain(state), 1),
             Event::StateLost { state, source: Source::Effect, .. } => (Kind::StateLoss(state), 1),
@@ -165,10 +191,8 @@ pub fn summary(scene: &Scene, plays: &[Vec<Consequence>], with_chances: bool) ->
             Kind::Gain(own) if amount.high > 1 => format!("{} ×{amount}", status(own)),
             Kind::Gain(own) => status(own).clone(),
             Kind::Resistance(own) => format!("{} resisted", status(own)),
-            Kind::Loss(own) if of(kind).all(|each| each.amount < scene.stacks(each.who, own)) => {
-                format!("-{amount} {}", status(own))
-            }
-            Kind::Loss(own) => format!("ends {}", status(own)),
+            Kind::Loss(own) => format!("-{amount} {}", status(own)),
+            Kind::End(own) => format!("ends {}", status(own)),
             Kind::StateGain(state) => state.to_string(),
             Kind::StateLoss(state) => format!("ends {state}"),
             Kind::Move(zone) => format!("moves to {}", scene.zone(zone).name),

@@ -3,7 +3,8 @@
 use super::{FightView, Panel};
 use crate::ai::Stop;
 use crate::engine::Event;
-use crate::narrate::{Entry, Weight};
+use crate::model::Cause;
+use crate::narrate::{Entry, Weight, gist};
 use crate::playtest::Playtest;
 use crate::replay::{KeptStep, Recording, Step};
 use crate::text::wrap;
@@ -107,8 +108,16 @@ impl FightView<'_> {
         }
         let selected = self.tab.line.filter(|_| self.leads(Panel::Narration));
         let pivot = selected.unwrap_or(LineId { step: playtest.cursor(), entry: 0 });
-        let is_shown =
-            |(_, entry): &(LineId, Entry)| selected.is_some() || entry.weight() > Weight::Detail;
+        // Where the panel is narrow, an ability's own line also tells what it did.
+        let is_brief = |step: &Step| {
+            let is_here = step.stage.is_none_or(|stage| stage == playtest.run().position());
+            selected.is_none() && width < WITH_ROLLS && is_here
+        };
+        let is_shown = |(id, entry): &(LineId, Entry)| {
+            selected.is_some()
+                || (entry.weight() > Weight::Detail
+                    && !(is_in_gist(entry) && is_brief(&playtest.recording().step(id.step))))
+        };
         let mut shown: Vec<_> =
             before(playtest, pivot).filter(is_shown).take(height + 24).collect();
         let is_from_start = shown.len() < height + 24;
@@ -129,6 +138,11 @@ impl FightView<'_> {
             let step = &playtest.recording().step(id.step);
             let text = if selected.is_some() {
                 entry.line().unwrap_or_default()
+            } else if id.entry == 0
+                && is_brief(step)
+                && let Some(gist) = gist(self.scene(), &step.entries)
+            {
+                format!("{}: {gist}", entry.line().unwrap_or_default())
             } else {
                 with_damage(step, id.entry, width)
             };
@@ -201,6 +215,16 @@ impl FightView<'_> {
         }
         rows.drain(first + kept..hidden + kept);
     }
+}
+
+/// Whether the few words on what an ability did can stand for this line.
+fn is_in_gist(entry: &Entry) -> bool {
+    matches!(entry.cause, Some(Cause::Ability(_)))
+        && entry.weight() == Weight::Normal
+        && !matches!(
+            entry.event,
+            Event::Said { .. } | Event::Intercepted { .. } | Event::Ambush { .. }
+        )
 }
 
 /// A main line, with the damage that directly follows from it.
