@@ -107,11 +107,11 @@ impl Reviewer<'_> {
 
     /// Plays each other quick policy. One that runs into a fault is left out.
     pub(super) fn players(&self, notes: &Notes, review: &mut Review) -> Result<(), LabError> {
-        let (own, runs) = (self.batch.player.policy, self.batch.runs);
+        let own = self.batch.player.policy;
         let mut wins = EnumMap::<Policy, Finds>::default();
         wins[own].0.clone_from(&notes.wins.0);
         for policy in quick_policies().filter(|&policy| policy != own) {
-            let batch = self.batch.played_as(policy);
+            let batch = self.quick().played_as(policy);
             let runner = || batch.runner(&self.campaign);
             let played = batch.spread(
                 batch.seeds()?,
@@ -142,8 +142,8 @@ impl Reviewer<'_> {
             });
             rows.max_by(|a, b| {
                 a.victory
-                    .hits
-                    .cmp(&b.victory.hits)
+                    .share()
+                    .total_cmp(&b.victory.share())
                     .then(b.hp_lost.value.total_cmp(&a.hp_lost.value))
             })
         };
@@ -152,6 +152,7 @@ impl Reviewer<'_> {
         else {
             return Ok(());
         };
+        let runs = careless.victory.runs.min(best.victory.runs);
         let gain = paired(&wins[careless.policy], &wins[best.policy], self.batch.seed + runs, runs);
         let is_easy = best.victory.points() >= EASY;
         let saves_hp = careless.hp_lost.high - best.hp_lost.low >= SKILL_HP

@@ -269,7 +269,8 @@ impl Batch {
         if self.control.is_stopped() {
             return Ok(());
         }
-        Reviewer::new(self.with_runs(review.runs), pack, &review.id)?.values(review)
+        let reviewer = Reviewer::new(self.clone(), pack, &review.id)?;
+        Reviewer { batch: self.with_runs(review.runs), ..reviewer }.values(review)
     }
 
     /// The whole review, which `each` is shown as it grows. If the first figures take longer than
@@ -344,7 +345,13 @@ impl<'a> Reviewer<'a> {
 
     /// The expert is too slow to be asked many questions, so `skilled` answers for it.
     fn quick(&self) -> Batch {
-        let policy = self.batch.player.policy;
-        self.batch.played_as(if policy.is_quick() { policy } else { Policy::Skilled })
+        /// Time that ran out for the expert is still enough for so many of these.
+        const LEAST_RUNS: u64 = 200;
+        if self.batch.player.policy.is_quick() {
+            return self.batch.clone();
+        }
+        self.batch
+            .played_as(Policy::Skilled)
+            .with_runs(self.batch.runs.max(self.asked.min(LEAST_RUNS)))
     }
 }
