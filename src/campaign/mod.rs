@@ -99,7 +99,7 @@ impl Campaign {
                 // Past the limit on combatants, their summons fail.
                 _ = encounter.reserve_summons_with(&brought);
                 brought = match carry.contains(&Carried::Statuses) {
-                    true => encounter.within_reach(&brought).1.into_iter().collect(),
+                    true => encounter.within_reach(&brought).statuses.into_iter().collect(),
                     false => Vec::new(),
                 };
                 encounter.played_by = played_by;

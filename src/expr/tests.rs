@@ -124,8 +124,32 @@ proptest! {
     })]
 
     #[test]
+    fn a_value_is_floored_within_the_limit_and_refused_beyond(quarters in -4_000_000_400_i64..4_000_000_400, scale in 0..32_u32) {
+        let quarters = quarters >> scale;
+        let whole = i32::try_from(quarters.div_euclid(4)).ok().filter(|whole| whole.abs() <= 1_000_000_000);
+        assert_eq!(Trouble::floored(quarters as f64 / 4.0), whole.ok_or(Trouble::TooLarge));
+    }
+
+    #[test]
     fn folding_changes_no_value((source, value) in sums()) {
         let whole = compiled(&source).whole(&context(), &mut average);
         prop_assert_eq!(whole, value.and_then(Trouble::floored));
+    }
+}
+
+#[test]
+fn flooring_holds_at_its_edges() {
+    let (large, infinite) = (Err(Trouble::TooLarge), Err(Trouble::NotFinite));
+    for (value, whole) in [
+        (1e9 + 0.5, Ok(1_000_000_000)),
+        (1e9 + 1.0, large),
+        (-1e9, Ok(-1_000_000_000)),
+        (-1e9 - 0.5, large),
+        (-1.5 * 2_f64.powi(52), large),
+        (1e300, large),
+        (f64::INFINITY, infinite),
+        (f64::NAN, infinite),
+    ] {
+        assert_eq!(Trouble::floored(value), whole, "{value}");
     }
 }

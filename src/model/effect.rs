@@ -3,7 +3,7 @@
 use super::{Pool, Presence, State, StatusId, SummonId, TagId, TagsId};
 use crate::expr::{Expr, Label};
 use serde::{Deserialize, Serialize};
-use strum::Display;
+use strum::{Display, EnumDiscriminants, VariantArray};
 
 #[derive(Clone, Debug, Default)]
 pub struct Effect {
@@ -24,7 +24,12 @@ pub struct Effect {
     pub passive_tags: TagsId,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, EnumDiscriminants)]
+#[strum_discriminants(
+    name(DeedKind),
+    derive(Display, VariantArray),
+    strum(serialize_all = "lowercase")
+)]
 // With a tag of its own, its kind is read in one step.
 #[repr(u8)]
 pub enum Deed {
@@ -76,9 +81,7 @@ pub struct Goal {
     pub label: Label,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Recipient {

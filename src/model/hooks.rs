@@ -1,5 +1,6 @@
 //! Which parts of the rules a holder has a say in. A part that nobody hooks into costs one test.
 
+use super::Modifier::*;
 use super::set::Member;
 use super::{Content, Fighter, Forbids, Holder, Modifier, Moment, Set};
 use crate::expr::Expr;
@@ -13,8 +14,10 @@ pub enum Hook {
     FiresOn(Moment),
     /// It has a trigger for the events of others.
     Hears(Moment),
-    /// It has a modifier that reads more than stances.
-    Unsteady,
+    /// It has a modifier of what its bearer does to others, and that reads more than stances.
+    DealsUnsteadily,
+    /// The same of what is done to its bearer.
+    TakesUnsteadily,
     Resists,
     Absorbs,
     Stats,
@@ -113,8 +116,11 @@ impl Content {
             Some(_) => (Hook::Hears(self[trigger].when), true),
             None => (Hook::FiresOn(self[trigger].when), true),
         });
+        let is_unsteady =
+            |some: &[Modifier]| !some.iter().flat_map(|&own| &modifiers[own]).all(Expr::is_steady);
         let others = [
-            (Hook::Unsteady, !modifiers.values().flatten().all(Expr::is_steady)),
+            (Hook::DealsUnsteadily, is_unsteady(&[HitChance, DamageDealt])),
+            (Hook::TakesUnsteadily, is_unsteady(&[Evasion, DamageTaken, HealingTaken])),
             (Hook::Resists, !resist.is_empty()),
             (Hook::Forbids, *forbids != Forbids::default()),
             (Hook::Helpless, forbids.all),

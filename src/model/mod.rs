@@ -35,7 +35,9 @@ pub use content::{
     Ability, Aim, AnyStat, Arrival, Cause, Choice, Content, Due, Forbids, Holder, Modifier,
     Objective, Others, Status, Tactic, Trigger,
 };
-pub use effect::{Applied, Deed, Destination, Effect, Goal, Pick, Reach, Recipient, Summon};
+pub use effect::{
+    Applied, Deed, DeedKind, Destination, Effect, Goal, Pick, Reach, Recipient, Summon,
+};
 pub use encounter::{Encounter, Sheet};
 pub use estimates::{
     Application, Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift,

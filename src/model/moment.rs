@@ -44,22 +44,28 @@ pub enum Moment {
 impl Moment {
     /// Whether its event has a second party.
     pub fn has_other(self) -> bool {
-        !matches!(
-            self,
-            Self::FightStart
-                | Self::TurnStart
-                | Self::TurnEnd
-                | Self::Flee
-                | Self::EnterZone
-                | Self::Expire
-        )
+        self.tells() != Tells::Nothing
     }
 
     /// Whether its event tells of HP lost.
     pub fn has_amount(self) -> bool {
-        matches!(
-            self,
-            Self::AttackHit | Self::AttackMiss | Self::Struck | Self::Missed | Self::TakeDamage
-        )
+        self.tells() == Tells::OtherAndAmount
     }
+
+    fn tells(self) -> Tells {
+        use Moment::*;
+        match self {
+            FightStart | TurnStart | TurnEnd | Flee | EnterZone | Expire => Tells::Nothing,
+            Intercept | GuardAbsorb | Fall | DefeatEnemy | AllyDefeated | Use => Tells::Other,
+            AttackHit | AttackMiss | Struck | Missed | TakeDamage => Tells::OtherAndAmount,
+        }
+    }
+}
+
+/// What an event gives a trigger to read.
+#[derive(PartialEq, Eq)]
+enum Tells {
+    Nothing,
+    Other,
+    OtherAndAmount,
 }

@@ -1,7 +1,8 @@
 //! Those who are in an encounter's cast from the start, but not yet in its fight.
 
 use super::{
-    Arrival, Deed, Due, Effect, Encounter, Group, Presence, StatusId, SummonId, Who, ZoneId, limits,
+    Arrival, Deed, Due, Effect, Encounter, Group, HolderId, Presence, StatusId, SummonId, Who,
+    ZoneId, limits,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -9,6 +10,13 @@ use indexmap::{IndexMap, IndexSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("with all that can be summoned there are {0} combatants, and the limit is {most}", most = limits::COMBATANTS)]
 pub struct Overfull(pub usize);
+
+/// The content that can come into a fight.
+pub struct InReach {
+    pub holders: IndexSet<HolderId>,
+    pub statuses: IndexSet<StatusId>,
+    pub summons: IndexSet<SummonId>,
+}
 
 impl Encounter {
     /// Keeps the combatants of one line out of the fight until they are due.
@@ -29,7 +37,7 @@ impl Encounter {
             return Ok(());
         }
         let mut missing = IndexMap::<&str, usize>::new();
-        for summon in self.within_reach(given).0.into_iter().map(|id| &content[id]) {
+        for summon in self.within_reach(given).summons.into_iter().map(|id| &content[id]) {
             *missing.entry(&summon.entity).or_default() += summon.limit as usize;
         }
         for (&entity, copies) in &mut missing {
@@ -62,11 +70,8 @@ impl Encounter {
         self.everyone().filter(move |&who| self[who].is_summoned && self[who].entity == entity)
     }
 
-    /// The summons that its holders and the given ones can come to, and the statuses on the way.
-    pub(crate) fn within_reach(
-        &self,
-        given: &[StatusId],
-    ) -> (IndexSet<SummonId>, IndexSet<StatusId>) {
+    /// All that its holders and the given statuses can come to.
+    pub(crate) fn within_reach(&self, given: &[StatusId]) -> InReach {
         let content = &self.rules.content;
         let mut statuses: IndexSet<_> =
             self.cast.iter().flat_map(|own| &own.start_statuses).chain(given).copied().collect();
@@ -96,6 +101,6 @@ impl Encounter {
                 });
             }
         }
-        (summons, statuses)
+        InReach { holders, statuses, summons }
     }
 }

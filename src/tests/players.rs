@@ -13,6 +13,8 @@ const STATUSES: &str = "statuses:
   - { id: keen, duration: 4, modifiers: { hitChance: 20, damageDealt: 3 } }
   - { id: cursed, duration: 4, modifiers: { hitChance: -40 } }
   - { id: charging, duration: 1, forbids: [all], triggers: [{ when: expire, effects: [{ damage: 7, to: enemies }] }] }
+  - { id: thorns, duration: 5, triggers: [{ when: struck, effects: [{ damage: 6, to: other }] }] }
+  - { id: defiant, duration: 3, threat: 1, modifiers: { damageTaken: -2 } }
   - { id: idle, duration: 3 }
 ";
 
@@ -50,6 +52,11 @@ fn the_ai_gets_most_of_what_a_tactic_gets_from_an_ability() {
     const ALWAYS: &str = "if: tick";
     let wins = |yaml: &str| play(yaml, Player::AI, 500).0;
     let without = wins(BENCHMARK);
+    let compare = |who, ability: &str, tactic| {
+        let [own, scripted] =
+            [None, Some(tactic)].map(|tactic| wins(&with_ability(who, ability, tactic)) - without);
+        assert!(own > 25 && own * 10 > scripted * 6, "{ability}: {own} against {scripted}");
+    };
     for (ability, tactic) in [
         (
             "target: [self, ally], cooldown: 1, effects: [{ heal: 10 }]",
@@ -64,10 +71,10 @@ fn the_ai_gets_most_of_what_a_tactic_gets_from_an_ability() {
         ("target: self, cooldown: 2, effects: [{ summon: imp, limit: 2 }]", ALWAYS),
         ("target: self, cooldown: 2, effects: [{ apply: charging }]", ALWAYS),
     ] {
-        let [own, scripted] = [None, Some(tactic)]
-            .map(|tactic| wins(&with_ability("sage", ability, tactic)) - without);
-        assert!(own > 25 && own * 10 > scripted * 6, "{ability}: {own} against {scripted}");
+        compare("sage", ability, tactic);
     }
+    compare("shield", "target: self, cooldown: 3, effects: [{ apply: defiant }]", ALWAYS);
+    compare("shield", "target: self, cooldown: 4, effects: [{ apply: thorns }]", ALWAYS);
 }
 
 #[test]

@@ -92,10 +92,7 @@ impl Estimator<'_> {
         let key = self.key(&frame()).with(effects.as_ptr().addr() as u64);
         match self.memo.at_hand(key) {
             Some(Some(known)) => self.value(known, self.mark(own), [own, other], weight, &mut ()),
-            Some(None) => self.effects(effects, &frame(), Group::of(own), weight, &mut ()),
-            None => {
-                self.kept(key, Deeds::All(effects), &frame(), own, weight, &mut ()).unwrap_or(0.0)
-            }
+            _ => self.kept(key, Deeds::All(effects), &frame(), own, weight, &mut ()).unwrap_or(0.0),
         }
     }
 
@@ -171,8 +168,8 @@ impl Estimator<'_> {
         weight: Weight,
         notes: &mut impl Notes,
     ) -> Result<f32, Fault> {
-        let known = self.memo.get_or_make(key, || self.steady_prospects(deeds, frame, target));
-        if let Some(Some(known)) = known {
+        let make = || self.memo.get_or_make(key, || self.steady_prospects(deeds, frame, target));
+        if let Some(Some(known)) = self.memo.at_hand(key).or_else(make) {
             return Ok(self.value(
                 known,
                 self.mark(target),
@@ -181,7 +178,10 @@ impl Estimator<'_> {
                 notes,
             ));
         }
-        if let Deeds::All(effects) = deeds {
+        // Of several effects, or on several targets, some prospects may be kept all the same.
+        if let Deeds::All(effects) = deeds
+            && !matches!(effects, [only] if only.is_direct())
+        {
             return Ok(self.effects(effects, frame, Group::of(target), weight, notes));
         }
         let mut worth = 0.0;

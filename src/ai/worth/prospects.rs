@@ -32,6 +32,9 @@ impl Deeds<'_> {
         let mut forecaster = Forecaster { scene, each, left: limits::EFFECTS_IN_A_TURN };
         match self {
             Self::Attack => forecaster.attack(frame.own, target),
+            Self::All([only]) if only.is_direct() => {
+                forecaster.effect(only, frame, target, Path::SURE)
+            }
             Self::All(effects) => forecaster.effects(effects, frame, target, Path::SURE),
             Self::One(effect) => forecaster.effect(effect, frame, target, Path::SURE),
         }
@@ -120,6 +123,9 @@ impl Forecaster<'_> {
             _ => self.deed(effect, frame, target, path.times(chance))?,
         };
         let wound = hp.filter(|_| effect.harms()).map(|damage| (target, damage)).or(path.wound);
+        if effect.then.is_empty() && effect.otherwise.is_empty() {
+            return Ok(());
+        }
         let then = Path { wound, ..path.times(chance * success) };
         // What follows would meet a changed scene, so a fault in it is only imagined.
         _ = self.effects(&effect.then, &frame.then(effect, hp), target, then);

@@ -49,7 +49,8 @@ impl Estimator<'_> {
         let (scene, &Frame { own, other, source, .. }) = (self.scene, frame);
         let overrides = [FormulaKind::HitChance, FormulaKind::Damage]
             .map(|kind| scene.rules().overrides[kind as usize].as_ref());
-        let holds = [own, other, source, target].iter().all(|&who| !scene[who].has(Hook::Unsteady))
+        let holds = [own, source].iter().all(|&who| !scene[who].has(Hook::DealsUnsteadily))
+            && [own, other, target].iter().all(|&who| !scene[who].has(Hook::TakesUnsteadily))
             && match deeds {
                 Deeds::Attack => true,
                 Deeds::All(effects) => are_steady(effects),

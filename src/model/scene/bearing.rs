@@ -84,10 +84,15 @@ impl Scene {
             return;
         }
         self.kits.resize_with(self.fighters.len(), Kit::default);
-        let gone = self.kits[who.index()].held.drain(..).fold(0, |all, held| all ^ held.hash());
-        self.fighter_mut(who).makeup ^= gone;
-        self.kits[who.index()].lasting = 0;
-        self.relocate(who);
+        let (content, kit) = (&self.encounter.rules.content, &mut self.kits[who.index()]);
+        let zone = self.encounter.map[self.fighters[who.index()].zone].holder;
+        let holders = [content.everyone, self.encounter[who].holder, zone].into_iter().flatten();
+        let hash = |kit: &Kit| kit.held.iter().fold(0, |all, held| all ^ held.hash());
+        let gone = hash(kit);
+        kit.held.clear();
+        kit.held.extend(holders.map(|holder| Held::lasting(content, holder, who)));
+        (kit.lasting, kit.zone) = (kit.held.len(), zone);
+        self.fighters[who.index()].makeup ^= gone ^ hash(kit);
         self.rehook(who, Hooks::ALL);
         for index in 0..self.encounter[who].start_statuses.len() {
             let status = self.encounter[who].start_statuses[index];
@@ -102,19 +107,22 @@ impl Scene {
     }
 
     pub(crate) fn set_zone_holder(&mut self, who: Who, zone: Option<HolderId>) {
-        let content = &self.encounter.rules.content;
-        let holders = [content.everyone, self.encounter[who].holder, zone].into_iter().flatten();
-        let Some(Kit { held, lasting, .. }) = self.kits.get_mut(who.index()) else { return };
-        if held[..*lasting].iter().map(|held| held.holder).eq(holders.clone()) {
+        let Some(kit) = self.kits.get_mut(who.index()).filter(|kit| kit.zone != zone) else {
             return;
+        };
+        let (own, mut changed) = (&mut self.fighters[who.index()], Hooks::EMPTY);
+        if std::mem::replace(&mut kit.zone, zone).is_some() {
+            kit.lasting -= 1;
+            let old = kit.held.remove(kit.lasting);
+            (own.makeup, changed) = (own.makeup ^ old.hash(), old.hooks);
         }
-        let new = holders.map(|holder| Held::lasting(content, holder, who));
-        let change =
-            new.clone().chain(held.drain(..*lasting)).fold(0, |all, held| all ^ held.hash());
-        *lasting = new.clone().count();
-        new.rev().for_each(|own| held.insert(0, own));
-        self.fighter_mut(who).makeup ^= change;
-        self.rehook(who, Hooks::ALL.without(Hook::LastsWhile));
+        if let Some(holder) = zone {
+            let new = Held::lasting(&self.encounter.rules.content, holder, who);
+            kit.held.insert(kit.lasting, new);
+            kit.lasting += 1;
+            (own.makeup, changed) = (own.makeup ^ new.hash(), changed.joined(new.hooks));
+        }
+        self.rehook(who, changed);
     }
 
     /// Works out what a combatant's holders give it together, when one with these hooks has come or gone.

@@ -80,6 +80,8 @@ pub struct Kit {
     pub(super) held: Vec<Held>,
     /// How many of them are no statuses.
     pub(super) lasting: usize,
+    /// The last of those, if its zone has one.
+    pub(super) zone: Option<HolderId>,
     /// Those that they give, each once, and then those that it has used and has no longer.
     known: Vec<Known>,
     /// How many of them it has.
@@ -94,6 +96,7 @@ impl Kit {
     pub(super) const EMPTY: Self = Self {
         held: Vec::new(),
         lasting: 0,
+        zone: None,
         known: Vec::new(),
         present: 0,
         threat: 0,

@@ -1,19 +1,15 @@
-//! Effects and their deeds.
+//! Effects: whom each falls on, when, and what follows it.
 
 use super::Compiler;
 use super::content::{ATTACK, PASSIVE};
 use crate::expr::{Given, Scope, Subject};
-use crate::model::{
-    Applied, Deed, Destination, Effect, Pick, Reach, Recipient, State, StatusId, Summon, SummonId,
-};
+use crate::model::{Effect, Pick, Reach, Recipient};
 use crate::pack::form::Either;
-use crate::pack::format::{EffectFile, NamedPlace, PickFile, Random};
-use crate::pack::place::{Place, at};
-use crate::pack::rules::check_placeholders;
+use crate::pack::format::{EffectFile, PickFile, Random};
+use crate::pack::place::at;
 
 const DEEPEST: usize = 16;
 const MOST_TIMES: f64 = 1_000.0;
-const DEFAULT_SUMMONS: u32 = 8;
 
 pub const WITH_TARGET: &[(&str, Subject)] = &[
     ("self", Subject::Own),
@@ -157,89 +153,6 @@ impl Compiler<'_> {
                     help,
                 );
                 None
-            }
-        }
-    }
-
-    fn deed(&mut self, file: &EffectFile, scope: Scope) -> Option<Deed> {
-        let stacks = self.amount(file.stacks.as_ref(), scope, at!(file.stacks));
-        if let Some(attack) = &file.attack {
-            let given = [scope.given, &[Given::Base]].concat();
-            Some(Deed::Attack {
-                damage: self.amount(
-                    attack.damage.as_ref(),
-                    Scope { given: &given, ..scope },
-                    at!(attack.damage),
-                ),
-                hit_bonus: self.chance(
-                    attack.hit_bonus.as_ref(),
-                    Scope { name: "`hitBonus`", ..scope },
-                    at!(attack.hit_bonus),
-                ),
-            })
-        } else if let Some(id) = &file.apply {
-            let duration = self.amount(file.duration.as_ref(), scope, at!(file.duration));
-            let what = self.applied(id, at!(file.apply))?;
-            let most = if let Applied::Status(status) = what { self.max_stacks(status) } else { 1 };
-            if stacks
-                .as_ref()
-                .and_then(|stacks| stacks.literal())
-                .is_some_and(|stacks| stacks > most.into())
-            {
-                let help = "lower `stacks`, or give the status a higher `maxStacks`";
-                self.problems.warn(
-                    at!(file.stacks),
-                    format!("`{id}` stacks only up to {most}"),
-                    help,
-                );
-            }
-            Some(Deed::Apply { what, stacks, duration })
-        } else if let Some(id) = &file.remove {
-            let is_named = |name: &String| name.to_lowercase() == id.to_lowercase();
-            let statuses = self.file.statuses.iter().enumerate();
-            let statuses =
-                statuses.filter(|(_, status)| status.id == *id || status.tags.iter().any(is_named));
-            let statuses: Vec<_> = statuses.map(|(index, _)| StatusId::at(index)).collect();
-            let state = id.parse::<State>().ok().filter(|state| state.is_combat());
-            if statuses.is_empty() && state.is_none() {
-                self.applied(id, at!(file.remove));
-            }
-            Some(Deed::Remove { statuses, state, stacks })
-        } else if let Some(place) = &file.r#move {
-            Some(Deed::Move(match place {
-                Either::One(NamedPlace::Here) => Destination::Here,
-                Either::One(NamedPlace::There) => Destination::There,
-                Either::One(NamedPlace::Exit) => Destination::Exit,
-                Either::Map(step) => Destination::Toward(self.goal(&step.toward, at!(step.toward))),
-            }))
-        } else if let Some(entity) = &file.summon {
-            self.check_summoned(entity, at!(file.summon));
-            let limit = file.limit.unwrap_or(DEFAULT_SUMMONS);
-            self.content.summons.push(Summon { entity: entity.clone(), limit });
-            Some(Deed::Summon(SummonId::at(self.content.summons.len() - 1)))
-        } else if let Some(line) = &file.say {
-            check_placeholders(line, &["{self}", "{target}"], at!(file.say), self.problems);
-            Some(Deed::Say(line.clone()))
-        } else if !file.add.is_empty() {
-            Some(Deed::Add(self.pools(&file.add, scope, at!(file.add))))
-        } else {
-            (self.amount(file.damage.as_ref(), scope, at!(file.damage)).map(Deed::Damage))
-                .or(self.amount(file.heal.as_ref(), scope, at!(file.heal)).map(Deed::Heal))
-                .or(self.amount(file.revive.as_ref(), scope, at!(file.revive)).map(Deed::Revive))
-                .or((file.leave == Some(true)).then_some(Deed::Leave))
-        }
-    }
-
-    fn applied(&mut self, id: &str, at: Place) -> Option<Applied> {
-        match id.parse::<State>() {
-            Ok(state) if state.is_combat() => Some(Applied::State(state, self.rules.ask_about(id))),
-            Ok(state) => {
-                let help = "write a status, or `guarded`, `off_balance`, `exposed` or `fleeing`";
-                self.problems.error(at, format!("{state} follows from who stands where"), help);
-                None
-            }
-            Err(_) => {
-                self.statuses.find(id, at, self.problems).map(StatusId::at).map(Applied::Status)
             }
         }
     }

@@ -2,6 +2,7 @@
 //! gives everything the same position each time.
 
 mod content;
+mod deeds;
 mod effects;
 mod formulas;
 mod holders;

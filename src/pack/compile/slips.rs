@@ -1,55 +1,15 @@
 //! The slips that are natural in writing an effect.
 
-use super::Compiler;
 use super::effects::{Crowd, Situation, is_group};
+use super::{Compiler, deeds};
 use crate::model::{Reach, Recipient};
 use crate::pack::format::EffectFile;
-use crate::pack::place::{Place, at};
-
-/// The deeds that an effect has, or tried to have, with their keys.
-fn deeds(file: &EffectFile) -> Vec<(&'static str, Place)> {
-    let all = [
-        ("attack", at!(file.attack), file.attack.is_some()),
-        ("damage", at!(file.damage), file.damage.is_some()),
-        ("heal", at!(file.heal), file.heal.is_some()),
-        ("revive", at!(file.revive), file.revive.is_some()),
-        ("add", at!(file.add), !file.add.is_empty()),
-        ("apply", at!(file.apply), file.apply.is_some()),
-        ("remove", at!(file.remove), file.remove.is_some()),
-        ("move", at!(file.r#move), file.r#move.is_some()),
-        ("summon", at!(file.summon), file.summon.is_some()),
-        ("leave", at!(file.leave), file.leave == Some(true)),
-        ("say", at!(file.say), file.say.is_some()),
-    ];
-    let written = all.into_iter().filter(|(_, at, is_set)| *is_set || !at.is_whole());
-    written.map(|(key, at, _)| (key, at)).collect()
-}
+use crate::pack::place::at;
 
 impl Compiler<'_> {
-    pub(super) fn check_summoned(&mut self, entity: &str, at: Place) {
-        match self.rules.sheets.get(entity) {
-            Some(sheet) if sheet.is_player() => {
-                self.problems.error(
-                    at,
-                    "the player cannot be summoned",
-                    "name an entity without the tag `player`",
-                );
-            }
-            None if self.file.every_entity(|entity| at!(entity.id)) => {
-                self.problems.unknown(
-                    at,
-                    "entity",
-                    entity,
-                    self.rules.sheets.keys().map(String::as_str),
-                );
-            }
-            _ => {}
-        }
-    }
-
     /// Reports keys that do not go together.
     pub(super) fn check_keys(&mut self, file: &EffectFile, situation: Situation) {
-        let deeds = deeds(file);
+        let deeds = deeds::written(file);
         let has_sequel = !(file.then.is_empty() && file.r#else.is_empty());
         let chooses = file.r#if.is_some()
             || file.chance.is_some()
@@ -73,10 +33,7 @@ impl Compiler<'_> {
                     help,
                 );
             }
-            [(deed, at)]
-                if situation.in_rest
-                    && !["heal", "revive", "add", "apply", "remove"].contains(deed) =>
-            {
+            [(deed, at)] if situation.in_rest && !deeds::suits_a_rest(*deed) => {
                 let help = "a rest can `heal`, `revive`, `add`, `apply` and `remove`";
                 return self.problems.error(
                     at.clone().key(),

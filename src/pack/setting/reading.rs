@@ -3,7 +3,6 @@
 use super::content::ContentRecord;
 use super::field::{EntityField, SheetField};
 use super::{Field, Knob};
-use crate::model::{Effect, Encounter};
 use crate::pack::format::PackFile;
 use crate::pack::plan::Plan;
 use crate::pack::{Pack, PackError};
@@ -114,28 +113,11 @@ impl Pack {
         let fights =
             self.fight_ids(id).into_iter().filter(|_| !self.rules.content.holders.is_empty());
         let (content, mut holders) = (&self.rules.content, IndexSet::new());
-        for Encounter { cast, map, .. } in fights.filter_map(|id| self.encounter(Some(id)).ok()) {
-            let statuses = cast
-                .iter()
-                .flat_map(|own| &own.start_statuses)
-                .map(|&status| content[status].holder);
-            let own =
-                cast.iter().map(|own| own.holder).chain(map.zones.iter().map(|zone| zone.holder));
-            holders.extend(own.chain([content.everyone]).flatten().chain(statuses));
+        for encounter in fights.filter_map(|id| self.encounter(Some(id)).ok()) {
+            holders.extend(encounter.within_reach(&[]).holders);
         }
-        let (mut abilities, mut followed) = (BTreeSet::new(), 0);
-        while let Some(holder) = holders.get_index(followed).map(|&holder| &content[holder]) {
-            followed += 1;
-            abilities.extend(holder.abilities.iter().map(|ability| ability.index()));
-            let triggers = holder.triggers.iter().map(|&id| &content[id].effects);
-            for effects in holder.abilities.iter().map(|&id| &content[id].effects).chain(triggers) {
-                Effect::visit(effects, &mut |effect| {
-                    if let Some(status) = effect.applied_status() {
-                        holders.insert(content[status].holder);
-                    }
-                });
-            }
-        }
+        let abilities = holders.iter().flat_map(|&holder| &content[holder].abilities);
+        let abilities: BTreeSet<_> = abilities.map(|ability| ability.index()).collect();
         let statuses = (0..content.statuses.len())
             .filter(|&index| holders.contains(&content.statuses[index].holder));
         abilities
