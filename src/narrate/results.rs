@@ -56,14 +56,11 @@ pub fn consequences<R>(
 pub fn gist(scene: &Scene, entries: &[Entry]) -> Option<String> {
     let Event::Action { actor, action, .. } = entries.first()?.event else { return None };
     let cause = Some(Cause::Ability(action.ability()?));
-    let mut own = entries.iter().filter(|entry| entry.cause == cause).map(|entry| &entry.event);
-    let mut all = consequences_in(scene, actor, action, own.clone());
+    let own = entries.iter().filter(|entry| entry.cause == cause).map(|entry| &entry.event);
+    let mut all = consequences_in(scene, actor, action, own);
     // A defeat has a line of its own.
     all.retain(|each| each.kind != Kind::Defeat);
-    match all.is_empty() {
-        true => own.any(|event| matches!(event, Event::Miss { .. })).then(|| "misses".into()),
-        false => Some(summary(scene, &[all], false)),
-    }
+    (!all.is_empty()).then(|| summary(scene, &[all], false))
 }
 
 fn consequences_in<'a, R: 'a>(
@@ -168,6 +165,13 @@ pub fn summary(scene: &Scene, plays: &[Vec<Consequence>], with_chances: bool) ->
         of(Kind::Damage).next().is_some_and(|first| is_only_on(Kind::Damage, first.who));
     let is_certain_defeat =
         plays.iter().all(|play| play.iter().any(|each| each.kind == Kind::Defeat));
+    // Stacks that go one by one, until none is left, are told as the end.
+    let is_ended_by_all = |status| {
+        plays.iter().all(|play| {
+            let of = |kind| play.iter().filter(move |each| each.kind == kind).map(|each| each.who);
+            of(Kind::Loss(status)).all(|who| of(Kind::End(status)).any(|own| own == who))
+        })
+    };
     let words = kinds.iter().filter_map(|&kind| {
         let in_each = plays.iter().map(|play| play.iter().filter(move |each| each.kind == kind));
         let is_single = is_only_on(kind, of(kind).next()?.who);
@@ -191,6 +195,7 @@ pub fn summary(scene: &Scene, plays: &[Vec<Consequence>], with_chances: bool) ->
             Kind::Gain(own) if amount.high > 1 => format!("{} ×{amount}", status(own)),
             Kind::Gain(own) => status(own).clone(),
             Kind::Resistance(own) => format!("{} resisted", status(own)),
+            Kind::Loss(own) if is_ended_by_all(own) => return None,
             Kind::Loss(own) => format!("-{amount} {}", status(own)),
             Kind::End(own) => format!("ends {}", status(own)),
             Kind::StateGain(state) => state.to_string(),

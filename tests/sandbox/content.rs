@@ -63,6 +63,24 @@ fn six_abilities_fit_a_small_window_and_any_target_is_a_few_keys_away() {
 }
 
 #[test]
+fn narrow_narration_sums_an_ability_up_and_keeps_what_failed() {
+    let pack = "
+statuses: [{ id: ill, maxStacks: 3 }]
+abilities:
+  - id: hex
+    target: enemy
+    effects: [{ damage: 3 }, { apply: ill, stacks: 2 }, { attack: { hitBonus: -999 } }]
+entities: [{ id: al, tags: [player], stats: { instinct: 20 }, abilities: [hex] }, { id: bo }]
+encounters:
+  - { id: test, zones: [{ id: z }], combatants: [{ entity: al, zone: z }, { entity: bo, zone: z }] }";
+    let mut seat = Seat::playing(pack, 1).sized(80, 24);
+    seat.press("a v Enter").shows("Ill ×2").shows("Al misses Bo");
+    assert!(!seat.has("Bo takes"), "{}", seat.screen());
+    seat.size = (200, 50);
+    seat.shows("Bo takes 3 damage");
+}
+
+#[test]
 fn enter_takes_the_selected_target() {
     let mut seat = Seat::playing(&siege(), 1).sized(200, 50);
     let screen = seat.press("a v v x x").screen();

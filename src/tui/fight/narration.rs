@@ -113,10 +113,12 @@ impl FightView<'_> {
             let is_here = step.stage.is_none_or(|stage| stage == playtest.run().position());
             selected.is_none() && width < WITH_ROLLS && is_here
         };
+        let is_summed_up = |id: &LineId, entry: &Entry| {
+            let step = playtest.recording().step(id.step);
+            is_brief(&step) && is_in_gist(&step, entry)
+        };
         let is_shown = |(id, entry): &(LineId, Entry)| {
-            selected.is_some()
-                || (entry.weight() > Weight::Detail
-                    && !(is_in_gist(entry) && is_brief(&playtest.recording().step(id.step))))
+            selected.is_some() || (entry.weight() > Weight::Detail && !is_summed_up(id, entry))
         };
         let mut shown: Vec<_> =
             before(playtest, pivot).filter(is_shown).take(height + 24).collect();
@@ -218,12 +220,18 @@ impl FightView<'_> {
 }
 
 /// Whether the few words on what an ability did can stand for this line.
-fn is_in_gist(entry: &Entry) -> bool {
-    matches!(entry.cause, Some(Cause::Ability(_)))
+fn is_in_gist(step: &Step, entry: &Entry) -> bool {
+    let Some(Entry { event: Event::Action { action, .. }, .. }) = step.entries.first() else {
+        return false;
+    };
+    action.ability().is_some_and(|ability| entry.cause == Some(Cause::Ability(ability)))
         && entry.weight() == Weight::Normal
         && !matches!(
             entry.event,
-            Event::Said { .. } | Event::Intercepted { .. } | Event::Ambush { .. }
+            Event::Roll { success: false, .. }
+                | Event::Said { .. }
+                | Event::Intercepted { .. }
+                | Event::Ambush { .. }
         )
 }
 
