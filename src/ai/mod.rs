@@ -77,7 +77,7 @@ fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Act
     let usual = usual(scene, actor, weighing.notes)?;
     match usual.verb() {
         // Its nerve is going, and no ability would keep it.
-        Verb::Disengage => return Ok(usual),
+        Verb::Disengage => return weighing.finish().map(|_| usual),
         _ if scene.has_enemy(actor) => weighing.instead_of(usual),
         _ => weighing.routine(usual),
     }

@@ -29,8 +29,8 @@ pub fn choose(
     }
     if scene.has_enemy(actor) {
         weighing.attacks();
-        if may_defend(&weighing) {
-            defend(&mut weighing)?;
+        if let Some(doubts) = Doubts::of(&weighing) {
+            defend(&mut weighing, doubts)?;
         }
     } else {
         let (mut habit, mut action) = march(&weighing, team)?;
@@ -69,32 +69,43 @@ fn flight(
 /// An attack that is worth less than this is no better than other things.
 const FEEBLE: f32 = 0.5;
 
-/// Whether `defend` could find anything to weigh.
-#[inline(always)]
-fn may_defend(weighing: &Weighing<impl Notes>) -> bool {
-    let scene = weighing.scene;
-    weighing.worth < FEEBLE
-        || weighing.estimator.profile(weighing.actor).prize > 0.0
-        || scene.encounter.player.is_some()
-        || matches!(weighing.best, Action::Attack { target } if scene[target].is(State::Guarded))
+/// The reasons to think that something might be better than the best attack.
+struct Doubts {
+    is_feeble: bool,
+    meets_guard: bool,
+    is_prize: bool,
+    /// The one whose fall loses the fight.
+    player: Option<Who>,
 }
 
-/// Weighs what could be better than an attack, where there is reason to think that it might be.
-#[inline(never)]
-fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
-    let (scene, actor) = (weighing.scene, weighing.actor);
-    let is_feeble = weighing.worth < FEEBLE;
-    let is_prize = weighing.estimator.profile(actor).prize > 0.0;
-    let is_endangered = is_prize && weighing.estimator.is_in_danger(actor);
-    let ward = match scene.encounter.player {
-        Some(player) if scene.allies(actor).any(|ally| ally == player) => {
-            weighing.estimator.is_in_danger(player).then_some(player)
-        }
-        _ => None,
-    };
+impl Doubts {
+    #[inline(always)]
+    fn of(weighing: &Weighing<impl Notes>) -> Option<Self> {
+        let scene = weighing.scene;
+        let is_feeble = weighing.worth < FEEBLE;
+        let meets_guard = weighing.best.target().is_some_and(|own| scene[own].is(State::Guarded));
+        let is_prize = weighing.estimator.profile(weighing.actor).prize > 0.0;
+        let player = scene.encounter.player;
+        (is_feeble || meets_guard || is_prize || player.is_some()).then_some(Self {
+            is_feeble,
+            meets_guard,
+            is_prize,
+            player,
+        })
+    }
+}
 
-    if let Some(target) =
-        weighing.best.target().filter(|&target| is_feeble || scene[target].is(State::Guarded))
+/// Weighs what could be better than an attack.
+#[inline(never)]
+fn defend(weighing: &mut Weighing<impl Notes>, doubts: Doubts) -> Result<(), Fault> {
+    let (scene, actor) = (weighing.scene, weighing.actor);
+    let Doubts { is_feeble, meets_guard, is_prize, player } = doubts;
+    let is_endangered = is_prize && weighing.estimator.is_in_danger(actor);
+    let ward = player.filter(|&player| {
+        scene.allies(actor).any(|ally| ally == player) && weighing.estimator.is_in_danger(player)
+    });
+
+    if let Some(target) = weighing.best.target().filter(|_| is_feeble || meets_guard)
         && weighing.may(Verb::Reposition)
     {
         let worth = weighing.estimator.outflank(target, weighing.notes)?;
@@ -111,7 +122,6 @@ fn defend(weighing: &mut Weighing<impl Notes>) -> Result<(), Fault> {
     }
     let is_safe = |exit: &ZoneId| scene.foes_in(*exit, actor).is_empty();
     if is_endangered
-        && is_prize
         && weighing.may(Verb::Disengage)
         && let Some(to) = places::best_exit(scene, actor).map(|(exit, _)| exit).filter(is_safe)
     {

@@ -27,7 +27,7 @@ impl Trouble {
     /// A value floored, if it is within the limit.
     #[inline(always)]
     pub fn floored(value: f64) -> Result<i32, Self> {
-        Self::rounded(floor(value))
+        Self::rounded(floor_small(value))
     }
 
     /// The same for a value without a fraction.
@@ -94,9 +94,14 @@ pub fn binary(op: Binary, left: f64, right: f64) -> Result<f64, Trouble> {
     })
 }
 
-/// `f64::floor` is a call on the processors that a default build is for.
 #[inline(always)]
 pub fn floor(value: f64) -> f64 {
+    if value.abs() < ROUNDER / 4.0 { floor_small(value) } else { value.floor() }
+}
+
+/// Exact within ±2^51. `f64::floor` is a call on the processors that a default build is for.
+#[inline(always)]
+fn floor_small(value: f64) -> f64 {
     let value = value + SLACK;
     let nearest = value + ROUNDER - ROUNDER;
     if nearest > value { nearest - 1.0 } else { nearest }

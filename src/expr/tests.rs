@@ -152,4 +152,7 @@ fn flooring_holds_at_its_edges() {
     ] {
         assert_eq!(Trouble::floored(value), whole, "{value}");
     }
+    for whole in (49..54).flat_map(|power| [1.0, -1.0].map(|sign| sign * 2_f64.powi(power) + 1.0)) {
+        assert_eq!(super::eval::floor(whole), whole);
+    }
 }

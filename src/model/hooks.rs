@@ -5,6 +5,7 @@ use super::set::Member;
 use super::{Content, Fighter, Forbids, Holder, Modifier, Moment, Set};
 use crate::expr::Expr;
 use enum_map::Enum;
+use indexmap::IndexSet;
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
@@ -58,6 +59,9 @@ impl Content {
     /// Works out the hooks, once everything has been added.
     pub fn indexed(mut self) -> Self {
         for index in 0..self.holders.len() {
+            // An ability that is listed twice is had once, with one cooldown.
+            let abilities = &mut self.holders[index].abilities;
+            *abilities = IndexSet::<_>::from_iter(abilities.drain(..)).into_iter().collect();
             self.holders[index].hooks = self.hooks_of(&self.holders[index]);
         }
         for status in &self.statuses {

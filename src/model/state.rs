@@ -52,7 +52,7 @@ impl State {
         const { States::of(&Self::COMBAT) }.has(self)
     }
 
-    /// Its position in [`Self::COMBAT`], if it is there.
+    /// Its position in [`Self::COMBAT`], if it is there. Those are the last variants, in order.
     #[inline]
     pub(super) fn among_combat(self) -> Option<usize> {
         (self as usize).checked_sub(Self::COMBAT[0] as usize)

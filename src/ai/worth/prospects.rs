@@ -217,6 +217,9 @@ impl Forecaster<'_> {
                         if stacks > had.map_or(0, |held| held.stacks) {
                             let held =
                                 Held::status(scene.content(), status, stacks, turns, frame.own);
+                            if let Some(worth) = &scene.content()[status].worth {
+                                Frame::held(target, &held).value(scene, "worth", worth, target)?;
+                            }
                             note(Upshot::Status(Application { held, adds: had.is_some() }));
                         }
                     }

@@ -75,7 +75,8 @@ impl Estimator<'_> {
         }
         let estimate = self.estimate(who, held, depth);
         let Some(written) = &status.worth else { return estimate };
-        let written = self.checked(frame.value(scene, "worth", written, who)) as f32;
+        // The forecast reports a fault here, unless it is only imagined.
+        let written = frame.value(scene, "worth", written, who).unwrap_or(0.0) as f32;
         // A worth above 0 goes the way of the estimate, and where there is none, of whoever gave it.
         match estimate {
             _ if written < 0.0 => written * self.mark(who).favor(),

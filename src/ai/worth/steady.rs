@@ -8,33 +8,37 @@ use super::prospects::Deeds;
 use crate::expr::{Expr, FormulaKind, Subject};
 use crate::formula::Frame;
 use crate::model::{
-    Deed, Effect, Hook, OtherProspects, Prospect, Prospects, Recipient, Upshot, Who,
+    Applied, Content, Deed, Effect, Hook, OtherProspects, Prospect, Prospects, Recipient, Upshot,
+    Who,
 };
 
 /// Whether an effect's prospects on one target follow from the stances of `self`, `other` and it.
-fn is_steady(effect: &Effect) -> bool {
+fn is_steady(content: &Content, effect: &Effect) -> bool {
     let all = |exprs: &[&Option<Expr>]| exprs.iter().copied().flatten().all(Expr::is_steady);
     let deed = effect.deed.as_ref().is_none_or(|deed| match deed {
         Deed::Attack { damage, hit_bonus } => all(&[damage, hit_bonus]),
         Deed::Damage(amount) | Deed::Heal(amount) | Deed::Revive(amount) => amount.is_steady(),
         Deed::Add(amounts) => amounts.iter().all(|(_, amount)| amount.is_steady()),
-        Deed::Apply { stacks, duration, .. } => all(&[stacks, duration]),
+        Deed::Apply { what: Applied::Status(status), stacks, duration } => {
+            all(&[stacks, duration, &content[*status].worth])
+        }
+        Deed::Apply { duration, .. } => all(&[duration]),
         Deed::Remove { stacks, .. } => all(&[stacks]),
         Deed::Leave | Deed::Say(_) => true,
         Deed::Move(_) | Deed::Summon(_) => false,
     });
     deed && all(&[&effect.condition, &effect.chance])
-        && are_steady(&effect.then)
-        && are_steady(&effect.otherwise)
+        && are_steady(content, &effect.then)
+        && are_steady(content, &effect.otherwise)
 }
 
 /// The same for a list of effects, which must also say steadily whom they fall on.
-fn are_steady(effects: &[Effect]) -> bool {
+fn are_steady(content: &Content, effects: &[Effect]) -> bool {
     effects.iter().all(|effect| {
         matches!(effect.to[..], [] | [Recipient::Own | Recipient::Other])
             && effect.pick.is_none()
             && effect.times.iter().all(Expr::is_steady)
-            && is_steady(effect)
+            && is_steady(content, effect)
     })
 }
 
@@ -53,8 +57,8 @@ impl Estimator<'_> {
             && [own, other, target].iter().all(|&who| !scene[who].has(Hook::TakesUnsteadily))
             && match deeds {
                 Deeds::Attack => true,
-                Deeds::All(effects) => are_steady(effects),
-                Deeds::One(effect) => is_steady(effect),
+                Deeds::All(effects) => are_steady(self.content, effects),
+                Deeds::One(effect) => is_steady(self.content, effect),
             }
             && overrides.into_iter().flatten().all(|own| own.is_steady());
         let (mut blow, mut others) = (None, holds.then_some(OtherProspects::None)?);

@@ -73,6 +73,7 @@ impl Estimator<'_> {
         let (favor, likelihood) = (mark.favor(), weight.likelihood);
         let each = match *upshot {
             Upshot::Damage(damage) => return self.damage(mark, damage, 1.0, weight, notes),
+            // `prospect` has weighed these.
             Upshot::Healing(_) | Upshot::Status(_) => 0.0,
             Upshot::Revival(hp) => favor * self.body(who, hp),
             Upshot::Addition(pool, change) => favor * self.addition(who, pool, change),

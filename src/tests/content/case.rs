@@ -12,7 +12,7 @@
 //! |---|---|
 //! | `start -> …` | The events before the first action. |
 //! | `a use x b [hit+ d6=4] -> …` | The events up to the next choice, with exactly these rolls. The others wait until it is a's turn. Kinds not in `ALWAYS` count only if they are mentioned. |
-//! | `a use x b !! …` | A part of the fault's message. |
+//! | `a use x b !! …`, `a chooses !! …` | A part of the fault's message. |
 //! | `stage -> …` | The events with which the next stage opens. |
 //! | `a is -> hp 3, GUARDED` | Facts that hold. `no X` is one that does not. |
 //! | `a may x -> …` | The actions of that kind, or the refusal. |
@@ -123,6 +123,11 @@ fn open(run: &mut Run) -> Bout {
 fn take(step: &str, bout: &mut Bout, run: &mut Run, unopened: &Fight) {
     if let Some((turn, part)) = step.split_once(" !! ") {
         let (id, words) = turn.split_once(' ').unwrap();
+        if words == "chooses" {
+            let who = bout.until(id).who(id);
+            let fault = ai::choose(bout.scene(), who).expect_err(step);
+            return assert!(fault.to_string().contains(part), "{step}: {fault}");
+        }
         let (action, before) = (bout.until(id).action(words), bout.fight.clone());
         let Err(ActError::Fault(fault)) = bout.fight.act(action) else {
             panic!("{step}: no fault")
