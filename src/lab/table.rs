@@ -19,26 +19,12 @@ pub struct ExampleFight {
     #[serde(rename = "player", skip_serializing_if = "Option::is_none")]
     pub policy: Option<Policy>,
     /// With this, the fight ends otherwise than without.
-    #[serde(
-        rename = "set",
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "any_in_words"
-    )]
+    #[serde(rename = "set", skip_serializing_if = "Option::is_none")]
     pub setting: Option<Setting>,
 }
 
-fn in_words<S: Serializer>(
-    value: &impl std::fmt::Display,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
-}
-
-fn any_in_words<S: Serializer>(
-    setting: &Option<Setting>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    setting.as_ref().map(Setting::to_string).serialize(serializer)
+fn in_words<S: Serializer>(query: &Query, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(query)
 }
 
 fn from_one<S: Serializer>(stage: &Option<usize>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -62,10 +48,6 @@ impl ExampleFight {
 
     pub fn end(seed: u64) -> Self {
         Self::of(seed, EventKind::FightEnd, None)
-    }
-
-    pub fn is_end(&self) -> bool {
-        self.at == Self::end(0).at
     }
 
     pub fn in_stage(self, stage: usize) -> Self {

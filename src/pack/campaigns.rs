@@ -4,10 +4,11 @@ use super::format::{CampaignFile, EncounterFile, PackFile};
 use super::place::at;
 use super::plan::sheet;
 use super::problem::Problems;
-use super::{Listing, Pack, PackError, encounters, expect};
+use super::{Listing, Pack, PackError, Setting, encounters, expect};
 use crate::campaign::{Campaign, Carried, Part};
 use crate::model::Rules;
 use indexmap::{IndexMap, IndexSet};
+use std::sync::Arc;
 
 impl Pack {
     /// Its campaigns, in the order written.
@@ -55,6 +56,15 @@ impl Pack {
         );
         campaign
             .ok_or_else(|| PackError::plain("this campaign has no fight", "add one under `stages`"))
+    }
+
+    /// An encounter or a campaign with more settings.
+    pub(crate) fn version(
+        &self,
+        id: &str,
+        settings: &[Setting],
+    ) -> Result<Arc<Campaign>, PackError> {
+        self.with(settings, Some(id))?.campaign(Some(id)).map(Arc::new)
     }
 
     /// Whether an encounter is a fight of some campaign.

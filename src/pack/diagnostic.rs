@@ -115,10 +115,7 @@ impl From<Problems> for PackError {
 
 impl Place {
     pub fn file_and_line(&self) -> Option<(String, usize)> {
-        let (severity, message, help) = (Severity::Error, String::new(), String::new());
-        diagnose(&Problem { severity, place: self.clone(), message, help })
-            .location
-            .map(|at| (at.file, at.line))
+        locate(&self.settled()).map(|at| (at.file, at.line))
     }
 }
 
@@ -145,10 +142,21 @@ fn diagnose(Problem { severity, place, message, help }: &Problem) -> Diagnostic 
     let place = place.settled();
     let Some(document) = &place.document else { return unlocated(*severity, message, help) };
     let node = place.find(document).node;
-    let Some(text) = &document.text else {
+    let Some(location) = locate(&place) else {
         let message = format!("{message} (in {}, at {})", document.name, document.tree.path(node));
         return unlocated(*severity, &message.replace(", at )", ")"), help);
     };
+    let sharing = if document.tree.is_shared(node) { " (an alias repeats this)" } else { "" };
+    Diagnostic {
+        location: Some(location),
+        ..unlocated(*severity, &format!("{message}{sharing}"), help)
+    }
+}
+
+/// `None` unless it is in a file.
+fn locate(place: &Place) -> Option<Location> {
+    let document = place.document.as_ref()?;
+    let text = document.text.as_ref()?;
     let span = place.span(document, text);
     // The end of the file is shown as the end of its last line.
     let start = text.floor_char_boundary(span.start.min(text.trim_end().len()));
@@ -156,16 +164,11 @@ fn diagnose(Problem { severity, place, message, help }: &Problem) -> Diagnostic 
     let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
     let shown = &text[from..text.floor_char_boundary(start + CONTEXT)];
     let source_line = shown.lines().next().unwrap_or_default();
-    let location = Location {
+    Some(Location {
         file: document.name.clone(),
         line: text[..start].matches('\n').count() + 1,
         column: text[line_start..start].chars().count() + 1,
         source_line: source_line.into(),
         marked: start - from..source_line.floor_char_boundary(span.end.max(start) - from),
-    };
-    let sharing = if document.tree.is_shared(node) { " (an alias repeats this)" } else { "" };
-    Diagnostic {
-        location: Some(location),
-        ..unlocated(*severity, &format!("{message}{sharing}"), help)
-    }
+    })
 }

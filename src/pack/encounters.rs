@@ -44,7 +44,8 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
             checker.sides(encounter, &sheets);
             if is_clean && checker.problems.errors() == errors_before {
                 let map = map(encounter);
-                lint::sides(encounter, &sheets, &map, checker.problems);
+                lint::sides(encounter, &sheets, checker.problems);
+                lint::isolation(encounter, &sheets, &map, checker.problems);
                 if rules.engagement && encounter.resume.is_none() {
                     lint::engaged(encounter, &sheets, &map, checker.problems);
                 }

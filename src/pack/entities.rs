@@ -4,8 +4,8 @@ use super::Severity;
 use super::format::{EntityFile, PackFile};
 use super::place::{Place, at};
 use super::problem::Problems;
-use super::rules::{all_stats, knows_stats};
-use crate::model::{ExtraId, Pool, Rules, Sheet, Stat, Stats, tags};
+use super::rules::{all_stats, knows_stats, stat_named};
+use crate::model::{AnyStat, Pool, Rules, Sheet, Stat, Stats, tags};
 use crate::text;
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
@@ -157,11 +157,13 @@ pub fn name_from(id: &str) -> String {
 
 pub fn merge_stats(sheet: &mut Sheet, written: &IndexMap<String, i32>, rules: &Rules) {
     for (name, &value) in written {
-        if let Some(stat) = rules.stat_names.named(name) {
-            sheet.stats[stat] = value;
-        } else if let Some(extra) = rules.extra_stats.get_index_of(name) {
-            sheet.extra.retain(|(own, _)| own.index() != extra);
-            sheet.extra.push((ExtraId::at(extra), value));
+        match stat_named(name, rules) {
+            Some(AnyStat::Plain(stat)) => sheet.stats[stat] = value,
+            Some(AnyStat::Extra(stat)) => {
+                sheet.extra.retain(|&(own, _)| own != stat);
+                sheet.extra.push((stat, value));
+            }
+            None => {}
         }
     }
 }

@@ -63,8 +63,7 @@ pub fn gather(
 /// The files that a pack includes, as far as that can be told in spite of its errors.
 pub fn named(yaml: &str, file_name: &str) -> Vec<PathBuf> {
     let (path, problems) = (Path::new(file_name), &mut Problems::default());
-    let root = load::parse(Document::unread(file_name, yaml), problems)
-        .and_then(|own| load::read(own, problems));
+    let root = load::read_yaml(Document::unread(file_name, yaml), problems);
     let mut includer = Includer::new(path, yaml.len(), problems);
     root.into_iter().for_each(|root| includer.add(root, path));
     includer.named
@@ -125,22 +124,19 @@ impl<'a> Includer<'a> {
                 "the limit is 4 MiB for all its files together".into(),
             ));
         }
-        let is_sheet = spreadsheet::is_sheet(path);
-        let document =
-            origin::decode(&name, &bytes, self.problems).map(|text| Document::unread(&name, &text));
-        match document {
-            Some(document) if is_sheet => self.parts.push(IncludedFile::Sheet(document)),
-            document => match document
-                .and_then(|own| load::parse(own, self.problems))
-                .and_then(|own| load::read(own, self.problems))
-            {
-                Some(file) => {
-                    self.open.insert(real);
-                    self.add(file, path);
-                    self.open.pop();
-                }
-                None => self.is_complete = false,
-            },
+        let Some(text) = origin::decode(&name, &bytes, self.problems) else {
+            self.is_complete = false;
+            return Ok(());
+        };
+        let document = Document::unread(&name, &text);
+        if spreadsheet::is_sheet(path) {
+            self.parts.push(IncludedFile::Sheet(document));
+        } else if let Some(file) = load::read_yaml(document, self.problems) {
+            self.open.insert(real);
+            self.add(file, path);
+            self.open.pop();
+        } else {
+            self.is_complete = false;
         }
         Ok(())
     }

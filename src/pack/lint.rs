@@ -1,7 +1,7 @@
 //! Finds what is well formed but probably not meant.
 
 use super::Severity;
-use super::format::{EncounterFile, PackFile, ZoneFile};
+use super::format::{EncounterFile, LineFile, PackFile, ZoneFile};
 use super::place::{Place, at};
 use super::problem::Problems;
 use crate::expr::{Labels, Override};
@@ -44,6 +44,11 @@ fn tag_slip(tag: &str, known: &IndexSet<&str>) -> Option<String> {
 }
 
 pub fn tags(file: &PackFile, rules: &Rules, worn: &EntityTags, problems: &mut Problems) {
+    tags_of_entities(file, rules, worn, problems);
+    tags_of_rules(file, worn, problems);
+}
+
+fn tags_of_entities(file: &PackFile, rules: &Rules, worn: &EntityTags, problems: &mut Problems) {
     // A rule for a tag that nobody has gets its own warning, which names the near miss.
     let ruled =
         rules.flee_thresholds.keys().chain(rules.biases.keys()).chain(rules.defeat_flavor.keys());
@@ -83,7 +88,9 @@ pub fn tags(file: &PackFile, rules: &Rules, worn: &EntityTags, problems: &mut Pr
             }
         }
     }
+}
 
+fn tags_of_rules(file: &PackFile, worn: &EntityTags, problems: &mut Problems) {
     let mut check = |tag: &str, place| worn.check(tag, place, "tag", std::iter::empty(), problems);
     for tag in file.morale_flee_thresholds.keys() {
         check(tag, at!(file.morale_flee_thresholds).entry(tag).key());
@@ -243,24 +250,12 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     }
 }
 
-/// Warns of sides that no way connects, and of a side that is a slip for another.
-pub fn sides(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems: &mut Problems) {
-    let lines = &encounter.combatants;
-    let mut regions = vec![None; map.zones.len()];
-    for zone in map.ids() {
-        if regions[zone.index()].is_none() {
-            let reached = map.routes(zone).iter().map(|route| route.to).chain([zone]);
-            reached.for_each(|member| regions[member.index()] = Some(zone));
-        }
-    }
-    let region =
-        |line: usize| map.find(&encounter.combatants[line].zone).map(|zone| regions[zone.index()]);
-    let posts: Vec<_> =
-        sheets.iter().enumerate().map(|(line, sheet)| (&*sheet.side, region(line))).collect();
+/// Warns of an ally who fights the party, and of a side that is a slip for another.
+pub fn sides(encounter: &EncounterFile, sheets: &[Sheet], problems: &mut Problems) {
     let player = sheets.iter().find(|sheet| sheet.is_player()).map(|sheet| &*sheet.side);
-    let party = player.or(posts.iter().map(|post| post.0).find(|&side| side == "party"));
+    let party = player.or(sheets.iter().map(|sheet| &*sheet.side).find(|&side| side == "party"));
     let mut seen = IndexSet::<&str>::new();
-    for (line, sheet) in lines.iter().zip(sheets) {
+    for (line, sheet) in encounter.combatants.iter().zip(sheets) {
         let side = &*sheet.side;
         let others = seen.iter().copied().rev().take(MOST_COMPARED);
         if let Some(party) = party.filter(|&party| party != side)
@@ -286,12 +281,28 @@ pub fn sides(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems: &
         }
         seen.insert(side);
     }
+}
+
+/// Warns of a side that no way connects with an enemy.
+pub fn isolation(encounter: &EncounterFile, sheets: &[Sheet], map: &Map, problems: &mut Problems) {
+    let lines = &encounter.combatants;
+    let mut regions = vec![None; map.zones.len()];
+    for zone in map.ids() {
+        if regions[zone.index()].is_none() {
+            let reached = map.routes(zone).iter().map(|route| route.to).chain([zone]);
+            reached.for_each(|member| regions[member.index()] = Some(zone));
+        }
+    }
+    let region = |line: &LineFile| map.find(&line.zone).map(|zone| regions[zone.index()]);
+    let posts: Vec<_> =
+        sheets.iter().zip(lines).map(|(sheet, line)| (&*sheet.side, region(line))).collect();
+    let sides: IndexSet<_> = posts.iter().map(|post| post.0).collect();
     let meets = |side: &str| {
         let mut own = posts.iter().filter(|post| post.0 == side);
         own.any(|own| posts.iter().any(|other| other.1 == own.1 && other.0 != side))
     };
     // Of two sides that never meet, the one warning tells all.
-    if let Some(side) = seen.into_iter().rfind(|side| !meets(side)) {
+    if let Some(side) = sides.into_iter().rfind(|side| !meets(side)) {
         let line = &lines[posts.iter().position(|post| post.0 == side).unwrap_or_default()];
         let message = format!("the side `{side}` can never meet an enemy");
         problems.warn(at!(line.zone), message, "link its zone to theirs with `neighbors`");

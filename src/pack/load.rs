@@ -24,11 +24,9 @@ impl Pack {
     /// sought beside that.
     pub fn from_yaml(yaml: &str, file_name: &str) -> Result<Self, PackError> {
         let mut problems = Problems::default();
-        let whole = parse(Document::unread(file_name, yaml), &mut problems)
-            .and_then(|document| read(document, &mut problems))
-            .and_then(|root| {
-                include::gather(root, Path::new(file_name), yaml.len(), &mut problems)
-            });
+        let whole = read_yaml(Document::unread(file_name, yaml), &mut problems).and_then(|root| {
+            include::gather(root, Path::new(file_name), yaml.len(), &mut problems)
+        });
         Self::check(whole, file_name, true, problems)
     }
 
@@ -116,10 +114,10 @@ impl Pack {
     }
 }
 
-/// Gives a document its tree.
-pub fn parse(document: Document, problems: &mut Problems) -> Option<Document> {
+/// Gives a document its tree, and reads that.
+pub fn read_yaml(document: Document, problems: &mut Problems) -> Option<PackFile> {
     match yaml::parse(document.text.as_deref().unwrap_or_default()) {
-        Ok(tree) => Some(Document { tree, ..document }),
+        Ok(tree) => read(Document { tree, ..document }, problems),
         Err((offset, slip)) => {
             let (message, help) = slip.words();
             problems.error(Place::at_offset(&document.into(), offset), message, help);

@@ -6,7 +6,7 @@ use super::problem::Problems;
 use super::{constants, entities, resources};
 use crate::expr::PROPERTIES;
 use crate::model::tags::Bias;
-use crate::model::{Intent, Rules, Stats, limits};
+use crate::model::{AnyStat, ExtraId, Intent, Rules, Stats, limits};
 use indexmap::{IndexMap, IndexSet};
 use strum::VariantArray;
 
@@ -48,11 +48,14 @@ fn is_reserved(name: &str) -> bool {
     PROPERTIES.contains(&name) || name == "count"
 }
 
+pub fn stat_named(name: &str, rules: &Rules) -> Option<AnyStat> {
+    let extra = || rules.extra_stats.get_index_of(name).map(ExtraId::at).map(AnyStat::Extra);
+    rules.stat_names.named(name).map(AnyStat::Plain).or_else(extra)
+}
+
 /// Whether everyone has something by this name already.
 pub fn is_taken(name: &str, rules: &Rules) -> bool {
-    is_reserved(name)
-        || rules.stat_names.named(name).is_some()
-        || rules.extra_stats.contains_key(name)
+    is_reserved(name) || stat_named(name, rules).is_some()
 }
 
 /// The names of the three stats, and then those of the extra ones.

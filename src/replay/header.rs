@@ -34,7 +34,7 @@ pub struct Header {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
     /// What was changed from outside the pack. In format 1 the pack itself was rewritten.
-    #[serde(default, with = "settings")]
+    #[serde(default)]
     pub settings: Vec<Setting>,
     pub pack: Value,
 }
@@ -47,7 +47,6 @@ fn first_ai() -> u32 {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lineage {
     pub origin: Origin,
-    #[serde(with = "settings")]
     pub settings: Vec<Setting>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub controls: Option<Controls>,
@@ -100,40 +99,5 @@ impl Header {
         let leader = encounter.cast.get(encounter.player.unwrap_or_default().index());
         let side = leader.map(|leader| &*encounter.sides[leader.start.side.index()]);
         Ok(setup.with_party(self.party.as_deref().or(side).unwrap_or_default()))
-    }
-}
-
-/// Settings are kept as they are typed.
-mod settings {
-    use crate::pack::Setting;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Written {
-        Text(String),
-        /// As format 1 has them.
-        Parts {
-            knob: Path,
-            value: i32,
-        },
-    }
-
-    #[derive(Deserialize)]
-    struct Path {
-        entity: String,
-        field: String,
-    }
-
-    pub fn serialize<S: Serializer>(settings: &[Setting], out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(settings.iter().map(Setting::to_string))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Setting>, D::Error> {
-        let texts = Vec::deserialize(from)?.into_iter().map(|written| match written {
-            Written::Text(text) => text,
-            Written::Parts { knob, value } => format!("{}.{}={value}", knob.entity, knob.field),
-        });
-        texts.map(|text| text.parse().map_err(D::Error::custom)).collect()
     }
 }

@@ -3,12 +3,12 @@
 use super::Compiler;
 use super::effects::{Crowd, Situation, WITH_TARGET, WITHOUT_TARGET};
 use super::holders::{Owner, is_plain_word};
-use crate::expr::Expr;
-use crate::expr::{Given, Scope};
-use crate::model::{Ability, Aim, AnyStat, ExtraId, Holder, Pool, State, Status, StatusId, TagsId};
+use crate::expr::{Expr, Given, Scope};
+use crate::model::{Ability, Aim, Holder, Pool, State, Status, StatusId, TagsId};
 use crate::pack::entities::{check_stats, name_from};
 use crate::pack::format::{AbilityFile, MOST_STACKS, StatusFile};
 use crate::pack::place::{Place, at};
+use crate::pack::rules::stat_named;
 use crate::pack::{Severity, resources};
 use crate::text;
 use indexmap::{IndexMap, IndexSet};
@@ -164,11 +164,7 @@ impl Compiler<'_> {
             );
         }
         check_stats(&file.stats, at!(file.stats), self.file, self.rules, self.problems);
-        let stat = |(name, &change): (&String, &i32)| {
-            let extra =
-                || Some(AnyStat::Extra(ExtraId::at(self.rules.extra_stats.get_index_of(name)?)));
-            Some((self.rules.stat_names.named(name).map(AnyStat::Plain).or_else(extra)?, change))
-        };
+        let stat = |(name, &change): (&String, &i32)| Some((stat_named(name, self.rules)?, change));
         let stats = file.stats.iter().filter_map(stat).collect();
         let name = file.name.clone().unwrap_or_else(|| name_from(&file.id));
         let owner = Owner { id: &file.id, status_tags: Some(&file.tags) };

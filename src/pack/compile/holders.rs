@@ -3,9 +3,9 @@
 use super::Compiler;
 use super::effects::{Crowd, Situation, WITH_TARGET, WITHOUT_TARGET};
 use crate::expr::{Given, Scope};
-use crate::model::Trigger;
 use crate::model::{
-    AbilityId, Choice, Forbids, Holder, HolderId, Modifier, Moment, Tactic, TriggerId, Verb,
+    AbilityId, Choice, Forbids, Holder, HolderId, Modifier, Moment, Tactic, Trigger, TriggerId,
+    Verb,
 };
 use crate::pack::format::{HolderFile, TacticFile, TriggerFile};
 use crate::pack::place::{Place, at};

@@ -55,7 +55,7 @@ macro_rules! record {
                 fn keys() -> &'static Keys {
                     static KEYS: std::sync::LazyLock<Keys> = std::sync::LazyLock::new(|| {
                         let fields = vec![$(
-                            RecordField::new(stringify!($field), concat!($($doc),+), Box::new($form))
+                            RecordField::new(stringify!($field), concat!($($doc),+), $form)
                         ),+];
                         Keys {
                             $(other: Some(<$other>::keys()),)?
@@ -121,28 +121,9 @@ pub struct RecordField {
     name: &'static str,
     key: String,
     description: &'static str,
-    form: Box<dyn AnyForm>,
-}
-
-/// What a table of keys needs to know of a form, whatever its value.
-pub trait AnyForm: Send + Sync {
-    fn is_required(&self) -> bool;
-    fn may_be_blank(&self) -> bool;
-    fn describe(&self, definitions: &mut Definitions) -> Value;
-}
-
-impl<F: Form + Send + Sync> AnyForm for F {
-    fn is_required(&self) -> bool {
-        F::IS_REQUIRED
-    }
-
-    fn may_be_blank(&self) -> bool {
-        F::MAY_BE_BLANK
-    }
-
-    fn describe(&self, definitions: &mut Definitions) -> Value {
-        self.schema(definitions)
-    }
+    is_required: bool,
+    may_be_blank: bool,
+    describe: Box<dyn Fn(&mut Definitions) -> Value + Send + Sync>,
 }
 
 /// Makes a field one that must be written.
@@ -251,7 +232,7 @@ Some(format!(
                 Some(entry) => {
                     sites.push((field.name, entry.at, field.fill(record, entry, reader)))
                 }
-                None if field.form.is_required() => {
+                None if field.is_required => {
                     let help = format!("add `{}:`. {}", field.key, field.description);
                     reader.refuse::<()>(at, &format!("needs `{}`", field.key), help);
                     sites.push((field.name, at, Health::Lost));
@@ -278,7 +259,7 @@ Some(format!(
         let properties: Value =
             self.all().map(|field| (&field.key, field.schema(definitions))).collect();
         definitions.open.pop();
-        let required = self.fields.iter().filter(|field| field.form.is_required());
+        let required = self.fields.iter().filter(|field| field.is_required);
         let required: Value = required.map(|field| field.key.as_str()).collect();
         let mut schema = json!({
             "type": "object",
@@ -297,11 +278,19 @@ Some(format!(
 }
 
 impl RecordField {
-    pub fn new(name: &'static str, description: &'static str, form: Box<dyn AnyForm>) -> Self {
-        let mut words = name.trim_start_matches("r#").split('_');
-        let first = words.next().unwrap_or_default().to_owned();
-        let key = words.fold(first, |key, word| key + &text::capitalized(word));
-        Self { name, key, description: description.trim(), form }
+    pub fn new<F: Form + Send + Sync + 'static>(
+        name: &'static str,
+        description: &'static str,
+        form: F,
+    ) -> Self {
+        Self {
+            name,
+            key: camel_case(name),
+            description: description.trim(),
+            is_required: F::IS_REQUIRED,
+            may_be_blank: F::MAY_BE_BLANK,
+            describe: Box::new(move |definitions| form.schema(definitions)),
+        }
     }
 
     fn fill(&self, record: &mut dyn Record, entry: &MapEntry, reader: &mut FormReader) -> Health {
@@ -309,7 +298,7 @@ impl RecordField {
         reader.is_partial = false;
         if entry.is_reported {
             Health::Lost
-        } else if is_blank && self.form.may_be_blank() {
+        } else if is_blank && self.may_be_blank {
             Health::Whole
         } else if record.read_field(self.name, entry.at, reader).is_none() {
             Health::Lost
@@ -321,15 +310,21 @@ impl RecordField {
     }
 
     fn schema(&self, definitions: &mut Definitions) -> Value {
-        let mut schema = self.form.describe(definitions);
+        let mut schema = (self.describe)(definitions);
         schema["description"] = self.description.into();
-        match schema.get_mut("type").filter(|_| self.form.may_be_blank()) {
+        match schema.get_mut("type").filter(|_| self.may_be_blank) {
             Some(Value::Array(kinds)) => kinds.push("null".into()),
             Some(kind) => *kind = json!([kind, "null"]),
             None => {}
         }
         schema
     }
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.trim_start_matches("r#").split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |key, word| key + &text::capitalized(word))
 }
 
 /// Whether a field is as if it had not been written, and is left out when its record is.

@@ -1,14 +1,14 @@
 //! Checks a `resume`, and gives it to its encounter.
 
 use crate::model::{
-    AbilityId, AnyStat, Encounter, ExtraId, Held, Memory, Presence, ResourceId, Resume,
-    ResumedFighter, SideId, State, States, StatusId, TriggerId, Used, Who, ZoneId, limits,
+    AbilityId, AnyStat, Encounter, Held, Memory, Presence, ResourceId, Resume, ResumedFighter,
+    SideId, State, States, StatusId, TriggerId, Used, Who, ZoneId, limits,
 };
 use crate::pack::Setting;
 use crate::pack::format::{HeldFile, ResumeFile, StandingFile};
 use crate::pack::place::{Place, at};
 use crate::pack::problem::Problems;
-use crate::pack::rules::all_stats;
+use crate::pack::rules::{all_stats, stat_named};
 use indexmap::{IndexMap, IndexSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -218,10 +218,8 @@ impl Resolver<'_> {
         }
         for (name, &value) in &file.stats {
             let (value, rules) = (self.set(who, name, value, limits::STAT), &self.encounter.rules);
-            let extra =
-                || rules.extra_stats.get_index_of(name).map(ExtraId::at).map(AnyStat::Extra);
             let own = &mut self.encounter.cast[who.index()];
-            match rules.stat_names.named(name).map(AnyStat::Plain).or_else(extra) {
+            match stat_named(name, rules) {
                 Some(AnyStat::Plain(stat)) => own.start.stats[stat] = value,
                 Some(AnyStat::Extra(stat)) => own.start_extra.push((stat, value)),
                 None => {

@@ -106,6 +106,15 @@ impl SheetField {
         }
     }
 
+    /// The key of the map that it is written in, if that is not the entity or the line itself.
+    pub fn table(self) -> Option<&'static str> {
+        match self {
+            Self::Stat(_) | Self::Extra(_) => Some("stats"),
+            Self::Resource(_) => Some("resources"),
+            Self::MaxHp | Self::Morale => None,
+        }
+    }
+
     /// `None` for a resource that the sheet does not have.
     pub fn get(self, sheet: &Sheet, rules: &Rules) -> Option<i32> {
         match self {

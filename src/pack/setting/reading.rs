@@ -151,13 +151,9 @@ impl Pack {
                 pack.reading(knob, id).ok()
             };
             let (Some(before), Some(after)) = (read(old), read(self)) else { continue };
-            let Knob { owner, key } = knob;
             let path = match after.field {
-                Field::Entity(EntityField::Sheet(SheetField::Stat(_) | SheetField::Extra(_))) => {
-                    format!("{owner}.stats.{key} ")
-                }
-                Field::Entity(EntityField::Sheet(SheetField::Resource(_))) => {
-                    format!("{owner}.resources.{key} ")
+                Field::Entity(EntityField::Sheet(field)) if let Some(table) = field.table() => {
+                    format!("{}.{table}.{} ", knob.owner, knob.key)
                 }
                 _ => format!("{knob} "),
             };

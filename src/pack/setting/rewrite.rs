@@ -86,6 +86,10 @@ impl<'a> Spot<'a> {
     }
 }
 
+pub fn cannot_write(name: &str, reason: &str, help: &str) -> PackError {
+    PackError::plain(format!("cannot write {name}: {reason}"), help)
+}
+
 impl Rewrite {
     /// Gives the value at a path of a record this number, and adds it if it is not written.
     pub(in crate::pack) fn number(
@@ -106,15 +110,13 @@ impl Rewrite {
         path: &[&str],
         numbers: &[String],
     ) -> Result<(), PackError> {
-        let refuse = |reason: String, help: &str| {
-            Err(PackError::plain(format!("cannot write {name}: {reason}"), help))
-        };
+        let refuse = |reason: &str, help: &str| Err(cannot_write(name, reason, help));
         let spot = Spot::of(site, path).filter(|spot| {
             spot.document.text.is_some() && Path::new(&spot.document.name).is_file()
         });
         let Some(Spot { document, node, missing }) = spot else {
             return refuse(
-                "this pack is not a file".into(),
+                "this pack is not a file",
                 "save a copy of it, as `E` in the sandbox does, and change that",
             );
         };
@@ -129,7 +131,7 @@ impl Rewrite {
         }
         if olds.iter().any(|&old| tree.is_shared(old)) {
             return refuse(
-                format!("what is at {place} is shared through an anchor"),
+                &format!("what is at {place} is shared through an anchor"),
                 "change it by hand, or give this one a value of its own",
             );
         }
@@ -157,7 +159,7 @@ impl Rewrite {
             format!("{}: {name} {new}, added", document.name)
         } else {
             return refuse(
-                format!("it has no plain number at {place}"),
+                &format!("it has no plain number at {place}"),
                 &format!("write {new} there by hand"),
             );
         };
@@ -173,10 +175,7 @@ impl Rewrite {
         let mut ready = Vec::new();
         for (name, draft) in &self.0 {
             let failure = move |error: io::Error| {
-                PackError::plain(
-                    format!("cannot write {name}: {error}"),
-                    "nothing in it was changed",
-                )
+                cannot_write(name, &error.to_string(), "nothing in it was changed")
             };
             let bytes = draft.applied_to(&std::fs::read(name).map_err(failure)?)?;
             ready.push((Replacement::of(Path::new(name), &bytes).map_err(failure)?, failure));

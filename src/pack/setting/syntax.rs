@@ -1,11 +1,11 @@
 //! `PATH=VALUE`, `PATH+=VALUE` and `PATH-=VALUE`, as they are typed and stored.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::str::FromStr;
 
 /// The path of a number, split at its last dot: `ogre.vigor`, `rules.hit.base`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Knob {
     #[serde(rename = "entity")]
     pub owner: String,
@@ -13,10 +13,8 @@ pub struct Knob {
     pub key: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Operator {
-    #[default]
     #[strum(to_string = "=")]
     Set,
     #[strum(to_string = "+=")]
@@ -25,12 +23,41 @@ pub enum Operator {
     Subtract,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// It is stored as it is typed.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Written")]
 pub struct Setting {
     pub knob: Knob,
-    #[serde(default)]
     pub operator: Operator,
     pub value: i32,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Written {
+    Text(String),
+    /// As a replay of format 1 has it.
+    Parts {
+        knob: Knob,
+        value: i32,
+    },
+}
+
+impl TryFrom<Written> for Setting {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        match written {
+            Written::Text(text) => text.parse(),
+            Written::Parts { knob, value } => format!("{knob}={value}").parse(),
+        }
+    }
+}
+
+impl Serialize for Setting {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl Knob {

@@ -1,7 +1,7 @@
 //! Which numbers of the user's files a setting stands for.
 
 use super::field::{EntityField, SheetField};
-use super::rewrite::Rewrite;
+use super::rewrite::{Rewrite, cannot_write};
 use super::{Field, Setting};
 use crate::pack::format::EntityFile;
 use crate::pack::plan::{Plan, PlannedLine};
@@ -12,13 +12,10 @@ impl Pack {
     pub(crate) fn rewrite_for(&self, settings: &[Setting], id: &str) -> Result<Rewrite, PackError> {
         let (changed, mut rewrite) = (self.with(settings, Some(id))?, Rewrite::default());
         for Setting { knob, .. } in settings {
-            let refusal = |reason: &str, help: &str| {
-                PackError::plain(format!("cannot write {knob}: {reason}"), help)
-            };
-            if self.settings.iter().any(|earlier| earlier.knob == *knob) {
-                return Err(refusal("--set gives it too", "leave that --set out"));
-            }
             let name = knob.to_string();
+            if self.settings.iter().any(|earlier| earlier.knob == *knob) {
+                return Err(cannot_write(&name, "--set gives it too", "leave that --set out"));
+            }
             match self.field(knob)? {
                 Field::Rule(constant) => {
                     let value = changed.rules_as_set()?.constants[constant];
@@ -56,9 +53,7 @@ impl Pack {
         (owner, field): (&str, EntityField),
         [before, after]: &[Plan; 2],
     ) -> Result<(), PackError> {
-        let refuse = |reason: String, help: &str| {
-            Err(PackError::plain(format!("cannot write {name}: {reason}"), help))
-        };
+        let refuse = |reason: &str, help: &str| Err(cannot_write(name, reason, help));
         let (rules, entity) = (&self.rules, self.file.entities.iter().find(|own| own.id == owner));
         let read = |line: &PlannedLine| match field {
             EntityField::Sheet(field) => field.get(&line.sheet, rules).unwrap_or(0),
@@ -66,13 +61,9 @@ impl Pack {
             EntityField::Count => line.copies as i32,
         };
         let path = match field {
-            EntityField::Sheet(field @ (SheetField::Stat(_) | SheetField::Extra(_))) => {
-                vec!["stats", field.name(rules)]
+            EntityField::Sheet(field) => {
+                field.table().into_iter().chain([field.name(rules)]).collect()
             }
-            EntityField::Sheet(field @ SheetField::Resource(_)) => {
-                vec!["resources", field.name(rules)]
-            }
-            EntityField::Sheet(field) => vec![field.name(rules)],
             EntityField::Hp => vec!["hp"],
             EntityField::Count => vec!["count"],
         };
@@ -88,7 +79,7 @@ impl Pack {
                         && let Some(id) = self.starts_above(owner, value)
                     {
                         return refuse(
-                            format!("in `{id}` it starts with an `hp` above {value}"),
+                            &format!("in `{id}` it starts with an `hp` above {value}"),
                             "lower that `hp` first",
                         );
                     }
@@ -97,18 +88,18 @@ impl Pack {
                 _ if line.sheet.entity != owner => {}
                 _ if let Some(party) = &line.file.party => {
                     return refuse(
-                        format!("its line stands for all of the party `{party}`"),
+                        &format!("its line stands for all of the party `{party}`"),
                         "give it a line of its own",
                     );
                 }
                 _ if line.copies == 0 => {
                     return refuse(
-                        "one of its lines would have no copies".into(),
+                        "one of its lines would have no copies",
                         "remove that line by hand",
                     );
                 }
                 _ if line.file.hp > Some(line.sheet.max_hp) && field != EntityField::Hp => {
-                    return refuse("its line has a higher `hp`".into(), "lower that `hp` first");
+                    return refuse("its line has a higher `hp`", "lower that `hp` first");
                 }
                 _ => rewrite.number(name, &line.file.at, &path, read(line))?,
             }
