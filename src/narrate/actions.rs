@@ -31,7 +31,7 @@ pub fn aim(scene: &Scene, action: Action) -> String {
     .into()
 }
 
-pub fn choice_name(scene: &Scene, choice: Choice) -> String {
+fn choice_name(scene: &Scene, choice: Choice) -> String {
     match choice {
         Choice::Plain(verb) => capitalized(&verb.to_string()),
         Choice::Ability(ability) => scene.content()[ability].name.clone(),

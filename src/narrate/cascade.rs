@@ -12,50 +12,48 @@ pub fn add<'a, R: 'a>(
     scene: &Scene,
     events: impl Iterator<Item = (&'a Event<R>, Option<Cause>)>,
 ) {
-    let mut branches: IndexMap<Option<Who>, Vec<String>> = IndexMap::new();
+    let (mut branches, mut whole_fight) = (IndexMap::<Who, Vec<String>>::new(), Vec::new());
     let mut events = events.skip_while(|(event, _)| !matches!(event, Event::Defeated { .. }));
     let Some((_, dealt_by)) = events.next() else { return };
     for (event, cause) in events.take_while(|&(event, cause)| !is_apart(event, cause, dealt_by)) {
-        let (who, line) = match *event {
-            Event::Flee { who, morale, threshold, .. } => {
-                (Some(who), format!("breaks: {morale} is under {threshold}"))
+        let line = match *event {
+            Event::Flee { morale, threshold, .. } => {
+                format!("breaks: {morale} is under {threshold}")
             }
-            Event::Rout { who } => (Some(who), "routs, left alone".into()),
+            Event::Rout { .. } => "routs, left alone".into(),
             Event::Collapse { exposed, .. } => {
                 let names: Vec<_> = exposed.iter().map(|who| scene.name(who)).collect();
-                (None, format!("the front line collapses, exposing {}", names.join(", ")))
+                whole_fight
+                    .push(format!("the front line collapses, exposing {}", names.join(", ")));
+                continue;
             }
             _ => match (event.subject(), tell(scene, 0, event, cause)) {
-                (Some(who), Some(line)) => (
-                    Some(who),
-                    line.strip_prefix(scene.name(who))
-                        .filter(|rest| rest.starts_with([':', ' ']))
-                        .unwrap_or(&line)
-                        .trim_start_matches([':', ' '])
-                        .into(),
-                ),
-                (None, Some(line)) => (None, line),
+                (Some(who), Some(line)) => without_name(&line, scene.name(who)).into(),
+                (None, Some(line)) => line,
                 (_, None) => continue,
             },
         };
-        branches.entry(who).or_default().push(line);
+        match event.subject() {
+            Some(who) => branches.entry(who).or_default().push(line),
+            None => whole_fight.push(line),
+        }
     }
-    let whole_fight = branches.shift_remove(&None).unwrap_or_default();
-    let mut nodes: Vec<_> = branches
-        .into_iter()
-        .filter_map(|(who, lines)| Some((scene.name(who?).to_owned(), lines)))
-        .collect();
-    nodes.extend(whole_fight.into_iter().map(|line| (line, Vec::new())));
+    let named = branches.into_iter().map(|(who, lines)| (scene.name(who).to_owned(), lines));
+    let nodes: Vec<_> =
+        named.chain(whole_fight.into_iter().map(|line| (line, Vec::new()))).collect();
     for (index, (name, lines)) in nodes.iter().enumerate() {
         let (fork, stem) = if index + 1 == nodes.len() { ('└', ' ') } else { ('├', '│') };
         page.text(format!("{fork} {name}"));
         for (index, line) in lines.iter().enumerate() {
-            page.text(format!(
-                "{stem} {} {line}",
-                if index + 1 == lines.len() { '└' } else { '├' }
-            ));
+            let fork = if index + 1 == lines.len() { '└' } else { '├' };
+            page.text(format!("{stem} {fork} {line}"));
         }
     }
+}
+
+fn without_name<'a>(line: &'a str, name: &str) -> &'a str {
+    let rest = line.strip_prefix(name).filter(|rest| rest.starts_with([':', ' ']));
+    rest.unwrap_or(line).trim_start_matches([':', ' '])
 }
 
 /// Whether an event belongs to what comes next: the same ability's next deed, or the passing of time.

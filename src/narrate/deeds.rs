@@ -97,7 +97,7 @@ pub fn loss(scene: &Scene, who: Who, status: StatusId, left: i32) -> String {
 
 /// What the party brings to a stage: ". Knight 31/40 HP; Cleric 2 faith; Rogue fallen".
 pub fn carried(scene: &Scene) -> String {
-    let encounter = scene.encounter();
+    let (encounter, resources) = (scene.encounter(), &scene.rules().resources);
     let party = encounter.everyone().filter(|&who| scene[who].side == encounter.party());
     let changed = party.filter_map(|who| {
         let (own, fresh) = (&scene[who], &encounter[who]);
@@ -105,14 +105,9 @@ pub fn carried(scene: &Scene) -> String {
         let gained = scene.statuses(who).filter(|(id, _)| !fresh.start_statuses.contains(id));
         let hp = (own.hp < own.max_hp).then(|| format!("{}/{} HP", own.hp, own.max_hp));
         let morale = (own.morale != fresh.start.morale).then(|| format!("morale {}", own.morale));
-        let parts = hp
-            .into_iter()
-            .chain(morale)
-            .chain(
-                spent
-                    .map(|(id, has)| format!("{has} {}", scene.rules().resources[id.index()].name)),
-            )
-            .chain(gained.map(|(id, held)| stacked(scene.content(), id, held.stacks)));
+        let spent = spent.map(|(id, has)| format!("{has} {}", resources[id.index()].name));
+        let gained = gained.map(|(id, held)| stacked(scene.content(), id, held.stacks));
+        let parts = hp.into_iter().chain(morale).chain(spent).chain(gained);
         let shape = match own.presence {
             Presence::Defeated => "fallen".into(),
             _ => Vec::from_iter(parts).join(", "),

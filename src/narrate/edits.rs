@@ -9,11 +9,8 @@ pub fn words(scene: &Scene, edit: &Edit) -> String {
     let (name, change) = match *edit {
         Edit::Change { who, ref change } => (scene.name(who), change),
         Edit::ZoneTag { zone, tag, on } => {
-            return format!(
-                "{} {} the tag {tag}",
-                scene.zone(zone).name,
-                if on { "gets" } else { "loses" }
-            );
+            let verb = if on { "gets" } else { "loses" };
+            return format!("{} {verb} the tag {tag}", scene.zone(zone).name);
         }
         Edit::Add { ref entity, zone } => {
             return format!("another {entity} joins in {}", scene.zone(zone).name);
@@ -48,11 +45,8 @@ pub fn words(scene: &Scene, edit: &Edit) -> String {
             format!("{name} cannot use {ability} for {turns}")
         }
         Change::Uses { ability, times } => {
-            format!(
-                "{name} has used {} {}",
-                rules.content[ability].name,
-                count(times.into(), "time")
-            )
+            let times = count(times.into(), "time");
+            format!("{name} has used {} {times}", rules.content[ability].name)
         }
         Change::Tags { ref tags } => format!("{name} has the tags [{}]", tags.join(", ")),
         Change::State { state, on } => {

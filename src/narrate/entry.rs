@@ -49,10 +49,8 @@ impl Entry {
                 format!("{description} (forced, at {chance}%)")
             }
             Event::Roll { roll, chance, .. } => {
-                format!(
-                    "{description} ({roll} {} {chance})",
-                    if roll <= chance { '≤' } else { '>' }
-                )
+                let sign = if roll <= chance { '≤' } else { '>' };
+                format!("{description} ({roll} {sign} {chance})")
             }
             _ => description.clone(),
         })

@@ -44,15 +44,12 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
                 _ => roll(kind, name(roller), target.map(name), success),
             }
         }
-        Event::Intercepted { interceptor, target, heroic: true, .. } if scene.rules().narration => {
-            format!(
-                "{} staggers forward to shield {}, barely standing",
-                name(interceptor),
-                name(target)
-            )
-        }
-        Event::Intercepted { interceptor, target, .. } => {
-            format!("{} steps in front of {}, taking the blow", name(interceptor), name(target))
+        Event::Intercepted { interceptor, target, heroic, .. } => {
+            let (ally, target) = (name(interceptor), name(target));
+            match heroic && scene.rules().narration {
+                true => format!("{ally} staggers forward to shield {target}, barely standing"),
+                false => format!("{ally} steps in front of {target}, taking the blow"),
+            }
         }
         Event::Damage { victim, damage, hp, absorbed, .. } => {
             let guard =
@@ -65,11 +62,8 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
         }
         Event::Defeated { who, .. } => {
             let (rules, tags) = (scene.rules(), &scene.encounter()[who].tags);
-            match tags
-                .iter()
-                .find_map(|tag| rules.defeat_flavor.get(tag))
-                .filter(|_| rules.narration)
-            {
+            let flavor = tags.iter().find_map(|tag| rules.defeat_flavor.get(tag));
+            match flavor.filter(|_| rules.narration) {
                 Some(lines) => one_of(&Vec::from_iter(lines.iter().map(String::as_str)), who),
                 None => one_of(&DEFEAT, who),
             }
@@ -113,11 +107,9 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
         Event::Resource { who, resource, delta, amount, trigger } => {
             let is_cost = match cause {
                 Some(Cause::Ability(id)) => {
+                    let mut pools = scene.content()[id].cost.iter().map(|&(pool, _)| pool);
                     scene.abilities(who).any(|own| own == id)
-                        && scene.content()[id]
-                            .cost
-                            .iter()
-                            .any(|own| own.0 == Pool::Resource(resource))
+                        && pools.any(|pool| pool == Pool::Resource(resource))
                 }
                 _ => cause.is_none(),
             };
@@ -169,10 +161,8 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
         Event::StageStart { stage, ref encounter, .. } => {
             let title =
                 if encounter.is_some() { &scene.encounter().name } else { "the party rests" };
-            format!(
-                "Stage {stage}: {title}{}",
-                if stage > 1 { deeds::carried(scene) } else { String::new() }
-            )
+            let carried = if stage > 1 { deeds::carried(scene) } else { String::new() };
+            format!("Stage {stage}: {title}{carried}")
         }
         Event::TickOrder { .. }
         | Event::Dice { .. }

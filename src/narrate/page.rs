@@ -53,6 +53,19 @@ impl Page {
         self.rows.push(Row::Heading(heading.into()));
     }
 
+    /// Another page's rows, under a heading.
+    pub fn section(&mut self, heading: impl Into<String>, other: Self) {
+        self.heading(heading);
+        self.rows.extend(other.rows);
+    }
+
+    /// Says how many of a list were not shown, if any.
+    pub fn left_out(&mut self, length: usize, shown: usize) {
+        if length > shown {
+            self.text(format!("{} more are left out.", length - shown));
+        }
+    }
+
     pub fn text(&mut self, text: impl Into<String>) {
         self.rows.push(Row::Text(text.into()));
     }
@@ -115,28 +128,26 @@ impl Row {
             Self::Total(label, value) | Self::Figure(label, value) => {
                 vec![(label.clone(), value.clone())]
             }
-            Self::Curve { chances, now, from, to } => {
-                let (least, most) =
-                    (chances.iter().min().unwrap_or(&0), chances.iter().max().unwrap_or(&0));
-                let shares = chances
-                    .iter()
-                    .map(|chance| f64::from(chance - least) / f64::from((most - least).max(1)));
-                let mut axis: Vec<char> =
-                    format!("{from}{to:>0$}", chances.len() - from.len()).chars().collect();
-                // The mark would make a label unreadable, so that label gives way.
-                let label = [0..from.len(), chances.len() - to.len()..chances.len()]
-                    .into_iter()
-                    .find(|label| label.contains(now));
-                axis[label.unwrap_or_default()].fill(' ');
-                axis[*now] = '▲';
-                vec![
-                    (sparkline(shares), format!("{least}–{most}%")),
-                    (axis.into_iter().collect(), String::new()),
-                ]
-            }
+            Self::Curve { chances, now, from, to } => curve(chances, *now, from, to),
             Self::Gap => vec![Default::default()],
         }
     }
+}
+
+/// A sparkline, and under it an axis with a mark at `now`.
+fn curve(chances: &[i32], now: usize, from: &str, to: &str) -> Vec<(String, String)> {
+    let (least, most) = (chances.iter().min().unwrap_or(&0), chances.iter().max().unwrap_or(&0));
+    let share = |chance: &i32| f64::from(chance - least) / f64::from((most - least).max(1));
+    let length = chances.len();
+    let mut axis: Vec<char> = format!("{from}{to:>0$}", length - from.len()).chars().collect();
+    // The mark would make a label unreadable, so that label gives way.
+    let labels = [0..from.len(), length - to.len()..length];
+    axis[labels.into_iter().find(|label| label.contains(&now)).unwrap_or_default()].fill(' ');
+    axis[now] = '▲';
+    vec![
+        (sparkline(chances.iter().map(share)), format!("{least}–{most}%")),
+        (axis.into_iter().collect(), String::new()),
+    ]
 }
 
 impl fmt::Display for Page {

@@ -95,11 +95,11 @@ fn extremes(fight: &Fight, action: Action, effects: &[Effect]) -> Result<Vec<Sto
     let play = |faces| forecast::success(fight, action, faces);
     let sides = |plays: &[Story]| -> IndexSet<_> {
         let events = plays.iter().flat_map(|play| results::own(play, action));
-        events
-            .filter_map(
-                |event| if let Event::Dice { sides, .. } = *event { Some(sides) } else { None },
-            )
-            .collect()
+        let sides = events.filter_map(|event| match *event {
+            Event::Dice { sides, .. } => Some(sides),
+            _ => None,
+        });
+        sides.collect()
     };
     let mut plays = vec![play(Faces::Lowest)?];
     if !sides(&plays).is_empty() {

@@ -5,6 +5,7 @@ mod holders;
 
 pub use holders::{gift, holder, tactic, trigger};
 
+use crate::expr::Expr;
 use crate::model::{
     Ability, AbilityId, Aim, AnyStat, Arrival, Cause, Content, Due, Effect, Encounter, Held,
     Objective, Reach, Rules, Scene, StatusId, TagsId, TriggerId, limits,
@@ -127,8 +128,13 @@ pub fn rest(rules: &Rules, effects: &[Effect]) -> String {
     sentences(Wording::rest(rules).each(effects))
 }
 
+/// A condition on the whole fight.
+fn when(rules: &Rules, test: &Expr) -> String {
+    format!("when {}", test.as_condition(&Wording::rest(rules).naming))
+}
+
 pub fn objective(rules: &Rules, objective: &Objective) -> String {
-    sentence(format!("when {}", objective.condition.as_condition(&Wording::rest(rules).naming)))
+    sentence(when(rules, &objective.condition))
 }
 
 /// "2 × Hobgoblin".
@@ -149,9 +155,7 @@ pub fn arrival(encounter: &Encounter, arrival: &Arrival) -> String {
     let zone = &encounter.map.zones[encounter[first].start.zone.index()].name;
     let when = match &arrival.due {
         Due::Tick(tick) => format!("at tick {tick}"),
-        Due::When(test) => {
-            format!("when {}", test.as_condition(&Wording::rest(&encounter.rules).naming))
-        }
+        Due::When(test) => when(&encounter.rules, test),
     };
     let arrive = if arrival.members.count() == 1 { "arrives" } else { "arrive" };
     format!("{} {arrive} in {zone} {when}.", newcomers(encounter, arrival))
@@ -164,10 +168,7 @@ pub fn due(scene: &Scene, arrival: &Arrival) -> String {
         Due::Tick(tick) => {
             format!("in {}", count(tick.saturating_sub(scene.tick()).into(), "tick"))
         }
-        Due::When(test) => {
-            let naming = Wording::rest(scene.rules()).naming;
-            format!("when {} ({})", test.as_condition(&naming), test.nearness(scene))
-        }
+        Due::When(test) => format!("{} ({})", when(scene.rules(), test), test.nearness(scene)),
     }
 }
 

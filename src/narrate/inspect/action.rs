@@ -18,8 +18,7 @@ pub fn action(fight: &Fight, action: Action) -> Page {
     }
     if let Some(id) = action.ability() {
         let own = ability(fight.scene().rules(), id);
-        page.heading(own.title);
-        page.rows.extend(own.rows);
+        page.section(own.title.clone(), own);
     }
     page
 }
@@ -117,9 +116,8 @@ pub fn breakdowns(action: Action, story: &Story<Terms>) -> Vec<Breakdown<'_>> {
 fn add_sums(page: &mut Page, scene: &Scene, action: Action, story: &Story<Terms>) {
     let all = breakdowns(action, story);
     let mut headed = Vec::from_iter(action.target());
-    for (index, Breakdown { name, value, unit, terms, whom }) in
-        all.iter().take(SUMS_SHOWN).enumerate()
-    {
+    let mut forced = scene.forced;
+    for Breakdown { name, value, unit, terms, whom } in all.iter().take(SUMS_SHOWN) {
         if whom.is_empty() || *whom == headed {
             page.gap();
         } else {
@@ -127,15 +125,13 @@ fn add_sums(page: &mut Page, scene: &Scene, action: Action, story: &Story<Terms>
             headed.clone_from(whom);
         }
         page.terms(terms, name, format!("{value}{unit}"));
-        let is_first_roll = !unit.is_empty() && all[..index].iter().all(|own| own.unit.is_empty());
-        if let Some(success) = scene.forced.filter(|_| is_first_roll) {
+        // Only a chance has a unit, and only the first roll is forced.
+        if let Some(success) = forced.take_if(|_| !unit.is_empty()) {
             let result = if success { "succeed" } else { "fail" };
             page.alert(format!("This roll is forced to {result}."));
         }
     }
-    if all.len() > SUMS_SHOWN {
-        page.text(format!("{} more are left out.", all.len() - SUMS_SHOWN));
-    }
+    page.left_out(all.len(), SUMS_SHOWN);
     let dice: IndexSet<_> = results::own(story, action).filter_map(remarks::dice).collect();
     if !dice.is_empty() {
         let falls = dice.iter().take(SUMS_SHOWN).map(|(dice, total)| format!("{dice} as {total}"));

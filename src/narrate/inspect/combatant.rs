@@ -1,6 +1,6 @@
 //! One combatant: what it is, why it has its states, and how its morale got where it is.
 
-use super::decision;
+use super::decision::{decider, decision};
 use crate::engine::{Change, Edit, Event, Refusal, Source};
 use crate::formula::{Sum, morale};
 use crate::model::{AnyStat, Choice, ExtraId, Player, Presence, Scene, Stat, State, Who};
@@ -68,11 +68,8 @@ pub fn combatant(scene: &Scene, who: Who, history: &[Entry], player: Player) -> 
     page.figure("at the start", encounter[who].start.morale);
 
     if fighter.is_fighting() {
-        page.heading(format!(
-            "What {} would do with it now",
-            super::decision::decider(scene, who, player)
-        ));
-        page.rows.extend(decision(scene, who, player).rows);
+        let heading = format!("What {} would do with it now", decider(scene, who, player));
+        page.section(heading, decision(scene, who, player));
     }
     page
 }
@@ -104,8 +101,7 @@ fn add_holders(page: &mut Page, scene: &Scene, who: Who) {
         if let Some(status) = held.status {
             let source =
                 (held.source != who).then(|| format!(", from {}", scene.name(held.source)));
-            page.heading(title + &source.unwrap_or_default());
-            page.rows.extend(super::status(rules, status).rows);
+            page.section(title + &source.unwrap_or_default(), super::status(rules, status));
         } else {
             let mut sentences = about::holder(rules, holder);
             // Its abilities have a list of their own.
@@ -163,11 +159,8 @@ fn add_states(page: &mut Page, scene: &Scene, who: Who, history: &[Entry]) {
             }
             (State::Engaged, _) => format!("{}; until it leaves or has no enemy", cause(state)),
             (State::Protected, _) => {
-                let guards: Vec<_> = scene
-                    .allies(who)
-                    .filter(|&ally| scene[ally].traits.bodyguard)
-                    .map(|ally| scene.name(ally))
-                    .collect();
+                let guards = scene.allies(who).filter(|&ally| scene[ally].traits.bodyguard);
+                let guards: Vec<_> = guards.map(|ally| scene.name(ally)).collect();
                 format!("by {}; until outflanked or left without a bodyguard", guards.join(", "))
             }
             (State::Backline, _) => "ranged or a caster; until ENGAGED".into(),

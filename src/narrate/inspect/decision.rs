@@ -1,9 +1,11 @@
 //! Why the AI takes the turn that it takes.
 
-use crate::ai::{self, Candidate, Habit, Player, Policy, TacticResult, TriedTactic, Weighed};
-use crate::model::{Scene, Who};
+use crate::ai::{
+    self, Account, Candidate, Habit, Player, Policy, TacticResult, TriedTactic, Weighed,
+};
+use crate::model::{Action, Scene, Who};
 use crate::narrate::actions::why_not;
-use crate::narrate::{Page, Row, about, label};
+use crate::narrate::{Page, about, label};
 
 /// The best few are shown with their terms, and after them the best use of each other ability.
 const WEIGHED_SHOWN: usize = 3;
@@ -18,23 +20,9 @@ pub fn decision(scene: &Scene, actor: Who, player: Player) -> Page {
     match ai::explain(scene, actor, player) {
         Err(fault) => page.alert(fault),
         Ok((action, account)) => {
-            let is_tactic = |own: &TriedTactic| matches!(own.result, TacticResult::Taken(_));
-            let reason = match (policy, account.habit) {
-                (Policy::Random, _) => Some("it takes any legal action, by luck"),
-                (Policy::Reckless, _) => {
-                    Some("it attacks anyone that it can, or else plays as the AI")
-                }
-                _ if account.tactics.iter().any(is_tactic) => Some("a tactic says so"),
-                (_, Some((habit, usual))) if usual == action => Some(why(habit)),
-                _ if account.weighed.is_empty() => None,
-                _ if account.scored.first().is_some_and(|best| best.action == action) => {
-                    Some("it has the best score, and no ability is worth more than an attack")
-                }
-                _ if scene.content().is_free(action) => Some("it is free, and worth something"),
-                _ => Some("it is worth the most"),
-            };
-            page.rows
-                .extend(reason.map(|why| Row::Text(format!("{}: {why}.", label(scene, action)))));
+            if let Some(reason) = reason(scene, policy, action, &account) {
+                page.text(format!("{}: {reason}.", label(scene, action)));
+            }
             if policy == Policy::Expert {
                 page.text(
                     "An expert starts from this choice, and changes it if rollouts find a better.",
@@ -56,6 +44,27 @@ pub fn decision(scene: &Scene, actor: Who, player: Player) -> Page {
         page.sum(&crate::formula::places::exit_quality(scene, actor, exit), "quality", "");
     }
     page
+}
+
+fn reason(
+    scene: &Scene,
+    policy: Policy,
+    action: Action,
+    account: &Account,
+) -> Option<&'static str> {
+    let is_tactic = |own: &TriedTactic| matches!(own.result, TacticResult::Taken(_));
+    Some(match (policy, account.habit) {
+        (Policy::Random, _) => "it takes any legal action, by luck",
+        (Policy::Reckless, _) => "it attacks anyone that it can, or else plays as the AI",
+        _ if account.tactics.iter().any(is_tactic) => "a tactic says so",
+        (_, Some((habit, usual))) if usual == action => why(habit),
+        _ if account.weighed.is_empty() => return None,
+        _ if account.scored.first().is_some_and(|best| best.action == action) => {
+            "it has the best score, and no ability is worth more than an attack"
+        }
+        _ if scene.content().is_free(action) => "it is free, and worth something",
+        _ => "it is worth the most",
+    })
 }
 
 /// "the AI", or the name of the policy that plays a combatant.

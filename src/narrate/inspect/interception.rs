@@ -15,12 +15,9 @@ pub fn interception(scene: &Scene, ally: Who, target: Who) -> Page {
     });
     let obstacle = intercept::eligibility(scene, ally, target).err().filter(|_| ally != target);
     obstacle.into_iter().for_each(|reason| page.alert(format!("Not eligible: {reason}.")));
+    let total = if obstacle.is_some() { "chance, were it eligible" } else { "intercept chance" };
     match intercept::chance(scene, ally, target) {
-        Ok(chance) => page.sum(
-            &chance,
-            if obstacle.is_some() { "chance, were it eligible" } else { "intercept chance" },
-            "%",
-        ),
+        Ok(chance) => page.sum(&chance, total, "%"),
         Err(fault) => {
             page.alert(fault);
             return page;

@@ -75,9 +75,9 @@ impl Outlook {
     pub fn of(fight: &Fight, action: Action) -> Result<Self, Fault> {
         let (scene, actor) = (fight.scene(), fight.actor().unwrap_or_default());
         let forecast = Forecast::of(fight, action)?;
-        let stories = || forecast.branches.iter().map(|(_, story)| story);
-        let plays =
-            Vec::from_iter(stories().map(|own| results::consequences(scene, actor, action, own)));
+        let consequences =
+            |(_, story): &(_, Story)| results::consequences(scene, actor, action, story);
+        let plays = Vec::from_iter(forecast.branches.iter().map(consequences));
         let prospect = |words, branches: &[usize]| Prospect {
             words,
             probability: match branches.len() == plays.len() {
@@ -106,18 +106,8 @@ impl Outlook {
             }
         }
 
-        let mut sequels = IndexMap::<_, Vec<_>>::new();
-        for (branch, story) in stories().enumerate() {
-            for (event, &cause) in story.events.iter().zip(&story.causes) {
-                let is_own = cause == action.ability().map(Cause::Ability);
-                if let Some(words) = sequel(scene, event, is_own && event.subject() != Some(actor))
-                {
-                    let branches = sequels.entry(words).or_default();
-                    branches.extend((branches.last() != Some(&branch)).then_some(branch));
-                }
-            }
-        }
-        let sequels = sequels.into_iter().map(|(words, all)| prospect(words, &all)).collect();
+        let sequels = sequels(scene, actor, action, &forecast).into_iter();
+        let sequels = sequels.map(|(words, branches)| prospect(words, &branches)).collect();
         Ok(Self { forecast, results, sequels, examples })
     }
 
@@ -136,14 +126,12 @@ impl Outlook {
         }
     }
 
-    fn list(&self, page: &mut Page, heading: String, prospects: &[Prospect]) {
+    fn list(&self, page: &mut Page, heading: &str, prospects: &[Prospect]) {
         page.heading(heading);
         for Prospect { words, probability } in prospects.iter().take(MOST_ROWS) {
             page.figure(words, self.odds(*probability));
         }
-        if prospects.len() > MOST_ROWS {
-            page.text(format!("{} more are left out.", prospects.len() - MOST_ROWS));
-        }
+        page.left_out(prospects.len(), MOST_ROWS);
     }
 }
 
@@ -200,6 +188,26 @@ fn by_target(plays: &[Vec<Consequence>]) -> IndexMap<(Who, Kind), Alike> {
     all
 }
 
+/// The branches in which each sequel comes about.
+fn sequels(
+    scene: &Scene,
+    actor: Who,
+    action: Action,
+    forecast: &Forecast,
+) -> IndexMap<String, Vec<usize>> {
+    let mut all = IndexMap::<_, Vec<_>>::new();
+    for (branch, (_, story)) in forecast.branches.iter().enumerate() {
+        for (event, &cause) in story.events.iter().zip(&story.causes) {
+            let is_own = cause == action.ability().map(Cause::Ability);
+            if let Some(words) = sequel(scene, event, is_own && event.subject() != Some(actor)) {
+                let branches = all.entry(words).or_default();
+                branches.extend((branches.last() != Some(&branch)).then_some(branch));
+            }
+        }
+    }
+    all
+}
+
 /// What is worth odds of its own among all that an action can set off.
 fn sequel(scene: &Scene, event: &Event<()>, is_result: bool) -> Option<String> {
     Some(match *event {
@@ -221,14 +229,11 @@ pub fn add(page: &mut Page, fight: &Fight, action: Action) -> Result<(), Fault> 
     let is_plain = matches!(outlook.examples[..], [(Way::Unrolled, _)]) && branches.len() == 1;
     if !is_plain || action.ability().is_some() {
         let sample = is_sampled.then(|| format!(", in a sample of {}", branches.len()));
-        outlook.list(
-            page,
-            format!("What can follow{}", sample.unwrap_or_default()),
-            &outlook.results,
-        );
+        let heading = format!("What can follow{}", sample.unwrap_or_default());
+        outlook.list(page, &heading, &outlook.results);
     }
     if !outlook.sequels.is_empty() {
-        outlook.list(page, "What that can set off".into(), &outlook.sequels);
+        outlook.list(page, "What that can set off", &outlook.sequels);
     }
     let mut told = Vec::new();
     for &(way, branch) in &outlook.examples {

@@ -86,10 +86,8 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
         Event::Intercepted { target, heroic, .. } => {
             turn[..index].last().into_iter().for_each(|roll| add_roll(&mut page, &roll.event));
             if heroic {
-                page.text(format!(
-                    "Heroic: it was under {}% HP.",
-                    scene.constants()[Number::InterceptionHeroicHp]
-                ));
+                let hp = scene.constants()[Number::InterceptionHeroicHp];
+                page.text(format!("Heroic: it was under {hp}% HP."));
             }
             add_screen(&mut page, scene, target, attack);
         }
@@ -110,8 +108,7 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
             {
                 add_roll(&mut page, roll);
             }
-            page.heading(&scene.content()[status].name);
-            page.rows.extend(super::status(scene.rules(), status).rows);
+            page.section(&scene.content()[status].name, super::status(scene.rules(), status));
         }
         Event::TriggerFired { trigger, .. } => page.text(about::trigger(scene.rules(), trigger)),
         Event::Action { action: Action::Use { ability, .. }, .. } => {
@@ -145,19 +142,17 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
             cascade::add(&mut page, scene, since_defeat());
         }
         Event::Rout { .. } => {
+            let most = scene.constants()[Number::MoraleRoutAt];
             page.text(format!(
-                "Its last ally here fell, and left it with morale of {} or less.",
-                scene.constants()[Number::MoraleRoutAt]
+                "Its last ally here fell, and left it with morale of {most} or less."
             ));
             cascade::add(&mut page, scene, since_defeat());
         }
         Event::Collapse { .. } => {
             if let Event::Defeated { who, .. } = turn[defeat].event {
-                let side = &scene.encounter().sides[scene[who].side.index()];
-                page.text(format!(
-                    "{} fell, the last one ENGAGED here of the side {side}.",
-                    scene.name(who)
-                ));
+                let (name, side) =
+                    (scene.name(who), &scene.encounter().sides[scene[who].side.index()]);
+                page.text(format!("{name} fell, the last one ENGAGED here of the side {side}."));
             }
             cascade::add(&mut page, scene, since_defeat());
         }
@@ -166,9 +161,9 @@ pub fn past(before: &Fight, turn: &[Entry], index: usize, player: Player) -> Pag
         }
         Event::StateGained { state, source, until, .. } => {
             page.text(format!("{state}: {}.", source_words(source, state)));
-            until
-                .into_iter()
-                .for_each(|tick| page.text(format!("It lasts until the end of tick {tick}.")));
+            if let Some(tick) = until {
+                page.text(format!("It lasts until the end of tick {tick}."));
+            }
         }
         Event::StateLost { state, source, .. } => {
             page.text(format!("{state} ended: {}.", source_words(source, state)))
@@ -276,11 +271,11 @@ fn add_choice(page: &mut Page, scene: &Scene, actor: Who, action: Action, by: By
     let player = if by == By::Ai { Player::AI } else { player };
     let (decider, stands_in) = (decider(scene, actor, player), player.of(scene, actor).1 == by);
     let agrees = crate::ai::explain(scene, actor, player).is_ok_and(|(own, _)| own == action);
-    page.heading(match by {
+    let heading = match by {
         By::Ai if agrees => format!("Why {decider} chose it"),
         By::Ai => format!("As recorded; today {decider} would weigh"),
         By::User if agrees && stands_in => format!("Why {decider} would choose it"),
         By::User => format!("Your choice; {decider} would have weighed"),
-    });
-    page.rows.extend(decision(scene, actor, player).rows);
+    };
+    page.section(heading, decision(scene, actor, player));
 }

@@ -18,9 +18,7 @@ pub fn add<'a>(
         page.heading(heading);
     }
     lines.iter().take(SHOWN).for_each(|line| page.text(line));
-    if lines.len() > SHOWN {
-        page.text(format!("{} more are left out.", lines.len() - SHOWN));
-    }
+    page.left_out(lines.len(), SHOWN);
 }
 
 fn words(scene: &Scene, remark: &Remark) -> String {
