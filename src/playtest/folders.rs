@@ -1,7 +1,6 @@
 //! Finds the packs and replays that the picker offers.
 
 use crate::engine::{EventKind, Outcome};
-
 use crate::text::printable;
 use etcetera::BaseStrategy;
 use indexmap::IndexMap;
@@ -130,52 +129,60 @@ pub fn fights(folder: &Path) -> Vec<SavedFight> {
     listed.take(REPLAYS_LISTED).collect()
 }
 
-/// Reads only a replay's first line and its last whole one.
-fn read_ends(path: PathBuf, saved: SystemTime) -> Option<ReplayFile> {
-    #[derive(Deserialize)]
-    struct First {
-        seed: u64,
-        encounter: String,
-        branch: Option<String>,
-        pack: Named,
-    }
-    #[derive(Deserialize)]
-    struct Named {
-        #[serde(default)]
-        id: String,
-        name: Option<String>,
-        #[serde(default)]
-        encounters: Vec<Named>,
-        #[serde(default)]
-        campaigns: Vec<Named>,
-        #[serde(default)]
-        stages: Vec<Stage>,
-    }
-    #[derive(Deserialize)]
-    struct Stage {
-        fight: Option<String>,
-    }
-    #[derive(Default, Deserialize)]
-    struct Last {
-        r#type: String,
-        stage: Option<usize>,
-        tick: u32,
-        outcome: Option<Outcome>,
-    }
+/// What the picker needs of a replay's first line.
+#[derive(Deserialize)]
+struct First {
+    seed: u64,
+    encounter: String,
+    branch: Option<String>,
+    pack: Named,
+}
 
-    let mut file = File::open(&path).ok()?;
-    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&file);
-    let header: First =
-        serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter().next()?.ok()?;
+/// A pack, or one of its encounters or campaigns.
+#[derive(Deserialize)]
+struct Named {
+    #[serde(default)]
+    id: String,
+    name: Option<String>,
+    #[serde(default)]
+    encounters: Vec<Named>,
+    #[serde(default)]
+    campaigns: Vec<Named>,
+    #[serde(default)]
+    stages: Vec<Stage>,
+}
+
+#[derive(Deserialize)]
+struct Stage {
+    fight: Option<String>,
+}
+
+/// What it needs of the last.
+#[derive(Default, Deserialize)]
+struct Last {
+    r#type: String,
+    stage: Option<usize>,
+    tick: u32,
+    outcome: Option<Outcome>,
+}
+
+fn last_whole_line(mut file: File) -> Option<Last> {
     let mut tail = Vec::new();
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
     file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
     // Without its zero bytes, the ASCII of UTF-16 reads as well as that of UTF-8.
     tail.retain(|&byte| byte != 0 && byte.is_ascii());
-    let last: Last = tail
-        .rsplit(|&byte| matches!(byte, b'\n' | b'\r'))
-        .find_map(|line| serde_json::from_slice(line).ok())
-        .unwrap_or_default();
+    let mut lines = tail.rsplit(|&byte| matches!(byte, b'\n' | b'\r'));
+    Some(lines.find_map(|line| serde_json::from_slice(line).ok()).unwrap_or_default())
+}
+
+/// Reads only a replay's first line and its last whole one.
+fn read_ends(path: PathBuf, saved: SystemTime) -> Option<ReplayFile> {
+    let file = File::open(&path).ok()?;
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&file);
+    let header: First =
+        serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter().next()?.ok()?;
+    let last = last_whole_line(file)?;
     let mut listed = header.pack.encounters.into_iter().chain(header.pack.campaigns);
     let named = listed.find(|own| own.id == header.encounter);
     let stages = named.as_ref().map_or(&[][..], |named| &named.stages);
@@ -186,19 +193,15 @@ fn read_ends(path: PathBuf, saved: SystemTime) -> Option<ReplayFile> {
         None if is_at_last_stage && ends_in_rest => Some(Outcome::Victory),
         outcome => outcome,
     };
+    let ends_tick = last.r#type == EventKind::TickEnd.to_string();
     Some(ReplayFile {
         path,
         pack: printable(&header.pack.name.unwrap_or_default()),
-        encounter: printable(
-            &named.and_then(|encounter| encounter.name).unwrap_or(header.encounter),
-        ),
+        encounter: printable(&named.and_then(|own| own.name).unwrap_or(header.encounter)),
         seed: header.seed,
         outcome,
         stage: last.stage.map(|stage| stage.saturating_sub(1)),
-        tick: last
-            .tick
-            .saturating_add((last.r#type == EventKind::TickEnd.to_string()).into())
-            .max(1),
+        tick: last.tick.saturating_add(ends_tick.into()).max(1),
         saved,
         branch: header.branch.as_deref().map(printable),
     })

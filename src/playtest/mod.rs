@@ -15,7 +15,7 @@ pub use reload::Reloaded;
 use crate::ai::{Player, Stop};
 use crate::campaign::Run;
 use crate::engine::{By, Edit, Fight};
-use crate::model::{Action, Controls, Encounter, Group, Policy, Who};
+use crate::model::{Action, Controls, Encounter, Group, Policy, Scene, Who};
 use crate::replay::{Input, PlayError, Recording, Setup, Step};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -42,9 +42,8 @@ pub struct Playtest {
 impl Playtest {
     /// A recording, seen at its start.
     pub fn open(recording: Recording) -> Self {
-        let player = recording.setup.campaign.played_by;
         Self {
-            player,
+            player: recording.setup.campaign.played_by,
             stop: Stop::default(),
             run: recording.run_at(0),
             cursor: 0,
@@ -100,6 +99,10 @@ impl Playtest {
         &self.run.fight
     }
 
+    pub fn scene(&self) -> &Scene {
+        self.run.fight.scene()
+    }
+
     pub fn player(&self) -> Player {
         self.player
     }
@@ -113,7 +116,7 @@ impl Playtest {
 
     /// Whether this combatant's turns wait for the user.
     pub fn controls(&self, who: Who) -> bool {
-        self.controls_in(self.fight().scene().encounter(), who)
+        self.controls_in(self.scene().encounter(), who)
     }
 
     /// With no player the user watches, unless given the party.
@@ -129,13 +132,13 @@ impl Playtest {
     }
 
     pub fn toggle_control(&mut self, who: Who) {
-        self.taken.insert(self.fight().scene().encounter()[who].id.clone(), !self.controls(who));
+        self.taken.insert(self.scene().encounter()[who].id.clone(), !self.controls(who));
     }
 
     /// Takes the present turn with an action, or by the policy, and plays on to the user's next turn.
     /// Between stages, it goes on to the next.
     pub fn take_turn(&mut self, action: Option<Action>) -> Result<(), PlayError> {
-        let tick = if self.run.awaits_opening() { 0 } else { self.fight().scene().tick() };
+        let tick = if self.run.awaits_opening() { 0 } else { self.scene().tick() };
         match action.filter(|_| tick > 0) {
             Some(action) => self.begin(Input::Act(action, By::User))?,
             None => self.step()?,
@@ -147,7 +150,7 @@ impl Playtest {
     pub fn step(&mut self) -> Result<(), PlayError> {
         let player = match self.fight().actor().filter(|&actor| self.controls(actor)) {
             None => Player::AI,
-            Some(actor) if actor == self.fight().scene().encounter().hero() => self.player,
+            Some(actor) if actor == self.scene().encounter().hero() => self.player,
             Some(_) => Player { controls: Controls::Party, ..self.player },
         };
         self.begin(Input::next_in(&self.run, player, &self.stop)?)
@@ -174,9 +177,9 @@ impl Playtest {
     /// Plays the AI's turns up to one of the user's or, if the user has nobody, up to `tick`.
     pub fn play_on(&mut self, tick: u32) -> Result<(), PlayError> {
         self.open_stage()?;
-        let controlled = self.controlled_in(self.fight().scene().encounter());
+        let controlled = self.controlled_in(self.scene().encounter());
         while let Some(actor) = self.fight().actor() {
-            let scene = self.fight().scene();
+            let scene = self.scene();
             let is_watching = !controlled.iter().any(|who| scene.is_fighting(who));
             if self.controls(actor) || (is_watching && scene.tick() >= tick) {
                 break;
@@ -210,7 +213,7 @@ impl Playtest {
         if self.cursor == self.recording.end() || !is_repeat(&self.recording.step(self.cursor)) {
             self.recording.truncate(self.cursor);
             self.moves.split_off(&self.cursor);
-            step.log(self.fight().scene().encounter());
+            step.log(self.scene().encounter());
             self.recording.push(step, self.run.clone());
         } else if step.input.is_users() {
             self.recording.claim(self.cursor);

@@ -44,7 +44,7 @@ impl Playtest {
         if self.run.awaits_opening() {
             self.seek(self.cursor + 1);
         } else {
-            self.seek_tick(self.fight().scene().tick() + 1);
+            self.seek_tick(self.scene().tick() + 1);
         }
     }
 
@@ -56,14 +56,13 @@ impl Playtest {
 
     /// The next step with a key moment in it, or the previous one before the step on show.
     pub fn key_step(&self, forward: bool) -> Option<usize> {
-        let (recording, is_key) = (&self.recording, |choice: KeptStep| choice.key_moment.is_some());
+        let is_key = |choice: KeptStep| choice.key_moment.is_some();
         if forward {
-            recording
-                .choices(self.cursor..recording.end())
-                .position(is_key)
-                .map(|ahead| self.cursor + ahead)
+            let ahead =
+                self.recording.choices(self.cursor..self.recording.end()).position(is_key)?;
+            Some(self.cursor + ahead)
         } else {
-            recording.choices(0..self.cursor.saturating_sub(1)).rposition(is_key)
+            self.recording.choices(0..self.cursor.saturating_sub(1)).rposition(is_key)
         }
     }
 
