@@ -14,6 +14,7 @@ use crate::playtest::Autosave;
 use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position};
+use std::mem::discriminant;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
@@ -68,10 +69,8 @@ impl App {
 
     /// When autoplay's next action is due.
     pub fn autoplay_due(&self) -> Option<Instant> {
-        self.sandbox
-            .as_ref()?
-            .autoplay_due
-            .filter(|_| self.picker.is_none() && self.overlays.is_empty())
+        let is_in_front = self.picker.is_none() && self.overlays.is_empty();
+        self.sandbox.as_ref()?.autoplay_due.filter(|_| is_in_front)
     }
 
     /// Whether something that the user asked for is still being worked on.
@@ -99,10 +98,8 @@ impl App {
         let unwritten = self.close_sandbox();
         let failures = self.unsaved.iter_mut().filter_map(|autosave| {
             let error = autosave.retry().err()?;
-            Some(format!(
-                "the fight was not saved, as {} cannot be written: {error}",
-                autosave.folder().display()
-            ))
+            let folder = autosave.folder().display();
+            Some(format!("the fight was not saved, as {folder} cannot be written: {error}"))
         });
         failures.last().or(unwritten).map_or(Ok(()), Err)
     }
@@ -184,9 +181,7 @@ impl App {
             Some(Reply::Do(effect)) => return Some(effect),
             Some(Reply::Say(notice)) => self.notice = Some(notice),
             Some(Reply::Open(overlay)) => {
-                self.overlays.retain(|open| {
-                    std::mem::discriminant(open) != std::mem::discriminant(&overlay)
-                });
+                self.overlays.retain(|open| discriminant(open) != discriminant(&overlay));
                 self.overlays.push(overlay);
             }
             Some(Reply::Reloaded(notice)) => {

@@ -1,10 +1,11 @@
 //! Panels and lists, and the record of where each can be clicked.
 
-use super::cells::cut;
+use super::cells::{cut, paragraph};
 use super::click::Click;
 use super::theme::{ACCENT, CURRENT, FAINT, STRONG};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Position, Rect, Spacing};
+use ratatui::style::{Color, Style};
 use ratatui::symbols::merge::MergeStrategy;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
@@ -79,13 +80,15 @@ impl Canvas<'_> {
         }
     }
 
+    /// The same for panels that each show something.
+    pub fn borders_of<T: PartialEq>(&mut self, panels: &[(T, Rect)], focus: T) {
+        let focused = panels.iter().find(|(own, _)| *own == focus).map(|&(_, area)| area);
+        self.borders(&Vec::from_iter(panels.iter().map(|&(_, area)| area)), focused);
+    }
+
     pub fn title(&mut self, panel: Rect, title: &str, is_focused: bool) {
         let text = format!(" {} ", cut(title, usize::from(panel.width).saturating_sub(4)));
-        let style = if is_focused {
-            ACCENT.patch(CURRENT)
-        } else {
-            STRONG.fg(ratatui::style::Color::Reset)
-        };
+        let style = if is_focused { ACCENT.patch(CURRENT) } else { STRONG.fg(Color::Reset) };
         self.line(panel.inner(Margin::new(1, 0)), Span::styled(text, style.not_dim()));
     }
 
@@ -131,6 +134,10 @@ impl Canvas<'_> {
             self.line(place, line);
         }
         length.saturating_sub(height)
+    }
+
+    pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) {
+        self.text(area, paragraph(text, area.width.into(), style), 0);
     }
 
     /// Which rows to show in some columns side by side, with `anchor` two thirds of the way through.

@@ -56,19 +56,11 @@ pub fn header(
     );
     let tab = |(tab, name)| {
         let text = format!(" {} {name} ", key(Command::Show(tab)));
-        (
-            Line::from(Span::styled(
-                text,
-                if tab == current { ACCENT.patch(CURRENT) } else { PLAIN },
-            )),
-            Command::Show(tab),
-        )
+        let style = if tab == current { ACCENT.patch(CURRENT) } else { PLAIN };
+        (Line::from(Span::styled(text, style)), Command::Show(tab))
     };
-    buttons(
-        canvas,
-        tabs,
-        [(Tab::Fight, "Fight"), (Tab::Lab, "Lab"), (Tab::Log, "Log")].map(tab).into(),
-    );
+    let all = [(Tab::Fight, "Fight"), (Tab::Lab, "Lab"), (Tab::Log, "Log")];
+    buttons(canvas, tabs, all.map(tab).into());
 }
 
 /// Shows as many of `hints` as fit, and always those in `last`.
@@ -79,13 +71,8 @@ pub fn footer(canvas: &mut Canvas, area: Rect, hints: &[Hint], last: &[Hint]) {
             Command::Left | Command::Right => "←→",
             _ => key(command),
         };
-        (
-            Line::from(vec![
-                Span::styled(format!(" {keys}"), HEADING),
-                Span::raw(format!(" {word} ")),
-            ]),
-            command,
-        )
+        let keys = Span::styled(format!(" {keys}"), HEADING);
+        (Line::from(vec![keys, Span::raw(format!(" {word} "))]), command)
     };
     let mut used: usize = last.iter().map(|hint| button(hint).0.width()).sum();
     let fits = |(line, _): &(Line, Command)| {
@@ -107,13 +94,8 @@ pub fn notice(canvas: &mut Canvas, area: Rect, notice: &Notice) {
     let place = Rect { y: area.bottom().saturating_sub(height), height, ..area };
     Clear.render(place, canvas.buffer);
     for (number, (row, line)) in place.rows().zip(lines).enumerate() {
-        canvas.line(
-            row,
-            vec![
-                Span::styled(if number == 0 { glyph } else { "   " }, style),
-                Span::styled(line, style.patch(STRONG)),
-            ],
-        );
+        let glyph = Span::styled(if number == 0 { glyph } else { "   " }, style);
+        canvas.line(row, vec![glyph, Span::styled(line, style.patch(STRONG))]);
     }
 }
 
@@ -123,9 +105,6 @@ pub fn too_small(canvas: &mut Canvas, area: Rect, least: (u16, u16)) {
         area.width, area.height, least.0, least.1
     );
     let width = area.width.into();
-    canvas.text(
-        area,
-        [paragraph(&text, width, STRONG), paragraph("q quits", width, FAINT)].concat(),
-        0,
-    );
+    let lines = [paragraph(&text, width, STRONG), paragraph("q quits", width, FAINT)];
+    canvas.text(area, lines.concat(), 0);
 }

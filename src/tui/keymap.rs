@@ -2,7 +2,6 @@
 
 use crate::model::{Policy, Verb};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use enum_map::Enum;
 use strum::{Display, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
@@ -103,7 +102,7 @@ const fn bind(
 
 /// A command may have a second row, to say what it means on one screen.
 #[rustfmt::skip]
-pub const BINDINGS: &[Binding] = {
+const BINDINGS: &[Binding] = {
     use {Command::*, KeyScope::*};
     &[
         bind(Play, &["Enter"], Confirm, "Take the selected action, and play on to your next turn"),
@@ -183,15 +182,18 @@ pub const BINDINGS: &[Binding] = {
     ]
 };
 
+impl KeyScope {
+    pub fn bindings(self) -> impl Iterator<Item = &'static Binding> {
+        BINDINGS.iter().filter(move |binding| binding.scope == self)
+    }
+}
+
 /// The command of a key, from the first of the scopes that binds it.
 pub fn command(key: KeyEvent, scopes: &[KeyScope]) -> Option<Command> {
     let name = name(key)?;
-    let bound = |&scope: &KeyScope| {
-        BINDINGS
-            .iter()
-            .find(|binding| binding.scope == scope && binding.keys.contains(&name.as_str()))
-    };
-    scopes.iter().chain(&[KeyScope::Everywhere]).find_map(bound).map(|binding| binding.command)
+    let mut active =
+        scopes.iter().chain(&[KeyScope::Everywhere]).flat_map(|scope| scope.bindings());
+    active.find(|binding| binding.keys.contains(&name.as_str())).map(|binding| binding.command)
 }
 
 /// The first key of a command, or nothing if it has none.
@@ -232,9 +234,7 @@ fn name(key: KeyEvent) -> Option<String> {
 
 /// The table as the manual prints it.
 pub fn key_table() -> String {
-    let rows = KeyScope::VARIANTS
-        .iter()
-        .flat_map(|&scope| BINDINGS.iter().filter(move |binding| binding.scope == scope));
+    let rows = KeyScope::VARIANTS.iter().flat_map(|scope| scope.bindings());
     let rows = rows.map(|Binding { scope, keys, help, .. }| {
         format!("| {scope} | `{}` | {help} |\n", keys.join("` `"))
     });
@@ -263,9 +263,15 @@ pub fn moved(selected: usize, rows: isize, length: usize) -> usize {
     }
 }
 
+/// The same among some things. One that is not among them counts as the first.
+pub fn moved_among<T: Copy + PartialEq>(all: &[T], selected: T, rows: isize) -> T {
+    let present = all.iter().position(|&own| own == selected).unwrap_or(0);
+    all[moved(present, rows, all.len())]
+}
+
 /// The policy that comes after this one, and after the last the first.
 pub fn next_policy(policy: Policy) -> Policy {
-    Policy::VARIANTS[moved(policy.into_usize(), 1, Policy::VARIANTS.len())]
+    moved_among(Policy::VARIANTS, policy, 1)
 }
 
 #[cfg(test)]

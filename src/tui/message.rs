@@ -53,15 +53,12 @@ pub struct Task<T> {
 impl<T: Send + 'static> Task<T> {
     pub fn start(outbox: &Sender<Message>, work: Box<dyn FnOnce(&Stop) -> T + Send>) -> Self {
         let (done, result) = mpsc::channel();
-        let worker = Worker::start(
-            outbox,
-            Box::new(move |control, send| {
-                if done.send(work(&control.stop)).is_ok() {
-                    send(Message::TaskDone);
-                }
-            }),
-        );
-        Self { result, worker }
+        let work: Work = Box::new(move |control, send| {
+            if done.send(work(&control.stop)).is_ok() {
+                send(Message::TaskDone);
+            }
+        });
+        Self { result, worker: Worker::start(outbox, work) }
     }
 
     /// The result, if it comes within this time.

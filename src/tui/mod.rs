@@ -69,10 +69,8 @@ fn serve(app: &mut App, mut screen: Console, inbox: &Receiver<Message>) -> Resul
     loop {
         tui_logger::move_events();
         screen.draw(|frame| app.show(frame))?;
-        let first = match app
-            .autoplay_due()
-            .map(|due| inbox.recv_timeout(due.saturating_duration_since(Instant::now())))
-        {
+        let patience = app.autoplay_due().map(|due| due.saturating_duration_since(Instant::now()));
+        let first = match patience.map(|patience| inbox.recv_timeout(patience)) {
             Some(Err(RecvTimeoutError::Timeout)) => Message::Autoplay,
             Some(received) => received?,
             None => inbox.recv()?,

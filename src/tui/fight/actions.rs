@@ -58,14 +58,11 @@ impl FightView<'_> {
             .right(&then, exactly(odds))
             .left("", Fill(1));
         let names = table.name_columns(canvas, area, panel.y).unwrap_or(area);
-        let actor = self.playtest.fight().actor().map(|actor| self.scene().name(actor));
+        let actor = self.actor().map(|actor| self.scene().name(actor));
         let title = format!("Actions: {}", actor.unwrap_or_default());
         let has_room = title.width() + 3 <= (names.x - panel.x).into();
-        canvas.title(
-            panel,
-            if has_room { &title } else { "Actions" },
-            self.is_focused(Panel::Actions),
-        );
+        let title = if has_room { &title } else { "Actions" };
+        canvas.title(panel, title, self.is_focused(Panel::Actions));
 
         // A row plays its action, so only those on show are made.
         let selected = listed.iter().position(|&row| row == menu.selected).unwrap_or(0);
@@ -189,12 +186,12 @@ impl FightView<'_> {
 
     /// The odds are the party's, so their best is no advice for anyone else.
     fn best(&self) -> Option<Action> {
-        self.odds.menu().best.filter(|_| self.is_partys_turn())
+        self.odds.menu.best.filter(|_| self.is_partys_turn())
     }
 
     fn is_partys_turn(&self) -> bool {
-        let (scene, actor) = (self.scene(), self.playtest.fight().actor());
-        actor.is_some_and(|actor| scene[actor].side == scene.encounter().party())
+        let scene = self.scene();
+        self.actor().is_some_and(|actor| scene[actor].side == scene.encounter().party())
     }
 
     /// What the rows have no room for: all of the selected choice, or a best that may be hidden.
@@ -213,7 +210,7 @@ impl FightView<'_> {
         });
         whole.or_else(|| {
             let best = self.best().filter(|_| scrolls || menu.folds)?;
-            let rate = rounded(self.odds.menu().after(best)?, false);
+            let rate = rounded(self.odds.menu.after(best)?, false);
             Some(format!("★ {} {rate}", cells::cut(&label(self.scene(), best), widths.total - 14)))
         })
     }
@@ -229,11 +226,8 @@ impl FightView<'_> {
         let own = &menu.offers[offer];
         let opens_verb = option == 0 && (offer == 0 || verb(&menu.offers[offer - 1]) != verb(own));
         let hotkey = if opens_verb { key(Command::Select(verb(own))) } else { "" };
-        let mut cells = vec![Cell::pointer(
-            is_selected,
-            hotkey,
-            if own.options.is_ok() { ACCENT } else { FAINT },
-        )];
+        let style = if own.options.is_ok() { ACCENT } else { FAINT };
+        let mut cells = vec![Cell::pointer(is_selected, hotkey, style)];
         match menu.action(row) {
             Some(action) => cells.extend(self.allowed(offer, option, action, widths)),
             None => cells.push(Cell::text(&format!("{}: {}", own.label, own.why_not), FAINT)),
@@ -258,7 +252,7 @@ impl FightView<'_> {
             if is_whole { format!("{chance}%") } else { format!("{}%+", chance.low) }
         });
         let effect = self.brief(preview.map_or("", |preview| &preview.effect), total);
-        let after = self.odds.menu().after(action).map(|rate| rounded(rate, widths.is_roomy()));
+        let after = self.odds.menu.after(action).map(|rate| rounded(rate, widths.is_roomy()));
         [
             Cell::Line(vec![Span::styled(name, style), Span::styled(more, FAINT)].into()),
             Cell::text(&clauses(&price, widths.cost), FAINT),
@@ -275,7 +269,7 @@ impl FightView<'_> {
     }
 
     fn leave_it(&self) -> String {
-        let is_own = self.playtest.fight().actor().is_some_and(|own| self.playtest.controls(own));
+        let is_own = self.actor().is_some_and(|own| self.playtest.controls(own));
         match self.playtest.player().policy {
             policy if is_own && self.is_partys_turn() && policy != Policy::Ai => {
                 format!("Let {policy} act, and see why")

@@ -21,11 +21,8 @@ impl FightView<'_> {
         let (title, width) =
             (format!("Inspector: {}", page.title), usize::from(padded(panel).width));
         let fits = !page.title.is_empty() && title.width() <= width;
-        canvas.title(
-            panel,
-            if fits { &title } else { "Inspector" },
-            self.is_focused(Panel::Inspector),
-        );
+        let title = if fits { &title } else { "Inspector" };
+        canvas.title(panel, title, self.is_focused(Panel::Inspector));
         let mut lines =
             if fits { Vec::new() } else { cells::paragraph(&page.title, width, STRONG) };
         lines.extend(cells::page(&page, width.min(56)));
@@ -42,23 +39,17 @@ impl FightView<'_> {
 
     /// Under an action's page in a tall panel: what the AI or the policy would do, and why.
     fn second_page(&self) -> Option<Page> {
-        let actor = self.playtest.fight().actor().filter(|_| self.leads(Panel::Actions))?;
+        let actor = self.actor().filter(|_| self.leads(Panel::Actions))?;
         self.tab.menu.offer(self.tab.menu.selected)?;
         Some(inspect::decision(self.scene(), actor, self.playtest.player()))
     }
 
     fn page(&self) -> Option<Page> {
-        let (tab, scene, fight, recording) =
-            (self.tab, self.scene(), self.playtest.fight(), self.playtest.recording());
-        Some(match (tab.panel, fight.actor()) {
+        let (tab, scene, player) = (self.tab, self.scene(), self.playtest.player());
+        Some(match (tab.panel, self.actor()) {
             (Panel::Zones, _) => {
                 match tab.past().filter(|past| past.query.subject == tab.subject) {
-                    Some(past) => inspect::combatant(
-                        scene,
-                        tab.subject,
-                        &past.history,
-                        self.playtest.player(),
-                    ),
+                    Some(past) => inspect::combatant(scene, tab.subject, &past.history, player),
                     None => {
                         Page::new(format!("Reading the history of {}…", scene.name(tab.subject)))
                     }
@@ -69,6 +60,7 @@ impl FightView<'_> {
                 inspect::interception(scene, *allies.get(tab.ally).or(allies.last())?, tab.subject)
             }
             (Panel::Narration, _) => {
+                let recording = self.playtest.recording();
                 let line = tab.line.filter(|line| line.step < recording.end())?;
                 let step = Some(recording.step(line.step))
                     .filter(|step| line.entry < step.entries.len())?;
@@ -76,7 +68,7 @@ impl FightView<'_> {
                     &recording.fight_of_step(line.step),
                     &step.entries,
                     line.entry,
-                    self.playtest.player(),
+                    player,
                 )
             }
             (Panel::Actions | Panel::Inspector, None) => {
@@ -84,8 +76,8 @@ impl FightView<'_> {
             }
             (Panel::Actions | Panel::Inspector, Some(actor)) => {
                 match (tab.menu.offer(tab.menu.selected), tab.menu.action(tab.menu.selected)) {
-                    (None, _) => inspect::decision(scene, actor, self.playtest.player()),
-                    (Some(offer), None) => inspect::offer(fight, offer),
+                    (None, _) => inspect::decision(scene, actor, player),
+                    (Some(offer), None) => inspect::offer(self.playtest.fight(), offer),
                     (_, Some(action)) => self.action_page(action)?,
                 }
             }
@@ -95,7 +87,7 @@ impl FightView<'_> {
     fn action_page(&self, action: Action) -> Option<Page> {
         let menu = &self.tab.menu;
         let mut page = menu.page(self.playtest.fight(), menu.selected)?.clone();
-        if let Some(rate) = self.odds.menu().after(action) {
+        if let Some(rate) = self.odds.menu.after(action) {
             let Player { controls, policy } = self.playtest.player();
             page.heading(match policy {
                 Policy::Ai => "If the AI plays on, in this turn order".into(),
@@ -103,7 +95,7 @@ impl FightView<'_> {
             });
             page.figure(format!("{}, in {}", self.success(), count(rate.runs, "rollout")), rate);
         }
-        self.odds.failure().into_iter().for_each(|failure| page.alert(failure));
+        self.odds.failure.iter().for_each(|failure| page.alert(failure));
         Some(page)
     }
 }

@@ -6,11 +6,12 @@ use crate::formula::intercept::{self, Ineligible};
 use crate::model::{Scene, Who};
 use crate::text::percent;
 use crate::tui::canvas::{Canvas, inside, padded};
-use crate::tui::cells::{self, paragraph};
+use crate::tui::cells;
 use crate::tui::click::Click;
 use crate::tui::table::{Cell, Table, exactly};
 use crate::tui::theme::{ACCENT, ALERT, FAINT, PLAIN, STRONG};
-use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
@@ -35,11 +36,8 @@ impl FightView<'_> {
         let (scene, subject) = (self.scene(), self.protected());
         let (name, width) = (scene.name(subject), usize::from(inside(panel).width) - 2);
         let long = format!("Interception: who covers {name}");
-        canvas.title(
-            panel,
-            if long.width() <= width { &long } else { "Interception" },
-            self.is_focused(Panel::Interception),
-        );
+        let title = if long.width() <= width { &long } else { "Interception" };
+        canvas.title(panel, title, self.is_focused(Panel::Interception));
         let screen = match Screen::of(scene, subject) {
             Ok(screen) if scene[subject].is_fighting() && !screen.0.is_empty() => screen,
             other => {
@@ -50,19 +48,18 @@ impl FightView<'_> {
                     }
                     Ok(_) => (format!("{name} is out of the fight."), FAINT),
                 };
-                canvas.text(padded(panel), paragraph(&text, width, style), 0);
-                return;
+                return canvas.paragraph(padded(panel), &text, style);
             }
         };
 
         let longest = screen.0.iter().map(|&(ally, _)| scene.name(ally).width()).max().unwrap_or(0);
         let names = longest.clamp(6, (width - 6).min(18));
-        let bar = Some(width.saturating_sub(names + 7)).filter(|&cells| cells >= 3);
+        let bar = width.saturating_sub(names + 7);
         let table = Table::default()
             .left("", exactly(1))
             .left("", exactly(names))
-            .left("", exactly(bar.unwrap_or(0)))
-            .right("", Constraint::Fill(1))
+            .left("", exactly(if bar >= 3 { bar } else { 0 }))
+            .right("", Fill(1))
             .with_margin();
         let odds = |name, share, style| {
             [
@@ -91,23 +88,15 @@ impl FightView<'_> {
         });
         let head = u16::from(long.width() > width && inside(panel).height > 3);
         let listed = (screen.0.len() as u16).min(inside(panel).height.saturating_sub(head + 1));
-        let [whom, list, total] = Layout::vertical([
-            Constraint::Length(head),
-            Constraint::Length(listed),
-            Constraint::Fill(1),
-        ])
-        .areas(inside(panel));
+        let [whom, list, total] =
+            Layout::vertical([Length(head), Length(listed), Fill(1)]).areas(inside(panel));
         canvas.line(whom, Line::styled(cells::cut(&format!(" for {name}"), width + 1), FAINT));
         table.draw_around(canvas, list, rows.collect(), selected);
         if intercept::is_screened(&scene[subject]) {
             let cells = [Cell::BLANK].into_iter().chain(odds("anyone", screen.anyone(), STRONG));
             table.draw(canvas, total, vec![(cells.collect(), None)]);
         } else {
-            canvas.text(
-                total.inner(Margin::new(1, 0)),
-                paragraph("Allies do not cover it.", width, FAINT),
-                0,
-            );
+            canvas.paragraph(total.inner(Margin::new(1, 0)), "Allies do not cover it.", FAINT);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The zones as a map: a box for each with who stands there, and the links between them.
 
 use super::roster::by_side;
-
 use crate::model::{Map, Scene, Who, ZoneId};
 use crate::narrate::chart::{Cell, Chart};
 use crate::tui::canvas::{Canvas, padded};

@@ -5,7 +5,7 @@ use crate::ai::{self, Player, Policy};
 use crate::engine::Fight;
 use crate::model::{Action, Choice, Controls, Verb};
 use crate::narrate::{Offer, Page, Preview, inspect, offers, preview};
-use crate::tui::keymap::moved;
+use crate::tui::keymap::moved_among;
 use std::cell::OnceCell;
 
 /// A menu without abilities lists every target, up to this many actions.
@@ -157,18 +157,13 @@ impl Menu {
     }
 
     pub fn move_by(&mut self, steps: isize) {
-        self.move_among(&self.rows(), steps);
+        self.select(moved_among(&self.rows(), self.selected, steps));
     }
 
     pub fn move_target(&mut self, steps: isize) {
         if let MenuRow::Offer { offer, .. } = self.selected {
-            self.move_among(&self.targets(offer).collect::<Vec<_>>(), steps);
+            self.select(moved_among(&Vec::from_iter(self.targets(offer)), self.selected, steps));
         }
-    }
-
-    fn move_among(&mut self, rows: &[MenuRow], steps: isize) {
-        let present = rows.iter().position(|&row| row == self.selected).unwrap_or(0);
-        self.select(rows[moved(present, steps, rows.len())]);
     }
 
     /// Goes through the targets of a plain action, or through the abilities.
@@ -180,7 +175,7 @@ impl Menu {
         match rows.first() {
             // The first press keeps a selection that is of that verb already.
             _ if is_sought(self.selected) => {
-                self.move_among(&rows, (self.sought == Some(sought)).into())
+                self.select(moved_among(&rows, self.selected, (self.sought == Some(sought)).into()))
             }
             Some(&first) => self.select(first),
             None => {}

@@ -25,7 +25,7 @@ pub use odds::Odds;
 pub use view::FightView;
 
 use super::click::Click;
-use super::keymap::{Command, moved};
+use super::keymap::{Command, moved, moved_among};
 use super::reply::SearchText;
 use crate::engine::{Event, Refusal};
 use crate::model::{Action, Presence, Who};
@@ -33,13 +33,13 @@ use crate::narrate::Offer;
 use crate::playtest::Playtest;
 use map::Charts;
 use menu::Menu;
-
 use past::{Past, PastQuery};
 use strum::VariantArray;
 
 /// In the order that Tab visits them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, VariantArray)]
 pub enum Panel {
+    #[default]
     Actions,
     Zones,
     Interception,
@@ -56,6 +56,7 @@ pub enum Confirmed {
     Nothing,
 }
 
+#[derive(Default)]
 pub struct FightTab {
     /// The panel whose selection the inspector follows.
     panel: Panel,
@@ -81,23 +82,8 @@ pub struct FightTab {
 
 impl FightTab {
     pub fn new(playtest: &Playtest) -> Self {
-        Self {
-            panel: Panel::Actions,
-            is_inspecting: false,
-            is_zoomed: false,
-            scroll: 0,
-            stamp: None,
-            menu: Menu::default(),
-            stage: playtest.run().position(),
-            can_go_on: false,
-            summary_row: 0,
-            charts: Charts::default(),
-            subject: playtest.fight().scene().encounter().hero(),
-            ally: 0,
-            line: None,
-            asked: None,
-            past: None,
-        }
+        let (stage, subject) = (playtest.run().position(), playtest.scene().encounter().hero());
+        Self { stage, subject, ..Self::default() }
     }
 
     pub fn subject(&self) -> Who {
@@ -106,7 +92,7 @@ impl FightTab {
 
     /// Selects the combatant with this id or, if there is none any more, the player.
     pub fn select(&mut self, id: &str, playtest: &Playtest) {
-        let encounter = playtest.fight().scene().encounter();
+        let encounter = playtest.scene().encounter();
         self.subject = encounter.find(id).unwrap_or(encounter.hero());
     }
 
@@ -195,8 +181,7 @@ impl FightTab {
     }
 
     pub fn run(&mut self, command: Command, playtest: &Playtest, scroll_limit: usize) {
-        let panel_after =
-            |panels| Panel::VARIANTS[moved(self.focus() as usize, panels, Panel::VARIANTS.len())];
+        let panel_after = |panels| moved_among(Panel::VARIANTS, self.focus(), panels);
         match (command, command.rows()) {
             (_, Some(rows)) if self.is_inspecting => {
                 self.scroll = self.scroll.saturating_add_signed(rows).min(scroll_limit)
@@ -219,7 +204,7 @@ impl FightTab {
     }
 
     fn move_selection(&mut self, rows: isize, playtest: &Playtest) {
-        let scene = playtest.fight().scene();
+        let scene = playtest.scene();
         self.scroll = 0;
         match self.panel {
             Panel::Actions if self.menu.is_empty() => {
@@ -227,9 +212,8 @@ impl FightTab {
             }
             Panel::Actions => self.menu.move_by(rows),
             Panel::Zones => {
-                let listed = roster::listed(scene);
-                let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
-                (self.subject, self.ally) = (listed[moved(row, rows, listed.len())], 0);
+                (self.subject, self.ally) =
+                    (moved_among(&roster::listed(scene), self.subject, rows), 0);
             }
             Panel::Interception => {
                 self.ally = moved(self.ally, rows, interception::allies(scene, self.subject).len())
@@ -249,7 +233,7 @@ impl FightTab {
                 self.set_focus(panel);
                 return false;
             }
-            Click::Combatant(who) if roster::listed(playtest.fight().scene()).contains(&who) => {
+            Click::Combatant(who) if roster::listed(playtest.scene()).contains(&who) => {
                 self.subject = who;
                 Panel::Zones
             }
@@ -278,7 +262,7 @@ impl FightTab {
 
     /// With the Zones panel in the lead, selects the next match and returns whether there is one.
     pub fn search_zones(&mut self, playtest: &Playtest, sought: &SearchText) -> Option<bool> {
-        let scene = Some(playtest.fight().scene()).filter(|_| self.panel == Panel::Zones)?;
+        let scene = Some(playtest.scene()).filter(|_| self.panel == Panel::Zones)?;
         let mut listed = roster::listed(scene);
         let row = listed.iter().position(|&who| who == self.subject).unwrap_or(0);
         listed.rotate_left(row + 1);

@@ -26,9 +26,9 @@ pub struct Swing {
 #[derive(Default)]
 pub struct Odds {
     stamp: Option<u64>,
-    menu: MenuOdds,
-    failure: Option<String>,
-    has_given_up: bool,
+    pub(super) menu: MenuOdds,
+    pub(super) failure: Option<String>,
+    pub(super) has_given_up: bool,
     player: Player,
     moments: HashMap<u64, Rate>,
     /// The stamp of the start of the recording that `moments` is about.
@@ -55,18 +55,6 @@ fn stride(recording: &Recording) -> usize {
 }
 
 impl Odds {
-    pub fn menu(&self) -> &MenuOdds {
-        &self.menu
-    }
-
-    pub fn failure(&self) -> Option<&str> {
-        self.failure.as_deref()
-    }
-
-    pub fn has_given_up(&self) -> bool {
-        self.has_given_up
-    }
-
     pub fn at(&self, recording: &Recording, position: usize) -> Option<Rate> {
         self.moments.get(&recording.stamp(position)?).copied()
     }
@@ -125,17 +113,10 @@ impl Odds {
         let moments =
             if is_same_fight { std::mem::take(&mut self.moments) } else { HashMap::new() };
         let on_show = self.on_show.clone();
-        *self = Self {
-            stamp: Some(stamp),
-            player,
-            origin,
-            moments,
-            on_show: on_show.clone(),
-            ..Self::default()
-        };
+        *self = Self { stamp: Some(stamp), player, origin, moments, on_show, ..Self::default() };
         let unknown =
             samples(recording).rev().filter(|&position| self.at(recording, position).is_none());
-        let past: Vec<_> = unknown.collect();
-        self.worker = Some(estimate::start(playtest, past, on_show, outbox));
+        self.worker =
+            Some(estimate::start(playtest, unknown.collect(), self.on_show.clone(), outbox));
     }
 }

@@ -113,10 +113,8 @@ impl FightView<'_> {
             };
             for line in lines {
                 cells.push(Cell::Line(line));
-                rows.push((
-                    std::mem::replace(&mut cells, [Cell::BLANK; MORE_BADGES].into()),
-                    click,
-                ));
+                rows.push((cells, click));
+                cells = [Cell::BLANK; MORE_BADGES].into();
             }
         }
         RosterView { table, rows, anchor, lists }
@@ -154,11 +152,8 @@ impl FightView<'_> {
         let hp_style = if intercept::is_critical(scene, who) { BAD } else { GOOD };
         let morale_style = if fighter.morale < threshold { BAD } else { ACCENT };
         let stats = Stat::VARIANTS.iter().filter(|_| has_stats).map(|&stat| {
-            format!(
-                " {} {:<2}",
-                cells::cut(&scene.rules().stat_names[stat], 8),
-                fighter.stats[stat]
-            )
+            let name = cells::cut(&scene.rules().stat_names[stat], 8);
+            format!(" {name} {:<2}", fighter.stats[stat])
         });
         cells.extend([
             Cell::Bar(f64::from(fighter.hp) / f64::from(fighter.max_hp), None, hp_style),

@@ -41,17 +41,13 @@ impl FightView<'_> {
         Some(self.playtest.run()).filter(|run| !run.campaign().is_lone())
     }
 
-    pub(super) fn is_campaign(&self) -> bool {
-        self.campaign().is_some()
-    }
-
     pub(super) fn is_rest(&self) -> bool {
         self.playtest.run().stage().rest.is_some()
     }
 
     /// What the odds are the odds of.
     pub(super) fn success(&self) -> &'static str {
-        if self.is_campaign() { "clear" } else { "victory" }
+        if self.campaign().is_some() { "clear" } else { "victory" }
     }
 
     /// The stage that follows, once the present one is won.
@@ -95,7 +91,7 @@ impl FightView<'_> {
     pub(super) fn way_on_page(&self) -> Option<Page> {
         let mut next = self.campaign().filter(|run| run.is_between_stages())?.clone();
         next.advance();
-        let (scene, stage) = (next.fight.scene(), &next.campaign().stages[next.position()]);
+        let (scene, stage) = (next.fight.scene(), next.stage());
         let mut page = Page::new(format!("On to {}", title(&next, next.position())));
         page.heading("The party carries");
         let is_member = |&who: &Who| {

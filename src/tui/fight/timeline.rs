@@ -14,14 +14,34 @@ use ratatui::text::Span;
 
 impl FightView<'_> {
     pub(super) fn draw_timeline(&self, canvas: &mut Canvas, area: Rect) {
-        let (playtest, fight, scene) = (self.playtest, self.playtest.fight(), self.scene());
-        let policy = playtest.player().policy.to_string();
-        let steps = format!(" step {0} of {0} ", playtest.recording().end());
-        let figures = steps.len().max(22 + policy.len()) as u16;
+        let (cursor, end) = (self.playtest.cursor(), self.playtest.recording().end());
+        let policy = self.playtest.player().policy.to_string();
+        let figures = format!(" step {end} of {end} ").len().max(22 + policy.len()) as u16;
         let [turn, strip, odds] =
             Layout::horizontal([Length((area.width * 2 / 5).min(60)), Fill(1), Length(figures)])
                 .areas(area);
-        let is_tall = area.height > 1;
+        self.draw_turn(canvas, turn);
+        self.draw_strip(canvas, strip);
+
+        let is_over = self.playtest.fight().outcome().is_some() && self.way_on().is_none();
+        let victory = match self.odds.at(self.playtest.recording(), cursor) {
+            _ if is_over => String::new(),
+            Some(rate) => format!("{} {} ({policy}) ", self.success(), rounded(rate, true)),
+            None if self.odds.failure.is_some() => "formula error ".into(),
+            None if self.odds.has_given_up => "too long for odds ".into(),
+            None => format!("{} … ({policy}) ", self.success()),
+        };
+        canvas.line(odds, right(&victory, odds.width.into(), STRONG));
+        if area.height > 1 {
+            let style = if cursor < end { LOUD } else { FAINT };
+            let step = right(&format!("step {cursor} of {end} "), odds.width.into(), style);
+            canvas.line(below(odds), step);
+        }
+    }
+
+    /// The tick, who acts, and who is next.
+    fn draw_turn(&self, canvas: &mut Canvas, turn: Rect) {
+        let (fight, scene, is_tall) = (self.playtest.fight(), self.scene(), turn.height > 1);
         let stage = self.campaign().map(|run| (run.position() + 1, run.campaign().stages.len()));
         let is_rest = self.is_rest();
         let tick = match stage {
@@ -36,17 +56,14 @@ impl FightView<'_> {
         let mut upcoming = fight.upcoming().map(|who| scene.name(who));
         let status = match fight.outcome() {
             _ if is_rest => Span::styled("REST", GOOD.patch(STRONG)),
-            Some(outcome) => Span::styled(
-                outcome.to_string().to_uppercase(),
-                if outcome == Outcome::Victory { GOOD.patch(STRONG) } else { ALERT },
-            ),
-            None => Span::styled(
-                format!(
-                    "{} to act",
-                    cut(upcoming.next().unwrap_or_default(), room.saturating_sub(7))
-                ),
-                STRONG,
-            ),
+            Some(outcome) => {
+                let style = if outcome == Outcome::Victory { GOOD.patch(STRONG) } else { ALERT };
+                Span::styled(outcome.to_string().to_uppercase(), style)
+            }
+            None => {
+                let actor = cut(upcoming.next().unwrap_or_default(), room.saturating_sub(7));
+                Span::styled(format!("{actor} to act"), STRONG)
+            }
         };
         let next: Vec<_> = upcoming.take(8).filter(|_| fight.outcome().is_none()).collect();
         let then =
@@ -55,31 +72,9 @@ impl FightView<'_> {
             .filter(|&cells| cells > 8 && !is_tall && !then.is_empty());
         let beside = beside.map(|cells| format!(", {}", cut(&then, cells))).unwrap_or_default();
         canvas.line(turn, vec![Span::raw(tick), status, Span::styled(beside, FAINT)]);
-
-        let victory = match self.odds.at(playtest.recording(), playtest.cursor()) {
-            _ if fight.outcome().is_some() && self.way_on().is_none() => String::new(),
-            Some(rate) => format!("{} {} ({policy}) ", self.success(), rounded(rate, true)),
-            None if self.odds.failure().is_some() => "formula error ".into(),
-            None if self.odds.has_given_up() => "too long for odds ".into(),
-            None => format!("{} … ({policy}) ", self.success()),
-        };
-        canvas.line(odds, right(&victory, odds.width.into(), STRONG));
-        self.draw_strip(canvas, strip);
         if is_tall {
-            let below = |row: Rect| Rect { y: row.y + 1, ..row };
-            canvas.line(
-                below(turn),
-                Span::styled(cut(&format!(" {then}"), usize::from(turn.width) - 1), FAINT),
-            );
-            let (cursor, end) = (playtest.cursor(), playtest.recording().end());
-            canvas.line(
-                below(odds),
-                right(
-                    &format!("step {cursor} of {end} "),
-                    odds.width.into(),
-                    if cursor < end { LOUD } else { FAINT },
-                ),
-            );
+            let then = cut(&format!(" {then}"), usize::from(turn.width) - 1);
+            canvas.line(below(turn), Span::styled(then, FAINT));
         }
     }
 
@@ -114,13 +109,15 @@ impl FightView<'_> {
             canvas.line(place, span);
             canvas.target(place, Click::Seek(position));
             if area.height > 1 {
-                canvas.line(
-                    Rect { y: place.y + 1, ..place },
-                    if is_now { Span::styled("▲", HEADING) } else { marker(gravest) },
-                );
+                let mark = if is_now { Span::styled("▲", HEADING) } else { marker(gravest) };
+                canvas.line(below(place), mark);
             }
         }
     }
+}
+
+fn below(row: Rect) -> Rect {
+    Rect { y: row.y + 1, ..row }
 }
 
 fn marker(moment: Option<KeyMoment>) -> Span<'static> {

@@ -2,7 +2,7 @@
 
 use super::layout::PanelAreas;
 use super::{FightTab, Odds, Panel};
-use crate::model::{Policy, Scene};
+use crate::model::{Policy, Scene, Who};
 use crate::playtest::Playtest;
 use crate::tui::canvas::Canvas;
 use crate::tui::chrome::Hint;
@@ -19,7 +19,11 @@ pub struct FightView<'a> {
 
 impl FightView<'_> {
     pub(super) fn scene(&self) -> &Scene {
-        self.playtest.fight().scene()
+        self.playtest.scene()
+    }
+
+    pub(super) fn actor(&self) -> Option<Who> {
+        self.playtest.fight().actor()
     }
 
     pub(super) fn is_focused(&self, panel: Panel) -> bool {
@@ -36,9 +40,7 @@ impl FightView<'_> {
             Layout::vertical([Length(if area.height >= 30 { 2 } else { 1 }), Fill(1)]).areas(area);
         self.draw_timeline(canvas, timeline);
         let PanelAreas { panels, mut zones } = self.layout(body);
-        let focused =
-            panels.iter().find(|&&(panel, _)| self.is_focused(panel)).map(|&(_, area)| area);
-        canvas.borders(&Vec::from_iter(panels.iter().map(|&(_, area)| area)), focused);
+        canvas.borders_of(&panels, self.tab.focus());
         for (panel, area) in panels {
             canvas.target(area, Click::Panel(panel));
             match panel {

@@ -70,10 +70,8 @@ impl FightView<'_> {
             let counts = head_count(self.scene(), self.centre(), room / 2).to_string();
             let name = label(self.scene(), self.centre());
             let name = cells::cut(&name, room.saturating_sub(counts.chars().count()));
-            canvas.line(
-                Rect::new(x, y, list.right().saturating_sub(x), 1),
-                Span::raw(format!(" {name}{counts} ")),
-            );
+            let place = Rect::new(x, y, list.right().saturating_sub(x), 1);
+            canvas.line(place, Span::raw(format!(" {name}{counts} ")));
         }
         if let Some(map) = map {
             map.draw(canvas, top.inner(Margin::new(1, 0)), self.scene(), self.centre());
@@ -83,7 +81,7 @@ impl FightView<'_> {
 
     /// The zone that the map keeps in view.
     fn centre(&self) -> ZoneId {
-        let actor = self.playtest.fight().actor().filter(|_| self.leads(Panel::Actions));
+        let actor = self.actor().filter(|_| self.leads(Panel::Actions));
         self.scene()[actor.unwrap_or(self.tab.subject)].zone
     }
 
@@ -96,7 +94,7 @@ impl FightView<'_> {
     /// Whom the list keeps in view.
     pub(super) fn watched(&self) -> Who {
         let is_crowded = self.scene().fighting().count() as usize > CROWD;
-        let in_play = self.aimed_at().filter(|_| is_crowded).or(self.playtest.fight().actor());
+        let in_play = self.aimed_at().filter(|_| is_crowded).or(self.actor());
         in_play.filter(|_| self.leads(Panel::Actions)).unwrap_or(self.tab.subject)
     }
 }

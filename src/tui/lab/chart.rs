@@ -5,6 +5,7 @@ use crate::tui::cells::cut;
 use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
 
 /// The columns that the scale on the left takes, with its axis.
 const SCALE: u16 = 5;
@@ -50,13 +51,8 @@ impl LineChart<'_> {
             ((f64::from(top) - y) / f64::from(top - bottom) * f64::from(rows - 1)).round() as u16
         };
         let mut put = |x: u16, y: u16, text: &str, style: Style| {
-            _ = canvas.buffer.set_stringn(
-                area.x + x,
-                area.y + y,
-                text,
-                area.width.saturating_sub(x).into(),
-                style,
-            );
+            let room = area.width.saturating_sub(x).into();
+            canvas.buffer.set_stringn(area.x + x, area.y + y, text, room, style);
         };
 
         (0..rows).for_each(|y| put(SCALE - 1, y, "│", FAINT));
@@ -66,32 +62,19 @@ impl LineChart<'_> {
         }
         put(SCALE - 1, rows, &format!("└{}", "─".repeat(columns.into())), FAINT);
         let name = cut(self.across, usize::from(columns) / 2);
-        put(
-            area.width - ratatui::text::Span::raw(&name).width() as u16 - 2,
-            rows,
-            &format!(" {name} "),
-            PLAIN,
-        );
+        put(area.width - name.width() as u16 - 2, rows, &format!(" {name} "), PLAIN);
         let digits = low.to_string().len().max(high.to_string().len());
         let every = (span * (digits + 3) as f64 / f64::from(columns)).ceil() as usize;
         for value in (low..=high).step_by(every.max(1)) {
             let label = value.to_string();
-            put(
-                (SCALE + column(value.into())).min(area.width - label.len() as u16),
-                rows + 1,
-                &label,
-                FAINT,
-            );
+            let x = (SCALE + column(value.into())).min(area.width - label.len() as u16);
+            put(x, rows + 1, &label, FAINT);
         }
 
         let mut before = None;
         for x in 0..columns {
-            let Some(y) = self
-                .height_at(f64::from(low) + span * f64::from(x) / f64::from(columns - 1))
-                .map(row)
-            else {
-                break;
-            };
+            let value = f64::from(low) + span * f64::from(x) / f64::from(columns - 1);
+            let Some(y) = self.height_at(value).map(row) else { break };
             let from = before.replace(y).unwrap_or(y);
             (from.min(y)..from.max(y)).for_each(|between| put(SCALE + x, between, "│", ACCENT));
             let [leaving, arriving] = match y.cmp(&from) {

@@ -21,12 +21,8 @@ impl LabTab {
             Section::Table(topic) => study.table(topic)?.rows.get(row)?.example.clone()?,
             Section::Mechanics => {
                 let mechanic = Mechanic::VARIANTS[row];
-                ExampleFight::at(
-                    tally.mechanics[mechanic].first_seed?,
-                    Happening::Mechanic(mechanic),
-                    None,
-                )
-                .in_stage(stage)
+                let seed = tally.mechanics[mechanic].first_seed?;
+                ExampleFight::at(seed, Happening::Mechanic(mechanic), None).in_stage(stage)
             }
             Section::Combatants => {
                 let (index, own) = tally.participants().nth(row)?;

@@ -16,14 +16,11 @@ impl LabView<'_> {
     pub(super) fn finding_lines(&self, width: u16) -> Vec<ListRow> {
         let mut lines = Vec::new();
         for (index, finding) in self.review.findings.iter().enumerate() {
-            let is_selected =
-                self.is_focused(Section::Findings) && index == self.tab.row(Section::Findings);
+            let is_selected = self.pointed(Section::Findings) == Some(index);
             let (kind, click) =
                 (format!("{}:", finding.kind), Some(Click::SectionRow(Section::Findings, index)));
-            for (number, line) in wrap(&format!("{kind} {}", finding.text), width.into(), "  ")
-                .into_iter()
-                .enumerate()
-            {
+            let wrapped = wrap(&format!("{kind} {}", finding.text), width.into(), "  ");
+            for (number, line) in wrapped.into_iter().enumerate() {
                 let (head, rest) =
                     line.split_at(if number == 0 { kind.len().min(line.len()) } else { 0 });
                 let spans = vec![
@@ -47,10 +44,8 @@ impl LabView<'_> {
 
     pub(super) fn draw_findings(&self, canvas: &mut Canvas, panel: Rect) {
         canvas.title(panel, "Findings", self.is_focused(Section::Findings));
-        let (lines, selected) = (
-            self.finding_lines(padded(panel).width),
-            Some(Click::SectionRow(Section::Findings, self.tab.row(Section::Findings))),
-        );
+        let lines = self.finding_lines(padded(panel).width);
+        let selected = Some(Click::SectionRow(Section::Findings, self.tab.row(Section::Findings)));
         let anchor = lines.iter().rposition(|(_, click)| *click == selected).unwrap_or(0);
         canvas.list(inside(panel), lines, anchor);
     }
@@ -59,10 +54,8 @@ impl LabView<'_> {
         let Some(table) = self.study.table(topic) else { return };
         let style = if matches!(topic, Topic::Endings | Topic::FirstFalls) { BAD } else { ACCENT };
         let figure = |text: &String| {
-            Span::styled(
-                text.clone(),
-                if text.starts_with('~') || text == "0" || text == "-" { FAINT } else { PLAIN },
-            )
+            let is_slight = text.starts_with('~') || text == "0" || text == "-";
+            Span::styled(text.clone(), if is_slight { FAINT } else { PLAIN })
         };
         let rows = table.rows.iter().map(|row| ShownRow {
             label: row.label.clone(),

@@ -98,15 +98,15 @@ fn grow(
 
 pub fn survey(Version { pack, id }: Version, player: Player, outbox: &Sender<Message>) -> Worker {
     start(player, outbox, move |batch, send| {
-        let (started, mut values) = (Instant::now(), Worth::list(&pack, &id)?);
-        send(LabNews::Values(values.clone()));
+        let started = Instant::now();
+        send(LabNews::Values(Worth::list(&pack, &id)?));
         let show = |review: &Review| send(LabNews::Review(review.clone().into()));
         let review = batch.with_runs(REVIEW_RUNS).review_within(&pack, &id, PATIENCE, show)?;
         log::info!(target: "lab", "{} runs, player {}, reviewed in {:.0?}", review.runs, player.policy, started.elapsed());
         send(LabNews::Reviewed);
 
         // A review leaves a value alone once it is known to be no finding, which is too soon to rank it.
-        values = review.values;
+        let mut values = review.values;
         send(LabNews::Values(values.clone()));
         let runs =
             (review.runs * VALUES_EFFORT / (2 * values.len()).max(1) as u64).min(review.runs);
@@ -166,10 +166,9 @@ pub fn example(
             None => StartingPoint::of(&example.at, example.stage, &setup.campaign)
                 .map_err(LabError::Request)?,
         };
-        let example = Example::play(setup, player, &moment, &batch.control);
-        send(LabNews::Example(
-            example.map_err(|error| LabError::Request(error.to_string()))?.into(),
-        ));
+        let example = Example::play(setup, player, &moment, &batch.control)
+            .map_err(|error| LabError::Request(error.to_string()))?;
+        send(LabNews::Example(example.into()));
         Ok(())
     })
 }

@@ -50,6 +50,10 @@ struct Band {
     height: u16,
 }
 
+fn height(bands: &[Band]) -> u16 {
+    bands.iter().map(|band| band.height).sum()
+}
+
 impl LabView<'_> {
     /// 0 for a pane that has nothing to show.
     fn wanted_rows(&self, pane: Pane, area: Rect) -> usize {
@@ -81,12 +85,30 @@ impl LabView<'_> {
         bands.filter(|band| !band.panes.is_empty()).collect()
     }
 
+    /// The tallest give way first. Spare rows go to what can use them: charts, and long lists.
+    fn fit(&self, bands: &mut [Band], room: u16) {
+        while height(bands) > room
+            && let Some(tallest) = bands.iter_mut().rev().max_by_key(|band| band.height)
+        {
+            tallest.height -= 1;
+        }
+        let can_grow = |band: &Band| {
+            let is_whole = |section| self.tab.length(section) < band.height.into();
+            band.panes.iter().any(|&pane| !matches!(pane, Pane::Of(section) if is_whole(section)))
+        };
+        while height(bands) < room
+            && let Some(last) = bands.len().checked_sub(1)
+        {
+            let growing = (0..bands.len())
+                .filter(|&index| can_grow(&bands[index]))
+                .min_by_key(|&index| bands[index].height);
+            bands[growing.unwrap_or(last)].height += 1;
+        }
+    }
+
     /// The pages on show, and where each of their panes is.
     pub(super) fn layout(&self, area: Rect) -> (std::ops::Range<usize>, Vec<(Pane, Rect)>) {
-        let focused = page_of(self.tab.section);
-        let (room, height) = (area.height.saturating_sub(1), |bands: &[Band]| {
-            bands.iter().map(|band| band.height).sum::<u16>()
-        });
+        let (focused, room) = (page_of(self.tab.section), area.height.saturating_sub(1));
         let (mut shown, mut bands) = (0..0, Vec::new());
         for page in 0..PAGES.len() {
             let own = self.bands(page, area);
@@ -99,24 +121,7 @@ impl LabView<'_> {
             shown.end = page + 1;
             bands.extend(own);
         }
-
-        // The tallest give way first. Spare rows go to what can use them: charts, and long lists.
-        while height(&bands) > room
-            && let Some(tallest) = bands.iter_mut().rev().max_by_key(|band| band.height)
-        {
-            tallest.height -= 1;
-        }
-        let can_grow = |band: &Band| {
-            band.panes.iter().any(|&pane| !matches!(pane, Pane::Of(section) if self.tab.length(section) < band.height.into()))
-        };
-        while height(&bands) < room
-            && let Some(last) = bands.len().checked_sub(1)
-        {
-            let growing = (0..bands.len())
-                .filter(|&index| can_grow(&bands[index]))
-                .min_by_key(|&index| bands[index].height);
-            bands[growing.unwrap_or(last)].height += 1;
-        }
+        self.fit(&mut bands, room);
 
         let (mut y, mut places) = (area.y, Vec::new());
         for Band { panes, height } in bands {

@@ -17,7 +17,7 @@ mod view;
 pub use jobs::LabNews;
 
 use super::click::Click;
-use super::keymap::{Command, moved, next_policy};
+use super::keymap::{Command, moved, moved_among, next_policy};
 use super::message::{Message, Worker};
 use super::overlay::Question;
 use super::reply::Reply;
@@ -104,27 +104,20 @@ impl LabTab {
 
     /// Starts whatever work the present version, player and selection still need.
     pub fn follow(&mut self, setup: &Setup, outbox: &Sender<Message>) {
-        let is_example = self
-            .example_pack
-            .as_ref()
-            .is_some_and(|example_pack| Arc::ptr_eq(example_pack, &setup.pack));
-        let (subject, own) = self
-            .subject
-            .take()
-            .filter(|_| is_example)
-            .unwrap_or_else(|| (Version::of(setup), setup.campaign.played_by));
+        let is_example =
+            self.example_pack.as_ref().is_some_and(|own| Arc::ptr_eq(own, &setup.pack));
+        let kept = self.subject.take().filter(|_| is_example);
+        let (subject, own) = kept.unwrap_or_else(|| (Version::of(setup), setup.campaign.played_by));
         self.turned.take_if(|turned| !turned.from.version.is(&subject));
         let version = self.turned.as_ref().map_or(&subject, |turned| &turned.version).clone();
         let player = own.with(self.policy.unwrap_or(own.policy));
         self.subject = Some((subject, own));
 
-        if self.study.as_ref().is_none_or(|study| {
-            study.is_paused || !study.version.is(&version) || study.player != player
-        }) {
-            let shown = self
-                .study
-                .take()
-                .filter(|study| study.version.id == version.id && study.player == player);
+        let is_alike = |study: &Study| study.version.id == version.id && study.player == player;
+        let is_current =
+            |study: &Study| is_alike(study) && study.version.is(&version) && !study.is_paused;
+        if !self.study.as_ref().is_some_and(is_current) {
+            let shown = self.study.take().filter(is_alike);
             let earlier = self.baseline().map(|baseline| baseline.version.clone());
             self.study = Some(Study::start(version, earlier, player, shown, outbox));
         }
@@ -231,10 +224,8 @@ impl LabTab {
 
     fn select(&mut self, command: Command) {
         let (section, before) = (self.section, self.row(Section::Values));
-        let beyond = self
-            .row(section)
-            .checked_add_signed(command.rows().unwrap_or(0))
-            .is_none_or(|row| row >= self.length(section));
+        let row = self.row(section).checked_add_signed(command.rows().unwrap_or(0));
+        let beyond = row.is_none_or(|row| row >= self.length(section));
         match (command, command.rows()) {
             (Command::Down, _) if beyond => self.enter(1, 0),
             (Command::Up, _) if beyond => self.enter(-1, usize::MAX),
@@ -262,8 +253,7 @@ impl LabTab {
     fn turn(&mut self, sections: isize) {
         let all = (0..layout::PAGES.len()).flat_map(layout::sections);
         let all: Vec<_> = all.filter(|&own| own == self.section || self.can_select(own)).collect();
-        let present = all.iter().position(|&own| own == self.section).unwrap_or(0);
-        self.section = all[moved(present, sections, all.len())];
+        self.section = moved_among(&all, self.section, sections);
     }
 
     fn turn_page(&mut self, pages: isize) {

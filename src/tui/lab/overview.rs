@@ -24,19 +24,15 @@ fn emphasis(change: Paired) -> Style {
 impl LabView<'_> {
     pub(super) fn draw_outcomes(&self, canvas: &mut Canvas, panel: Rect) {
         let rows = Outcome::VARIANTS.iter().map(|&outcome| {
-            let [share, interval] = self.review.totals.outcome(outcome).figures();
+            let rate = self.review.totals.outcome(outcome);
+            let [share, interval] = rate.figures();
+            let figures = [Span::styled(share, STRONG), Span::styled(interval, FAINT)];
             let change = self.study.change.as_ref().map(|(_, trial)| trial.change(outcome));
             let change = change.map(|change| Span::styled(change.to_string(), emphasis(change)));
             ShownRow {
                 label: outcome.to_string(),
-                bar: Some((
-                    self.review.totals.outcome(outcome).share(),
-                    if outcome == Outcome::Victory { GOOD } else { BAD },
-                )),
-                figures: [Span::styled(share, STRONG), Span::styled(interval, FAINT)]
-                    .into_iter()
-                    .chain(change)
-                    .collect(),
+                bar: Some((rate.share(), if outcome == Outcome::Victory { GOOD } else { BAD })),
+                figures: figures.into_iter().chain(change).collect(),
                 ..ShownRow::default()
             }
         });
@@ -51,29 +47,17 @@ impl LabView<'_> {
             let style = if share == 0.0 { FAINT } else { PLAIN };
             let figures =
                 self.tally.mechanic_figures(mechanic).map(|text| Span::styled(text, style)).into();
-            ShownRow {
-                glyph: None,
-                label: mechanic.to_string(),
-                style,
-                bar: Some((share, ACCENT)),
-                figures,
-            }
+            let (label, bar) = (mechanic.to_string(), Some((share, ACCENT)));
+            ShownRow { glyph: None, label, style, bar, figures }
         });
         self.table(canvas, panel, Section::Mechanics, &Tally::MECHANIC_COLUMNS, rows.collect());
     }
 
     pub(super) fn draw_lengths(&self, canvas: &mut Canvas, panel: Rect) {
         let tally = self.tally;
-        canvas.title(
-            panel,
-            &format!(
-                "{}: mean {:.1}, longest {}",
-                self.of_fight("Fights by ticks"),
-                tally.mean_ticks(),
-                tally.ticks_percentile(100)
-            ),
-            false,
-        );
+        let (mean, longest) = (tally.mean_ticks(), tally.ticks_percentile(100));
+        let title = self.of_fight("Fights by ticks");
+        canvas.title(panel, &format!("{title}: mean {mean:.1}, longest {longest}"), false);
         let [scale, right] =
             Layout::horizontal([Constraint::Length(5), Constraint::Fill(1)]).areas(padded(panel));
         let [plot, axis] =
@@ -100,10 +84,8 @@ impl LabView<'_> {
         let digits = tally.ticks_percentile(99).to_string().len();
         let every = (digits + 2).div_ceil(each);
         let labels = bins.iter().step_by(every).take(usize::from(axis.width) / (every * each));
-        canvas.line(
-            axis,
-            Line::from_iter(labels.map(|(tick, _)| left(&tick.to_string(), every * each, FAINT))),
-        );
+        let labels = labels.map(|(tick, _)| left(&tick.to_string(), every * each, FAINT));
+        canvas.line(axis, Line::from_iter(labels));
     }
 
     pub(super) fn draw_changes(&self, canvas: &mut Canvas, panel: Rect) {
@@ -112,37 +94,25 @@ impl LabView<'_> {
         canvas.title(panel, title, self.is_focused(Section::Changes));
         let width = usize::from(padded(panel).width);
         let Some(previous) = self.tab.baseline() else { return };
-        let plain = |line: Line<'static>| (line, None);
         let more = (previous.changes.len() > 2)
             .then(|| format!("and {} more ({})", previous.changes.len() - 1, key(Command::Report)));
         let changes =
             previous.changes.iter().take(2 - usize::from(more.is_some())).cloned().chain(more);
         let mut rows: Vec<ListRow> =
-            changes.map(|change| plain(Line::raw(format!(" {}", cut(&change, width))))).collect();
+            changes.map(|change| (Line::raw(format!(" {}", cut(&change, width))), None)).collect();
         let mut anchor = 0;
         if let Some((before, after)) = &self.study.change {
             let [was, is] = [before, after].map(|trial| percent(trial.victory().share(), 1));
-            rows.push(plain(
-                vec![
-                    Span::styled(format!(" victory {was} → {is}  "), STRONG),
-                    Span::styled(after.gain().to_string(), emphasis(after.gain())),
-                ]
-                .into(),
-            ));
-            anchor = if self.is_focused(Section::Changes) {
-                rows.len() + self.tab.row(Section::Changes)
-            } else {
-                0
-            };
-            rows.extend(after.flips.iter().enumerate().map(|(row, flip)| {
-                let is_selected =
-                    self.is_focused(Section::Changes) && row == self.tab.row(Section::Changes);
+            let victory = Span::styled(format!(" victory {was} → {is}  "), STRONG);
+            let gain = Span::styled(after.gain().to_string(), emphasis(after.gain()));
+            rows.push((vec![victory, gain].into(), None));
+            let pointed = self.pointed(Section::Changes);
+            anchor = pointed.map_or(0, |row| rows.len() + row);
+            for (row, flip) in after.flips.iter().enumerate() {
                 let text = format!("seed {}: {} → {}", flip.seed, flip.from, flip.to);
-                (
-                    vec![pointer(is_selected), text.into()].into(),
-                    Some(Click::SectionRow(Section::Changes, row)),
-                )
-            }));
+                let line = Line::from(vec![pointer(pointed == Some(row)), text.into()]);
+                rows.push((line, Some(Click::SectionRow(Section::Changes, row))));
+            }
         }
         canvas.list(inside(panel), rows, anchor);
     }

@@ -43,11 +43,9 @@ impl Study {
     ) -> Self {
         let change = earlier.map(|earlier| jobs::change(earlier, version.clone(), player, outbox));
         let (review, tables) = shown.map(|study| (study.review, study.tables)).unwrap_or_default();
+        let survey = jobs::survey(version.clone(), player, outbox);
         Self {
-            workers: change
-                .into_iter()
-                .chain([jobs::survey(version.clone(), player, outbox)])
-                .collect(),
+            workers: change.into_iter().chain([survey]).collect(),
             version,
             player,
             review,

@@ -61,11 +61,8 @@ impl LabTab {
 
 impl LabView<'_> {
     fn is_turned(&self, worth: &Worth) -> bool {
-        self.tab
-            .turned
-            .iter()
-            .flat_map(|turned| &turned.settings)
-            .any(|own| own.knob == worth.reading.knob)
+        let mut settings = self.tab.turned.iter().flat_map(|turned| &turned.settings);
+        settings.any(|own| own.knob == worth.reading.knob)
     }
 
     fn gain(&self, worth: &Worth, direction: Direction) -> Span<'static> {
@@ -127,10 +124,8 @@ impl LabView<'_> {
         let shown = usize::from(caption.width).saturating_sub(used) / 11;
         let every = rows.len().saturating_sub(1).div_ceil(shown.max(2) - 1).max(1);
         let sampled = rows.iter().step_by(every).take(if shown > 1 { shown } else { 0 });
-        words.extend(
-            sampled
-                .map(|row| format!("{}: {}", value(row), percent(row.trial.victory().share(), 0))),
-        );
+        let victory = |row: &SweepRow| percent(row.trial.victory().share(), 0);
+        words.extend(sampled.map(|row| format!("{}: {}", value(row), victory(row))));
         canvas.line(caption, Line::raw(cut(&words.join("   "), caption.width.into())));
     }
 }

@@ -6,7 +6,7 @@ use crate::lab::{Review, Tally, unit};
 use crate::model::{Encounter, Policy};
 use crate::text::count;
 use crate::tui::canvas::{Canvas, padded};
-use crate::tui::cells::{cut, paragraph};
+use crate::tui::cells::cut;
 use crate::tui::chrome::{Hint, Notice, notice};
 use crate::tui::click::Click;
 use crate::tui::keymap::{Command, Tab};
@@ -27,14 +27,9 @@ pub(super) struct LabView<'a> {
 
 impl LabTab {
     fn view(&self) -> Option<LabView<'_>> {
+        let (study, review) = (self.study.as_ref()?, self.review()?);
         let (_, encounter, tally) = self.fight()?;
-        Some(LabView {
-            tab: self,
-            study: self.study.as_ref()?,
-            review: self.review()?,
-            encounter,
-            tally,
-        })
+        Some(LabView { tab: self, study, review, encounter, tally })
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
@@ -54,7 +49,7 @@ impl LabTab {
                 canvas.borders(&[body], None);
                 let (text, style) = failure
                     .map_or(("Playing the first fights…", FAINT), |failure| (failure, ALERT));
-                canvas.text(padded(body), paragraph(text, padded(body).width.into(), style), 0);
+                canvas.paragraph(padded(body), text, style);
             }
         }
         let own: &[Hint] = match self.section {
@@ -96,13 +91,8 @@ impl LabView<'_> {
         for (page, (&place, (name, _))) in places[1..].iter().zip(PAGES).enumerate() {
             let [before, after] = [(shown.start, '['), (shown.end - 1, ']')]
                 .map(|(end, mark)| if page == end { mark } else { ' ' });
-            canvas.line(
-                place,
-                Span::styled(
-                    format!("{before}{name}{after}"),
-                    if shown.contains(&page) { HEADING } else { FAINT },
-                ),
-            );
+            let style = if shown.contains(&page) { HEADING } else { FAINT };
+            canvas.line(place, Span::styled(format!("{before}{name}{after}"), style));
             if let Some(section) = self.tab.first_on(page) {
                 canvas.target(place, Click::Section(section));
             }
@@ -136,11 +126,7 @@ impl LabView<'_> {
     }
 
     fn draw(&self, canvas: &mut Canvas, panes: Vec<(Pane, Rect)>) {
-        let focused = panes
-            .iter()
-            .find(|&&(pane, _)| pane == Pane::Of(self.tab.section))
-            .map(|&(_, area)| area);
-        canvas.borders(&Vec::from_iter(panes.iter().map(|&(_, area)| area)), focused);
+        canvas.borders_of(&panes, Pane::Of(self.tab.section));
         for (pane, area) in panes {
             if let Pane::Of(section) = pane {
                 canvas.target(area, Click::Section(section));
@@ -171,5 +157,10 @@ impl LabView<'_> {
 
     pub fn is_focused(&self, section: Section) -> bool {
         self.tab.section == section
+    }
+
+    /// The row that has the pointer, if the section is in focus.
+    pub fn pointed(&self, section: Section) -> Option<usize> {
+        self.is_focused(section).then(|| self.tab.row(section))
     }
 }

@@ -6,11 +6,10 @@ use crate::model::{AnyStat, ExtraId, Scene, Stat, State, StatusId, Who, ZoneTag}
 use crate::tui::canvas::{Canvas, inside};
 use crate::tui::chrome::Hint;
 use crate::tui::click::Click;
-use crate::tui::keymap::{Command, moved};
+use crate::tui::keymap::{Command, moved, moved_among};
 use crate::tui::table::{Cell, Table, exactly, widest};
 use crate::tui::theme::{HEADING, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Rect};
-
 use strum::VariantArray;
 use unicode_width::UnicodeWidthStr;
 
@@ -44,6 +43,10 @@ fn field(label: &str, value: &str, control: Adjuster) -> EditorRow {
     EditorRow { group: None, label: label.to_string(), value: value.to_string(), control }
 }
 
+fn number(label: &str, value: i32, change: impl Fn(i32) -> Change + 'static) -> EditorRow {
+    field(label, &value.to_string(), Adjuster::Number(value, Box::new(change)))
+}
+
 fn switch(label: &str, is_on: bool, toggle: Edit) -> EditorRow {
     field(label, if is_on { "[x]" } else { "[ ]" }, Adjuster::Button(toggle))
 }
@@ -51,6 +54,12 @@ fn switch(label: &str, is_on: bool, toggle: Edit) -> EditorRow {
 fn headed(heading: &str, mut rows: Vec<EditorRow>) -> Vec<EditorRow> {
     rows.iter_mut().take(1).for_each(|first| first.group = Some(heading.into()));
     rows
+}
+
+/// Asks which of some edits to make.
+fn choose(title: String, options: impl Iterator<Item = (String, Edit)>) -> DialogNext {
+    let options = options.map(|(label, edit)| (label, Answer::Edit(edit)));
+    DialogNext::Ask(Question::OneOf(options.collect()).ask(title, ""))
 }
 
 /// The engine refuses what this gives for a number below 0, and names the range.
@@ -67,94 +76,75 @@ impl Editor {
         Edit::Change { who: self.who, change }
     }
 
-    fn number(
-        &self,
-        label: &str,
-        value: i32,
-        change: impl Fn(i32) -> Change + 'static,
-    ) -> EditorRow {
-        field(label, &value.to_string(), Adjuster::Number(value, Box::new(change)))
+    fn fields(&self, scene: &Scene) -> Vec<EditorRow> {
+        let mut fields = self.combatant(scene);
+        fields.extend(headed("Statuses", self.statuses(scene)));
+        fields.extend(headed("Abilities", self.abilities(scene)));
+        let force = |label, success| {
+            let is_on = scene.forced == Some(success);
+            switch(label, is_on, Edit::Force { success: (!is_on).then_some(success) })
+        };
+        let fight = vec![
+            field("add a combatant", "…", Adjuster::Add),
+            force("next roll succeeds", true),
+            force("next roll fails", false),
+        ];
+        fields.extend(headed("The fight", fight));
+        for zone in scene.encounter().map.ids() {
+            let tags = ZoneTag::VARIANTS.iter().map(|&tag| {
+                let is_on = scene.zone(zone).has(tag);
+                switch(&tag.to_string(), is_on, Edit::ZoneTag { zone, tag, on: !is_on })
+            });
+            fields.extend(headed(&format!("Zone {}", scene.zone(zone).name), tags.collect()));
+        }
+        fields
     }
 
-    fn fields(&self, scene: &Scene) -> Vec<EditorRow> {
+    fn combatant(&self, scene: &Scene) -> Vec<EditorRow> {
         let (fighter, rules) = (&scene[self.who], scene.rules());
         let mut fields = vec![
-            self.number("HP", fighter.hp, |value| Change::Hp { value }),
-            self.number("maximum HP", fighter.max_hp, |value| Change::MaxHp { value }),
-            self.number("morale", fighter.morale, |value| Change::Morale { value }),
+            number("HP", fighter.hp, |value| Change::Hp { value }),
+            number("maximum HP", fighter.max_hp, |value| Change::MaxHp { value }),
+            number("morale", fighter.morale, |value| Change::Morale { value }),
         ];
         for &stat in Stat::VARIANTS {
             let own = scene.own_stat(self.who, AnyStat::Plain(stat));
-            fields.push(
-                self.number(&rules.stat_names[stat], own, move |value| Change::Stat {
-                    stat,
-                    value,
-                }),
-            );
+            let name = &rules.stat_names[stat];
+            fields.push(number(name, own, move |value| Change::Stat { stat, value }));
         }
         for (index, name) in rules.extra_stats.keys().enumerate() {
             let stat = ExtraId::at(index);
             let own = scene.own_stat(self.who, AnyStat::Extra(stat));
-            fields.push(self.number(name, own, move |value| Change::ExtraStat { stat, value }));
+            fields.push(number(name, own, move |value| Change::ExtraStat { stat, value }));
         }
         for (resource, amount) in scene.holdings(self.who) {
-            fields.push(self.number(
-                &rules.resources[resource.index()].name,
-                amount,
-                move |value| Change::Resource { resource, value },
-            ));
+            let name = &rules.resources[resource.index()].name;
+            fields.push(number(name, amount, move |value| Change::Resource { resource, value }));
         }
         for state in State::SETTABLE {
-            fields.push(switch(
-                &state.to_string(),
-                fighter.is(state),
-                self.change(Change::State { state, on: !fighter.is(state) }),
-            ));
+            let toggle = self.change(Change::State { state, on: !fighter.is(state) });
+            fields.push(switch(&state.to_string(), fighter.is(state), toggle));
         }
         fields.push(field("tags", &scene.encounter()[self.who].tags.join(", "), Adjuster::Tags));
         fields.push(field("zone", &scene.zone(fighter.zone).name, Adjuster::Zone));
-        fields.push(field(
-            "remove from the fight",
-            "",
-            Adjuster::Button(self.change(Change::Remove)),
-        ));
-
-        fields.extend(headed("Statuses", self.statuses(scene)));
-        fields.extend(headed("Abilities", self.abilities(scene)));
-
-        fields.push(EditorRow {
-            group: Some("The fight".into()),
-            ..field("add a combatant", "…", Adjuster::Add)
-        });
-        for (label, success) in [("next roll succeeds", true), ("next roll fails", false)] {
-            let is_on = scene.forced == Some(success);
-            fields.push(switch(label, is_on, Edit::Force { success: (!is_on).then_some(success) }));
-        }
-        for zone in scene.encounter().map.ids() {
-            for (number, &tag) in ZoneTag::VARIANTS.iter().enumerate() {
-                let is_on = scene.zone(zone).has(tag);
-                let group = (number == 0).then(|| format!("Zone {}", scene.zone(zone).name));
-                fields.push(EditorRow {
-                    group,
-                    ..switch(&tag.to_string(), is_on, Edit::ZoneTag { zone, tag, on: !is_on })
-                });
-            }
-        }
+        let removal = Adjuster::Button(self.change(Change::Remove));
+        fields.push(field("remove from the fight", "", removal));
         fields
     }
 
     fn statuses(&self, scene: &Scene) -> Vec<EditorRow> {
         let mut rows = Vec::new();
-        rows.extend(
-            (!scene.content().statuses.is_empty())
-                .then(|| field("add a status", "…", Adjuster::GiveStatus)),
-        );
+        if !scene.content().statuses.is_empty() {
+            rows.push(field("add a status", "…", Adjuster::GiveStatus));
+        }
         for (status, held) in scene.statuses(self.who) {
             let (name, stacks, turns) = (&scene.content()[status].name, held.stacks, held.turns);
-            rows.push(self.number(&format!("{name}: stacks"), stacks, move |stacks| {
-                Change::Status { status, stacks, turns }
+            rows.push(number(&format!("{name}: stacks"), stacks, move |stacks| Change::Status {
+                status,
+                stacks,
+                turns,
             }));
-            let mut lasting = self.number("  turns", turns.unwrap_or(0) as i32, move |turns| {
+            let mut lasting = number("  turns", turns.unwrap_or(0) as i32, move |turns| {
                 Change::Status { status, stacks, turns: (turns != 0).then(|| unsigned(turns)) }
             });
             if turns.is_none() {
@@ -171,14 +161,14 @@ impl Editor {
         for ability in scene.abilities(self.who) {
             let (own, used) = (&scene.content()[ability], scene.kit(self.who).use_of(ability));
             if own.cooldown.is_some() {
-                rows.push(self.number(
+                rows.push(number(
                     &format!("{}: cooldown", own.name),
                     used.cooldown as i32,
                     move |turns| Change::Cooldown { ability, turns: unsigned(turns) },
                 ));
             }
             if let Some(uses) = own.uses {
-                rows.push(self.number(
+                rows.push(number(
                     &format!("{}: used, of {uses}", own.name),
                     used.times as i32,
                     move |times| Change::Uses { ability, times: unsigned(times) },
@@ -197,14 +187,10 @@ impl Editor {
         let edit = |edit| DialogNext::Answer(Answer::Edit(edit));
         match (command, control) {
             (Command::NextPanel | Command::PreviousPanel, _) => {
-                let all: Vec<_> = scene
-                    .encounter()
-                    .everyone()
-                    .filter(|&who| scene[who].is_fighting() || who == self.who)
-                    .collect();
-                let row = all.iter().position(|&who| who == self.who).unwrap_or(0);
-                self.who =
-                    all[moved(row, if command == Command::NextPanel { 1 } else { -1 }, all.len())];
+                let is_listed = |&who: &Who| scene[who].is_fighting() || who == self.who;
+                let all: Vec<_> = scene.encounter().everyone().filter(is_listed).collect();
+                let steps = if command == Command::NextPanel { 1 } else { -1 };
+                self.who = moved_among(&all, self.who, steps);
                 DialogNext::Stay
             }
             (Command::Left, Adjuster::Number(value, set)) => edit(self.change(set(value - 1))),
@@ -218,43 +204,27 @@ impl Editor {
             ),
             (Command::Confirm, Adjuster::Zone) => {
                 let zones = scene.encounter().map.ids().filter(|&zone| zone != here);
-                let options = zones.map(|zone| {
-                    (
-                        scene.zone(zone).name.clone(),
-                        Answer::Edit(self.change(Change::Zone { zone })),
-                    )
-                });
-                DialogNext::Ask(
-                    Question::OneOf(options.collect()).ask(format!("Place {name} in"), ""),
-                )
+                let option =
+                    |zone| (scene.zone(zone).name.clone(), self.change(Change::Zone { zone }));
+                choose(format!("Place {name} in"), zones.map(option))
             }
             (Command::Confirm, Adjuster::GiveStatus) => {
-                let all = scene
-                    .content()
-                    .statuses
-                    .iter()
-                    .enumerate()
-                    .map(|(index, own)| (StatusId::at(index), own));
-                let options = all.filter(|&(status, _)| scene.stacks(self.who, status) == 0).map(
-                    |(status, own)| {
+                let all = (0..scene.content().statuses.len()).map(StatusId::at);
+                let options =
+                    all.filter(|&status| scene.stacks(self.who, status) == 0).map(|status| {
+                        let own = &scene.content()[status];
                         let change = Change::Status { status, stacks: 1, turns: own.duration };
-                        (own.name.clone(), Answer::Edit(self.change(change)))
-                    },
-                );
-                DialogNext::Ask(Question::OneOf(options.collect()).ask(format!("Give {name}"), ""))
+                        (own.name.clone(), self.change(change))
+                    });
+                choose(format!("Give {name}"), options)
             }
             (Command::Confirm, Adjuster::Add) => {
                 let sheets = scene.rules().sheets.values().filter(|sheet| !sheet.is_player());
                 let options = sheets.map(|sheet| {
-                    (
-                        format!("{} ({}, side {})", sheet.name, sheet.entity, sheet.side),
-                        Answer::Edit(Edit::Add { entity: sheet.entity.clone(), zone: here }),
-                    )
+                    let label = format!("{} ({}, side {})", sheet.name, sheet.entity, sheet.side);
+                    (label, Edit::Add { entity: sheet.entity.clone(), zone: here })
                 });
-                DialogNext::Ask(
-                    Question::OneOf(options.collect())
-                        .ask(format!("Add to {}", scene.zone(here).name), ""),
-                )
+                choose(format!("Add to {}", scene.zone(here).name), options)
             }
             _ => DialogNext::Stay,
         }

@@ -4,7 +4,7 @@ use crate::text::wrap;
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::left;
 use crate::tui::chrome::Hint;
-use crate::tui::keymap::{BINDINGS, Command, KeyScope};
+use crate::tui::keymap::{Command, KeyScope};
 use crate::tui::theme::{ACCENT, PLAIN, STRONG};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -27,35 +27,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scroll: usize) -> &'static [Hint] {
     let count = (padded(area).width / COLUMN_WIDTH).max(1);
     let columns =
         Layout::horizontal((0..count).map(|_| Constraint::Fill(1))).spacing(2).split(padded(area));
-    let section = |title: String, rows: Vec<(String, &str)>| {
-        let mut lines = vec![Line::styled(title, STRONG)];
-        for (keys, help) in rows {
-            for (number, part) in wrap(help, usize::from(columns[0].width) - KEYS_WIDTH - 1, "")
-                .into_iter()
-                .enumerate()
-            {
-                lines.push(Line::from(vec![
-                    left(if number == 0 { &keys } else { "" }, KEYS_WIDTH, ACCENT),
-                    Span::styled(part, PLAIN),
-                ]));
-            }
-        }
-        lines.push(Line::default());
-        lines
-    };
-    let keys =
-        KeyScope::VARIANTS.iter().cycle().skip(1).take(KeyScope::VARIANTS.len()).map(|&scope| {
-            let bindings = BINDINGS.iter().filter(|binding| binding.scope == scope);
-            section(
-                scope.to_string(),
-                bindings.map(|binding| (binding.keys.join(" "), binding.help)).collect(),
-            )
-        });
-    let mut sections: Vec<_> = keys.collect();
-    sections.insert(
-        0,
-        section("Signs".into(), SIGNS.map(|(sign, meaning)| (sign.into(), meaning)).into()),
-    );
+    let width = usize::from(columns[0].width) - KEYS_WIDTH - 1;
+    let signs = SIGNS.map(|(sign, meaning)| (sign.into(), meaning));
+    let mut sections = vec![section("Signs".into(), signs.into(), width)];
+    // The keys that work everywhere come last.
+    for scope in KeyScope::VARIANTS[1..].iter().chain(&[KeyScope::Everywhere]) {
+        let rows = scope.bindings().map(|binding| (binding.keys.join(" "), binding.help));
+        sections.push(section(scope.to_string(), rows.collect(), width));
+    }
 
     // Whole sections fill each column up to its share of the lines.
     let share = sections.iter().map(Vec::len).sum::<usize>().div_ceil(columns.len());
@@ -69,4 +48,16 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scroll: usize) -> &'static [Hint] {
         columns.iter().zip(filled).map(|(&column, lines)| canvas.text(column, lines, scroll));
     canvas.drawn.scroll_limit = limits.max().unwrap_or(0);
     &[(Command::Down, "scroll"), (Command::PageDown, "page")]
+}
+
+fn section(title: String, rows: Vec<(String, &str)>, width: usize) -> Vec<Line<'static>> {
+    let mut lines = vec![Line::styled(title, STRONG)];
+    for (mut keys, help) in rows {
+        for part in wrap(help, width, "") {
+            let keys = left(&std::mem::take(&mut keys), KEYS_WIDTH, ACCENT);
+            lines.push(Line::from(vec![keys, Span::styled(part, PLAIN)]));
+        }
+    }
+    lines.push(Line::default());
+    lines
 }

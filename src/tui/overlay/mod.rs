@@ -13,7 +13,6 @@ use super::canvas::Canvas;
 use super::chrome::Hint;
 use super::click::Click;
 use super::keymap::Command;
-
 use crate::engine::Edit;
 use crate::lab::Variation;
 use crate::model::Scene;

@@ -3,6 +3,7 @@
 use super::{Answer, DialogNext};
 use crate::engine::{Change, Edit};
 use crate::model::{Who, limits};
+use crate::text::printable;
 use crate::tui::canvas::{Canvas, padded};
 use crate::tui::cells::{self, pointer};
 use crate::tui::chrome::Hint;
@@ -39,21 +40,15 @@ pub struct Prompt {
 
 impl Question {
     pub fn ask(self, title: impl Into<String>, start: &str) -> Prompt {
-        Prompt {
-            question: self,
-            title: title.into(),
-            input: start.into(),
-            error: None,
-            selected: 0,
-        }
+        let (title, input) = (title.into(), start.into());
+        Prompt { question: self, title, input, error: None, selected: 0 }
     }
 }
 
 impl Prompt {
     pub fn press(&mut self, key: KeyEvent) -> DialogNext {
-        match keymap::command(key, &[])
-            .filter(|_| !matches!(key.code, KeyCode::Char(_) | KeyCode::Left | KeyCode::Right))
-        {
+        let is_typing = matches!(key.code, KeyCode::Char(_) | KeyCode::Left | KeyCode::Right);
+        match keymap::command(key, &[]).filter(|_| !is_typing) {
             Some(command) => self.run(command),
             None => {
                 self.input.handle_event(&Event::Key(key));
@@ -66,7 +61,7 @@ impl Prompt {
     /// Types the first line of a text.
     pub fn paste(&mut self, text: &str) {
         let line = text.trim().split(['\r', '\n']).next().unwrap_or_default();
-        for letter in crate::text::printable(line).chars().take(LONGEST_PASTE) {
+        for letter in printable(line).chars().take(LONGEST_PASTE) {
             self.input.handle(InputRequest::InsertChar(letter));
         }
         (self.error, self.selected) = (None, 0);
@@ -106,12 +101,10 @@ impl Prompt {
         let not_a_number = |_| "type a whole number".to_owned();
         Ok(DialogNext::Answer(match &self.question {
             Question::Search => return Ok(DialogNext::Search(text.into())),
-            Question::Seed => Answer::Seed(
-                text.parse()
-                    .ok()
-                    .filter(|&seed| seed < limits::SEEDS)
-                    .ok_or("type a whole number below 10^15")?,
-            ),
+            Question::Seed => {
+                let seed = text.parse().ok().filter(|&seed| seed < limits::SEEDS);
+                Answer::Seed(seed.ok_or("type a whole number below 10^15")?)
+            }
             Question::Tick => Answer::Tick(text.parse().map_err(not_a_number)?),
             Question::Sweep => Answer::Sweep(text.parse()?),
             Question::Number(who, set) => Answer::Edit(Edit::Change {
@@ -119,13 +112,9 @@ impl Prompt {
                 change: set(text.parse().map_err(not_a_number)?),
             }),
             &Question::Tags(who) => {
-                let tags = text.split(',').map(|tag| {
-                    crate::text::printable(tag.trim()).to_lowercase().replace(": ", ":")
-                });
-                Answer::Edit(Edit::Change {
-                    who,
-                    change: Change::Tags { tags: tags.filter(|tag| !tag.is_empty()).collect() },
-                })
+                let tag = |tag: &str| printable(tag.trim()).to_lowercase().replace(": ", ":");
+                let tags = text.split(',').map(tag).filter(|tag| !tag.is_empty()).collect();
+                Answer::Edit(Edit::Change { who, change: Change::Tags { tags } })
             }
             Question::OneOf(_) => {
                 self.options().nth(self.selected).ok_or("nothing matches")?.1.clone()
@@ -135,28 +124,16 @@ impl Prompt {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> &'static [Hint] {
         const WIDTH: u16 = 60;
-        let errors: Vec<_> = self
-            .error
-            .iter()
-            .flat_map(|error| {
-                cells::paragraph(&crate::text::printable(error), usize::from(WIDTH) - 4, ALERT)
-            })
-            .collect();
-        let options: Vec<_> = self
-            .options()
-            .enumerate()
-            .map(|(row, (label, _))| {
-                (
-                    Line::from(vec![pointer(row == self.selected), Span::raw(format!(" {label}"))]),
-                    Some(Click::DialogRow(row)),
-                )
-            })
-            .collect();
+        let wrapped = |error| cells::paragraph(&printable(error), usize::from(WIDTH) - 4, ALERT);
+        let errors = self.error.as_deref().map(wrapped).unwrap_or_default();
+        let options = self.options().enumerate().map(|(row, (label, _))| {
+            let line = vec![pointer(row == self.selected), Span::raw(format!(" {label}"))];
+            (Line::from(line), Some(Click::DialogRow(row)))
+        });
+        let options: Vec<_> = options.collect();
         let heights = [1, errors.len().min(5) as u16, options.len().min(12) as u16];
-        let panel = area.centered(
-            Constraint::Length(WIDTH),
-            Constraint::Length(heights.iter().sum::<u16>() + 2),
-        );
+        let height = heights.iter().sum::<u16>() + 2;
+        let panel = area.centered(Constraint::Length(WIDTH), Constraint::Length(height));
         canvas.dialog(panel, &self.title);
         let [field, error, list] =
             Layout::vertical(heights.map(Constraint::Length)).areas(padded(panel));
@@ -165,10 +142,8 @@ impl Prompt {
             .style(STRONG)
             .scroll((0, scroll as u16))
             .render(field, canvas.buffer);
-        canvas.drawn.cursor = Some(Position::new(
-            field.x + self.input.visual_cursor().saturating_sub(scroll) as u16,
-            field.y,
-        ));
+        let cursor = self.input.visual_cursor().saturating_sub(scroll) as u16;
+        canvas.drawn.cursor = Some(Position::new(field.x + cursor, field.y));
         canvas.text(error, errors, 0);
         canvas.list(list, options, self.selected);
         &[(Command::Confirm, "accept")]

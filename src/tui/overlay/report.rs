@@ -23,10 +23,8 @@ impl Report {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> &'static [Hint] {
         let width = area.width.min(110);
         let lines = report_lines(&self.text, usize::from(width) - 4);
-        let panel = area.centered(
-            Constraint::Length(width),
-            Constraint::Length(lines.len().min(200) as u16 + 2),
-        );
+        let height = lines.len().min(200) as u16 + 2;
+        let panel = area.centered(Constraint::Length(width), Constraint::Length(height));
         canvas.dialog(panel, &self.title);
         canvas.drawn.scroll_limit = canvas.text(padded(panel), lines, self.scroll);
         &[(Command::Down, "scroll"), (Command::OpenPack, "edit the pack")]
@@ -52,10 +50,8 @@ pub fn report_lines(text: &str, width: usize) -> Vec<Line<'static>> {
                 overshoot(&line).or_else(|| all.get(index + 1).and_then(overshoot)).unwrap_or(0);
             let (margin, source) = line.split_at(bar + 1);
             let shown = format!("{margin}{}", source.chars().skip(slide).collect::<String>());
-            lines.push(Line::styled(
-                cells::cut(&shown, width),
-                if overshoot(&line).is_some() { ALERT } else { PLAIN },
-            ));
+            let style = if overshoot(&line).is_some() { ALERT } else { PLAIN };
+            lines.push(Line::styled(cells::cut(&shown, width), style));
             continue;
         }
         let style = match line.trim_start() {

@@ -21,13 +21,25 @@ enum Item {
     Replay(ReplayFile),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+impl Item {
+    /// A replay, or a fight's newest autosave.
+    fn file(&self) -> Option<&ReplayFile> {
+        match self {
+            Self::Autosaved(SavedFight { newest: file, .. }) | Self::Replay(file) => Some(file),
+            Self::Pack(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum PickerPane {
+    #[default]
     Items,
     /// A pack's campaigns and encounters, or a fight's branches.
     Encounters,
 }
 
+#[derive(Default)]
 pub struct Picker {
     /// Each with the heading that it is listed under.
     items: Vec<(&'static str, Item)>,
@@ -62,44 +74,34 @@ impl Picker {
             })
         });
         items.extend(own.map(|origin| ("Your packs", pack(origin))));
-        items.extend(
-            BUILT_IN
-                .iter()
-                .map(|&(name, _)| ("Built-in packs", pack(Origin::BuiltIn(name.into())))),
-        );
+        let built_in = BUILT_IN.iter().map(|&(name, _)| Origin::BuiltIn(name.into()));
+        items.extend(built_in.map(|origin| ("Built-in packs", pack(origin))));
 
         let saved = [places.work.clone(), places.work.join("replays")]
             .into_iter()
             .flat_map(|folder| folders::replays(&folder));
         items.extend(saved.map(|replay| ("Saved replays", Item::Replay(replay))));
-        items.extend(
-            finished
-                .into_iter()
-                .map(Item::Autosaved)
-                .chain(unfinished)
-                .map(|item| ("Recent fights", item)),
-        );
-        Self { places: Some(places.clone()), ..Self::of(items, PickerPane::Items, None) }
+        let recent = finished.into_iter().map(Item::Autosaved).chain(unfinished);
+        items.extend(recent.map(|item| ("Recent fights", item)));
+        Self { places: Some(places.clone()), ..Self::of(items) }
     }
 
     pub fn of_one(lineage: Lineage, seed: Option<u64>) -> Self {
-        Self::of(vec![("Pack", Item::Pack(lineage))], PickerPane::Encounters, seed)
+        Self {
+            focus: PickerPane::Encounters,
+            seed,
+            ..Self::of(vec![("Pack", Item::Pack(lineage))])
+        }
     }
 
-    fn of(items: Vec<(&'static str, Item)>, focus: PickerPane, seed: Option<u64>) -> Self {
-        let mut picker = Self {
-            items,
-            selected: 0,
-            pack: None,
-            branches: Vec::new(),
-            encounter: 0,
-            focus,
-            seed,
-            is_deleting: false,
-            places: None,
-        };
+    fn of(items: Vec<(&'static str, Item)>) -> Self {
+        let mut picker = Self { items, ..Self::default() };
         picker.select(0);
         picker
+    }
+
+    fn item(&self) -> &Item {
+        &self.items[self.selected].1
     }
 
     fn select(&mut self, index: usize) {
@@ -142,7 +144,7 @@ impl Picker {
             }
             (PickerPane::Items, Back, _) => return Some(Reply::Leave),
             (_, OpenPack, _) => {
-                return match &self.items[self.selected].1 {
+                return match self.item() {
                     Item::Pack(Lineage { origin: Origin::File(path), .. }) => Some(Reply::Do(
                         AppEffect::edit(path, self.pack.as_ref().map_or(&[], diagnostics)),
                     )),
@@ -170,15 +172,11 @@ impl Picker {
 
     /// The file that Enter opens, unless a pack is selected.
     fn file(&self) -> Option<&ReplayFile> {
-        match &self.items[self.selected].1 {
-            Item::Autosaved(fight) => self.branch().or(Some(&fight.newest)),
-            Item::Replay(file) => Some(file),
-            Item::Pack(_) => None,
-        }
+        self.branch().or(self.item().file())
     }
 
     fn opener(&self) -> Opener {
-        let (fight, is_autosave) = match &self.items[self.selected].1 {
+        let (fight, is_autosave) = match self.item() {
             Item::Autosaved(fight) => (self.branch().unwrap_or(&fight.newest), true),
             Item::Replay(fight) => (fight, false),
             Item::Pack(lineage) => {

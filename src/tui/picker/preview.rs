@@ -113,10 +113,8 @@ pub fn draw_saved(canvas: &mut Canvas, panel: Rect, fight: &ReplayFile) {
     let (area, mut rows) = (padded(panel), Vec::new());
     for (mut label, value) in facts.into_iter().filter(|(_, value)| !value.is_empty()) {
         for line in wrap(&value, usize::from(area.width) - LABELS - 1, "") {
-            rows.push((
-                vec![Cell::text(std::mem::take(&mut label), FAINT), Cell::text(&line, PLAIN)],
-                None,
-            ));
+            let label = Cell::text(std::mem::take(&mut label), FAINT);
+            rows.push((vec![label, Cell::text(&line, PLAIN)], None));
         }
     }
     Table::default().left("", exactly(LABELS)).left("", Fill(1)).draw_around(canvas, area, rows, 0);

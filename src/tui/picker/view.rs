@@ -11,7 +11,8 @@ use crate::tui::keymap::Command;
 use crate::tui::overlay::report_lines;
 use crate::tui::table::{Cell, Row, Table, exactly, widest};
 use crate::tui::theme::{FAINT, HEADING, PLAIN, STRONG};
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 
 /// From this width a row has room for both the day and the time.
@@ -19,38 +20,25 @@ const WITH_WHOLE_DATE: u16 = 52;
 
 impl Picker {
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, has_fight: bool) -> Vec<Hint> {
-        let [top, body] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
-        canvas.line(
-            top,
-            vec![
-                Span::styled(" shieldwall", HEADING),
-                Span::raw("  Pick an encounter to play, or a fight to open"),
-            ],
-        );
-        let has_fights = self.items.iter().any(|(_, item)| !matches!(item, Item::Pack(_)));
+        let [top, body] = Layout::vertical([Length(1), Fill(1)]).areas(area);
+        let about = Span::raw("  Pick an encounter to play, or a fight to open");
+        canvas.line(top, vec![Span::styled(" shieldwall", HEADING), about]);
+        let has_fights = self.items.iter().any(|(_, item)| item.file().is_some());
         let width = if has_fights {
             (body.width * 2 / 5).clamp(42, 64)
         } else {
             (body.width / 4).clamp(24, 44)
         };
-        let [items, details] = beside(body, [Constraint::Length(width), Constraint::Fill(1)]);
+        let [items, details] = beside(body, [Length(width), Fill(1)]);
         let listed = self.encounters().clamp(1, usize::from(body.height) / 3) as u16;
-        let intro: Vec<_> = self
-            .pack
-            .iter()
-            .flatten()
-            .flat_map(|pack| preview::introduction(pack, padded(details).width.into()))
-            .take(6)
-            .collect();
-        let [encounters, preview] = stack(
-            details,
-            [Constraint::Length(listed + intro.len() as u16 + 2), Constraint::Fill(1)],
-        );
+        let introduction = |pack| preview::introduction(pack, padded(details).width.into());
+        let intro: Vec<_> = self.pack.iter().flatten().flat_map(introduction).take(6).collect();
+        let [encounters, preview] =
+            stack(details, [Length(listed + intro.len() as u16 + 2), Fill(1)]);
 
         let focused = Some(if self.focus == PickerPane::Items { items } else { encounters });
-        match (&self.items[self.selected].1, &self.pack) {
-            (_, Some(Ok(pack))) => {
+        match &self.pack {
+            Some(Ok(pack)) => {
                 canvas.borders(&[items, encounters, preview], focused);
                 self.draw_encounters(canvas, encounters, pack, intro);
                 let chosen = pack.listings().nth(self.encounter);
@@ -58,29 +46,29 @@ impl Picker {
                     preview::draw_campaign(canvas, preview, &campaign);
                 }
             }
-            (_, Some(Err(error))) => {
+            Some(Err(error)) => {
                 canvas.borders(&[items, details], Some(items));
                 canvas.title(details, "This pack has errors", false);
                 let area = padded(details);
                 canvas.text(area, report_lines(&error.to_string(), area.width.into()), 0);
             }
-            _ if let Some(branch) = self.branch() => {
+            None if let Some(branch) = self.branch() => {
                 canvas.borders(&[items, encounters, preview], focused);
                 self.draw_branches(canvas, encounters);
                 preview::draw_saved(canvas, preview, branch);
             }
-            (Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight), _) => {
+            None if let Some(fight) = self.item().file() => {
                 canvas.borders(&[items, details], Some(items));
                 preview::draw_saved(canvas, details, fight);
             }
-            (Item::Pack(_), None) => {}
+            None => {}
         }
         self.draw_items(canvas, items);
         self.hints(has_fight)
     }
 
     fn hints(&self, has_fight: bool) -> Vec<Hint> {
-        let verb = match self.items[self.selected].1 {
+        let verb = match self.item() {
             Item::Pack(_) if self.focus == PickerPane::Items && self.encounters() > 1 => "choose",
             Item::Pack(_) => "play",
             _ if self.branch().is_some_and(|branch| branch.outcome.is_none()) => "resume",
@@ -96,12 +84,8 @@ impl Picker {
         let has_branches = self.focus == PickerPane::Items && self.branches.len() > 1;
         let branches = has_branches.then_some((Command::Right, "branches"));
         let delete = self.branch().map(|_| (Command::Delete, "delete"));
-        hints
-            .into_iter()
-            .chain(branches)
-            .chain(delete)
-            .chain(back.map(|word| (Command::Back, word)))
-            .collect()
+        let back = back.map(|word| (Command::Back, word));
+        hints.into_iter().chain(branches).chain(delete).chain(back).collect()
     }
 
     fn draw_items(&self, canvas: &mut Canvas, panel: Rect) {
@@ -125,7 +109,7 @@ impl Picker {
                 }
             };
             let mut cells = vec![Cell::pointer(is_selected, "", style), Cell::text(&name, style)];
-            if let Item::Autosaved(SavedFight { newest: fight, .. }) | Item::Replay(fight) = item {
+            if let Some(fight) = item.file() {
                 cells.extend([
                     Cell::text(&format!("#{}", fight.seed), style),
                     Cell::text(&fight.ending(), style),
@@ -137,7 +121,7 @@ impl Picker {
         let fitted = |column| exactly(widest(&rows, column));
         let table = Table::default()
             .left("", exactly(1))
-            .left("", Constraint::Fill(1))
+            .left("", Fill(1))
             .right("", fitted(2))
             .left("", fitted(3))
             .right("", fitted(4));
@@ -167,7 +151,7 @@ impl Picker {
             .left("", exactly(1))
             .left("", fitted(1))
             .left("", fitted(2))
-            .left("", Constraint::Fill(1))
+            .left("", Fill(1))
             .right("", date);
         table.with_margin().draw_around(canvas, area, rows, self.encounter);
     }
@@ -181,8 +165,7 @@ impl Picker {
     ) {
         canvas.title(panel, pack.name(), self.focus == PickerPane::Encounters);
         let [about, list] =
-            Layout::vertical([Constraint::Length(intro.len() as u16), Constraint::Fill(1)])
-                .areas(padded(panel));
+            Layout::vertical([Length(intro.len() as u16), Fill(1)]).areas(padded(panel));
         canvas.text(about, intro, 0);
         let rows = pack.listings().enumerate().map(|(index, listing)| {
             let is_selected = index == self.encounter;
@@ -199,8 +182,7 @@ impl Picker {
             rows.is_empty().then(|| (vec![Cell::text("It has no encounters.", FAINT)], None)),
         );
         let names = exactly(widest(&rows, 1).min(usize::from(list.width) - 2));
-        let table =
-            Table::default().left("", exactly(1)).left("", names).right("", Constraint::Fill(1));
+        let table = Table::default().left("", exactly(1)).left("", names).right("", Fill(1));
         table.draw_around(canvas, list, rows, self.encounter);
     }
 }

@@ -5,7 +5,6 @@ mod pack_file;
 mod play;
 mod runs;
 mod saving;
-
 mod tasks;
 mod watcher;
 
@@ -21,6 +20,7 @@ use super::message::Task;
 use super::overlay::{Answer, Overlay};
 use super::reply::{Opening, Places, Reply, SearchText};
 use super::theme::{ALERT, LOUD};
+use crate::ai::Stop;
 use crate::model::Scene;
 use crate::playtest::{Autosave, Playtest};
 use crate::replay::{Comparison, Format, Recording, Replay, Revision};
@@ -48,7 +48,6 @@ pub struct Sandbox {
     /// What the last reload did, and the fight that it left.
     reloaded: Option<(Comparison, Revision)>,
     autosave: Autosave,
-
     tasks: Vec<(Job, Task<FollowUp>)>,
     /// Turns that were asked for while a slow policy was choosing.
     typed_ahead: VecDeque<Command>,
@@ -113,7 +112,6 @@ impl Sandbox {
         Self {
             fight: FightTab::new(&playtest),
             autosave,
-
             tasks: Vec::new(),
             typed_ahead: VecDeque::new(),
             playtest,
@@ -132,7 +130,7 @@ impl Sandbox {
     }
 
     pub fn scene(&self) -> &Scene {
-        self.playtest.fight().scene()
+        self.playtest.scene()
     }
 
     pub fn scopes(&self) -> &'static [KeyScope] {
@@ -159,14 +157,11 @@ impl Sandbox {
     fn count_the_past(&mut self) {
         let Some(wanted) = self.fight.ask_about_past(&self.playtest) else { return };
         let recording = self.playtest.recording().clone();
-        self.in_background(
-            Job::Counting,
-            move |stop| wanted.read(&recording, stop),
-            |sandbox, past| {
-                sandbox.fight.learn(past);
-                None
-            },
-        );
+        let work = move |stop: &Stop| wanted.read(&recording, stop);
+        self.in_background(Job::Counting, work, |sandbox, past| {
+            sandbox.fight.learn(past);
+            None
+        });
     }
 
     pub fn receive(&mut self, message: Message) -> Option<Reply> {
@@ -229,30 +224,21 @@ impl Sandbox {
         let (recording, from) =
             (self.playtest.recording().clone(), self.fight.search_start(&self.playtest));
         let (searched, text) = (recording.revision(), sought.clone());
-        self.in_background(
-            Job::Searching,
-            move |stop| search_narration(&recording, from, &text, stop),
-            move |Self { fight, playtest, .. }, found| {
-                if let Some(line) = found.filter(|_| playtest.recording().holds(searched)) {
-                    fight.show_line(playtest, line);
-                }
-                sought.unless_found(found.is_some())
-            },
-        )
+        let work = move |stop: &Stop| search_narration(&recording, from, &text, stop);
+        self.in_background(Job::Searching, work, move |Self { fight, playtest, .. }, found| {
+            if let Some(line) = found.filter(|_| playtest.recording().holds(searched)) {
+                fight.show_line(playtest, line);
+            }
+            sought.unless_found(found.is_some())
+        })
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Vec<Hint> {
         let [header, body] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
         let setup = self.playtest.setup();
-        chrome::header(
-            canvas,
-            header,
-            [setup.pack.name(), &setup.campaign.name],
-            setup.seed,
-            self.badge(),
-            self.tab,
-        );
+        let names = [setup.pack.name(), &setup.campaign.name];
+        chrome::header(canvas, header, names, setup.seed, self.badge(), self.tab);
         match self.tab {
             Tab::Fight => {
                 FightView { tab: &self.fight, playtest: &self.playtest, odds: &self.odds }

@@ -150,12 +150,9 @@ impl Sandbox {
             ));
         }
         let warnings = self.playtest.setup().pack.warnings().iter().map(ToString::to_string);
-        let parts: Vec<_> = self
-            .reloaded
-            .iter()
-            .map(|(comparison, _)| format!("The last reload\n{}", comparison.lines().join("\n")))
-            .chain(warnings)
-            .collect();
+        let reload = self.reloaded.iter().map(|(comparison, _)| comparison.lines().join("\n"));
+        let parts: Vec<_> =
+            reload.map(|lines| format!("The last reload\n{lines}")).chain(warnings).collect();
         if parts.is_empty() {
             Reply::info("The pack has no warnings")
         } else {

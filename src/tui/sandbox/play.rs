@@ -13,7 +13,6 @@ use crate::tui::fight::Confirmed;
 use crate::tui::keymap::{Command, key, next_policy};
 use crate::tui::overlay::{Editor, Overlay, Question};
 use crate::tui::reply::Reply;
-
 use std::time::{Duration, Instant};
 
 const AUTOPLAY_INTERVAL: Duration = Duration::from_millis(300);
@@ -34,44 +33,32 @@ fn reported(result: Result<(), PlayError>) -> Option<Reply> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Turns {
-    /// Those before the user's first.
-    Opening,
-    One,
-    /// The present one, with this action or the policy's, and on to the user's next.
-    Round(Option<Action>),
-}
-
-impl Turns {
-    fn play(self, playtest: &mut Playtest) -> Result<(), PlayError> {
-        match self {
-            Self::Opening => playtest.play_on(1),
-            Self::One => playtest.step(),
-            Self::Round(action) => playtest.take_turn(action),
-        }
-    }
-}
+/// Plays some turns of a fight.
+type Turns = Box<dyn FnOnce(&mut Playtest) -> Result<(), PlayError> + Send>;
 
 impl Sandbox {
     /// Plays the turns that come before the user's first.
     pub(super) fn begin(&mut self) -> Option<Reply> {
-        let reply = self.advance(Turns::Opening);
+        let reply = self.advance(Box::new(|playtest| playtest.play_on(1)));
         self.autosave.start_unplayed(self.playtest.recording());
         reply
+    }
+
+    fn take_turn(&mut self, action: Option<Action>) -> Option<Reply> {
+        self.advance(Box::new(move |playtest| playtest.take_turn(action)))
     }
 
     /// Plays some turns: at once or, where a policy is slow, on a copy that a worker has.
     fn advance(&mut self, turns: Turns) -> Option<Reply> {
         if !self.playtest.is_slow() {
-            let result = turns.play(&mut self.playtest);
+            let result = turns(&mut self.playtest);
             return self.advanced(result);
         }
         let moment = |playtest: &Playtest| (playtest.recording().revision(), playtest.cursor());
         let (mut copy, from) = (self.playtest.clone(), moment(&self.playtest));
         let work = move |stop: &Stop| {
             copy.stop = stop.clone();
-            let result = turns.play(&mut copy);
+            let result = turns(&mut copy);
             copy.stop = Stop::default();
             (copy, result)
         };
@@ -103,41 +90,42 @@ impl Sandbox {
             self.playtest.seek(cursor + 1);
             self.advanced(Ok(()))
         } else {
-            self.advance(Turns::One)
+            self.advance(Box::new(Playtest::step))
         }
+    }
+
+    /// Stops what is going on, unless the command only looks around. Returns whether that has dealt
+    /// with the command.
+    fn interrupt(&mut self, command: Command) -> bool {
+        use Command::*;
+        if matches!(command, Up | Down | NextPanel | PreviousPanel | Zoom | Inspect) {
+            return false;
+        }
+        self.autoplay_due = None;
+        self.cancel(Job::Searching);
+        if !self.is_doing(Job::Thinking) {
+            return false;
+        }
+        if matches!(command, LetPolicy | Step) {
+            self.typed_ahead.push_back(command);
+            self.typed_ahead.truncate(MOST_TYPED_AHEAD);
+            return true;
+        }
+        self.cancel(Job::Thinking);
+        self.typed_ahead.clear();
+        command == Back
     }
 
     pub(super) fn play(&mut self, command: Command, scroll_limit: usize) -> Option<Reply> {
         let was_playing = self.autoplay_due.is_some();
-        if !matches!(
-            command,
-            Command::Up
-                | Command::Down
-                | Command::NextPanel
-                | Command::PreviousPanel
-                | Command::Zoom
-                | Command::Inspect
-        ) {
-            self.autoplay_due = None;
-            self.cancel(Job::Searching);
-            if self.is_doing(Job::Thinking) {
-                if matches!(command, Command::LetPolicy | Command::Step) {
-                    self.typed_ahead.push_back(command);
-                    self.typed_ahead.truncate(MOST_TYPED_AHEAD);
-                    return None;
-                }
-                self.cancel(Job::Thinking);
-                self.typed_ahead.clear();
-                if command == Command::Back {
-                    return None;
-                }
-            }
+        if self.interrupt(command) {
+            return None;
         }
         let playtest = &mut self.playtest;
         let (cursor, who) = (playtest.cursor(), self.fight.subject());
         match command {
             Command::Confirm => match self.fight.confirm() {
-                Confirmed::Act(action) => return self.advance(Turns::Round(action)),
+                Confirmed::Act(action) => return self.take_turn(action),
                 Confirmed::Refuse(refusal) => return reported(Err(refusal.into())),
                 Confirmed::Rewind(position) => {
                     playtest.seek(position);
@@ -148,18 +136,17 @@ impl Sandbox {
                 }
                 Confirmed::Nothing => {}
             },
-            Command::LetPolicy => return self.advance(Turns::Round(None)),
-            Command::Step => return self.advance(Turns::One),
-            Command::Autoplay if was_playing => {}
+            Command::LetPolicy => return self.take_turn(None),
+            Command::Step => return self.advance(Box::new(Playtest::step)),
+            Command::Autoplay | Command::Back if was_playing => {}
             Command::Autoplay => return self.autoplay(),
-            Command::Back if was_playing => {}
             Command::Back => {
                 return if self.fight.back(self.start.is_visit) { None } else { self.leave() };
             }
             Command::ToggleControl => {
                 playtest.toggle_control(who);
                 let player = if playtest.controls(who) { "You play" } else { "The AI plays" };
-                return Reply::info(format!("{player} {}", playtest.fight().scene().name(who)));
+                return Reply::info(format!("{player} {}", playtest.scene().name(who)));
             }
             Command::NextPolicy => {
                 let player = playtest.player();
@@ -194,7 +181,7 @@ impl Sandbox {
                 let Some(step) = playtest.key_step(command == Command::NextMoment) else {
                     return Reply::info("No more key moments that way");
                 };
-                let content = playtest.fight().scene().rules().content.clone();
+                let content = playtest.scene().rules().content.clone();
                 self.show_step(step, &|event| KeyMoment::of(&content, event).is_some());
             }
             Command::Swing => return self.next_swing(),
@@ -207,7 +194,7 @@ impl Sandbox {
             }
             Command::Edit => return Reply::open(Overlay::Editor(Editor::new(who))),
             Command::Force(success) => {
-                let success = (playtest.fight().scene().forced != Some(success)).then_some(success);
+                let success = (playtest.scene().forced != Some(success)).then_some(success);
                 return reported(playtest.edit(Edit::Force { success }));
             }
             Command::GoToDifference => return self.go_to_difference(),
@@ -240,11 +227,8 @@ impl Sandbox {
 
     fn go_to_difference(&mut self) -> Option<Reply> {
         let recording = self.playtest.recording();
-        let reloaded = self
-            .reloaded
-            .as_ref()
-            .filter(|(comparison, end)| !comparison.is_same() && *end == recording.revision());
-        let Some((comparison, _)) = reloaded else {
+        let latest = self.reloaded.as_ref().filter(|(_, end)| *end == recording.revision());
+        let Some((comparison, _)) = latest.filter(|(comparison, _)| !comparison.is_same()) else {
             return Reply::info("No reload has changed the fight since you last played");
         };
         let headline = comparison.headline();

@@ -101,10 +101,8 @@ impl Sandbox {
                 ". It holds only the fight of stage {stage}, with the party as it stands. {save} saves the whole run"
             );
         }
-        announce(
-            self.create_pack(&format!("{stem}-tick-{}", run.fight.scene().tick()), &yaml),
-            &remark,
-        )
+        let stem = format!("{stem}-tick-{}", run.fight.scene().tick());
+        announce(self.create_pack(&stem, &yaml), &remark)
     }
 
     pub(super) fn create_pack(&self, stem: &str, yaml: &str) -> io::Result<PathBuf> {

@@ -29,6 +29,8 @@ pub enum Job {
 /// What the sandbox does with a task's result.
 pub type FollowUp = Box<dyn FnOnce(&mut Sandbox) -> Option<Reply> + Send>;
 
+type Work = Box<dyn FnOnce(&Stop) -> FollowUp + Send>;
+
 impl Sandbox {
     /// Does `work` on a worker, and then `follow_up` here. It replaces any other job of its kind, but
     /// for a save.
@@ -38,20 +40,14 @@ impl Sandbox {
         work: impl FnOnce(&Stop) -> T + Send + 'static,
         follow_up: impl FnOnce(&mut Self, T) -> Option<Reply> + Send + 'static,
     ) -> Option<Reply> {
-        self.start_task(
-            job,
-            Box::new(|stop| {
-                let result = work(stop);
-                Box::new(|sandbox| follow_up(sandbox, result))
-            }),
-        )
+        let work: Work = Box::new(|stop| {
+            let result = work(stop);
+            Box::new(|sandbox| follow_up(sandbox, result))
+        });
+        self.start_task(job, work)
     }
 
-    fn start_task(
-        &mut self,
-        job: Job,
-        work: Box<dyn FnOnce(&Stop) -> FollowUp + Send>,
-    ) -> Option<Reply> {
+    fn start_task(&mut self, job: Job, work: Work) -> Option<Reply> {
         if job != Job::Saving {
             self.cancel(job);
         }
