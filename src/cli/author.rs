@@ -1,8 +1,6 @@
 //! `check`, `new`, `schema` and `completions`.
 
 use super::args::Packs;
-use clap::{Args, CommandFactory};
-
 use super::output::print;
 use super::{Cli, ExitStatus, load, shell};
 use crate::files;
@@ -10,6 +8,7 @@ use crate::pack::{self, Diagnostic, Pack, PackError, Severity};
 use crate::text::{count, printable};
 use anyhow::{Context, Result, bail};
 
+use clap::{Args, CommandFactory};
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, ErrorKind, Write};
@@ -22,12 +21,6 @@ pub struct Check {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
-}
-
-#[derive(Serialize)]
-struct CheckJson {
-    ok: bool,
-    packs: Vec<PackJson>,
 }
 
 #[derive(Serialize)]
@@ -75,7 +68,7 @@ pub fn check(args: &Check) -> Result<ExitStatus> {
     }
     let passed = reports.iter().all(|own| own.ok);
     if args.json {
-        print(format!("{:#}", json!(CheckJson { ok: passed, packs: reports })))?;
+        print(format!("{:#}", json!({ "ok": passed, "packs": reports })))?;
     }
     Ok(ExitStatus::of_check(passed))
 }

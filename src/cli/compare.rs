@@ -130,29 +130,26 @@ pub fn compare(args: &Compare) -> Result<ExitStatus> {
 }
 
 fn outcomes(a: &Trial, b: &Trial) -> String {
-    let line = |label: &str, figure: &dyn Fn(&Trial) -> String, [change, low, high]: [f64; 3]| {
-        let interval = format!("{} to {}", signed(low), signed(high));
-        vec![label.into(), figure(a), figure(b), signed(change), interval]
+    let line = |label: &str, figure: &dyn Fn(&Trial) -> String, change: Estimate| {
+        let interval = format!("{} to {}", signed(change.low), signed(change.high));
+        vec![label.into(), figure(a), figure(b), signed(change.value), interval]
     };
     let lines = Outcome::VARIANTS.iter().map(|&outcome| {
-        let (change, [low, high]) = (b.change(outcome).points(), b.change(outcome).interval());
-        line(&outcome.to_string(), &|own| own.outcome(outcome).to_string(), [change, low, high])
+        let change = b.change(outcome).into();
+        line(&outcome.to_string(), &|own| own.outcome(outcome).to_string(), change)
     });
-    let [ticks, hp_lost] =
-        [b.ticks_change(), b.hp_lost_change()].map(|own| [own.value, own.low, own.high]);
     let means = [
-        line("mean ticks", &|own| format!("{:.1}", own.mean_ticks()), ticks),
-        line("HP lost", &|own| format!("{:.1}%", own.hp_lost().value), hp_lost),
+        line("mean ticks", &|own| format!("{:.1}", own.mean_ticks()), b.ticks_change()),
+        line("HP lost", &|own| format!("{:.1}%", own.hp_lost().value), b.hp_lost_change()),
     ];
     table(1, ["", "A", "B", "B - A, paired", "95% interval"], lines.chain(means))
 }
 
 fn conclusion(b: &Trial) -> String {
     let gain = b.gain();
-    let [low, high] = gain.interval();
     let verdict = if gain.gained + gain.lost == 0 {
         "No fight is won by one version alone."
-    } else if !gain.is_beyond_noise() && (low > 0.0 || high < 0.0) {
+    } else if !gain.is_beyond_noise() && Estimate::from(gain).is_beyond_noise() {
         "The difference may still be noise; more --runs will tell."
     } else if !gain.is_beyond_noise() {
         "The difference is within the noise."

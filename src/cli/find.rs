@@ -5,13 +5,12 @@ use super::json::about;
 use super::load::Playable;
 use super::output::Printout;
 use super::{ExitStatus, note, progress, shell};
-use crate::engine::Outcome;
-use crate::engine::Query;
+use crate::engine::{Outcome, Query};
 use crate::lab::{Criteria, ExampleFight, Watches};
 use crate::text::count;
 use anyhow::{Error, Result};
 use clap::{Args, value_parser};
-use serde::Serialize;
+use serde_json::json;
 
 #[derive(Args)]
 pub struct Find {
@@ -32,16 +31,6 @@ pub struct Find {
 }
 
 const SEARCHED_RUNS: u64 = 100_000;
-
-#[derive(Serialize)]
-struct FindJson<'a> {
-    seeds: &'a [u64],
-}
-
-#[derive(Serialize)]
-struct SeedRow {
-    seed: u64,
-}
 
 pub fn find(args: &Find) -> Result<ExitStatus> {
     let control = progress::interruptible()?;
@@ -69,8 +58,8 @@ pub fn find(args: &Find) -> Result<ExitStatus> {
         Some(Some(command)) => format!("{summary}. To open the first at that moment:\n  {command}"),
     });
     let text = seeds.iter().map(|seed| format!("{seed}\n")).collect();
-    let json = about(&subject, &batch, searched, FindJson { seeds: &seeds });
-    let mut printout = Printout::new(text, json, seeds.iter().map(|&seed| SeedRow { seed }));
+    let json = about(&subject, &batch, searched, json!({ "seeds": seeds }));
+    let mut printout = Printout::new(text, json, seeds.iter().map(|seed| json!({ "seed": seed })));
     printout.columns = vec!["seed".into()];
     printout.conclude(&control, args.batch.output)
 }

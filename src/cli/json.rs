@@ -2,7 +2,7 @@
 
 use super::load::Playable;
 pub use crate::lab::rounded;
-use crate::lab::{Batch, Paired, Rate};
+use crate::lab::{Batch, Estimate, Paired, Rate};
 use crate::model::{Controls, Policy};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -40,16 +40,22 @@ pub fn about<'a, T>(subject: &'a Playable, batch: &Batch, runs: u64, results: T)
 /// A rate and its interval.
 #[derive(Clone, Copy, Serialize)]
 pub struct Percent {
-    pub percent: f64,
-    pub low: f64,
-    pub high: f64,
+    percent: f64,
+    low: f64,
+    high: f64,
+}
+
+impl From<Estimate> for Percent {
+    fn from(figure: Estimate) -> Self {
+        let [percent, low, high] = figure.rounded();
+        Self { percent, low, high }
+    }
 }
 
 impl Percent {
     /// `None` if it rests on no fights.
     pub fn of(rate: Rate) -> Option<Self> {
-        let [low, high] = rate.interval().map(rounded);
-        (rate.runs > 0).then(|| Self { percent: rounded(rate.points()), low, high })
+        (rate.runs > 0).then(|| Estimate::from(rate).into())
     }
 }
 
@@ -65,8 +71,8 @@ pub struct VictoryColumns {
 
 impl From<Rate> for VictoryColumns {
     fn from(rate: Rate) -> Self {
-        let [victory_low, victory_high] = rate.interval().map(rounded);
-        Self { runs: rate.runs, victory: rounded(rate.points()), victory_low, victory_high }
+        let [victory, victory_low, victory_high] = Estimate::from(rate).rounded();
+        Self { runs: rate.runs, victory, victory_low, victory_high }
     }
 }
 
@@ -81,8 +87,8 @@ pub struct DifferenceColumns {
 
 impl From<Paired> for DifferenceColumns {
     fn from(change: Paired) -> Self {
-        let [difference_low, difference_high] = change.interval().map(rounded);
-        Self { difference: rounded(change.points()), difference_low, difference_high }
+        let [difference, difference_low, difference_high] = Estimate::from(change).rounded();
+        Self { difference, difference_low, difference_high }
     }
 }
 

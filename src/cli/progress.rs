@@ -8,8 +8,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::SIGINT;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 pub const DEFAULT_RUNS: u64 = 10_000;
@@ -50,19 +49,11 @@ impl BatchArgs {
 
 /// The bar shows only on a terminal, and only for work that takes a while.
 pub fn show<T>(control: &Control, work: impl FnOnce() -> Result<T, LabError>) -> Result<T> {
-    let _bar = Bar::start(control.clone())?;
-    Ok(work()?)
-}
-
-/// It follows a control until it is dropped.
-struct Bar(Option<(Sender<()>, JoinHandle<()>)>);
-
-impl Bar {
-    fn start(control: Control) -> Result<Self> {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left  Ctrl-C stops")?;
-        let (working, finished) = mpsc::channel();
-        let thread = std::thread::spawn(move || {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left  Ctrl-C stops")?;
+    std::thread::scope(|scope| {
+        // The bar follows the control until the sender is dropped.
+        let (_working, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
             let bar = ProgressBar::no_length().with_style(style);
             while finished.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
                 bar.set_length(control.planned.load(Relaxed));
@@ -70,15 +61,6 @@ impl Bar {
             }
             bar.finish_and_clear();
         });
-        Ok(Self(Some((working, thread))))
-    }
-}
-
-impl Drop for Bar {
-    fn drop(&mut self) {
-        if let Some((working, thread)) = self.0.take() {
-            drop(working);
-            _ = thread.join();
-        }
-    }
+        Ok(work()?)
+    })
 }

@@ -7,6 +7,7 @@ use crate::model::{Constant, Constants};
 use anyhow::Result;
 use clap::{Args, ValueHint};
 use serde::Serialize;
+use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -18,11 +19,6 @@ pub struct RulesArgs {
     pub settings: Settings,
     #[command(flatten)]
     pub output: Output,
-}
-
-#[derive(Serialize)]
-struct RulesJson<'a> {
-    rules: &'a [RuleRow],
 }
 
 #[derive(Serialize)]
@@ -64,6 +60,6 @@ pub fn rules(args: &RulesArgs) -> Result<ExitStatus> {
         ]
     });
     let text = table(4, ["name", "value", "range", "meaning"], lines);
-    Printout::new(text, RulesJson { rules: &rows }, &rows).print(args.output)?;
+    Printout::new(text, json!({ "rules": rows }), &rows).print(args.output)?;
     Ok(ExitStatus::Success)
 }

@@ -82,11 +82,6 @@ fn aim(&Target { range: [low, high], .. }: &Target) -> Value {
     if low < high { [low, high].into() } else { low.into() }
 }
 
-fn as_percent(figure: Estimate) -> Percent {
-    let [percent, low, high] = [figure.value, figure.low, figure.high].map(rounded);
-    Percent { percent, low, high }
-}
-
 pub fn tune(args: &Tune) -> Result<ExitStatus> {
     let (control, subject) = (progress::interruptible()?, args.target.subject()?);
     let batch = args.batch.batch(&control, &subject, progress::DEFAULT_RUNS)?;
@@ -128,8 +123,8 @@ pub fn tune(args: &Tune) -> Result<ExitStatus> {
         path: args.vary[0].heading(),
         value: tuning.map(|tuning| tuning.values[0]),
         target: aim(&goals[0]),
-        victory: tuning.map(|tuning| as_percent(tuning.searched[0])),
-        confirmed: tuning.and_then(|tuning| Some(as_percent(tuning.confirmed.as_ref()?[0]))),
+        victory: tuning.map(|tuning| tuning.searched[0].into()),
+        confirmed: tuning.and_then(|tuning| Some(tuning.confirmed.as_ref()?[0].into())),
         reached: reach == Some(Closeness::OnTarget),
         reach,
         values: args
@@ -170,7 +165,7 @@ fn curve(variations: &[Variation], goals: &[Target], tuning: &Tuning) -> Vec<Cur
             value: values[0],
             chosen: *values == tuning.values,
             runs: figures[0].runs,
-            first: as_percent(figures[0]),
+            first: figures[0].into(),
             all,
         }
     };

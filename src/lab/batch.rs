@@ -6,7 +6,7 @@ use crate::ai::{Halt, Player, Stop};
 use crate::campaign::{Campaign, Run};
 use crate::engine::{Fight, Outcome, Sink};
 use crate::formula::Fault;
-use crate::model::{Choice, Scene, Verb, limits};
+use crate::model::{AbilityId, Choice, Content, Scene, Verb, limits};
 use crate::pack::PackError;
 use crate::text;
 use std::ops::Range;
@@ -149,12 +149,23 @@ impl Batch {
     }
 }
 
+/// Plain actions, and then abilities.
+pub fn choices(content: &Content) -> impl Iterator<Item = Choice> + use<> {
+    let abilities = (0..content.abilities.len()).map(AbilityId::at).map(Choice::Ability);
+    Verb::VARIANTS.iter().copied().map(Choice::Plain).chain(abilities)
+}
+
+pub fn choice_id(choice: Choice, content: &Content) -> String {
+    match choice {
+        Choice::Plain(verb) => verb.to_string(),
+        Choice::Ability(ability) => content[ability].id.clone(),
+    }
+}
+
 fn bannable(campaign: &Campaign) -> Vec<(String, Choice)> {
-    let verbs = Verb::VARIANTS.iter().filter(|verb| !matches!(verb, Verb::Wait | Verb::Use));
-    let abilities = campaign.rules().content.abilities.iter().enumerate();
-    let abilities = abilities
-        .map(|(index, own)| (own.id.clone(), Choice::Ability(crate::model::AbilityId::at(index))));
-    verbs.map(|&verb| (verb.to_string(), Choice::Plain(verb))).chain(abilities).collect()
+    let content = &campaign.rules().content;
+    let all = choices(content).filter(|own| !matches!(own, Choice::Plain(Verb::Wait | Verb::Use)));
+    all.map(|choice| (choice_id(choice, content), choice)).collect()
 }
 
 /// Plays a batch's runs in one state, used again for seed after seed.

@@ -1,7 +1,7 @@
 //! The chance of victory from the middle of a fight, by rollouts that never see its real dice. In a
 //! campaign it is the chance of clearing every stage that is left.
 
-use super::spread::Finds;
+use super::spread::{Finds, Totals};
 use super::{Batch, LabError, Paired, Rate};
 use crate::campaign::{Run, RunRollouts};
 use crate::engine::Fight;
@@ -16,27 +16,32 @@ const CLEAR_LEAD: f64 = 1.4;
 /// The chance of victory after each of some actions, if the batch's player plays on from there.
 #[derive(Clone, Debug, Default)]
 pub struct MenuOdds {
-    /// For each action, whether each rollout was won.
-    wins: Vec<(Action, Vec<bool>)>,
-    rates: Vec<Rate>,
+    options: Vec<OptionOdds>,
     /// The best action, when its lead is beyond the noise.
     pub best: Option<Action>,
 }
 
+#[derive(Clone, Debug)]
+struct OptionOdds {
+    action: Action,
+    /// Whether each rollout was won.
+    wins: Vec<bool>,
+    rate: Rate,
+}
+
 impl MenuOdds {
     pub fn new(fight: &Fight) -> Self {
-        let wins: Vec<_> =
-            fight.legal_actions().into_iter().map(|action| (action, Vec::new())).collect();
-        Self { rates: vec![Rate::default(); wins.len()], wins, best: None }
+        let untried = |action| OptionOdds { action, wins: Vec::new(), rate: Rate::default() };
+        Self { options: fight.legal_actions().into_iter().map(untried).collect(), best: None }
     }
 
     pub fn after(&self, action: Action) -> Option<Rate> {
-        let index = self.wins.iter().position(|(own, _)| *own == action)?;
-        Some(self.rates[index]).filter(|rate| rate.runs > 0)
+        let own = self.options.iter().find(|own| own.action == action)?;
+        Some(own.rate).filter(|rate| rate.runs > 0)
     }
 
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        self.wins.iter().map(|&(action, _)| action)
+        self.options.iter().map(|own| own.action)
     }
 
     /// Adds a round of rollouts for each of some actions, larger each time, toward a margin in
@@ -50,34 +55,27 @@ impl MenuOdds {
     ) -> Result<(), LabError> {
         // With many options even the first estimate is dear, so it rests on fewer rollouts.
         let first_round = (FIRST_ROUND * 16 / actions.len().max(16) as u64).max(2);
-        let chosen = (0..self.wins.len()).filter(|&index| actions.contains(&self.wins[index].0));
-        let jobs = chosen.flat_map(|index| {
-            let (done, needed) = (self.rates[index].runs, self.rates[index].runs_for(margin));
+        let chosen =
+            self.options.iter().enumerate().filter(|(_, own)| actions.contains(&own.action));
+        let jobs = chosen.flat_map(|(index, own)| {
+            let (done, needed) = (own.rate.runs, own.rate.runs_for(margin));
             (done..needed.min(3 * done).max(done + first_round)).map(move |number| (index, number))
         });
         let jobs: Vec<_> = jobs.collect();
         let rollouts = || RunRollouts::new(run, SERIES, &batch.control.stop);
-        let (_, Finds(won)) = batch.spread(
-            0..jobs.len() as u64,
-            rollouts,
-            Finds::default,
-            |rollouts, won, job| {
-                let (index, number) = jobs[job as usize];
-                let is_won = rollouts.wins(Some(self.wins[index].0), batch.player, number)?;
-                won.0.extend(is_won.then_some(job));
-                Ok(())
-            },
-        )?;
+        let play = |rollouts: &mut RunRollouts, won: &mut Finds<bool>, job: u64| {
+            let (index, number) = jobs[job as usize];
+            won.0.push(rollouts.wins(Some(self.options[index].action), batch.player, number)?);
+            Ok(())
+        };
+        let (_, Finds(won)) = batch.spread(0..jobs.len() as u64, rollouts, Finds::default, play)?;
         if batch.control.is_stopped() {
             return Ok(());
         }
-        for &(index, _) in &jobs {
-            self.wins[index].1.push(false);
-            self.rates[index].runs += 1;
-        }
-        for (index, number) in won.into_iter().map(|job| jobs[job as usize]) {
-            self.wins[index].1[number as usize] = true;
-            self.rates[index].hits += 1;
+        for ((index, _), is_won) in jobs.into_iter().zip(won) {
+            let own = &mut self.options[index];
+            own.wins.push(is_won);
+            own.rate.append(Rate { hits: is_won.into(), runs: 1 });
         }
         self.best = self.clear_leader();
         Ok(())
@@ -85,10 +83,10 @@ impl MenuOdds {
 
     /// Two actions are compared on the rollouts that both have had.
     fn clear_leader(&self) -> Option<Action> {
-        let share = |index: usize| self.rates[index].share();
-        let leader = (0..self.rates.len()).max_by(|&a, &b| share(a).total_cmp(&share(b)))?;
-        let (action, own) = &self.wins[leader];
-        let leads = |(_, other): &(Action, Vec<bool>)| {
+        let leader =
+            self.options.iter().max_by(|a, b| a.rate.share().total_cmp(&b.rate.share()))?;
+        let leads = |rival: &OptionOdds| {
+            let (own, other) = (&leader.wins, &rival.wins);
             let only =
                 |a: &[bool], b: &[bool]| a.iter().zip(b).filter(|&(&a, &b)| a && !b).count() as u64;
             let lead = Paired {
@@ -99,8 +97,8 @@ impl MenuOdds {
             };
             lead.gained >= 10 && lead.points() > CLEAR_LEAD * lead.margin()
         };
-        let mut rivals = self.wins.iter().filter(|(rival, _)| rival != action).peekable();
-        (rivals.peek().is_some() && rivals.all(leads)).then_some(*action)
+        let mut rivals = self.options.iter().filter(|own| own.action != leader.action).peekable();
+        (rivals.peek().is_some() && rivals.all(leads)).then_some(leader.action)
     }
 }
 

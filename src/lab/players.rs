@@ -11,6 +11,10 @@ pub fn quick_policies() -> impl Iterator<Item = Policy> + Clone {
     Policy::VARIANTS.iter().copied().filter(|policy| policy.is_quick())
 }
 
+pub(super) fn is_careless(policy: Policy) -> bool {
+    matches!(policy, Policy::Reckless | Policy::Random)
+}
+
 /// Whom a policy plays, in words.
 pub fn whom_played(campaign: &Campaign, controls: Controls) -> String {
     let names = campaign

@@ -1,6 +1,6 @@
 //! Ranks the parties that can be made from some entities.
 
-use super::spread::Finds;
+use super::spread::{Finds, Totals};
 use super::{Batch, LabError, Rate, sort_by_figures};
 use crate::engine::Outcome;
 use crate::pack::Pack;
@@ -143,7 +143,7 @@ impl Batch {
             let runs = victory.runs + more.runs;
             *hp_lost =
                 (*hp_lost * victory.runs as f64 + lost * more.runs as f64) / runs.max(1) as f64;
-            *victory = Rate { hits: victory.hits + more.hits, runs };
+            victory.append(more);
         }
         Ok(())
     }
@@ -151,15 +151,12 @@ impl Batch {
 
 fn worths(pool: &[&str], parties: &[Lineup]) -> Vec<MemberWorth> {
     let worth = |&id: &&str| {
-        let [with, without] = [true, false].map(|has_it| {
-            let rates = parties
-                .iter()
-                .filter(|own| own.members.iter().any(|member| member == id) == has_it);
-            rates.fold(Rate::default(), |sum, own| Rate {
-                hits: sum.hits + own.victory.hits,
-                runs: sum.runs + own.victory.runs,
-            })
-        });
+        let (mut with, mut without) = (Rate::default(), Rate::default());
+        for party in parties {
+            let has_it = party.members.iter().any(|member| member == id);
+            let sum = if has_it { &mut with } else { &mut without };
+            sum.append(party.victory);
+        }
         let worth = (without.runs > 0).then(|| with.points() - without.points());
         (with.runs > 0).then(|| MemberWorth {
             id: id.into(),

@@ -4,7 +4,7 @@ use super::spread::Totals;
 use crate::text::percent;
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use std::cmp::Ordering;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -48,6 +48,13 @@ impl Rate {
     /// About how many runs in all would bring the margin down to `points`.
     pub fn runs_for(self, points: f64) -> u64 {
         (self.runs as f64 * (self.margin() / points).powi(2)).ceil() as u64
+    }
+}
+
+impl Totals for Rate {
+    fn append(&mut self, later: Self) {
+        self.hits += later.hits;
+        self.runs += later.runs;
     }
 }
 
@@ -101,8 +108,7 @@ impl Paired {
 
     /// The farther end of the interval from the difference.
     pub fn margin(self) -> f64 {
-        let [low, high] = self.interval();
-        (self.points() - low).max(high - self.points())
+        Estimate::from(self).margin()
     }
 
     /// McNemar's test, with the correction that keeps a handful of flips from passing it.
@@ -135,6 +141,11 @@ impl Estimate {
     pub fn is_beyond_noise(self) -> bool {
         self.low > 0.0 || self.high < 0.0
     }
+
+    /// The value and the ends of its interval, as JSON and CSV have them.
+    pub fn rounded(self) -> [f64; 3] {
+        [self.value, self.low, self.high].map(rounded)
+    }
 }
 
 impl From<Rate> for Estimate {
@@ -144,24 +155,31 @@ impl From<Rate> for Estimate {
     }
 }
 
+impl From<Paired> for Estimate {
+    fn from(change: Paired) -> Self {
+        let [low, high] = change.interval();
+        Self { value: change.points(), low, high, runs: change.runs }
+    }
+}
+
 impl Serialize for Rate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let [low, high] = self.interval().map(rounded);
-        json!({ "percent": rounded(self.points()), "low": low, "high": high, "runs": self.runs })
+        let [percent, low, high] = Estimate::from(*self).rounded();
+        json!({ "percent": percent, "low": low, "high": high, "runs": self.runs })
             .serialize(serializer)
     }
 }
 
 impl Serialize for Paired {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ([low, high], points) = (self.interval().map(rounded), rounded(self.points()));
+        let [points, low, high] = Estimate::from(*self).rounded();
         json!({ "points": points, "low": low, "high": high, "runs": self.runs, "beyondNoise": self.is_beyond_noise() }).serialize(serializer)
     }
 }
 
 impl Serialize for Estimate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let [mean, low, high] = [self.value, self.low, self.high].map(rounded);
+        let [mean, low, high] = self.rounded();
         json!({ "mean": mean, "low": low, "high": high }).serialize(serializer)
     }
 }
@@ -185,31 +203,16 @@ pub fn plus_minus(margin: f64) -> String {
 /// `sort_by`, all its callers share one compiled sort.
 pub fn sort_by_figures<T, const N: usize>(items: &mut [T], figures: impl Fn(&T) -> [f64; N]) {
     items.sort_by_cached_key(|item| {
-        let mut key = SortKey([0.0; 3]);
-        key.0[..N].copy_from_slice(&figures(item));
+        let mut key = [0; 3];
+        key[..N].copy_from_slice(&figures(item).map(rank));
         key
     });
 }
 
-#[derive(PartialEq)]
-struct SortKey([f64; 3]);
-
-impl Eq for SortKey {}
-
-impl Ord for SortKey {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0
-            .iter()
-            .zip(&other.0)
-            .map(|(a, b)| a.total_cmp(b))
-            .fold(Ordering::Equal, Ordering::then)
-    }
-}
-
-impl PartialOrd for SortKey {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+/// A whole number that sorts as `f64::total_cmp` sorts the figure.
+fn rank(figure: f64) -> i64 {
+    let bits = figure.to_bits().cast_signed();
+    if bits < 0 { bits ^ i64::MAX } else { bits }
 }
 
 /// The sums from which a mean and its interval follow. It holds amounts, or changes in them.

@@ -3,7 +3,6 @@
 use super::stats::is_cliff;
 use super::{Batch, LabError, Trial, Variation};
 use crate::pack::{Pack, Setting};
-use std::sync::Arc;
 
 /// Versions are built and played this many at a time, which bounds the memory.
 pub(super) const VERSIONS_AT_ONCE: usize = 12;
@@ -35,49 +34,31 @@ pub fn cliffs(curve: &[SweepRow]) -> Vec<bool> {
 
 impl Batch {
     /// Tries every combination of the values, the last variation's changing fastest. Returns the
-    /// unchanged pack's trial.
+    /// unchanged pack's trial. A stop leaves out the last combinations.
     pub fn sweep(
         &self,
         pack: &Pack,
         encounter: &str,
         variations: &[Variation],
-        each: impl FnMut(SweepRow),
+        mut each: impl FnMut(SweepRow),
     ) -> Result<Trial, LabError> {
         Variation::check_size(variations)?;
         Variation::check_all(variations, pack, encounter)?;
-        let mut versions = vec![Vec::<Setting>::new()];
-        for variation in variations {
-            let extend = |version: &Vec<Setting>| -> Vec<_> {
-                let values = variation.values();
-                values.map(|value| [version.clone(), vec![variation.at(value)]].concat()).collect()
-            };
-            versions = versions.iter().flat_map(extend).collect();
-        }
+        let grid = Variation::grid(variations, |own| own.values().collect());
+        let versions: Vec<_> =
+            grid.iter().map(|values| Variation::settings(variations, values)).collect();
         // What the pack cannot take is most likely at an end, and is refused before time is spent.
         for end in [versions.first(), versions.last()].into_iter().flatten() {
             pack.with(end, Some(encounter))?;
         }
-        self.try_versions(pack, encounter, &versions, each)
-    }
-
-    /// Plays the pack with each list of settings, in order. A stop leaves out the last ones.
-    fn try_versions(
-        &self,
-        pack: &Pack,
-        encounter: &str,
-        versions: &[Vec<Setting>],
-        mut each: impl FnMut(SweepRow),
-    ) -> Result<Trial, LabError> {
-        let build = |settings: &[Setting]| {
-            let version = pack.with(settings, Some(encounter))?;
-            Ok::<_, LabError>(Arc::new(version.campaign(Some(encounter))?))
-        };
-        let (base, mut base_trial) = (build(&[])?, Trial::default());
+        let (base, mut base_trial) = (pack.version(encounter, &[])?, Trial::default());
         let groups = versions.chunks(VERSIONS_AT_ONCE);
         self.control.plan(self.runs.saturating_mul(groups.len() as u64));
         for group in groups.take_while(|_| !self.control.is_stopped()) {
             let wanted = group.iter().take_while(|_| !self.control.is_stopped());
-            let built: Vec<_> = wanted.map(|settings| build(settings)).collect::<Result<_, _>>()?;
+            let built: Vec<_> = wanted
+                .map(|settings| pack.version(encounter, settings))
+                .collect::<Result<_, _>>()?;
             let (unchanged, trials) = self.compare(&base, &built)?;
             if unchanged.runs > base_trial.runs {
                 base_trial = unchanged;

@@ -128,10 +128,6 @@ impl Tally {
         self.rate(self.outcomes[outcome].fights)
     }
 
-    pub fn actions(&self) -> u64 {
-        self.events(EventKind::Action)
-    }
-
     pub fn events(&self, kind: EventKind) -> u64 {
         self.events[kind as usize]
     }

@@ -105,7 +105,7 @@ impl Batch {
             axes.filter_map(|axis| tuner.wider(goal, axis, &curve)).collect()
         };
         Ok(Some(Tuning {
-            settings: tuner.settings(&values),
+            settings: Variation::settings(variations, &values),
             values,
             searched,
             confirmed,
@@ -136,10 +136,7 @@ impl<'a> Tuner<'a> {
             }
         }
         for variation in variations {
-            variation
-                .ends()
-                .into_iter()
-                .try_for_each(|end| pack.with(&[end], Some(id)).map(drop))?;
+            variation.check_ends(pack, id)?;
             let reading = pack.reading(&variation.knob, id)?;
             let first = reading.values.first().copied().unwrap_or(0);
             present.push((variation.present(&reading).unwrap_or(first), first.abs().max(1).into()));
@@ -151,23 +148,15 @@ impl<'a> Tuner<'a> {
         self.variations.len() == 1 && self.goals.len() == 1
     }
 
-    fn settings(&self, values: &[i32]) -> Vec<Setting> {
-        self.variations.iter().zip(values).map(|(variation, &value)| variation.at(value)).collect()
-    }
-
     /// Values that the pack cannot take together are passed over.
     fn measure(&self, batch: &Batch, candidates: BTreeSet<Vec<i32>>) -> Result<Measured, LabError> {
         let (metrics, mut curve) =
             (Vec::from_iter(self.goals.iter().map(|goal| &goal.metric)), Measured::new());
         batch.control.plan(batch.runs.saturating_mul(candidates.len() as u64));
         for values in candidates.into_iter().take_while(|_| !batch.control.is_stopped()) {
-            let version = self
-                .pack
-                .with(&self.settings(&values), Some(self.id))
-                .and_then(|pack| pack.campaign(Some(self.id)));
-            let Ok(version) = version else { continue };
-            let figures: Option<Vec<_>> =
-                batch.measure(&version.into(), &metrics)?.into_iter().collect();
+            let settings = Variation::settings(self.variations, &values);
+            let Ok(version) = self.pack.version(self.id, &settings) else { continue };
+            let figures: Option<Vec<_>> = batch.measure(&version, &metrics)?.into_iter().collect();
             curve.extend(figures.map(|figures| (values, figures)));
         }
         Ok(curve)
@@ -176,15 +165,8 @@ impl<'a> Tuner<'a> {
     fn screen(&self, batch: &Batch) -> Result<Measured, LabError> {
         let each =
             ((SCREENED as f64).powf(1.0 / self.variations.len() as f64).round() as usize).max(2);
-        let mut pending = BTreeSet::from([Vec::new()]);
-        for variation in self.variations {
-            let values = variation.spaced(variation.low, variation.high, each);
-            pending = pending
-                .iter()
-                .flat_map(|start| values.iter().map(move |&value| [&start[..], &[value]].concat()))
-                .collect();
-        }
-        pending.insert(self.unchanged());
+        let grid = Variation::grid(self.variations, |own| own.spaced(own.low, own.high, each));
+        let mut pending: BTreeSet<_> = grid.into_iter().chain([self.unchanged()]).collect();
         let mut curve = Measured::new();
         while !pending.is_empty() && curve.len() <= MOST_SCREENED && !batch.control.is_stopped() {
             let before = curve.len();
@@ -311,8 +293,6 @@ impl<'a> Tuner<'a> {
         let steps = std::iter::successors(Some(variation.points() - 1), |steps| Some(steps / 2));
         let mut wider =
             steps.take_while(|&steps| steps > 0).map(|steps| variation.widened(is_upward, steps));
-        wider.find(|own| {
-            own.ends().into_iter().all(|end| self.pack.with(&[end], Some(self.id)).is_ok())
-        })
+        wider.find(|own| own.check_ends(self.pack, self.id).is_ok())
     }
 }

@@ -194,13 +194,17 @@ impl RunTally {
 }
 
 impl Usage {
+    /// Those that have a row in the table. A trigger that is only named after its holder, and moves
+    /// no HP, is seen in what it does.
+    pub fn telling(all: &[Self]) -> impl Iterator<Item = &Self> {
+        all.iter().filter(|own| {
+            own.kind != "trigger" || !own.id.contains('.') || own.sums.damage + own.sums.healing > 0
+        })
+    }
+
     /// Means over the runs.
     pub fn table(all: &[Self]) -> Table {
-        // One that is only named after its holder, and moves no HP, is seen in what it does.
-        let is_telling = |own: &&Self| {
-            own.kind != "trigger" || !own.id.contains('.') || own.sums.damage + own.sums.healing > 0
-        };
-        let rows = all.iter().filter(is_telling).map(|own| {
+        let rows = Self::telling(all).map(|own| {
             let uptime = own.uptime.map_or("-".into(), |points| percent(points / 100.0, 0));
             let [uses, damage, healing] = own.sums.means(own.runs).map(amount);
             // A status that its bearers start with is never applied.

@@ -1,7 +1,7 @@
 //! The values that `--vary` gives one knob.
 
 use super::LabError;
-use crate::pack::{Knob, Operator, Pack, Reading, Setting};
+use crate::pack::{Knob, Operator, Pack, PackError, Reading, Setting};
 use std::fmt;
 use std::str::FromStr;
 
@@ -89,6 +89,11 @@ impl Variation {
         Err(LabError::Request(format!("`{entity}` takes no part in the encounter `{encounter}`")))
     }
 
+    /// Refuses ends that the encounter cannot take.
+    pub(super) fn check_ends(&self, pack: &Pack, encounter: &str) -> Result<(), PackError> {
+        self.ends().into_iter().try_for_each(|end| pack.with(&[end], Some(encounter)).map(drop))
+    }
+
     pub(super) fn check_all(all: &[Self], pack: &Pack, encounter: &str) -> Result<(), LabError> {
         for (index, own) in all.iter().enumerate() {
             own.check(pack, encounter)?;
@@ -97,6 +102,21 @@ impl Variation {
             }
         }
         Ok(())
+    }
+
+    /// Every way to take one of the `values` of each, the last one's changing fastest.
+    pub(super) fn grid(all: &[Self], values: impl Fn(&Self) -> Vec<i32>) -> Vec<Vec<i32>> {
+        all.iter().map(values).fold(vec![Vec::new()], |starts, values| {
+            starts
+                .iter()
+                .flat_map(|start| values.iter().map(move |&value| [&start[..], &[value]].concat()))
+                .collect()
+        })
+    }
+
+    /// The settings that give each its value.
+    pub(super) fn settings(all: &[Self], values: &[i32]) -> Vec<Setting> {
+        all.iter().zip(values).map(|(own, &value)| own.at(value)).collect()
     }
 
     /// At most `count` of its values from `low` to `high`, evenly spread and with both ends.

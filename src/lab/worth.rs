@@ -42,8 +42,7 @@ impl Worth {
 
     /// The version with this value moved by some points, if the pack can take that.
     pub(super) fn moved(&self, pack: &Pack, id: &str, points: i32) -> Option<Arc<Campaign>> {
-        let pack = pack.with(&[self.reading.knob.setting(Operator::Add, points)], Some(id)).ok()?;
-        pack.campaign(Some(id)).ok().map(Arc::new)
+        pack.version(id, &[self.reading.knob.setting(Operator::Add, points)]).ok()
     }
 
     /// Puts the values that matter most first.
@@ -107,10 +106,9 @@ impl Batch {
             };
             let trials = self.compare_each(&base, &Vec::from_iter(group.iter().map(version)));
             for (&(position, direction), trial) in group.iter().zip(trials) {
-                trial
-                    .filter(|trial| trial.runs > 0)
-                    .into_iter()
-                    .for_each(|trial| each(position, direction, trial));
+                if let Some(trial) = trial.filter(|trial| trial.runs > 0) {
+                    each(position, direction, trial);
+                }
             }
         }
         Ok(unchanged)

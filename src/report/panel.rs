@@ -3,8 +3,8 @@
 use super::Reviewed;
 use crate::engine::Outcome;
 use crate::lab::{
-    Direction, Estimate, Paired, Rate, Review, Table, Tally, Topic, Worth, plus_minus, rough,
-    rough_mean,
+    Direction, Estimate, Paired, Rate, Review, Table, Tally, Topic, Usage, Worth, plus_minus,
+    rough, rough_mean,
 };
 use crate::model::{Controls, Encounter, Policy};
 use crate::text::{capitalized, percent};
@@ -21,11 +21,11 @@ pub struct Card {
     /// How to read it.
     caption: String,
     columns: Vec<&'static str>,
-    pub rows: Vec<CardRow>,
+    rows: Vec<CardRow>,
 }
 
 #[derive(Default, Serialize)]
-pub struct CardRow {
+struct CardRow {
     label: String,
     note: String,
     bars: Vec<Bar>,
@@ -95,7 +95,7 @@ impl Bar {
 
     /// From the middle, to the right for a gain. One within the noise has no colour.
     fn change(change: Paired, span: f64) -> Self {
-        let ([low, high], points) = (change.interval(), change.points());
+        let Estimate { value: points, low, high, .. } = change.into();
         let [low, high, end] = [low, high, points].map(|points| 50.0 + 50.0 * points / span);
         let tone = match change.is_beyond_noise() {
             false => Tone::Faint,
@@ -118,15 +118,16 @@ fn span(changes: impl Iterator<Item = Paired>) -> f64 {
 }
 
 impl Card {
-    /// One of the lab's tables. `dress` is given each row with its position.
-    fn of(
+    /// One of the lab's tables. `dress` is given each row with the item that it was made from.
+    fn of<T>(
         table: Table,
         caption: impl Into<String>,
-        mut dress: impl FnMut(usize, &mut CardRow),
+        items: impl IntoIterator<Item = T>,
+        dress: impl Fn(T, &mut CardRow),
     ) -> Self {
-        let rows = table.rows.into_iter().enumerate().map(|(index, own)| {
+        let rows = table.rows.into_iter().zip(items).map(|(own, item)| {
             let mut row = CardRow { label: own.label, figures: own.figures, ..CardRow::default() };
-            dress(index, &mut row);
+            dress(item, &mut row);
             row
         });
         Self {
@@ -147,8 +148,7 @@ impl Card {
                     "Does skill matter? Victory as each kind of player steers {}.",
                     review.playing
                 );
-                Self::of(table, caption, |index, row| {
-                    let own = &review.players[index];
+                Self::of(table, caption, &review.players, |own, row| {
                     row.note = manner(own.policy).into();
                     row.bars.push(Bar::of(
                         if own.policy == review.player { Tone::Good } else { Tone::Plain },
@@ -161,8 +161,7 @@ impl Card {
                 let caption = format!(
                     "What a {unit} costs the party. One in ten costs as much as the mark, or more."
                 );
-                Self::of(table, caption, |index, row| {
-                    let own = &review.costs[index];
+                Self::of(table, caption, review.costs.iter().enumerate(), |(index, own), row| {
                     let full = match index {
                         0 => 100.0,
                         1 => review
@@ -187,8 +186,7 @@ impl Card {
                     review.playing
                 );
                 let span = span(review.choices.iter().filter_map(|own| own.without));
-                Self::of(table, caption, |index, row| {
-                    let own = &review.choices[index];
+                Self::of(table, caption, &review.choices, |own, row| {
                     row.label = capitalized(&own.name);
                     row.bars.extend(own.without.map(|change| Bar::change(change, span)));
                 })
@@ -197,14 +195,8 @@ impl Card {
                 let caption = format!(
                     "Everyone's, in a {unit}. Uptime is the share of its bearers' turns that they take with a status."
                 );
-                // The table leaves some out, and starts each row with its kind.
-                let mut all = review.usage.iter();
-                Self::of(table, caption, |_, row| {
-                    if let Some(own) =
-                        all.find(|own| own.id == row.label && own.kind == row.figures[0])
-                    {
-                        row.label.clone_from(&own.name);
-                    }
+                Self::of(table, caption, Usage::telling(&review.usage), |own, row| {
+                    row.label.clone_from(&own.name)
                 })
             }
             Topic::Endings | Topic::FirstFalls => {
@@ -222,15 +214,14 @@ Topic::Endings => (
                         &review.first_falls,
                     ),
                 };
-                Self::of(table, caption, |index, row| {
-                    row.bars.push(Bar::of(Tone::Bad, losses[index].share, 100.0))
+                Self::of(table, caption, losses, |own, row| {
+                    row.bars.push(Bar::of(Tone::Bad, own.share, 100.0))
                 })
             }
             Topic::Tension => {
                 let caption = "Fights won from well behind, and lost from well ahead. The bar is the length of a fight: in its blue part the result is usually still open.";
                 let longest = review.tension.iter().map(|own| own.mean_ticks).fold(1.0, f64::max);
-                Self::of(table, caption, |index, row| {
-                    let own = &review.tension[index];
+                Self::of(table, caption, &review.tension, |own, row| {
                     let fight =
                         review.campaign.encounters().find(|fight| fight.id == own.encounter);
                     fight.into_iter().for_each(|fight| row.label.clone_from(&fight.name));
@@ -243,8 +234,7 @@ Topic::Endings => (
             }
             Topic::Stages => {
                 let caption = "Who gets to each stage, in what shape, and how many of those are stopped there.";
-                Self::of(table, caption, |index, row| {
-                    let own = &review.stages[index];
+                Self::of(table, caption, &review.stages, |own, row| {
                     row.label.clone_from(&own.name);
                     let stopped = own.reach.points() * own.stopped.share();
                     row.bars.push(Bar::stacked([

@@ -18,7 +18,7 @@ const MOST_LINES: usize = 10_000;
 const MOST_LINES_IN_A_STEP: usize = 100;
 const MOST_HIGHLIGHTS: usize = 40;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct StoryOfFight {
     title: &'static str,
     seed: u64,
@@ -105,16 +105,7 @@ impl StoryOfFight {
         seed: u64,
         stop: &Stop,
     ) -> Result<Self, PlayError> {
-        let story = Self {
-            title,
-            seed,
-            outcome: String::new(),
-            boards: Vec::new(),
-            highlights: Vec::new(),
-            curves: Default::default(),
-            stages: Vec::new(),
-            script: StoryData::default(),
-        };
+        let story = Self { title, seed, ..Self::default() };
         let player = Player { controls: review.controls, policy: review.player };
         let (mut writer, mut run) =
             (StoryWriter { story, player, lines: 0 }, Run::new(review.campaign.clone(), seed));

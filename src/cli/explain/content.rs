@@ -9,7 +9,7 @@ use crate::engine::{Fight, Outcome, legality};
 use crate::formula::{Sum, Terms};
 use crate::model::{AbilityId, Action, Aim, At, Choice, Player, Rules, Scene, StatusId, Who};
 use crate::narrate::inspect::{self, Outlook, Prospect};
-use crate::narrate::{Offer, Page, Preview, Row, about, aim, preview};
+use crate::narrate::{Offer, Page, Row, about, aim, preview};
 use crate::pack::Pack;
 use crate::text;
 use anyhow::{Context, Result, ensure};
@@ -226,7 +226,6 @@ pub fn usage(fight: &Fight, id: &str, actor: Who, target: Option<&str>) -> Resul
         sum: Sum { value: own.value, terms: own.terms.clone() },
     }));
     let first = sums.first().map(|own| own.sum.clone()).unwrap_or_default();
-    let Preview { effect, .. } = preview(fight, action);
     let json = UseJson {
         ability: ContentWords::ability(scene.rules(), ability),
         actor_id: &encounter[actor].id,
@@ -234,7 +233,7 @@ pub fn usage(fight: &Fight, id: &str, actor: Who, target: Option<&str>) -> Resul
         zone_id: if let At::Zone(zone) = at { Some(&scene.zone(zone).id) } else { None },
         allowed: reason.is_none(),
         reason,
-        effect,
+        effect: preview(fight, action).effect,
         first: &first,
         sums,
         sampled: outlook.is_sampled(),

@@ -141,7 +141,7 @@ pub fn report<'a>(Simulation { subject, batch, totals }: &'a Simulation) -> Abou
 
 fn tally_json<'a>(tally: &Tally, encounter: &'a Encounter) -> TallyJson<'a> {
     TallyJson {
-        actions: tally.actions(),
+        actions: tally.events(EventKind::Action),
         outcomes: by_name(|outcome| tally.outcome(outcome).hits),
         rates: by_name(|outcome| Percent::of(tally.outcome(outcome))),
         ticks: TicksJson {

@@ -4,6 +4,7 @@ use super::notes::{Notes, STALL_TICKS};
 use super::{Finding, FindingKind, PlayerRow, Review, Reviewer};
 use crate::engine::{EventKind, Outcome};
 
+use crate::lab::players::is_careless;
 use crate::lab::spread::Finds;
 use crate::lab::stats::Sample;
 use crate::lab::{ExampleFight, LabError, Paired, Rate, quick_policies, sort_by_figures};
@@ -136,10 +137,8 @@ impl Reviewer<'_> {
         }
         sort_by_figures(&mut review.players, |row| [f64::from(row.policy as u8)]);
 
-        let best_of = |is_careless: bool| {
-            let rows = review.players.iter().filter(|row| {
-                matches!(row.policy, Policy::Reckless | Policy::Random) == is_careless
-            });
+        let best_of = |careless: bool| {
+            let rows = review.players.iter().filter(|row| is_careless(row.policy) == careless);
             rows.max_by(|a, b| {
                 a.victory
                     .share()

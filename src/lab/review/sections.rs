@@ -3,9 +3,10 @@
 use super::notes::{Notes, position};
 use super::{ChoiceRow, CostRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
 use crate::engine::{EventKind, Outcome};
+use crate::lab::batch::{choice_id, choices};
 use crate::lab::stats::Histogram;
 use crate::lab::{Estimate, ExampleFight, sort_by_figures};
-use crate::model::{AbilityId, Choice, Encounter, Verb};
+use crate::model::{Choice, Encounter};
 use std::sync::Arc;
 use strum::VariantArray;
 
@@ -80,15 +81,14 @@ impl Reviewer<'_> {
             own.controlled(self.batch.player.controls).iter().filter_map(|who| own[who].holder)
         });
         let owned: Vec<_> = holders.flat_map(|holder| &content[holder].abilities).collect();
-        let verbs = Verb::VARIANTS
-            .iter()
-            .map(|&verb| (Choice::Plain(verb), verb.to_string(), verb.to_string()));
-        let abilities = content.abilities.iter().enumerate();
-        let abilities = abilities.map(|(index, own)| {
-            (Choice::Ability(AbilityId::at(index)), own.id.clone(), own.name.clone())
-        });
-        let row = |(choice, id, name): (Choice, String, String)| {
-            let is_owned = matches!(choice, Choice::Ability(ability) if owned.contains(&&ability));
+        let row = |choice: Choice| {
+            let id = choice_id(choice, content);
+            let (name, is_owned) = match choice {
+                Choice::Plain(_) => (id.clone(), false),
+                Choice::Ability(ability) => {
+                    (content[ability].name.clone(), owned.contains(&&ability))
+                }
+            };
             let (sums, cases) =
                 notes.choices.get(&position(choice)).copied().or(is_owned.then(Default::default))?;
             let [uses, damage, healing] = sums.means(notes.totals.runs);
@@ -105,7 +105,7 @@ impl Reviewer<'_> {
                 choice,
             })
         };
-        let mut rows: Vec<_> = verbs.chain(abilities).filter_map(row).collect();
+        let mut rows: Vec<_> = choices(content).filter_map(row).collect();
         sort_by_figures(&mut rows, |row| [-row.uses]);
         rows
     }

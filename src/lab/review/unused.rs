@@ -2,10 +2,11 @@
 
 use super::uses::{Nearness, Thing, UseRecord};
 use super::{Finding, FindingKind, Review, Reviewer};
-use crate::ai;
 use crate::engine::EventKind;
+use crate::lab::batch::choice_id;
+use crate::lab::players::is_careless;
 use crate::lab::{Batch, ExampleFight, LabError};
-use crate::model::{Choice, Due, Player};
+use crate::model::{Choice, Due, Player, Policy};
 use crate::text::count;
 use std::sync::Arc;
 
@@ -16,12 +17,10 @@ impl Reviewer<'_> {
     pub(super) fn unused_content(&self, review: &mut Review) -> Result<(), LabError> {
         // The careless use no tactics and few abilities, which says nothing of the pack. Nor does
         // what a ban keeps out of play.
-        let batch = match (Batch { bans: Vec::new(), ..self.quick() }) {
-            batch if matches!(batch.player.policy, ai::Policy::Reckless | ai::Policy::Random) => {
-                batch.played_as(ai::Policy::Ai)
-            }
-            batch => batch,
-        };
+        let mut batch = Batch { bans: Vec::new(), ..self.quick() };
+        if is_careless(batch.player.policy) {
+            batch = batch.played_as(Policy::Ai);
+        }
         let (_, mut idle) = batch.watch_uses(&self.campaign, &|_| true)?;
         idle.retain(|_, record| record.runs >= FAIR_CHANCE.min(self.asked.div_ceil(2)));
         // What a stage has no use for is no flaw if its campaign has.
@@ -58,10 +57,6 @@ impl Reviewer<'_> {
             Unaffordable => Some("it is never affordable"),
             NoTarget => Some("there is never a target for it"),
         };
-        let choice_id = |choice| match choice {
-            Choice::Plain(verb) => verb.to_string(),
-            Choice::Ability(ability) => content[ability].id.clone(),
-        };
         let (subject, what, why) = match thing {
             Thing::Ability(ability) => {
                 let is_named = |holder: &crate::model::Holder| {
@@ -82,8 +77,8 @@ impl Reviewer<'_> {
                 )
             }
             Thing::Tactic(holder, index) => {
-                let (holder, id) =
-                    (&content[holder], choice_id(content[holder].tactics[index].choice));
+                let holder = &content[holder];
+                let id = choice_id(holder.tactics[index].choice, content);
                 let why = match record.nearest {
                     NoOccasion => {
                         "an earlier tactic always comes first, or its bearer gets no turn"

@@ -32,6 +32,10 @@ fn leans_up(change: Paired) -> bool {
         && change.interval()[1] > LEAST_POINTS
 }
 
+fn gain(trials: &[Option<Trial>], index: usize) -> Option<Paired> {
+    trials[index].as_ref().map(Trial::gain)
+}
+
 fn reversed(change: Paired) -> Paired {
     Paired { gained: change.lost, lost: change.gained, ..change }
 }
@@ -78,10 +82,7 @@ impl Reviewer<'_> {
             )
         };
         let is_open = |trials: &[Option<Trial>], index: usize| {
-            trials[index]
-                .as_ref()
-                .map(Trial::gain)
-                .is_some_and(|gain| leans_up(gain) || gain.margin() > CHOICE_MARGIN)
+            gain(trials, index).is_some_and(|gain| leans_up(gain) || gain.margin() > CHOICE_MARGIN)
         };
         let (trials, strictness) = (
             self.settle(rows.len(), LOOKS, build, is_open),
@@ -197,7 +198,6 @@ impl Reviewer<'_> {
         let helps: Vec<_> = values.iter().map(|own| self.should_help(&own.reading)).collect();
         // Each value has two versions in a row, one less and one more.
         let meaning = |index: usize| (index / 2, Direction::VARIANTS[index % 2]);
-        let gain = |trials: &[Option<Trial>], index: usize| trials[index].as_ref().map(Trial::gain);
         let wrong_way = |index: usize, gain: Paired| {
             let (value, direction) = meaning(index);
             helps[value].map(|helps| {
