@@ -1,6 +1,6 @@
 //! Campaigns: fights and rests in a row, with what the party carries from one to the next.
 
-use super::format::{CampaignFile, EncounterFile, PackFile};
+use super::format::{EncounterFile, PackFile};
 use super::place::at;
 use super::plan::sheet;
 use super::problem::Problems;
@@ -83,13 +83,11 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         file.encounters.iter().map(|own| (own.id.as_str(), own)).collect();
     let knows_ids =
         at!(file.encounters).is_whole() && file.encounters.iter().all(|own| at!(own.id).is_whole());
-    let mut seen = IndexMap::<_, &CampaignFile>::new();
+    problems.positions("campaign", &file.campaigns, |own| (&own.id, at!(own.id)));
     for campaign in &file.campaigns {
-        let namesake = encounters.get(&*campaign.id).map(|own| at!(own.id));
-        if let Some(first) = seen.insert(&campaign.id, campaign).map(|own| at!(own.id)).or(namesake)
-        {
-            let message = format!("another campaign or an encounter has the id `{}`", campaign.id);
-            problems.twice(at!(campaign.id), &first, message);
+        if let Some(namesake) = encounters.get(&*campaign.id) {
+            let message = format!("an encounter has the id `{}` too", campaign.id);
+            problems.twice(at!(campaign.id), &at!(namesake.id), message);
         }
         let (mut fights, mut before) = (Vec::new(), IndexSet::new());
         for stage in campaign.stages.iter().filter(|stage| stage.at.is_whole()) {

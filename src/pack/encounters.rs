@@ -8,7 +8,6 @@ use super::problem::Problems;
 use super::{expect, lint};
 use crate::model::{Rules, Sheet, limits};
 use indexmap::{IndexMap, IndexSet};
-use std::collections::HashMap;
 
 /// A pack, and which facts about its entities could be read.
 struct Checker<'a> {
@@ -25,13 +24,9 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
     let knows_ids = file.every_entity(|entity| at!(entity.id));
     let knows_max_hp = inherits_whole(file, rules, |entity| at!(entity.max_hp));
     let is_clean = problems.errors() == 0;
+    problems.positions("encounter", &file.encounters, |own| (&own.id, at!(own.id)));
     let mut checker = Checker { file, rules, problems, knows_ids, knows_max_hp };
-    let mut seen = HashMap::new();
     for encounter in &file.encounters {
-        if let Some(first) = seen.insert(&encounter.id, encounter) {
-            let message = format!("duplicate encounter id `{}`", encounter.id);
-            checker.problems.twice(at!(encounter.id), &at!(first.id), message);
-        }
         let errors_before = checker.problems.errors();
         let zones = checker.zones(encounter);
         let sheets = checker.lines(encounter, zones.as_ref());
@@ -59,16 +54,10 @@ pub fn check(file: &PackFile, rules: &Rules, problems: &mut Problems) {
 impl Checker<'_> {
     /// Returns their ids, if all could be read.
     fn zones<'e>(&mut self, encounter: &'e EncounterFile) -> Option<IndexSet<&'e str>> {
-        let mut ids = IndexSet::new();
-        for zone in &encounter.zones {
-            if !ids.insert(zone.id.as_str()) {
-                let message = format!("duplicate zone id `{}`", zone.id);
-                self.problems.error(at!(zone.id), message, "give each zone its own id");
-            }
-        }
+        let ids = self.problems.positions("zone", &encounter.zones, |own| (&own.id, at!(own.id)));
         let is_whole = at!(encounter.zones).is_whole()
             && encounter.zones.iter().all(|zone| at!(zone.id).is_whole());
-        let ids = is_whole.then_some(ids);
+        let ids = is_whole.then(|| IndexSet::from_iter(ids.into_keys()));
         for zone in &encounter.zones {
             for (link, neighbor) in zone.neighbors.iter().enumerate() {
                 let at = at!(zone.neighbors).item(link);

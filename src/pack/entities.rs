@@ -22,19 +22,9 @@ struct Inherited {
 }
 
 pub fn sheets(file: &PackFile, rules: &Rules, problems: &mut Problems) -> IndexMap<String, Sheet> {
-    let mut positions = IndexMap::new();
+    let positions = problems.positions("entity", &file.entities, |own| (&own.id, at!(own.id)));
     let knows_ids = file.every_entity(|entity| at!(entity.id));
-    for (index, entity) in file.entities.iter().enumerate() {
-        check(entity, file, rules, problems);
-        let first = *positions.entry(entity.id.as_str()).or_insert(index);
-        if let Some(first) = file.entities[..index].get(first) {
-            problems.twice(
-                at!(entity.id),
-                &at!(first.id),
-                format!("duplicate entity id `{}`", entity.id),
-            );
-        }
-    }
+    file.entities.iter().for_each(|entity| check(entity, file, rules, problems));
     let mut resolved: Vec<Option<Inherited>> = vec![None; file.entities.len()];
     for start in 0..resolved.len() {
         // Climbs to an ancestor that is resolved, and then resolves back down.

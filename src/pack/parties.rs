@@ -4,22 +4,16 @@ use super::format::{LineFile, PackFile};
 use super::place::at;
 use super::problem::Problems;
 use crate::model::limits;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 /// The lines keep their `party`, so that it is known whom they stand for.
 pub fn write_out(file: &mut PackFile, problems: &mut Problems) {
-    let (mut parties, knows_entities) =
-        (IndexMap::new(), file.every_entity(|entity| at!(entity.id)));
+    let parties = problems.positions("party", &file.parties, |own| (&own.id, at!(own.id)));
+    let party_of = |id: &str| parties.get(id).map(|&index| &file.parties[index]);
+    let knows_entities = file.every_entity(|entity| at!(entity.id));
     let ids = file.entities.iter().map(|entity| entity.id.as_str());
     let entities: IndexSet<_> = ids.filter(|_| !file.parties.is_empty()).collect();
     for party in &file.parties {
-        if let Some(first) = parties.insert(party.id.as_str(), party) {
-            problems.twice(
-                at!(party.id),
-                &at!(first.id),
-                format!("duplicate party id `{}`", party.id),
-            );
-        }
         for (index, member) in party.members.iter().enumerate() {
             if knows_entities && !entities.contains(member.as_str()) {
                 problems.unknown(
@@ -40,10 +34,10 @@ pub fn write_out(file: &mut PackFile, problems: &mut Problems) {
                 line.party.as_deref().filter(|_| line.entity.is_empty() && line.at.is_whole());
             // A pack that the program saves has its parties written out already.
             let is_written_out = || {
-                let party = line.party.as_deref().and_then(|id| parties.get(id));
+                let party = line.party.as_deref().and_then(party_of);
                 party.is_some_and(|party| party.members.contains(&line.entity))
             };
-            match party.map(|id| (id, parties.get(id))) {
+            match party.map(|id| (id, party_of(id))) {
                 Some((_, Some(party)))
                     if !party.members.is_empty() && lines.len() <= limits::COMBATANTS =>
                 {

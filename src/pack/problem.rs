@@ -4,6 +4,7 @@ use super::Severity;
 use super::place::{Health, Place};
 use crate::text;
 use enum_map::EnumMap;
+use indexmap::IndexMap;
 use std::collections::HashMap;
 
 /// Past this many of a severity, problems are only counted.
@@ -50,6 +51,22 @@ impl Problems {
             }
             None => "rename or remove one of the two".into(),
         });
+    }
+
+    /// Where in a list each id first comes. Any later one is an error.
+    pub fn positions<'a, T>(
+        &mut self,
+        noun: &str,
+        list: &'a [T],
+        id_of: impl Fn(&'a T) -> (&'a str, Place),
+    ) -> IndexMap<&'a str, usize> {
+        let mut positions = IndexMap::new();
+        for (index, (id, place)) in list.iter().map(&id_of).enumerate() {
+            if let Some(first) = list[..index].get(*positions.entry(id).or_insert(index)) {
+                self.twice(place, &id_of(first).1, format!("duplicate {noun} id `{id}`"));
+            }
+        }
+        positions
     }
 
     pub fn unknown<'a>(

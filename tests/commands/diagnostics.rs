@@ -370,3 +370,16 @@ fn a_markdown_fence_that_was_pasted_with_a_pack_is_named() {
         desk.write("p.yaml", pack).run("check p.yaml", 1).says("is Markdown").says(line);
     }
 }
+
+#[test]
+fn each_repeat_of_an_id_points_at_the_first() {
+    for (list, record) in [
+        ("parties", "{ id: x, members: [ogre] }"),
+        ("campaigns", "{ id: x, stages: [{ fight: duel }] }"),
+        ("statuses", "{ id: x }"),
+    ] {
+        let pack = format!("{list}:\n{}{DUEL}", format!("  - {record}\n").repeat(3));
+        let printed = Desk::new().write("p.yaml", pack).run("check p.yaml", 1);
+        assert_eq!(printed.err.matches("the first is at p.yaml:2;").count(), 2, "{}", printed.err);
+    }
+}

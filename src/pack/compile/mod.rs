@@ -75,20 +75,14 @@ struct Ids<'a> {
 }
 
 impl<'a> Ids<'a> {
-    fn new(
+    fn new<T>(
         noun: &'static str,
-        list: Place,
-        ids: impl Iterator<Item = (&'a String, Place)>,
+        (list, place): (&'a [T], Place),
+        id_of: impl Fn(&'a T) -> (&'a str, Place),
         problems: &mut Problems,
     ) -> Self {
-        let (mut positions, mut places) = (IndexMap::new(), Vec::<Place>::new());
-        for (index, (id, at)) in ids.enumerate() {
-            if let Some(first) = places.get(*positions.entry(id.as_str()).or_insert(index)) {
-                problems.twice(at.clone(), first, format!("duplicate {noun} id `{id}`"));
-            }
-            places.push(at);
-        }
-        Self { noun, positions, is_complete: list.is_whole() && places.iter().all(Place::is_whole) }
+        let is_complete = place.is_whole() && list.iter().all(|own| id_of(own).1.is_whole());
+        Self { noun, positions: problems.positions(noun, list, id_of), is_complete }
     }
 
     fn find(&self, id: &str, at: Place, problems: &mut Problems) -> Option<usize> {
@@ -124,13 +118,21 @@ pub fn compile<'a>(
     review: Option<&'a SlipCheck<'a>>,
     problems: &'a mut Problems,
 ) -> Scripts {
-    let abilities = file.abilities.iter().map(|ability| (&ability.id, at!(ability.id)));
-    let statuses = file.statuses.iter().map(|status| (&status.id, at!(status.id)));
     let Content { resource_rules, spends, .. } = (*rules.content).clone();
     let content = Content { resource_rules, spends, ..Content::default() };
     let mut compiler = Compiler {
-        abilities: Ids::new("ability", at!(file.abilities), abilities, problems),
-        statuses: Ids::new("status", at!(file.statuses), statuses, problems),
+        abilities: Ids::new(
+            "ability",
+            (&file.abilities, at!(file.abilities)),
+            |own| (&own.id, at!(own.id)),
+            problems,
+        ),
+        statuses: Ids::new(
+            "status",
+            (&file.statuses, at!(file.statuses)),
+            |own| (&own.id, at!(own.id)),
+            problems,
+        ),
         file,
         rules,
         labels,

@@ -9,7 +9,7 @@ use crate::playtest::Playtest;
 use crate::replay::{KeptStep, Recording, Step};
 use crate::text::wrap;
 use crate::tui::canvas::{Canvas, ListRow, inside, padded};
-use crate::tui::cells::{paragraph, pointer, right};
+use crate::tui::cells::{pointer, right};
 use crate::tui::click::Click;
 use crate::tui::reply::SearchText;
 use crate::tui::theme::{ACCENT, FAINT, LOUD, PLAIN, STRONG};
@@ -103,7 +103,7 @@ impl FightView<'_> {
         if playtest.cursor() == 0 {
             let text =
                 if description.is_empty() { "Nothing has happened yet." } else { description };
-            canvas.text(padded(panel), paragraph(text, width - 2, PLAIN), 0);
+            canvas.paragraph(padded(panel), text, PLAIN);
             return;
         }
         let selected = self.tab.line.filter(|_| self.leads(Panel::Narration));
