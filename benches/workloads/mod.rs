@@ -13,7 +13,8 @@ pub fn all() -> Vec<(&'static str, String)> {
         ("256 in 256 zones", scattered()),
         ("2,000 entities", bestiary(2_000)),
         ("10,000 ticks", siege(10_000)),
-        ("five overrides", overridden()),
+        ("five overrides", format!("{BENCHMARK}{OVERRIDES}")),
+        ("five overrides and a resource", with_grit() + OVERRIDES),
         (
             "4 against 4, `skilled`",
             format!("{BENCHMARK}player: {{ controls: party, policy: skilled }}\n"),
@@ -98,14 +99,18 @@ pub fn siege(ticks: u32) -> String {
     tough.replace("[player]", "[player, zombie]").replace("[role:brute]", "[zombie]")
 }
 
-/// All five formulas, and a resource that everyone gains and spends.
-fn overridden() -> String {
+/// Everyone gains and spends it.
+fn with_grit() -> String {
     BENCHMARK.replace("stats:", "resources: { grit: 2 }, stats:")
         + "
 resourceProfile:
   gains: [{ trigger: attack-hit, resource: grit, amount: 1 }, { trigger: take-damage, resource: grit, amount: 1 }]
   drains: [{ trigger: ally-defeated, resource: morale, amount: 3 }]
   spends: [{ action: attack, resource: grit, amount: 3, hitBonus: 10 }]
+"
+}
+
+const OVERRIDES: &str = "
 formulas:
   hitChance: { base: 50, aim: attacker.instinct * 5, evasion: target.instinct * -3 }
   damage: max(1, attacker.vigor + if(attacker.hpRatio < 0.5, 1, 0))
@@ -117,5 +122,4 @@ formulas:
     health: floor(ally.hpRatio * 8)
     morale: (ally.morale - 50) * 0.15
     role: if(has(ally, 'role:bodyguard'), 15, 0)
-"
-}
+";
