@@ -31,7 +31,7 @@ pub use figures::{rough, rough_mean};
 pub use find::{Criteria, Watches};
 pub use odds::{MenuOdds, odds_from};
 pub use players::{quick_policies, unit, whom_played};
-pub use review::Review;
+pub use review::{Review, Toll};
 pub use roster::{Lineup, MemberWorth, Roster};
 pub use runs::{RunTally, StageRow};
 pub use simulate::Simulation;

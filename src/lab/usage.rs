@@ -8,7 +8,7 @@ use crate::campaign::Campaign;
 use crate::engine::{Event, EventKind};
 use crate::model::{AbilityId, Cause, Content, Encounter, Group, Scene, StatusId, TriggerId};
 use crate::text::percent;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Sums {
@@ -143,8 +143,8 @@ impl UsageTally {
 /// One ability, status or trigger that came into play.
 #[derive(Clone, Debug, Serialize)]
 pub struct Usage {
-    /// "ability", "status" or "trigger".
-    pub kind: &'static str,
+    #[serde(rename = "kind", serialize_with = "noun")]
+    pub cause: Cause,
     pub id: String,
     pub name: String,
     /// Totals over `runs`.
@@ -155,6 +155,10 @@ pub struct Usage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uptime: Option<f64>,
     pub example: Option<ExampleFight>,
+}
+
+fn noun<S: Serializer>(cause: &Cause, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(cause.noun())
 }
 
 impl RunTally {
@@ -179,7 +183,7 @@ impl RunTally {
             });
             let uptime = turns.map(|[with, all]| mean(100 * with, all));
             let usage = Usage {
-                kind: cause.noun(),
+                cause,
                 id: id.into(),
                 name: cause.name(content).into(),
                 sums,
@@ -198,7 +202,9 @@ impl Usage {
     /// no HP, is seen in what it does.
     pub fn telling(all: &[Self]) -> impl Iterator<Item = &Self> {
         all.iter().filter(|own| {
-            own.kind != "trigger" || !own.id.contains('.') || own.sums.damage + own.sums.healing > 0
+            !matches!(own.cause, Cause::Trigger(_))
+                || !own.id.contains('.')
+                || own.sums.damage + own.sums.healing > 0
         })
     }
 
@@ -209,7 +215,7 @@ impl Usage {
             let [uses, damage, healing] = own.sums.means(own.runs).map(amount);
             // A status that its bearers start with is never applied.
             let uses = if own.sums.uses == 0 { "-".into() } else { uses };
-            let figures = [own.kind.into(), uses, damage, healing, uptime];
+            let figures = [own.cause.noun().into(), uses, damage, healing, uptime];
             TableRow {
                 label: own.id.clone(),
                 share: None,

@@ -5,7 +5,7 @@ use super::panel::{Bar, Card, Tone, headline, length};
 use super::story::StoryOfFight;
 use crate::ai::Stop;
 use crate::campaign::Run;
-use crate::lab::{Review, Tally, Topic, unit};
+use crate::lab::{Review, Tally, Toll, Topic, unit};
 use crate::replay::PlayError;
 use crate::text::{count, percent};
 use serde::Serialize;
@@ -70,7 +70,7 @@ impl<'a> Chapter<'a> {
         let stories = typical.into_iter().filter_map(|(title, own)| {
             Some(StoryOfFight::play(title, review, own.as_ref()?.seed, stop))
         });
-        let mean = |id: &str| {
+        let mean = |id: Toll| {
             review.costs.iter().find(|own| own.id == id).map_or(0.0, |own| own.mean.value)
         };
         let [victory, hp_lost, ticks] =
@@ -87,11 +87,11 @@ impl<'a> Chapter<'a> {
             ),
             findings: review.findings.len(),
             outcome_bar: Bar::stacked(outcomes.iter().map(|own| (own.tone, own.length))),
-            cost_bar: Bar::stacked([(Tone::Plain, mean("hpLost"))]),
+            cost_bar: Bar::stacked([(Tone::Plain, mean(Toll::HpLost))]),
             outcomes,
             victory,
             hp_lost,
-            fallen: format!("{:.1}", mean("fallen")),
+            fallen: format!("{:.1}", mean(Toll::Fallen)),
             ticks,
             stages: Card::topic(review, Topic::Stages),
             panels: topics

@@ -3,7 +3,7 @@
 use super::Reviewed;
 use crate::engine::Outcome;
 use crate::lab::{
-    Direction, Estimate, Paired, Rate, Review, Table, Tally, Topic, Usage, Worth, plus_minus,
+    Direction, Estimate, Paired, Rate, Review, Table, Tally, Toll, Topic, Usage, Worth, plus_minus,
     rough, rough_mean,
 };
 use crate::model::{Controls, Encounter, Policy};
@@ -161,17 +161,17 @@ impl Card {
                 let caption = format!(
                     "What a {unit} costs the party. One in ten costs as much as the mark, or more."
                 );
-                Self::of(table, caption, review.costs.iter().enumerate(), |(index, own), row| {
-                    let full = match index {
-                        0 => 100.0,
-                        1 => review
+                Self::of(table, caption, &review.costs, |own, row| {
+                    let full = match own.id {
+                        Toll::HpLost => 100.0,
+                        Toll::Fallen => review
                             .campaign
                             .encounters()
                             .map(|own| own.controlled(Controls::Party).count())
                             .max()
                             .unwrap_or(1)
                             .into(),
-                        _ => own.bad_tenth * 1.25,
+                        Toll::Resource(_) => own.bad_tenth * 1.25,
                     };
                     let full = full.max(own.mean.high).max(own.bad_tenth).max(1.0);
                     row.bars.push(Bar {

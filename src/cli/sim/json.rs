@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::cli::json::{About, ByName, Percent, VictoryColumns, about, by_name, rounded};
 use crate::engine::{EventKind, Mechanic, Outcome};
 use crate::lab::{Estimate, StageRow, Sums, Tally};
-use crate::model::{Controls, Encounter, Policy, Verb, Who};
+use crate::model::{Cause, Controls, Encounter, Policy, Verb, Who};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -124,13 +124,15 @@ pub fn report<'a>(Simulation { subject, batch, totals }: &'a Simulation) -> Abou
             stages: totals.stage_rows(campaign).into_iter().map(stage).collect(),
         }
     };
-    let [abilities, statuses, triggers] = ["ability", "status", "trigger"].map(|kind| {
-        let own = usage.iter().filter(|own| own.kind == kind);
-        own.map(|own| {
-            (own.id.clone(), UsageJson { sums: own.sums, uptime: own.uptime.map(rounded) })
-        })
-        .collect()
-    });
+    let [mut abilities, mut statuses, mut triggers] = [(); 3].map(|()| ByName::new());
+    for own in &usage {
+        let alike = match own.cause {
+            Cause::Ability(_) => &mut abilities,
+            Cause::Status(_) => &mut statuses,
+            Cause::Trigger(_) => &mut triggers,
+        };
+        alike.insert(own.id.clone(), UsageJson { sums: own.sums, uptime: own.uptime.map(rounded) });
+    }
     about(
         subject,
         batch,

@@ -136,11 +136,20 @@ pub struct PlayerRow {
     pub example: ExampleFight,
 }
 
+/// What a fight can cost the party.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Toll {
+    HpLost,
+    Fallen,
+    #[serde(untagged)]
+    Resource(String),
+}
+
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CostRow {
-    /// `hpLost`, `fallen`, or the name of a resource.
-    pub id: String,
+    pub id: Toll,
     pub label: String,
     /// "%" or nothing.
     pub unit: &'static str,

@@ -1,7 +1,7 @@
 //! The notes as the sections of a review.
 
 use super::notes::{Notes, position};
-use super::{ChoiceRow, CostRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension};
+use super::{ChoiceRow, CostRow, OutcomeRow, PlayerRow, Review, Reviewer, Tension, Toll};
 use crate::engine::{EventKind, Outcome};
 use crate::lab::batch::{choice_id, choices};
 use crate::lab::stats::Histogram;
@@ -54,21 +54,27 @@ impl Reviewer<'_> {
     }
 
     fn costs(&self, notes: &Notes) -> Vec<CostRow> {
-        let row = |id: &str, label: String, unit, mean: Estimate, all: &Histogram| {
+        let row = |id, label: String, unit, mean: Estimate, all: &Histogram| {
             let bad = all.percentile(90);
             let (bad_tenth, example) = (
                 bad.map_or(0.0, |(cost, _)| cost.into()),
                 bad.map(|(_, seed)| ExampleFight::end(seed)),
             );
-            CostRow { id: id.into(), label, unit, mean, bad_tenth, example }
+            CostRow { id, label, unit, mean, bad_tenth, example }
         };
         let resources = self.campaign.rules().resources.iter().zip(&notes.spent);
         let spent = resources.filter(|(_, spent)| spent.mean().value > 0.0);
         let spent = spent.map(|(own, spent)| {
-            row(&own.name, format!("{} spent", own.name), "", spent.mean(), spent)
+            row(
+                Toll::Resource(own.name.clone()),
+                format!("{} spent", own.name),
+                "",
+                spent.mean(),
+                spent,
+            )
         });
-        let hp = row("hpLost", "HP lost".into(), "%", notes.totals.hp_lost(), &notes.hp_lost);
-        [hp, row("fallen", "fallen".into(), "", notes.fallen.mean(), &notes.fallen)]
+        let hp = row(Toll::HpLost, "HP lost".into(), "%", notes.totals.hp_lost(), &notes.hp_lost);
+        [hp, row(Toll::Fallen, "fallen".into(), "", notes.fallen.mean(), &notes.fallen)]
             .into_iter()
             .chain(spent)
             .collect()
