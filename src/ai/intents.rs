@@ -12,10 +12,10 @@ const OUTFLANK: StateTerms =
 
 /// `targets` are the enemies whom it may single out.
 #[inline(always)]
-pub fn weigh<R: Recorder>(
+pub fn weigh<R: Recorder, T: Iterator<Item = Who>>(
     scene: &Scene,
     actor: Who,
-    targets: impl Iterator<Item = Who> + Clone,
+    targets: impl Fn() -> T,
     ranking: &mut impl Ranking<R>,
 ) {
     let me = &scene[actor];
@@ -24,7 +24,7 @@ pub fn weigh<R: Recorder>(
         false => losses(scene, me),
     };
     let scorer = Scorer { scene, numbers: scene.constants(), actor, me, ally_fallen, momentum };
-    scorer.offense(targets.clone(), ranking);
+    scorer.offense(targets(), ranking);
     scorer.recover(ranking);
     scorer.protect(ranking);
     scorer.brace(ranking);
@@ -32,7 +32,7 @@ pub fn weigh<R: Recorder>(
     scorer.disengage(ranking);
     // Those with nothing to be outflanked for all have one score, which is seldom the best.
     if ranking.is_open_to(scorer.outflanking::<()>().value) {
-        let unmarked = targets.filter(|&target| !OUTFLANK.applies(scene[target].states));
+        let unmarked = targets().filter(|&target| !OUTFLANK.applies(scene[target].states));
         unmarked.for_each(|target| scorer.outflank(target, ranking));
     }
 }
@@ -161,9 +161,6 @@ impl Scorer<'_> {
     #[inline(always)]
     fn protect<R: Recorder>(&self, ranking: &mut impl Ranking<R>) {
         let Self { scene, actor, me, numbers, .. } = *self;
-        if !has_ward(scene, actor) {
-            return;
-        }
         let (healthy, steady) = (numbers[AiProtectHealthyHp], numbers[AiProtectSteadyMorale]);
         let mut score = self.start(Intent::Protect, AiProtectBase);
         score.add_when(
@@ -176,7 +173,9 @@ impl Scorer<'_> {
             || format!("morale over {steady}"),
             numbers[AiProtectSteady],
         );
-        ranking.offer(Intent::Protect, Action::Guard, score);
+        if ranking.is_open_to(score.value) && has_ward(scene, actor) {
+            ranking.offer(Intent::Protect, Action::Guard, score);
+        }
     }
 
     #[inline(always)]

@@ -100,13 +100,13 @@ fn best(scene: &Scene, actor: Who) -> Action {
 
 /// The same for one who is forbidden nothing and has no quarry.
 #[inline(never)]
-fn best_among<'a, T: Iterator<Item = Who> + Clone>(
+fn best_among<'a, T: Iterator<Item = Who>>(
     scene: &'a Scene,
     actor: Who,
     targets: impl Fn(&'a Scene, Who) -> T,
 ) -> Action {
     let mut best = Best::new(scene);
-    intents::weigh(scene, actor, targets(scene, actor), &mut best);
+    intents::weigh(scene, actor, || targets(scene, actor), &mut best);
     best.action
 }
 
@@ -124,7 +124,7 @@ fn score<R: Recorder, B: Ranking<R>>(
         None => scene.forbidder(actor, action.choice()).is_none(),
     };
     let mut ranking = Only { scene, quarries: travel::quarries(scene, actor), ranking, allows };
-    intents::weigh(scene, actor, targets.iter(), &mut ranking);
+    intents::weigh(scene, actor, || targets.iter(), &mut ranking);
     ranking.ranking
 }
 

@@ -293,6 +293,7 @@ impl Tally {
             return;
         }
         if self.morale.len() < tick * cast {
+            std::hint::cold_path();
             self.morale.resize(tick * cast, [0; 2]);
         }
         for ([total, fights], fighter) in
