@@ -73,10 +73,6 @@ impl Scorer<'_> {
         targets: impl Iterator<Item = Who>,
         ranking: &mut impl Ranking<R>,
     ) {
-        const FINISH: StateTerms = StateTerms::target(&[
-            (Fleeing, AiFinishTargetFleeing),
-            (Exposed, AiFinishTargetExposed),
-        ]);
         const ATTACK: StateTerms = StateTerms::target(&[
             (Exposed, AiAttackTargetExposed),
             (OffBalance, AiAttackTargetOffBalance),
@@ -91,41 +87,49 @@ impl Scorer<'_> {
         attack.add_if(self.momentum, "momentum", numbers[AiAttackMomentum]);
 
         for target in targets {
-            let (foe, blow) = (&self.scene[target], Action::Attack { target });
-
+            let foe = &self.scene[target];
+            if foe.states.has_any(const { States::of(&[Fleeing, Exposed, Backline, Guarded]) }) {
+                std::hint::cold_path();
+                self.openings(target, ranking);
+            }
             let mut score = attack.clone();
             score.states(&ATTACK, foe.states, numbers);
             score.cover(foe, numbers);
-            ranking.offer(Intent::Attack, blow, score);
+            ranking.offer(Intent::Attack, Action::Attack { target }, score);
+        }
+    }
 
-            if !foe.states.has_any(const { States::of(&[Fleeing, Exposed, Backline, Guarded]) }) {
-                continue;
-            }
+    /// The intents that only a target's states give rise to.
+    #[inline(always)]
+    fn openings<R: Recorder>(&self, target: Who, ranking: &mut impl Ranking<R>) {
+        const FINISH: StateTerms = StateTerms::target(&[
+            (Fleeing, AiFinishTargetFleeing),
+            (Exposed, AiFinishTargetExposed),
+        ]);
 
-            std::hint::cold_path();
-            if OUTFLANK.applies(foe.states) {
-                self.outflank(target, ranking);
-            }
+        let (foe, blow, numbers) = (&self.scene[target], Action::Attack { target }, self.numbers);
+        if OUTFLANK.applies(foe.states) {
+            self.outflank(target, ranking);
+        }
 
-            let weak = numbers[AiFinishWeakHp];
-            if foe.is(Fleeing) || (foe.is(Exposed) && foe.is_under(weak)) {
-                let mut score = self.strike(Intent::Finish, AiFinishBase);
-                score.states(&FINISH, foe.states, numbers);
-                score.add_when(
-                    foe.is_under(weak),
-                    || format!("target under {weak}% HP"),
-                    numbers[AiFinishTargetWeak],
-                );
-                score.add_if(self.momentum, "momentum", numbers[AiFinishMomentum]);
-                ranking.offer(Intent::Finish, blow, score);
-            }
+        let weak = numbers[AiFinishWeakHp];
+        if foe.is(Fleeing) || (foe.is(Exposed) && foe.is_under(weak)) {
+            let mut score = self.strike(Intent::Finish, AiFinishBase);
+            score.states(&FINISH, foe.states, numbers);
+            score.add_when(
+                foe.is_under(weak),
+                || format!("target under {weak}% HP"),
+                numbers[AiFinishTargetWeak],
+            );
+            score.add_if(self.momentum, "momentum", numbers[AiFinishMomentum]);
+            ranking.offer(Intent::Finish, blow, score);
+        }
 
-            if foe.is(Backline) {
-                let mut score = self.strike(Intent::Pressure, AiPressureBase);
-                self.boldness(&mut score, AiPressureBold, AiPressureUnengaged);
-                score.cover(foe, numbers);
-                ranking.offer(Intent::Pressure, blow, score);
-            }
+        if foe.is(Backline) {
+            let mut score = self.strike(Intent::Pressure, AiPressureBase);
+            self.boldness(&mut score, AiPressureBold, AiPressureUnengaged);
+            score.cover(foe, numbers);
+            ranking.offer(Intent::Pressure, blow, score);
         }
     }
 
