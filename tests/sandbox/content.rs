@@ -1,6 +1,7 @@
 //! What the Fight tab shows of abilities, statuses, objectives and maps.
 
 use super::{BARROW, Seat};
+use tempfile::TempDir;
 
 /// The barrow's content, with this as its only encounter.
 pub fn barrow_with(encounter: &str) -> String {
@@ -181,4 +182,11 @@ fn the_history_of_morale_names_the_ability_that_shifted_it() {
         entities: [{ id: hero, tags: [player], stats: { instinct: 20 }, abilities: [hymn] }, { id: rat }]
         encounters: [{ id: pit, zones: [{ id: pit }], combatants: [{ entity: hero, zone: pit }, { entity: rat, zone: pit }] }]";
     Seat::playing(pack, 1).sized(120, 70).press("v Enter Tab").shows("tick 1: Hymn +5 → 75");
+}
+
+#[test]
+fn both_marks_fit_beside_an_action_in_a_full_row() {
+    let (folder, tutorial) = (TempDir::new().unwrap(), include_str!("../../packs/tutorial.yaml"));
+    let mut seat = Seat::playing_in(folder, tutorial, Some("wind-up"), 2, None).sized(120, 36);
+    assert!(seat.press("Space Space").awaits("★").has("★ai"), "{}", seat.screen());
 }

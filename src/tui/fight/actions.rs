@@ -23,7 +23,7 @@ const ROOMY: usize = 70;
 const WORDY: usize = 84;
 /// What the key, the chance, the odds and the mark take with their spaces, in a narrow panel and a roomy one.
 const NARROW_FIXED: usize = 17;
-const ROOMY_FIXED: usize = 24;
+const ROOMY_FIXED: usize = 25;
 const LEAST_COST: usize = 7;
 const LEAST_EFFECT: usize = 8;
 
