@@ -18,7 +18,7 @@ BARROW = shlex.quote(str(ROOT / "tests/packs/barrow.yaml"))
 # The name, the command, and the keys to press.
 SHOTS = [
     ("fight", (120, 32), "play undead crypt --seed 6", "Space"),
-    ("campaign", (180, 42), f"play {BARROW} barrow --seed 1", "Space " * 9),
+    ("campaign", (180, 42), f"play {BARROW} barrow --seed 1", "Space " * 4),
     ("inspector", (120, 36), "play pirates gun-deck --seed 1 --at collapse", ""),
     ("timeline", (120, 36), "replay summit.jsonl", "] ] w"),
     ("lab", (120, 36), "play my.yaml --seed 7", "E 2"),
