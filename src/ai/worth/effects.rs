@@ -58,25 +58,14 @@ impl Estimator<'_> {
         notes: &mut impl Notes,
     ) -> f32 {
         let (scene, actor) = (self.scene, self.actor);
-        let Some((id, ability)) = ability.map(|id| (id, &self.content[id])) else {
-            return self.checked(self.kept(
-                key,
-                Deeds::Attack,
-                &Frame::of(actor),
-                target,
-                Weight::FULL,
-                notes,
-            ));
+        let (deeds, frame) = match ability.map(|id| (id, &self.content[id])) {
+            None => (Deeds::Attack, Frame::of(actor)),
+            Some((id, ability)) => {
+                let at = At::of(scene, ability.aim, target);
+                (Deeds::All(&ability.effects), Frame::ability(scene, actor, id, at))
+            }
         };
-        let frame = &Frame::ability(scene, actor, id, At::of(scene, ability.aim, target));
-        self.checked(self.kept(
-            key,
-            Deeds::All(&ability.effects),
-            frame,
-            target,
-            Weight::FULL,
-            notes,
-        ))
+        self.checked(self.kept(key, deeds, &frame, target, Weight::FULL, notes))
     }
 
     /// What a trigger's effects are worth.

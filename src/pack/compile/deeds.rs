@@ -28,10 +28,13 @@ fn key(kind: DeedKind, file: &EffectFile) -> (Place, bool) {
     }
 }
 
+fn keys(file: &EffectFile) -> impl Iterator<Item = (DeedKind, (Place, bool))> {
+    DeedKind::VARIANTS.iter().map(|&kind| (kind, key(kind, file)))
+}
+
 /// The deeds that an effect has, or tried to have.
 pub fn written(file: &EffectFile) -> Vec<(DeedKind, Place)> {
-    let keys = DeedKind::VARIANTS.iter().map(|&kind| (kind, key(kind, file)));
-    let written = keys.filter(|(_, (at, is_set))| *is_set || !at.is_whole());
+    let written = keys(file).filter(|(_, (at, is_set))| *is_set || !at.is_whole());
     written.map(|(kind, (at, _))| (kind, at)).collect()
 }
 
@@ -43,8 +46,7 @@ pub fn suits_a_rest(kind: DeedKind) -> bool {
 impl Compiler<'_> {
     pub(super) fn deed(&mut self, file: &EffectFile, scope: Scope) -> Option<Deed> {
         let stacks = self.amount(file.stacks.as_ref(), scope, at!(file.stacks));
-        let mut keys = DeedKind::VARIANTS.iter().map(|&kind| (kind, key(kind, file)));
-        let (kind, (at, _)) = keys.find(|&(_, (_, is_set))| is_set)?;
+        let (kind, (at, _)) = keys(file).find(|&(_, (_, is_set))| is_set)?;
         Some(match kind {
             DeedKind::Attack => {
                 let (attack, given) =
