@@ -70,8 +70,13 @@ fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Act
     if !scene[actor].has(Hook::Abilities) || scene[actor].is(State::Fleeing) {
         return usual(scene, actor, notes);
     }
+    with_abilities(scene, actor, notes)
+}
+
+#[inline(never)]
+fn with_abilities(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Action, Fault> {
     let mut weighing = Weighing::new(scene, actor, notes);
-    if weighing.finds_free_use() {
+    if weighing.finds_free_use(scene, actor) {
         return weighing.finish();
     }
     let usual = usual(scene, actor, weighing.notes)?;
@@ -81,7 +86,7 @@ fn with_content(scene: &Scene, actor: Who, notes: &mut impl Notes) -> Result<Act
         _ if scene.has_enemy(actor) => weighing.instead_of(usual),
         _ => weighing.routine(usual),
     }
-    weighing.abilities(false);
+    weighing.abilities(scene, actor, false);
     weighing.finish()
 }
 
@@ -91,7 +96,7 @@ fn best(scene: &Scene, actor: Who) -> Action {
     let is_bound = || scene[actor].has(Hook::Forbids) || travel::quarries(scene, actor).is_some();
     if scene.has_content && is_bound() {
         score(scene, actor, &legality::targets(scene, actor), None, Best::new(scene)).action
-    } else if scene.has_content && scene.has_threats {
+    } else if scene.has_content && scene.faces_threat(actor) {
         best_among(scene, actor, |scene, actor| legality::targets(scene, actor).iter())
     } else {
         best_among(scene, actor, Scene::enemies)

@@ -24,12 +24,12 @@ pub fn choose(
         return flight(scene, actor, team(actor), notes);
     }
     let mut weighing = Weighing::new(scene, actor, notes);
-    if weighing.finds_free_use() {
+    if weighing.finds_free_use(scene, actor) {
         return weighing.finish();
     }
     if scene.has_enemy(actor) {
-        weighing.attacks();
-        if let Some(doubts) = Doubts::of(&weighing) {
+        weighing.attacks(scene, actor);
+        if let Some(doubts) = Doubts::of(scene, actor, &weighing) {
             defend(&mut weighing, doubts)?;
         }
     } else {
@@ -44,7 +44,7 @@ pub fn choose(
         weighing.routine(action);
     }
     if me.has(Hook::Abilities) {
-        weighing.abilities(false);
+        weighing.abilities(scene, actor, false);
     }
     weighing.finish()
 }
@@ -80,11 +80,11 @@ struct Doubts {
 
 impl Doubts {
     #[inline(always)]
-    fn of(weighing: &Weighing<impl Notes>) -> Option<Self> {
-        let scene = weighing.scene;
+    fn of(scene: &Scene, actor: Who, weighing: &Weighing<impl Notes>) -> Option<Self> {
         let is_feeble = weighing.worth < FEEBLE;
-        let meets_guard = weighing.best.target().is_some_and(|own| scene[own].is(State::Guarded));
-        let is_prize = weighing.estimator.profile(weighing.actor).prize > 0.0;
+        let meets_guard =
+            matches!(weighing.best, Action::Attack { target } if scene[target].is(State::Guarded));
+        let is_prize = weighing.estimator.profile(actor).prize > 0.0;
         let player = scene.encounter.player;
         (is_feeble || meets_guard || is_prize || player.is_some()).then_some(Self {
             is_feeble,

@@ -15,6 +15,8 @@ const NO_ATTACK: f32 = 0.6;
 /// The same for a step toward the fight.
 const STEP: f32 = 0.25;
 
+/// Its busiest methods are handed the scene and the actor again, so that the compiler knows that
+/// they do not change meanwhile.
 pub struct Weighing<'a, N> {
     pub scene: &'a Scene,
     pub actor: Who,
@@ -26,8 +28,8 @@ pub struct Weighing<'a, N> {
     bar: f32,
     /// That of the ability in hand, once it has been asked.
     cost: Option<f32>,
-    /// False if they were left to the rules' AI.
-    has_weighed_attacks: bool,
+    /// The choice of the rules' AI, if the plain attacks were left to that.
+    usual: Option<Action>,
 }
 
 impl<'a, N: Notes> Weighing<'a, N> {
@@ -42,7 +44,7 @@ impl<'a, N: Notes> Weighing<'a, N> {
             worth: f32::MIN,
             bar: MARGIN,
             cost: None,
-            has_weighed_attacks: true,
+            usual: None,
         }
     }
 
@@ -67,21 +69,35 @@ impl<'a, N: Notes> Weighing<'a, N> {
     }
 
     /// Weighs each plain attack. Of equals, that on the one who acts sooner is the best.
-    #[inline(never)]
-    pub fn attacks(&mut self) {
-        if self.may(Verb::Attack) {
-            let (attempt, targets) =
-                (self.estimator.attempt(None), legality::targets(self.scene, self.actor));
-            for target in targets.members() {
-                let (action, worth) =
-                    (Action::Attack { target }, self.estimator.on(attempt, target, self.notes));
-                self.notes.weighed(action, worth);
-                let is_sooner = |other: Who| self.scene[target].place < self.scene[other].place;
-                if worth >= self.worth
-                    && (worth > self.worth || self.best.target().is_some_and(is_sooner))
-                {
-                    self.take(action, worth);
-                }
+    #[inline(always)]
+    pub fn attacks(&mut self, scene: &Scene, actor: Who) {
+        if legality::allows(scene, actor, Choice::Plain(Verb::Attack)).is_err() {
+            return;
+        }
+        if scene.faces_threat(actor) {
+            self.attacks_on_threats();
+        } else {
+            self.attacks_on(scene.enemies(actor));
+        }
+    }
+
+    #[cold]
+    fn attacks_on_threats(&mut self) {
+        self.attacks_on(legality::targets(self.scene, self.actor).iter());
+    }
+
+    #[inline(always)]
+    fn attacks_on(&mut self, targets: impl Iterator<Item = Who>) {
+        let attempt = self.estimator.attempt(None);
+        for target in targets {
+            let (action, worth) =
+                (Action::Attack { target }, self.estimator.on(attempt, target, self.notes));
+            self.notes.weighed(action, worth);
+            let is_sooner = |other: Who| self.scene[target].place < self.scene[other].place;
+            if worth >= self.worth
+                && (worth > self.worth || self.best.target().is_some_and(is_sooner))
+            {
+                self.take(action, worth);
             }
         }
     }
@@ -98,7 +114,7 @@ impl<'a, N: Notes> Weighing<'a, N> {
             }),
         };
         self.offer(usual, worth);
-        self.has_weighed_attacks = false;
+        self.usual = Some(usual);
     }
 
     /// Whether an ability that harms one enemy does less than the plain attack on that enemy.
@@ -112,17 +128,22 @@ impl<'a, N: Notes> Weighing<'a, N> {
             && self.may(Verb::Attack)
     }
 
-    /// Weighs each way to aim an ability, if it may be used.
-    #[inline(never)]
-    fn ability(&mut self, &Known { id, used, .. }: &Known) {
-        let (scene, actor, ability) = (self.scene, self.actor, &self.estimator.content[id]);
-        if legality::allows_use(scene, actor, id, ability, used).is_err() {
-            return;
+    /// Weighs an ability, if it may be used.
+    #[inline(always)]
+    fn ability(&mut self, scene: &Scene, actor: Who, &Known { id, used, .. }: &Known) {
+        let ability = &self.estimator.content[id];
+        if legality::allows_use(scene, actor, id, ability, used).is_ok() {
+            self.cost = None;
+            self.uses(scene, actor, id, ability)
         }
+    }
+
+    /// Weighs each way to aim it.
+    #[inline(never)]
+    fn uses(&mut self, scene: &Scene, actor: Who, id: AbilityId, ability: &Ability) {
         let mut candidates = Group::EMPTY;
         let found = legality::find_candidates(scene, actor, id, ability, &mut candidates);
         self.estimator.checked(found);
-        self.cost = None;
         if ability.aim.is_group() || ability.worth.is_some() {
             return self.aims(id, ability, &mut candidates);
         }
@@ -163,28 +184,27 @@ impl<'a, N: Notes> Weighing<'a, N> {
             worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
         }
         self.notes.weighed(action, worth);
-        let is_outdone =
-            || matches!(at, At::One(target) if self.is_outdone(ability, target, worth));
-        if worth > self.bar && (self.has_weighed_attacks || !is_outdone()) {
+        let is_outdone = |usual| matches!(at, At::One(target) if usual != Action::Attack { target } && self.is_outdone(ability, target, worth));
+        if worth > self.bar && !self.usual.is_some_and(is_outdone) {
             self.take(action, worth);
         }
     }
 
     /// Weighs the free abilities, or the others, apart from those that a tactic names.
     #[inline(always)]
-    pub fn abilities(&mut self, free: bool) {
-        for own in self.scene.kit(self.actor).abilities() {
+    pub fn abilities(&mut self, scene: &Scene, actor: Who, free: bool) {
+        for own in scene.kit(actor).abilities() {
             if own.is_free == free && !own.is_named && own.used.cooldown == 0 {
-                self.ability(own);
+                self.ability(scene, actor, own);
             }
         }
     }
 
     /// Whether it has a free ability that is worth anything. Such a one comes before all else.
     #[inline(always)]
-    pub fn finds_free_use(&mut self) -> bool {
-        self.scene[self.actor].has(Hook::FreeAbilities) && !self.scene.has_used_free && {
-            self.abilities(true);
+    pub fn finds_free_use(&mut self, scene: &Scene, actor: Who) -> bool {
+        scene[actor].has(Hook::FreeAbilities) && !scene.has_used_free && {
+            self.abilities(scene, actor, true);
             self.best != Action::Wait
         }
     }

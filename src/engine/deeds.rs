@@ -134,6 +134,7 @@ impl<S: Sink> Turn<'_, S> {
         Ok(amount)
     }
 
+    #[inline(always)]
     fn duration(
         &mut self,
         frame: &Frame,

@@ -1,6 +1,6 @@
 //! A fight: the scene, and whose turn it is.
 
-use super::triggers::Pending;
+use super::pending::Pending;
 use super::turn::Turn;
 use super::{ActError, AnySink, By, Event, Outcome, Sink};
 use crate::formula::{Fault, Frame};

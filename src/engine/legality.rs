@@ -111,13 +111,13 @@ pub fn allows_use(
 
 #[inline(always)]
 fn can_pay(scene: &Scene, actor: Who, id: AbilityId, costs: &[(Pool, Expr)]) -> bool {
-    #[inline(never)]
-    fn has(scene: &Scene, actor: Who, id: AbilityId, (pool, cost): &(Pool, Expr)) -> bool {
+    for (pool, cost) in costs {
         let amount = scene.pool(actor, *pool).unwrap_or(0);
-        !price(scene, actor, id, cost).is_ok_and(|price| price > amount)
+        if price(scene, actor, id, cost).is_ok_and(|price| price > amount) {
+            return false;
+        }
     }
-
-    costs.iter().all(|cost| has(scene, actor, id, cost))
+    true
 }
 
 /// One part of an ability's cost.

@@ -19,6 +19,7 @@ pub mod forecast;
 mod happening;
 pub mod legality;
 mod morale;
+mod pending;
 mod remark;
 mod resources;
 mod resume;

@@ -1,19 +1,10 @@
 //! Triggers wait until a deed is complete, and then fire in order.
 
+use super::pending::Pending;
 use super::turn::Turn;
 use super::{Event, Remark, Sink, Unfired};
 use crate::formula::{Fault, Frame, places};
-use crate::model::{
-    Held, Hook, Moment, Others, Reach, Scene, StatusId, TagsId, Trigger, TriggerId, Who, limits,
-};
-use educe::Educe;
-use indexmap::IndexSet;
-
-/// Far more than a turn can throw.
-const BETWEEN_TURNS: u32 = 1 << 31;
-
-/// So few effects cannot pass any limit.
-const HARMLESS_EFFECTS: u32 = 8;
+use crate::model::{Held, Hook, Moment, Others, Reach, Scene, TagsId, Trigger, TriggerId, Who};
 
 /// An event that triggers may answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,38 +16,48 @@ pub struct Cue {
     tags: TagsId,
 }
 
-/// The work in hand during a turn. Its lists are stacks, which nested triggers share, and which
-/// are empty between actions.
-#[derive(Debug, Default, PartialEq, Educe)]
-#[educe(Clone)]
-pub struct Pending {
-    pub cues: Vec<Cue>,
-    /// The triggers that bearers held when their part came.
-    due: Vec<(TriggerId, Option<StatusId>)>,
-    running: Vec<(Who, TriggerId)>,
-    pub costs: Vec<i32>,
-    /// How many rolls and dice the turn's effects have made. It keeps them independent.
-    pub throws: u32,
-    effects: u32,
-    /// How many effects are running inside one another.
-    pub depth: u32,
-    /// A rest sets off no trigger.
-    pub is_resting: bool,
+impl Cue {
+    /// One who is out of the fight answers only its own fall.
+    #[inline(always)]
+    fn reaches(&self, scene: &Scene, bearer: Who) -> bool {
+        scene[bearer].is_fighting() || (self.when == Moment::Fall && self.who == bearer)
+    }
+
+    /// That in which a bearer's trigger answers it.
+    #[inline(always)]
+    fn frame(&self, bearer: Who, held: &Held, trigger: TriggerId) -> Frame {
+        let other = if self.who == bearer { self.other } else { self.who };
+        Frame {
+            other,
+            amount: self.amount,
+            tags: self.tags,
+            ..Frame::trigger(bearer, held, trigger)
+        }
+    }
 }
 
 impl Pending {
-    pub fn next_throw(&mut self) -> u32 {
-        self.throws += 1;
-        self.throws
-    }
-
-    /// What happens between turns must not meet the dice of the turn that follows.
-    pub fn between_turns(&mut self) {
-        (self.throws, self.effects) = (BETWEEN_TURNS, 0);
-    }
-
-    pub fn begin_turn(&mut self) {
-        (self.throws, self.effects) = (0, 0);
+    /// Whether a trigger whose event has come fires. The sink is told why.
+    #[inline(always)]
+    fn lets_fire(
+        &self,
+        scene: &Scene,
+        sink: &mut impl Sink,
+        id: TriggerId,
+        trigger: &Trigger,
+        frame: Frame,
+    ) -> Result<bool, Fault> {
+        let Frame { own: bearer, other, .. } = frame;
+        let unfired = if self.running.contains(&(bearer, id)) {
+            Some(Unfired::Running)
+        } else if trigger.limit.is_some_and(|limit| scene.kit(bearer).firings(id) >= limit) {
+            Some(Unfired::Limit)
+        } else {
+            (!frame.passes(scene, &trigger.condition, other)?).then_some(Unfired::Condition)
+        };
+        let condition = || Some(trigger.condition.as_ref()?.detail(&frame.context(scene, other)));
+        sink.remark(|| Remark::Trigger { bearer, trigger: id, unfired, condition: condition() });
+        Ok(unfired.is_none())
     }
 }
 
@@ -158,142 +159,96 @@ impl<S: Sink> Turn<'_, S> {
     /// Fires the triggers that one bearer holds now, less those of any status lost meanwhile.
     #[inline(always)]
     fn take_part(&mut self, bearer: Who, hook: Hook, cue: &Cue) -> Result<(), Fault> {
-        if !self.scene[bearer].has(hook) {
+        let (scene, content) = (&*self.scene, self.content);
+        if !scene[bearer].has(hook) || !cue.reaches(scene, bearer) {
             return Ok(());
         }
-        let earlier = self.pending.due.len();
-        for held in self.scene.held(bearer) {
-            if held.hooks.contains(hook) {
-                for &trigger in &self.content[held.holder].triggers {
-                    if answers(self.scene, bearer, &self.content[trigger], cue) {
-                        self.pending.due.push((trigger, held.status));
-                    }
+        // Nothing changes until one fires, so only those after it have to wait.
+        let (mut first, earlier) = (None, self.pending.due.len());
+        for held in scene.held(bearer).iter().filter(|held| held.hooks.contains(hook)) {
+            for &id in &content[held.holder].triggers {
+                let (trigger, frame) = (&content[id], cue.frame(bearer, held, id));
+                if !answers(scene, bearer, trigger, cue) {
+                    continue;
+                }
+                if first.is_some() {
+                    self.pending.due.push((id, held.status));
+                } else if self.pending.lets_fire(scene, self.sink, id, trigger, frame)? {
+                    first = Some((id, held));
                 }
             }
         }
+        match first {
+            Some((id, held)) => self.fire_all(id, &cue.frame(bearer, held, id), earlier, cue),
+            None => Ok(()),
+        }
+    }
+
+    /// Fires one trigger, and then those that have come due since there were `earlier` of them.
+    #[inline(never)]
+    fn fire_all(
+        &mut self,
+        first: TriggerId,
+        frame: &Frame,
+        earlier: usize,
+        cue: &Cue,
+    ) -> Result<(), Fault> {
+        self.fire(first, frame)?;
         for index in earlier..self.pending.due.len() {
-            let (trigger, status) = self.pending.due[index];
-            self.fire_if_held(bearer, trigger, status, cue)?;
+            let ((id, status), bearer) = (self.pending.due[index], frame.own);
+            let held = match status {
+                Some(status) => self.scene.status(bearer, status).copied(),
+                None => Some(Held::lasting(self.content, self.content[id].holder, bearer)),
+            };
+            if let Some(held) = held {
+                self.try_firing(id, bearer, &held, cue)?;
+            }
         }
         self.pending.due.truncate(earlier);
         Ok(())
-    }
-
-    #[inline(never)]
-    fn fire_if_held(
-        &mut self,
-        bearer: Who,
-        trigger: TriggerId,
-        status: Option<StatusId>,
-        cue: &Cue,
-    ) -> Result<(), Fault> {
-        let is_its_fall = || cue.when == Moment::Fall && cue.who == bearer;
-        let frame = match status.map(|status| self.scene.status(bearer, status)) {
-            _ if !self.scene[bearer].is_fighting() && !is_its_fall() => return Ok(()),
-            Some(Some(held)) => Frame::trigger(bearer, held, trigger),
-            Some(None) => return Ok(()),
-            None => Frame::own_trigger(bearer, trigger),
-        };
-        self.fire(trigger, frame, cue)
     }
 
     /// Fires the `expire` triggers of a status that has just gone.
     pub fn expire(&mut self, who: Who, held: Held) -> Result<(), Fault> {
         let cue = &Cue { when: Moment::Expire, who, other: who, amount: 0, tags: TagsId::NONE };
         for &trigger in &self.content[held.holder].triggers {
-            if answers(self.scene, who, &self.content[trigger], cue)
-                && self.scene[who].is_fighting()
-            {
-                self.fire(trigger, Frame::trigger(who, &held, trigger), cue)?;
+            if answers(self.scene, who, &self.content[trigger], cue) {
+                self.try_firing(trigger, who, &held, cue)?;
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn fire(&mut self, id: TriggerId, frame: Frame, cue: &Cue) -> Result<(), Fault> {
-        let (trigger, bearer) = (&self.content[id], frame.own);
-        let other = if cue.who == bearer { cue.other } else { cue.who };
-        let frame = Frame { other, amount: cue.amount, tags: cue.tags, ..frame };
-        let unfired = if self.pending.running.contains(&(bearer, id)) {
-            Some(Unfired::Running)
-        } else if trigger.limit.is_some_and(|limit| self.scene.kit(bearer).firings(id) >= limit) {
-            Some(Unfired::Limit)
-        } else {
-            (!frame.passes(self.scene, &trigger.condition, other)?).then_some(Unfired::Condition)
-        };
-        let condition =
-            || Some(trigger.condition.as_ref()?.detail(&frame.context(self.scene, other)));
-        self.sink.remark(|| Remark::Trigger {
-            bearer,
-            trigger: id,
-            unfired,
-            condition: condition(),
-        });
-        if unfired.is_some() {
-            return Ok(());
+    #[inline(never)]
+    fn try_firing(
+        &mut self,
+        id: TriggerId,
+        bearer: Who,
+        held: &Held,
+        cue: &Cue,
+    ) -> Result<(), Fault> {
+        let (trigger, frame) = (&self.content[id], cue.frame(bearer, held, id));
+        if cue.reaches(self.scene, bearer)
+            && self.pending.lets_fire(self.scene, self.sink, id, trigger, frame)?
+        {
+            self.fire(id, &frame)?;
         }
+        Ok(())
+    }
 
+    #[inline(always)]
+    fn fire(&mut self, id: TriggerId, frame: &Frame) -> Result<(), Fault> {
+        let (trigger, bearer) = (&self.content[id], frame.own);
         if trigger.limit.is_some() {
             *self.scene.kit_mut(bearer).firings_mut(id) += 1;
         }
         self.pending.running.push((bearer, id));
         let outer = std::mem::replace(&mut self.scene.cause, frame.cause);
-        self.emit(Event::TriggerFired { who: bearer, trigger: id, when: cue.when });
-        self.run_effects(&trigger.effects, &frame, bearer)?;
+        self.emit(Event::TriggerFired { who: bearer, trigger: id, when: trigger.when });
+        self.run_effects(&trigger.effects, frame, bearer)?;
         self.scene.cause = outer;
         self.pending.running.pop();
         Ok(())
-    }
-
-    #[inline]
-    pub fn count_effect(&mut self) -> Result<(), Fault> {
-        self.pending.effects += 1;
-        if self.pending.effects > HARMLESS_EFFECTS { self.check_limits() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn check_limits(&self) -> Result<(), Fault> {
-        if self.pending.effects > limits::EFFECTS_IN_A_TURN {
-            return Err(self.runaway(format!(
-                "a turn has more than {}",
-                crate::text::count(limits::EFFECTS_IN_A_TURN.into(), "effect")
-            )));
-        }
-        if self.pending.depth >= limits::EFFECT_DEPTH {
-            return Err(self.runaway(format!(
-                "more than {} effects are running inside one another",
-                limits::EFFECT_DEPTH
-            )));
-        }
-        if self.pending.throws % BETWEEN_TURNS > limits::DICE_IN_A_TURN {
-            return Err(
-                self.runaway(format!("a turn rolls more than {} dice", limits::DICE_IN_A_TURN))
-            );
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn runaway(&self, what: String) -> Fault {
-        let triggers = self
-            .pending
-            .running
-            .iter()
-            .map(|&(_, trigger)| format!("the trigger `{}`", self.content[trigger].id));
-        let mut culprits: IndexSet<_> = triggers.collect();
-        if let Some(cause) = self.scene.cause.filter(|_| culprits.is_empty()) {
-            culprits.insert(format!("the {} `{}`", cause.noun(), cause.id(self.content)));
-        }
-        if self.pending.is_resting {
-            return Fault::new(format!("{what}: it is in a rest. Lower `times`"));
-        }
-        Fault::new(format!(
-            "{what}, in tick {} on the turn of {}: it is in {}. Lower `times`, or give a trigger an `if` or a `limit`",
-            self.scene.tick(),
-            self.scene.name(self.actor),
-            Vec::from_iter(culprits).join(", then "),
-        ))
     }
 }
 

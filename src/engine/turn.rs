@@ -1,6 +1,6 @@
 //! What every rule needs while an action resolves: the scene and the sink.
 
-use super::triggers::Pending;
+use super::pending::Pending;
 use super::{Dice, Event, KeyedDice, RollKind, Sink, Source, Throw};
 use crate::expr;
 use crate::formula::Sum;

@@ -27,6 +27,9 @@ impl<'a> Work<'a> {
     pub fn whole(&mut self, Expr(parts): &Expr) -> Result<i32, Trouble> {
         match parts.shape {
             Shape::Fixed(value) => Ok(value),
+            Shape::Multiple(factor, of, stat) => {
+                Ok(i32::from(factor) * self.context.fighter(of).stats[stat])
+            }
             Shape::Whole => Trouble::rounded(self.run(&parts.code)?),
             Shape::Any => Trouble::floored(self.run(&parts.code)?),
         }

@@ -34,10 +34,10 @@ pub use scope::{Given, Labels, PROPERTIES, Scope, Subject};
 pub use slips::thousands_point;
 pub use words::Naming;
 
-use crate::model::{Pool, Who};
+use crate::model::{Pool, Stat, Who};
 use code::Code;
 use enum_map::EnumMap;
-use node::{Node, Readable};
+use node::{Node, Readable, Whole};
 use std::sync::Arc;
 
 /// A compiled expression.
@@ -62,9 +62,27 @@ struct Parts {
 enum Shape {
     /// All of it, floored.
     Fixed(i32),
+    /// That it is a small multiple of a stat, as most terms are. That needs no call and no check.
+    Multiple(i16, Subject, Stat),
     /// That it has no fraction.
     Whole,
     Any,
+}
+
+impl Shape {
+    fn of(node: &Node) -> Self {
+        match node {
+            &Node::Number(number) if let Ok(value) = Trouble::floored(number) => Self::Fixed(value),
+            Node::Whole(Whole { constant: 0, parts })
+                if let [(factor, Readable::Stat(of, stat))] = parts[..]
+                    && let Ok(factor) = factor.try_into() =>
+            {
+                Self::Multiple(factor, of, stat)
+            }
+            _ if node.is_whole() => Self::Whole,
+            _ => Self::Any,
+        }
+    }
 }
 
 /// `2d6`.
@@ -91,13 +109,11 @@ pub fn average(_: Who, dice: DiceRoll) -> f64 {
 
 impl Expr {
     fn new(source: String, node: Node, readings: Vec<(String, Node)>, has_dice: bool) -> Self {
-        let fixed = node.number().and_then(|number| Trouble::floored(number).ok());
         let reads =
             |given| readings.iter().any(|(_, node)| node.input() == Some(Readable::Given(given)));
         Self(Arc::new(Parts {
             code: Code::of(&node),
-            shape: fixed
-                .map_or(if node.is_whole() { Shape::Whole } else { Shape::Any }, Shape::Fixed),
+            shape: Shape::of(&node),
             given: EnumMap::from_fn(reads),
             source,
             node,

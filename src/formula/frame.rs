@@ -63,16 +63,10 @@ impl Frame {
     }
 
     /// What a status's trigger does is the status's doing.
+    #[inline]
     pub fn trigger(own: Who, held: &Held, trigger: TriggerId) -> Self {
-        match held.status {
-            Some(_) => Self { is_passive: true, ..Self::held(own, held) },
-            None => Self::own_trigger(own, trigger),
-        }
-    }
-
-    /// For a trigger that is not of a status.
-    pub fn own_trigger(own: Who, trigger: TriggerId) -> Self {
-        Self { cause: Some(Cause::Trigger(trigger)), is_passive: true, ..Self::of(own) }
+        let cause = Some(held.status.map_or(Cause::Trigger(trigger), Cause::Status));
+        Self { cause, is_passive: true, ..Self::held(own, held) }
     }
 
     /// For the `then` of an effect, which lost or healed `hp` if it was of that kind.
@@ -121,7 +115,8 @@ impl Frame {
         expr: &Expr,
         roll: Roller,
     ) -> Result<i32, Fault> {
-        expr.whole(context, roll).map_err(|trouble| self.fault(context, key, expr, trouble))
+        expr.whole(context, roll)
+            .map_err(|trouble| Self::fault(self.cause, context, key, expr, trouble))
     }
 
     /// The same for a key that may be left out.
@@ -142,7 +137,7 @@ impl Frame {
     pub fn value(&self, scene: &Scene, key: &str, expr: &Expr, target: Who) -> Result<f64, Fault> {
         let context = self.context(scene, target);
         expr.value(&context, &mut average)
-            .map_err(|trouble| self.fault(&context, key, expr, trouble))
+            .map_err(|trouble| Self::fault(self.cause, &context, key, expr, trouble))
     }
 
     #[inline]
@@ -160,7 +155,7 @@ impl Frame {
     pub fn holds_in(&self, context: &Context, key: &str, condition: &Expr) -> Result<bool, Fault> {
         match condition.value(context, &mut average) {
             Ok(value) => Ok(crate::expr::is_true(value)),
-            Err(trouble) => Err(self.fault(context, key, condition, trouble)),
+            Err(trouble) => Err(Self::fault(self.cause, context, key, condition, trouble)),
         }
     }
 
@@ -180,13 +175,13 @@ impl Frame {
 
     #[cold]
     pub(super) fn fault(
-        &self,
+        cause: Option<Cause>,
         context: &Context,
         key: &str,
         expr: &Expr,
         trouble: Trouble,
     ) -> Fault {
-        let formula = match self.cause {
+        let formula = match cause {
             Some(cause) => {
                 format!("of the {} `{}`", cause.noun(), cause.id(context.scene.content()))
             }

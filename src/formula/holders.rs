@@ -2,7 +2,7 @@
 
 use super::{Fault, Frame, Recorder, Roller, Sum, Term};
 use crate::expr::{Context, Given, Subject, Trouble};
-use crate::model::{Held, Hook, Hooks, Modifier, Scene, TagId, TagsId, Who, limits};
+use crate::model::{Cause, Held, Hook, Hooks, Modifier, Scene, TagId, TagsId, Who, limits};
 
 /// Whose holders count, against whom, and what `tagged` asks about.
 #[derive(Clone, Copy)]
@@ -92,7 +92,7 @@ impl<R: Recorder> Sum<R> {
 }
 
 /// Adds a holder's term to the context's `value`.
-#[inline(never)]
+#[inline(always)]
 fn add_term<R: Recorder>(
     context: &mut Context,
     held: &Held,
@@ -107,8 +107,8 @@ fn add_term<R: Recorder>(
         Ok(term) if modifier == Modifier::Evasion => -term,
         Ok(term) => term,
         Err(trouble) => {
-            let frame = Frame::held(context.who[Subject::Own], held);
-            return Err(frame.fault(context, modifier.into(), expr, trouble));
+            let cause = held.status.map(Cause::Status);
+            return Err(Frame::fault(cause, context, modifier.into(), expr, trouble));
         }
     };
     terms.record(|| {

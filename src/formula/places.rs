@@ -16,19 +16,16 @@ pub fn is_within(scene: &Scene, reach: Reach, here: ZoneId, zone: ZoneId) -> boo
 /// Those who are in the fight and within reach.
 #[inline(always)]
 pub fn standing(scene: &Scene, reach: Reach, here: ZoneId) -> Group {
-    #[inline(never)]
-    fn further(scene: &Scene, reach: Reach, here: ZoneId) -> Group {
-        if reach == Reach::Anywhere {
-            return scene.fighting();
+    let mut all = scene.occupants(here);
+    if reach == Reach::Adjacent {
+        for &zone in &scene.zone(here).neighbors {
+            all = all.joined(scene.occupants(zone));
         }
-        let neighbors = scene.zone(here).neighbors.iter().map(|&zone| scene.occupants(zone));
-        neighbors.fold(scene.occupants(here), Group::joined)
+    } else if reach == Reach::Anywhere {
+        std::hint::cold_path();
+        all = scene.fighting();
     }
-
-    match reach {
-        Reach::Here | Reach::There => scene.occupants(here),
-        Reach::Adjacent | Reach::Anywhere => further(scene, reach, here),
-    }
+    all
 }
 
 /// Whom one of the words of `to` means.

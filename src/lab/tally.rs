@@ -5,7 +5,7 @@ use super::batch::Played;
 use super::stats::mean;
 use super::usage::UsageTally;
 use crate::engine::{Event, EventKind, Mechanic, Outcome, RollKind, Sink};
-use crate::model::{Encounter, Presence, Scene, Verb};
+use crate::model::{ById, Encounter, Presence, Scene, Verb};
 use enum_map::{Enum, EnumMap};
 use strum::{EnumCount, VariantArray};
 
@@ -264,25 +264,25 @@ impl Tally {
         }
         let all = &mut self.combatants;
         match *event {
-            Event::Action { actor, action, .. } => all[actor.index()].actions[action.verb()] += 1,
+            Event::Action { actor, action, .. } => all.at_mut(actor).actions[action.verb()] += 1,
             Event::Roll { kind: RollKind::Intercept, roller, success, .. } => {
-                all[roller.index()].interceptions_tried += 1;
-                all[roller.index()].interceptions_made += u64::from(success);
+                all.at_mut(roller).interceptions_tried += 1;
+                all.at_mut(roller).interceptions_made += u64::from(success);
             }
             Event::Damage { victim, attacker, hp_lost, absorbed, intercepted, .. } => {
                 let (lost, absorbed) = (u64::from(hp_lost as u32), u64::from(absorbed as u32));
                 if attacker != victim {
-                    all[attacker.index()].damage_dealt += lost;
+                    all.at_mut(attacker).damage_dealt += lost;
                 }
-                let victim = &mut all[victim.index()];
+                let victim = all.at_mut(victim);
                 victim.damage_taken += lost;
                 victim.damage_absorbed += absorbed;
                 if intercepted {
                     victim.damage_intercepted += lost;
                 }
             }
-            Event::Revived { who, .. } => all[who.index()].is_down = false,
-            Event::Flee { who, .. } => all[who.index()].has_fled = true,
+            Event::Revived { who, .. } => all.at_mut(who).is_down = false,
+            Event::Flee { who, .. } => all.at_mut(who).has_fled = true,
             _ => {}
         }
     }

@@ -6,7 +6,7 @@ use super::stats::mean;
 use super::{ExampleFight, RunTally, Table, TableRow, Topic};
 use crate::campaign::Campaign;
 use crate::engine::{Event, EventKind};
-use crate::model::{AbilityId, Cause, Content, Encounter, Group, Scene, StatusId, TriggerId};
+use crate::model::{AbilityId, ById, Cause, Content, Encounter, Group, Scene, StatusId, TriggerId};
 use crate::text::percent;
 use serde::{Serialize, Serializer};
 
@@ -114,9 +114,9 @@ impl UsageTally {
 
     #[inline]
     fn note_turn(&mut self, scene: &Scene, actor: crate::Who) {
-        self.turns[actor.index()] += 1;
+        *self.turns.at_mut(actor) += 1;
         for (status, _) in scene.statuses(actor) {
-            let (turns, bearers) = &mut self.borne[status.index()];
+            let (turns, bearers) = self.borne.at_mut(status);
             *turns += 1;
             bearers.insert(actor);
         }

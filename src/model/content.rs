@@ -1,8 +1,8 @@
 //! A pack's abilities, statuses and triggers, and the holders that give them to combatants.
 
 use super::{
-    AbilityId, Action, Effect, ExtraId, Goal, Held, HolderId, Hooks, Moment, Pick, Pool, Reach,
-    ResourceRule, Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
+    AbilityId, Action, ById, Effect, ExtraId, Goal, Held, HolderId, Hooks, Moment, Pick, Pool,
+    Reach, ResourceRule, Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
 };
 use crate::expr::Expr;
 use enum_map::{Enum, EnumMap};
@@ -72,7 +72,7 @@ macro_rules! listed {
             type Output = $item;
 
             fn index(&self, id: $id) -> &$item {
-                &self.$list[id.index()]
+                self.$list.at(id)
             }
         }
     )*};
@@ -235,6 +235,14 @@ pub struct Trigger {
     pub condition: Option<Expr>,
     pub limit: Option<u32>,
     pub effects: Vec<Effect>,
+}
+
+impl Trigger {
+    /// Whether its event is the start or the end of its bearer's turn.
+    #[inline]
+    pub fn comes_each_turn(&self) -> bool {
+        matches!(self.when, Moment::TurnStart | Moment::TurnEnd) && self.of.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]

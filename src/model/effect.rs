@@ -125,11 +125,13 @@ impl Effect {
     /// Whether it can fall on someone who is in or out of the fight in this way.
     #[inline(always)]
     pub fn takes(&self, presence: Presence) -> bool {
-        match self.deed {
-            Some(Deed::Revive(_)) => presence == Presence::Defeated,
-            None | Some(Deed::Summon(_) | Deed::Say(_)) => true,
-            _ => presence == Presence::Fighting,
+        let revives = matches!(self.deed, Some(Deed::Revive(_)));
+        if presence == Presence::Fighting {
+            return !revives;
         }
+        std::hint::cold_path();
+        (revives && presence == Presence::Defeated)
+            || matches!(self.deed, None | Some(Deed::Summon(_) | Deed::Say(_)))
     }
 
     pub fn harms(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use super::tags::Traits;
 use super::{
-    Arrival, Controls, Due, ExtraId, Fighter, Group, HolderId, Map, Objective, Player, Policy,
-    Presence, ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
+    Arrival, ById, Controls, Due, ExtraId, Fighter, Group, HolderId, Map, Objective, Player,
+    Policy, Presence, ResourceId, Rules, SideId, States, Stats, StatusId, Who, ZoneId,
 };
 use crate::expr::Expr;
 use std::sync::Arc;
@@ -233,7 +233,7 @@ impl std::ops::Index<Who> for Encounter {
     type Output = Combatant;
 
     fn index(&self, who: Who) -> &Combatant {
-        &self.cast[who.index()]
+        self.cast.at(who)
     }
 }
 

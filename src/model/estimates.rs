@@ -1,7 +1,7 @@
 //! The AI's standing estimates of an encounter's cast. They are made once, when first needed.
 
 use super::{AbilityId, Group, Held, Memo, Pool, State, StatusId, Who, ZoneId};
-use crate::expr::Subject;
+use smallvec::SmallVec;
 use std::sync::OnceLock;
 
 #[derive(Default)]
@@ -60,29 +60,31 @@ pub struct StatusShift {
 }
 
 /// All that an action or a trigger may do.
-pub struct Prospects {
-    /// The damage to its target and how often that comes, which is all that most have.
-    pub damage: i32,
-    pub likelihood: f32,
-    pub others: OtherProspects,
-}
-
-/// Each with the one whom it concerns. One alone needs no allocation.
 #[repr(u8)]
-pub enum OtherProspects {
-    None,
-    One((Subject, Prospect)),
-    Several(Vec<(Subject, Prospect)>),
+pub enum Prospects {
+    /// That is all that most do.
+    Only(Wound),
+    Mixed(Mixed),
 }
 
-impl OtherProspects {
-    pub fn push(&mut self, next: (Subject, Prospect)) {
-        match self {
-            Self::None => *self = Self::One(next),
-            Self::One(first) => *self = Self::Several(vec![*first, next]),
-            Self::Several(all) => all.push(next),
-        }
-    }
+pub struct Mixed {
+    pub wound: Option<Wound>,
+    pub others: SmallVec<[(Concerned, Prospect); 1]>,
+}
+
+/// Damage to the target that comes at most once, and before all else.
+#[derive(Clone, Copy)]
+pub struct Wound {
+    pub damage: f32,
+    pub likelihood: f32,
+}
+
+/// Whom a prospect is for, by the name that the effects have for it.
+#[derive(Clone, Copy)]
+pub enum Concerned {
+    Target,
+    Own,
+    Other,
 }
 
 /// One thing that may happen to someone, whatever HP it has.

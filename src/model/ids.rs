@@ -1,5 +1,7 @@
 //! Indexes that stand in for names while a fight runs.
 
+use super::set::Member;
+
 macro_rules! index {
     ($(#[$doc:meta])* $name:ident($width:ty)) => {
         $(#[$doc])*
@@ -20,7 +22,7 @@ macro_rules! index {
             }
         }
 
-        impl super::set::Member for $name {
+        impl Member for $name {
             fn position(self) -> usize {
                 self.index()
             }
@@ -76,3 +78,24 @@ index!(
 
 /// A set of combatants. It iterates in the order that the encounter lists them.
 pub type Group = super::Set<Who>;
+
+/// A list with an item for each id. Like indexing, it fails loudly on a stray id. But it keeps no
+/// numbers at hand for the message, which is 2% of a fight.
+pub trait ById<T> {
+    fn at(&self, id: impl Member) -> &T;
+    fn at_mut(&mut self, id: impl Member) -> &mut T;
+}
+
+pub(super) const STRAY: &str = "an id of another encounter";
+
+impl<T> ById<T> for [T] {
+    #[inline(always)]
+    fn at(&self, id: impl Member) -> &T {
+        self.get(id.position()).expect(STRAY)
+    }
+
+    #[inline(always)]
+    fn at_mut(&mut self, id: impl Member) -> &mut T {
+        self.get_mut(id.position()).expect(STRAY)
+    }
+}

@@ -40,13 +40,13 @@ pub use effect::{
 };
 pub use encounter::{Encounter, Sheet};
 pub use estimates::{
-    Application, Estimates, OtherProspects, Profile, Profiles, Prospect, Prospects, StatusShift,
-    Upshot,
+    Application, Concerned, Estimates, Mixed, Profile, Profiles, Prospect, Prospects, StatusShift,
+    Upshot, Wound,
 };
 pub use fighter::{Fighter, Memory, Presence, Stat, Stats};
 pub use hooks::{Hook, Hooks};
 pub use ids::{
-    AbilityId, ExtraId, Group, HolderId, ObjectiveId, ResourceId, SideId, StatusId, SummonId,
+    AbilityId, ById, ExtraId, Group, HolderId, ObjectiveId, ResourceId, SideId, StatusId, SummonId,
     TagId, TagsId, TriggerId, Who, ZoneId,
 };
 pub use memo::{Key, Memo};

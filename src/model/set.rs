@@ -105,14 +105,15 @@ impl<T: Member, const WORDS: usize> Set<T, WORDS> {
 }
 
 impl<T: Member> Set<T> {
-    #[inline]
-    pub fn try_filter<E>(mut self, mut keeps: impl FnMut(T) -> Result<bool, E>) -> Result<Self, E> {
-        for member in self.iter() {
-            if !keeps(member)? {
-                self.remove(member);
+    #[inline(always)]
+    pub fn try_filter<E>(&self, mut keeps: impl FnMut(T) -> Result<bool, E>) -> Result<Self, E> {
+        let mut kept = Self::EMPTY;
+        for member in self.members() {
+            if keeps(member)? {
+                kept.insert(member);
             }
         }
-        Ok(self)
+        Ok(kept)
     }
 
     /// From the lowest position up.

@@ -6,7 +6,7 @@ use crate::ai::account::Notes;
 use crate::engine::forecast::Screen;
 use crate::formula::attack::{self, Strike};
 use crate::formula::{Fault, Frame, average, defense, intercept, movement};
-use crate::model::{Action, Fighter, Group, Held, Moment, Number, Profile, State, Who, ZoneId};
+use crate::model::{Action, Fighter, Group, Held, Number, Profile, State, Who, ZoneId};
 
 /// One whom so many blows could fell is in danger.
 const BLOWS: f32 = 2.0;
@@ -189,12 +189,9 @@ impl Estimator<'_> {
         let held = Held::lasting(scene.content(), holder, actor);
         for &id in &scene.content()[holder].triggers {
             let (trigger, frame) = (&scene.content()[id], &Frame::trigger(actor, &held, id));
-            if matches!(trigger.when, Moment::TurnStart | Moment::TurnEnd)
-                && trigger.of.is_none()
-                && frame.passes(scene, &trigger.condition, actor)?
-            {
+            if trigger.comes_each_turn() && frame.passes(scene, &trigger.condition, actor)? {
                 let weight = Weight { likelihood: 1.0, depth: 1 };
-                worth += self.answer(&trigger.effects, || *frame, weight);
+                worth += self.answer(&trigger.effects, self.mark(actor), || *frame, weight);
             }
         }
         Ok(worth)

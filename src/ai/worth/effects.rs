@@ -6,9 +6,8 @@
 use super::prospects::{self, Deeds};
 use super::{Estimator, Mark};
 use crate::ai::account::Notes;
-use crate::expr::Subject;
 use crate::formula::{Fault, Frame};
-use crate::model::{AbilityId, At, Effect, Group, Key, OtherProspects, Prospect, Prospects, Who};
+use crate::model::{AbilityId, At, Concerned, Effect, Group, Key, Mixed, Prospect, Prospects, Who};
 
 /// How much prospects count.
 #[derive(Clone, Copy)]
@@ -40,8 +39,7 @@ impl Estimator<'_> {
     /// What an attempt is worth on one target.
     #[inline(always)]
     pub fn on(&self, attempt: Attempt, target: Who, notes: &mut impl Notes) -> f32 {
-        let mark = self.mark(target);
-        let is_own = attempt.ability.is_some() && target == self.actor;
+        let (mark, is_own) = (self.mark(target), attempt.ability.is_some() && target == self.actor);
         let key = if is_own { attempt.key } else { attempt.key.and(mark.own.stance()) };
         match self.memo.at_hand(key) {
             Some(Some(known)) => self.value(known, mark, [self.actor, target], Weight::FULL, notes),
@@ -68,11 +66,12 @@ impl Estimator<'_> {
         self.checked(self.kept(key, deeds, &frame, target, Weight::FULL, notes))
     }
 
-    /// What a trigger's effects are worth.
+    /// What a trigger's effects are worth. The frame is that of their `bearer`.
     #[inline(always)]
     pub(super) fn answer(
         &self,
         effects: &[Effect],
+        bearer: Mark,
         frame: impl Fn() -> Frame,
         weight: Weight,
     ) -> f32 {
@@ -80,7 +79,7 @@ impl Estimator<'_> {
         // The encounter owns both the effects and the table, so an address names them.
         let key = self.key(&frame()).with(effects.as_ptr().addr() as u64);
         match self.memo.at_hand(key) {
-            Some(Some(known)) => self.value(known, self.mark(own), [own, other], weight, &mut ()),
+            Some(Some(known)) => self.value(known, bearer, [own, other], weight, &mut ()),
             _ => self.kept(key, Deeds::All(effects), &frame(), own, weight, &mut ()).unwrap_or(0.0),
         }
     }
@@ -175,7 +174,7 @@ impl Estimator<'_> {
         }
         let mut worth = 0.0;
         deeds.forecast(self.scene, frame, target, &mut |who, prospect| {
-            worth += self.prospect(who, &prospect, frame.own, weight, notes)
+            worth += self.any_prospect(who, &prospect, frame.own, weight, notes)
         })?;
         Ok(worth)
     }
@@ -189,45 +188,47 @@ impl Estimator<'_> {
         weight: Weight,
         notes: &mut impl Notes,
     ) -> f32 {
-        let mut worth = 0.0;
-        if known.damage > 0 {
-            worth = self.damage(target, known.damage, known.likelihood, weight, notes);
-        }
-        match &known.others {
-            OtherProspects::None => worth,
-            OtherProspects::One(only) => {
-                worth + self.other(only, [own, other, target.who], weight, notes)
-            }
-            OtherProspects::Several(all) => {
-                worth + self.others(all, [own, other, target.who], weight, notes)
-            }
+        match *known {
+            Prospects::Only(wound) => self.damage(target, wound, weight, notes),
+            Prospects::Mixed(ref mixed) => self.mixed(mixed, target.who, own, other, weight, notes),
         }
     }
 
-    #[inline(always)]
-    fn other(
+    #[inline(never)]
+    fn mixed(
         &self,
-        (subject, prospect): &(Subject, Prospect),
-        [own, other, target]: [Who; 3],
+        mixed: &Mixed,
+        target: Who,
+        own: Who,
+        other: Who,
         weight: Weight,
         notes: &mut impl Notes,
     ) -> f32 {
-        let who = match subject {
-            Subject::Target => target,
-            Subject::Other => other,
-            Subject::Own | Subject::Source => own,
+        let worth =
+            mixed.wound.map_or(0.0, |wound| self.damage(self.mark(target), wound, weight, notes));
+        let who = |concerned| match concerned {
+            Concerned::Target => target,
+            Concerned::Own => own,
+            Concerned::Other => other,
         };
-        self.prospect(who, prospect, own, weight, notes)
+        if let [(concerned, ref only)] = mixed.others[..] {
+            return worth + self.prospect(who(concerned), only, own, weight, notes);
+        }
+        std::hint::cold_path();
+        mixed.others.iter().fold(worth, |worth, &(concerned, ref each)| {
+            worth + self.any_prospect(who(concerned), each, own, weight, notes)
+        })
     }
 
-    #[cold]
-    fn others(
+    #[inline(never)]
+    fn any_prospect(
         &self,
-        all: &[(Subject, Prospect)],
-        who: [Who; 3],
+        who: Who,
+        prospect: &Prospect,
+        source: Who,
         weight: Weight,
         notes: &mut impl Notes,
     ) -> f32 {
-        all.iter().map(|each| self.other(each, who, weight, notes)).sum()
+        self.prospect(who, prospect, source, weight, notes)
     }
 }

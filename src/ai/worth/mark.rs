@@ -1,6 +1,6 @@
 //! One combatant as the actor sees it, and what its HP are worth.
 
-use super::{HORIZON, least};
+use super::{HORIZON, least, most};
 use crate::model::{Fighter, Profile, State, Who};
 
 /// One who is FLEEING will still do about this share of what it could.
@@ -69,7 +69,6 @@ impl Mark<'_> {
     /// The turns that it can be expected to last with these HP.
     #[inline(always)]
     pub fn life(self, hp: i32) -> f32 {
-        let life = least(hp as f32 / self.profile.pressure, HORIZON);
-        if life > 1.0 { life } else { 1.0 }
+        most(least(hp as f32 / self.profile.pressure, HORIZON), 1.0)
     }
 }

@@ -18,7 +18,9 @@ pub use profiles::of as profiles;
 
 use crate::formula::Fault;
 use crate::formula::attack::Strike;
-use crate::model::{Content, Fighter, Memo, Profile, Profiles, Prospects, Scene, SideId, Who};
+use crate::model::{
+    ById, Content, Fighter, Memo, Profile, Profiles, Prospects, Scene, SideId, Who,
+};
 use mark::Mark;
 use std::cell::OnceCell;
 
@@ -91,12 +93,12 @@ impl<'a> Estimator<'a> {
 
     #[inline]
     pub fn profile(&self, who: Who) -> &'a Profile {
-        &self.cast[who.index()]
+        self.cast.at(who)
     }
 
     #[inline(always)]
     fn mark(&self, who: Who) -> Mark<'a> {
-        let own = &self.fighters[who.index()];
+        let own = self.fighters.at(who);
         Mark {
             who,
             own,
@@ -134,7 +136,7 @@ impl std::ops::Index<Who> for Estimator<'_> {
 
     #[inline(always)]
     fn index(&self, who: Who) -> &Fighter {
-        &self.fighters[who.index()]
+        self.fighters.at(who)
     }
 }
 
@@ -142,6 +144,11 @@ impl std::ops::Index<Who> for Estimator<'_> {
 #[inline(always)]
 fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn most(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 /// " × 67%", unless it is certain.

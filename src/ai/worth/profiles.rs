@@ -6,8 +6,8 @@
 use super::{Estimator, TURN};
 use crate::engine::{Outcome, legality};
 use crate::model::{
-    Ability, AbilityId, Choice, Group, Memo, Pool, Presence, Profile, Profiles, Scene, States,
-    StatusId, StatusShift, Verb, Who, ZoneId,
+    Ability, AbilityId, ById, Choice, Group, Memo, Pool, Presence, Profile, Profiles, Scene,
+    States, StatusId, StatusShift, Verb, Who, ZoneId,
 };
 use std::collections::HashSet;
 use std::sync::OnceLock;
@@ -25,7 +25,7 @@ pub fn of(scene: &Scene) -> &Profiles {
 }
 
 /// What a status changes for a combatant on each turn, found by giving it.
-#[inline]
+#[inline(always)]
 pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) -> StatusShift {
     let try_on_all = || {
         let mut trial = trial(scene);
@@ -53,7 +53,7 @@ pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) 
             })
             .collect()
     };
-    profiles.statuses[status.index()].get_or_init(try_on_all)[bearer.index()]
+    *profiles.statuses.at(status).get_or_init(try_on_all).at(bearer)
 }
 
 /// Everyone but the summoned, in typical shape and in one zone that does nothing to them.

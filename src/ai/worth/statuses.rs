@@ -1,11 +1,11 @@
 //! What a status is worth: what its modifiers, limits and triggers would do over its turns.
 
 use super::effects::Weight;
-use super::{Estimator, HORIZON, Mark, TURN, least, profiles};
+use super::{Estimator, FOCUS, HORIZON, Mark, TURN, least, most, profiles};
 use crate::expr::Given;
 use crate::formula::{Frame, average, places};
 use crate::model::{
-    Application, Held, Hook, Modifier, Moment, Reach, StatusId, Trigger, TriggerId, Who, ZoneId,
+    Application, Held, Holder, Hook, Modifier, Moment, Reach, StatusId, Trigger, Who, ZoneId,
 };
 
 /// A status that a status's trigger applies still counts, but no further.
@@ -19,118 +19,155 @@ const FOLLOWED_UP: f32 = 0.35;
 /// The share of the blows on one who is covered that its allies take.
 const COVERED: f32 = 0.4;
 
-/// The turns that a status has, up to so many.
-#[inline(always)]
-fn within(held: &Held, most: f32) -> f32 {
-    held.turns.map_or(most, |turns| least(most, turns as f32))
+/// A status on someone, as it is or as it would be.
+#[derive(Clone, Copy)]
+struct Borne<'a> {
+    mark: Mark<'a>,
+    /// Its source and turns are those below.
+    held: &'a Held,
+    source: Who,
+    /// Infinite if it lasts the fight.
+    turns: f32,
+    /// How many statuses deep it is.
+    depth: u8,
+}
+
+impl<'a> Borne<'a> {
+    #[inline(always)]
+    fn new(mark: Mark<'a>, held: &'a Held, depth: u8) -> Self {
+        let turns = held.turns.map_or(f32::INFINITY, |turns| turns as f32);
+        Self { mark, held, source: held.source, turns, depth }
+    }
+
+    #[inline(always)]
+    fn has(self, hook: Hook) -> bool {
+        self.held.hooks.contains(hook)
+    }
+
+    /// Those of its turns that its bearer can be expected to live through.
+    #[inline(always)]
+    fn lived(self) -> f32 {
+        least(self.mark.life(self.mark.own.hp), self.turns)
+    }
+
+    /// That of its expressions and its triggers.
+    #[inline(always)]
+    fn frame(self) -> Frame {
+        Frame { source: self.source, is_passive: true, ..Frame::held(self.mark.who, self.held) }
+    }
 }
 
 impl Estimator<'_> {
     /// What it is worth to the actor to apply a status.
-    #[inline(never)]
-    pub(super) fn more_of(&self, who: Who, applied: &Application, source: Who, depth: u8) -> f32 {
-        let (mut after, mut worth) = (Held { source, ..applied.held }, 0.0);
-        if let Some(had) =
-            after.status.filter(|_| applied.adds).and_then(|id| self.scene.status(who, id))
+    #[inline(always)]
+    pub(super) fn more_of(&self, mark: Mark, applied: &Application, source: Who, depth: u8) -> f32 {
+        let (mut after, mut worth) =
+            (Borne { source, ..Borne::new(mark, &applied.held, depth) }, 0.0);
+        if applied.adds
+            && let Some(had) = applied.held.status.and_then(|id| self.scene.status(mark.who, id))
         {
-            after.turns = had.longer(after.turns);
-            worth -= self.held_status(who, had, depth);
+            let before = Borne::new(mark, had, depth);
+            after.turns = most(after.turns, before.turns);
+            worth -= self.present_status(before);
         }
-        worth + self.status(who, &after, depth)
+        worth + self.status(after)
     }
 
     #[inline(never)]
-    fn held_status(&self, who: Who, held: &Held, depth: u8) -> f32 {
-        self.status(who, held, depth)
+    fn present_status(&self, borne: Borne) -> f32 {
+        self.status(borne)
     }
 
     /// What it is worth to the actor to take stacks away.
-    pub(super) fn less_of(&self, status: StatusId, who: Who, stacks: i32, depth: u8) -> f32 {
-        let Some(held) = self.scene.status(who, status) else { return 0.0 };
+    pub(super) fn less_of(&self, status: StatusId, mark: Mark, stacks: i32, depth: u8) -> f32 {
+        let Some(held) = self.scene.status(mark.who, status) else { return 0.0 };
         let share = stacks.clamp(0, held.stacks) as f32 / held.stacks as f32;
-        -share * self.held_status(who, held, depth)
+        -share * self.present_status(Borne::new(mark, held, depth))
     }
 
     /// What it is worth to the actor that someone bears a status.
     #[inline(always)]
-    fn status(&self, who: Who, held: &Held, depth: u8) -> f32 {
-        if depth >= DEEPEST {
+    fn status(&self, borne: Borne) -> f32 {
+        if borne.depth >= DEEPEST {
             0.0
-        } else if held.hooks.contains(Hook::LastsWhile) || held.hooks.contains(Hook::Worth) {
-            self.as_written(who, held, depth)
+        } else if borne.has(Hook::LastsWhile) || borne.has(Hook::Worth) {
+            self.as_written(borne)
         } else {
-            self.estimate(who, held, depth)
+            self.estimate(borne)
         }
     }
 
     /// The same, heeding its `while` and its own `worth`.
-    #[inline(never)]
-    fn as_written(&self, who: Who, held: &Held, depth: u8) -> f32 {
-        let Some(status) = held.status.map(|id| &self.content[id]) else { return 0.0 };
-        let (scene, frame) = (self.scene, Frame::held(who, held));
+    #[cold]
+    fn as_written(&self, borne: Borne) -> f32 {
+        let Some(status) = borne.held.status.map(|id| &self.content[id]) else { return 0.0 };
+        let (scene, frame, who) = (self.scene, borne.frame(), borne.mark.who);
         if let Some(condition) = &status.lasts_while
             && !frame.holds(scene, "while", condition, who).unwrap_or(false)
         {
             return 0.0;
         }
-        let estimate = self.estimate(who, held, depth);
+        let estimate = self.estimate(borne);
         let Some(written) = &status.worth else { return estimate };
         // The forecast reports a fault here, unless it is only imagined.
         let written = frame.value(scene, "worth", written, who).unwrap_or(0.0) as f32;
         // A worth above 0 goes the way of the estimate, and where there is none, of whoever gave it.
         match estimate {
-            _ if written < 0.0 => written * self.mark(who).favor(),
-            0.0 => written * self.mark(held.source).favor(),
+            _ if written < 0.0 => written * borne.mark.favor(),
+            0.0 => written * self.mark(borne.source).favor(),
             _ => written * estimate.signum(),
         }
     }
 
     #[inline(always)]
-    fn estimate(&self, who: Who, held: &Held, depth: u8) -> f32 {
+    fn estimate(&self, borne: Borne) -> f32 {
         let mut worth = 0.0;
-        if held.hooks.contains(Hook::Absorbs) {
-            worth = self.absorption(who, held);
+        if borne.has(Hook::Absorbs) {
+            worth = self.absorption(borne);
         }
-        if held.hooks.contains(Hook::Alters) {
-            worth += self.alteration(who, held);
+        if borne.has(Hook::Alters) {
+            worth += self.alteration(borne);
         }
-        if held.hooks.contains(Hook::Triggers) {
-            for &trigger in &self.content[held.holder].triggers {
-                worth += self.firings(trigger, who, held, depth);
+        if borne.has(Hook::Triggers) {
+            for &trigger in &self.content[borne.held.holder].triggers {
+                worth += self.firings(&self.content[trigger], borne);
             }
         }
         worth
     }
 
     /// What one can expect to lose in a tick while it bears a status. One that taunts draws it all.
-    #[inline(always)]
-    fn coming(&self, mark: Mark, held: &Held) -> f32 {
+    #[inline(never)]
+    fn coming(&self, who: Who, held: &Held) -> f32 {
         let taunts = held.hooks.contains(Hook::Threat) && self.content[held.holder].threat > 0;
-        mark.profile.pressure
-            * if taunts { f32::from(mark.own.company.allies + 1) } else { self.focus(mark.who) }
+        self.profile(who).pressure
+            * if taunts { f32::from(self[who].company.allies + 1) } else { self.focus(who) }
     }
 
     /// How many of a status's turns are of use.
     #[inline(always)]
-    fn useful(&self, mark: Mark, turns: f32) -> f32 {
+    fn useful(&self, borne: Borne) -> f32 {
         // One who has no enemy yet spends a turn on the way.
-        let nearness = self.nearness(mark);
+        let (turns, nearness) = (borne.lived(), self.nearness(borne.mark));
         let turns = if nearness < 1.0 { (turns - 1.0).max(0.0) * nearness } else { turns };
         if turns > 1.0 { turns * (1.0 - FADING * (turns - 1.0)) } else { turns }
     }
 
-    #[inline(never)]
-    fn absorption(&self, who: Who, held: &Held) -> f32 {
-        let mark = self.mark(who);
-        let absorbed = least(self.coming(mark, held) * within(held, HORIZON), held.stacks as f32);
+    #[inline(always)]
+    fn absorption(&self, Borne { mark, held, turns, .. }: Borne) -> f32 {
+        let (turns, mut absorbed) = (least(HORIZON, turns), held.stacks as f32);
+        // A small shield is used up even on one whom few blows seek out.
+        if mark.profile.pressure * (1.0 - FOCUS) * turns < absorbed {
+            absorbed = least(self.coming(mark.who, held) * turns, absorbed);
+        }
         mark.favor() * self.nearness(mark) * LATER * mark.relief(absorbed)
     }
 
     /// What a status's stats, modifiers and limits are worth.
-    #[inline(never)]
-    fn alteration(&self, who: Who, held: &Held) -> f32 {
-        let (mark, holder, mut worth) = (self.mark(who), || &self.content[held.holder], 0.0);
-        let turns = self.useful(mark, within(held, mark.life(mark.own.hp)));
+    #[inline(always)]
+    fn alteration(&self, borne @ Borne { mark, held, .. }: Borne) -> f32 {
+        let (who, holder, mut worth) = (mark.who, || &self.content[held.holder], 0.0);
+        let turns = self.useful(borne);
         if let Some(id) = held.status.filter(|_| !self.is_raw) {
             let shift = profiles::shift(self.scene, self.profiles, id, who);
             let of_all = |[first, further]: [f32; 2]| first + further * (held.stacks - 1) as f32;
@@ -138,66 +175,75 @@ impl Estimator<'_> {
             let is_recharge = who == self.actor && !holder().forbids.abilities.is_empty();
             let (power, spared) = (of_all(shift.power), of_all(shift.spared));
             // The wounded guard, flee and fall, so their blows matter less. A lost turn denies them those too.
-            let fit = if held.hooks.contains(Hook::Helpless) {
-                1.0
-            } else {
-                mark.hp() / mark.own.max_hp as f32
-            };
+            let fit =
+                if borne.has(Hook::Helpless) { 1.0 } else { mark.hp() / mark.own.max_hp as f32 };
             worth += turns * TURN * fit * if is_recharge { power.max(0.0) } else { power };
             if spared != 0.0 {
                 worth += self.sparing(who, held, spared, turns);
             }
         }
-        if held.hooks.contains(Hook::Threat) || held.hooks.contains(Hook::Covered) {
+        if borne.has(Hook::Threat) || borne.has(Hook::Covered) {
             let draws = if holder().covered { -COVERED } else { holder().threat.signum() as f32 };
             worth += turns * self.redirection(who, draws);
         }
         let lesser = [Modifier::FleeThreshold, Modifier::HealingTaken, Modifier::InterceptChance];
-        if lesser.iter().any(|&modifier| held.hooks.contains(Hook::Modifies(modifier))) {
-            worth += self.lesser_modifiers(who, held, turns);
+        if lesser.iter().any(|&modifier| borne.has(Hook::Modifies(modifier))) {
+            worth += self.lesser_modifiers(borne.frame(), holder(), turns);
         }
         mark.favor() * worth
     }
 
     /// What one of a status's triggers is worth.
-    #[inline(never)]
-    fn firings(&self, id: TriggerId, who: Who, held: &Held, depth: u8) -> f32 {
-        let (trigger, mark) = (&self.content[id], self.mark(who));
-        let life = mark.life(mark.own.hp);
-        let mut firings = match trigger.when {
-            Moment::TurnStart | Moment::TurnEnd if trigger.of.is_none() => within(held, life),
-            Moment::Expire => held.turns.map_or(0.0, |turns| least(life / turns as f32, 1.0)),
-            _ => self.useful(mark, within(held, life)) * self.rate(trigger, who),
-        };
-        if let Some(limit) = trigger.limit {
-            firings = least(firings, limit as f32);
-        }
-        let weight = Weight { likelihood: firings * LATER, depth: depth + 1 };
-        if firings <= 0.0 {
-            0.0
-        } else if trigger.of.is_some() || trigger.when.has_other() || trigger.condition.is_some() {
-            self.typical_answer(trigger, Frame::trigger(who, held, id), weight)
+    #[inline(always)]
+    fn firings(&self, trigger: &Trigger, borne: Borne) -> f32 {
+        if trigger.comes_each_turn() && trigger.condition.is_none() {
+            self.answers(trigger, borne, borne.lived(), || borne.frame())
         } else {
-            self.answer(&trigger.effects, || Frame::trigger(who, held, id), weight)
+            self.typical_firings(trigger, borne)
         }
     }
 
+    /// The same for one whose events have to be imagined.
     #[inline(never)]
-    fn typical_answer(&self, trigger: &Trigger, mut frame: Frame, weight: Weight) -> f32 {
+    fn typical_firings(&self, trigger: &Trigger, borne @ Borne { mark, .. }: Borne) -> f32 {
+        let mut frame = borne.frame();
         if trigger.of.is_some() || trigger.when.has_other() {
             frame = self.typical(frame, trigger);
         }
-        match frame.passes(self.scene, &trigger.condition, frame.other) {
-            Ok(true) => self.answer(&trigger.effects, || frame, weight),
-            _ => 0.0,
+        if frame.passes(self.scene, &trigger.condition, frame.other) != Ok(true) {
+            return 0.0;
         }
+        let events = match trigger.when {
+            _ if trigger.comes_each_turn() => borne.lived(),
+            Moment::Expire => least(mark.life(mark.own.hp) / borne.turns, 1.0),
+            _ => self.useful(borne) * self.rate(trigger, mark.who),
+        };
+        if events > 0.0 { self.answers(trigger, borne, events, || frame) } else { 0.0 }
+    }
+
+    /// What a trigger does about so many events.
+    #[inline(always)]
+    fn answers(
+        &self,
+        trigger: &Trigger,
+        Borne { mark, depth, .. }: Borne,
+        events: f32,
+        frame: impl Fn() -> Frame,
+    ) -> f32 {
+        let firings = trigger.limit.map_or(events, |limit| least(events, limit as f32));
+        self.answer(
+            &trigger.effects,
+            mark,
+            frame,
+            Weight { likelihood: firings * LATER, depth: depth + 1 },
+        )
     }
 
     /// What it is worth to be spared this share of all harm for some turns. Below 0 it suffers more.
     #[inline(never)]
     fn sparing(&self, who: Who, held: &Held, share: f32, turns: f32) -> f32 {
         let mark = self.mark(who);
-        let coming = turns * self.coming(mark, held);
+        let coming = turns * self.coming(who, held);
         if share > 0.0 {
             return mark.relief(share * coming);
         }
@@ -286,10 +332,10 @@ impl Estimator<'_> {
 
     /// The modifiers that no exchange of blows would show.
     #[inline(never)]
-    fn lesser_modifiers(&self, bearer: Who, held: &Held, turns: f32) -> f32 {
-        let (scene, frame) = (self.scene, Frame::held(bearer, held));
+    fn lesser_modifiers(&self, frame: Frame, holder: &Holder, turns: f32) -> f32 {
+        let (scene, bearer) = (self.scene, frame.own);
         let term = |modifier: Modifier, value| {
-            let Some(expr) = &scene.content()[held.holder].modifiers[modifier] else {
+            let Some(expr) = &holder.modifiers[modifier] else {
                 return 0;
             };
             let mut context = frame.context(scene, bearer);

@@ -5,12 +5,13 @@
 
 use super::Estimator;
 use super::prospects::Deeds;
-use crate::expr::{Expr, FormulaKind, Subject};
+use crate::expr::{Expr, FormulaKind};
 use crate::formula::Frame;
 use crate::model::{
-    Applied, Content, Deed, Effect, Hook, OtherProspects, Prospect, Prospects, Recipient, Upshot,
-    Who,
+    Applied, Concerned, Content, Deed, Effect, Hook, Mixed, Prospect, Prospects, Recipient, Upshot,
+    Who, Wound,
 };
+use smallvec::SmallVec;
 
 /// Whether an effect's prospects on one target follow from the stances of `self`, `other` and it.
 fn is_steady(content: &Content, effect: &Effect) -> bool {
@@ -61,26 +62,25 @@ impl Estimator<'_> {
                 Deeds::One(effect) => is_steady(self.content, effect),
             }
             && overrides.into_iter().flatten().all(|own| own.is_steady());
-        let (mut blow, mut others) = (None, holds.then_some(OtherProspects::None)?);
-        let keep = &mut |who, prospect: Prospect| {
-            let Prospect { upshot, likelihood, least_hp } = prospect;
-            match upshot {
-                Upshot::Damage(damage)
-                    if who == target
-                        && blow.is_none()
-                        && matches!(others, OtherProspects::None)
-                        && least_hp == 0
-                        && likelihood <= 1.0 =>
-                {
-                    blow = Some((damage, likelihood))
-                }
-                _ if who == target => others.push((Subject::Target, prospect)),
-                _ if who == own => others.push((Subject::Own, prospect)),
-                _ => others.push((Subject::Other, prospect)),
+        let (mut wound, mut others) = (None, holds.then(SmallVec::new)?);
+        let keep = &mut |who, prospect @ Prospect { upshot, likelihood, least_hp }| match upshot {
+            Upshot::Damage(damage @ 1..)
+                if who == target
+                    && wound.is_none()
+                    && others.is_empty()
+                    && least_hp == 0
+                    && likelihood <= 1.0 =>
+            {
+                wound = Some(Wound { damage: damage as f32, likelihood })
             }
+            _ if who == target => others.push((Concerned::Target, prospect)),
+            _ if who == own => others.push((Concerned::Own, prospect)),
+            _ => others.push((Concerned::Other, prospect)),
         };
         deeds.forecast(scene, frame, target, keep).ok()?;
-        let (damage, likelihood) = blow.unwrap_or_default();
-        Some(Prospects { damage, likelihood, others })
+        Some(match wound {
+            Some(wound) if others.is_empty() => Prospects::Only(wound),
+            _ => Prospects::Mixed(Mixed { wound, others }),
+        })
     }
 }

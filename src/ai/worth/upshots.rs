@@ -1,10 +1,10 @@
 //! What each thing that can happen to someone is worth, as that one stands now.
 
 use super::effects::Weight;
-use super::{Estimator, HORIZON, Mark, least, odds};
+use super::{Estimator, HORIZON, Mark, least, most, odds};
 use crate::ai::account::Notes;
 use crate::formula::morale;
-use crate::model::{Application, Pool, Prospect, State, Upshot, Who, ZoneId};
+use crate::model::{Application, Pool, Prospect, State, Upshot, Who, Wound, ZoneId};
 
 /// A combatant who breaks is lost to its side for about this share of what it would do.
 const BROKEN: f32 = 0.42;
@@ -12,23 +12,21 @@ const BROKEN: f32 = 0.42;
 const STEADY: f32 = 65.0;
 
 impl Estimator<'_> {
-    /// A blow that comes at most once each time that it is weighed.
     #[inline(always)]
     pub(super) fn damage(
         &self,
         mark: Mark,
-        damage: i32,
-        chance: f32,
+        Wound { damage, likelihood }: Wound,
         weight: Weight,
         notes: &mut impl Notes,
     ) -> f32 {
         let (hp, name) = (mark.hp(), || self.scene.name(mark.who));
-        let (lost, mut likelihood) = (least(damage as f32, hp), chance * weight.likelihood);
+        let (lost, mut likelihood) = (least(damage, hp), likelihood * weight.likelihood);
         if weight.likelihood > 1.0 {
             // However often it comes, it takes no more HP than there are.
-            likelihood = least(likelihood, hp / lost.max(1.0));
+            likelihood = least(likelihood, hp / most(lost, 1.0));
         }
-        let worth = likelihood * mark.loss(damage as f32);
+        let worth = likelihood * mark.loss(damage);
         let plain = -mark.favor() * likelihood * lost;
         notes.term(plain, || format!("{lost} damage to {}{}", name(), odds(likelihood)));
         notes.term(worth - plain, || match lost == hp {
@@ -39,7 +37,7 @@ impl Estimator<'_> {
     }
 
     /// `source` is the one who brings it about.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn prospect(
         &self,
         who: Who,
@@ -48,16 +46,17 @@ impl Estimator<'_> {
         weight: Weight,
         notes: &mut impl Notes,
     ) -> f32 {
-        let (own, mut likelihood) = (&self[who], weight.likelihood * likelihood);
+        let (mark @ Mark { own, .. }, mut likelihood) =
+            (self.mark(who), weight.likelihood * likelihood);
         let each = match *upshot {
             _ if own.hp < least_hp => return 0.0,
-            Upshot::Status(ref applied) => self.more_of(who, applied, source, weight.depth),
+            Upshot::Status(ref applied) => self.more_of(mark, applied, source, weight.depth),
             Upshot::Healing(_) if own.hp == own.max_hp => return 0.0,
             Upshot::Healing(hp) => {
-                let (mark, missing) = (self.mark(who), (own.max_hp - own.hp) as f32);
+                let missing = (own.max_hp - own.hp) as f32;
                 let healed = least(hp as f32, missing);
                 if likelihood > 1.0 {
-                    likelihood = least(likelihood, missing / healed.max(1.0));
+                    likelihood = least(likelihood, missing / most(healed, 1.0));
                 }
                 mark.favor() * mark.relief(healed)
             }
@@ -72,14 +71,21 @@ impl Estimator<'_> {
         let (scene, mark @ Mark { own, .. }) = (self.scene, self.mark(who));
         let (favor, likelihood) = (mark.favor(), weight.likelihood);
         let each = match *upshot {
-            Upshot::Damage(damage) => return self.damage(mark, damage, 1.0, weight, notes),
+            Upshot::Damage(damage) => {
+                return self.damage(
+                    mark,
+                    Wound { damage: damage as f32, likelihood: 1.0 },
+                    weight,
+                    notes,
+                );
+            }
             // `prospect` has weighed these.
             Upshot::Healing(_) | Upshot::Status(_) => 0.0,
             Upshot::Revival(hp) => favor * self.body(who, hp),
             Upshot::Addition(pool, change) => favor * self.addition(who, pool, change),
             Upshot::State { state, .. } if own.is(state) => 0.0,
             Upshot::State { state, ticks } => favor * self.state(who, state, ticks),
-            Upshot::LessOf { status, stacks } => self.less_of(status, who, stacks, weight.depth),
+            Upshot::LessOf { status, stacks } => self.less_of(status, mark, stacks, weight.depth),
             Upshot::EndOf(state) => own
                 .last_tick_of(state)
                 .map_or(0.0, |end| -favor * self.state(who, state, end + 1 - scene.tick.min(end))),

@@ -2,13 +2,13 @@
 
 use super::{Held, Kit, Scene, Used};
 use crate::model::{
-    AbilityId, AnyStat, ExtraId, HolderId, Hook, Hooks, Stat, StatusId, Who, limits, mix,
+    AbilityId, AnyStat, ById, ExtraId, HolderId, Hook, Hooks, Stat, StatusId, Who, limits, mix,
 };
 use strum::VariantArray;
 
 impl Scene {
     pub(crate) fn set_use(&mut self, who: Who, ability: AbilityId, used: Used) {
-        let kit = &mut self.kits[who.index()];
+        let kit = self.kits.at_mut(who);
         *kit.use_mut(ability) = used;
         let is_cooling = kit.known().iter().any(|own| own.used.cooldown > 0);
         self.fighter_mut(who).is_cooling = is_cooling;
@@ -17,7 +17,7 @@ impl Scene {
     /// Counts one more use of an ability that is not cooling down.
     #[inline]
     pub(crate) fn count_use(&mut self, who: Who, ability: AbilityId, cooldown: u32) {
-        let used = self.kits[who.index()].use_mut(ability);
+        let used = self.kit_mut(who).use_mut(ability);
         *used = Used { times: used.times + 1, cooldown };
         if cooldown > 0 {
             self.fighter_mut(who).is_cooling = true;
@@ -28,7 +28,7 @@ impl Scene {
     #[inline]
     pub(crate) fn cool_down(&mut self, who: Who) {
         if self[who].is_cooling {
-            self.fighter_mut(who).is_cooling = self.kits[who.index()].cool_down();
+            self.fighter_mut(who).is_cooling = self.kit_mut(who).cool_down();
         }
     }
 
@@ -43,7 +43,7 @@ impl Scene {
         source: Who,
     ) {
         let own = Held::status(self.content(), status, stacks, turns, source);
-        let (kit, fighter) = (&mut self.kits[who.index()], &mut self.fighters[who.index()]);
+        let (kit, fighter) = (self.kits.at_mut(who), self.fighters.at_mut(who));
         fighter.makeup ^= own.hash();
         match kit.position(status) {
             Ok(index) => {
@@ -64,7 +64,7 @@ impl Scene {
 
     /// Leaves a status with this many stacks. At 0 it is gone.
     pub(crate) fn reduce(&mut self, who: Who, status: StatusId, stacks: i32) {
-        let kit = &mut self.kits[who.index()];
+        let kit = self.kits.at_mut(who);
         let Ok(index) = kit.position(status) else { return };
         let before = kit.held[index];
         if stacks > 0 {
@@ -84,7 +84,7 @@ impl Scene {
             return;
         }
         self.kits.resize_with(self.fighters.len(), Kit::default);
-        let (content, kit) = (&self.encounter.rules.content, &mut self.kits[who.index()]);
+        let (content, kit) = (&self.encounter.rules.content, self.kits.at_mut(who));
         let zone = self.encounter.map[self.fighters[who.index()].zone].holder;
         let holders = [content.everyone, self.encounter[who].holder, zone].into_iter().flatten();
         let hash = |kit: &Kit| kit.held.iter().fold(0, |all, held| all ^ held.hash());
@@ -110,7 +110,7 @@ impl Scene {
         let Some(kit) = self.kits.get_mut(who.index()).filter(|kit| kit.zone != zone) else {
             return;
         };
-        let (own, mut changed) = (&mut self.fighters[who.index()], Hooks::EMPTY);
+        let (own, mut changed) = (self.fighters.at_mut(who), Hooks::EMPTY);
         if std::mem::replace(&mut kit.zone, zone).is_some() {
             kit.lasting -= 1;
             let old = kit.held.remove(kit.lasting);

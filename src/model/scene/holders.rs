@@ -2,7 +2,7 @@
 
 use super::{Held, Kit, Scene};
 use crate::model::{
-    AbilityId, Choice, Content, Holder, Hook, Presence, StatusId, SummonId, Verb, Who,
+    AbilityId, ById, Choice, Content, Holder, Hook, Presence, StatusId, SummonId, Verb, Who,
 };
 
 impl Scene {
@@ -21,7 +21,7 @@ impl Scene {
 
     /// Only a pack with holders has anything to change.
     pub(crate) fn kit_mut(&mut self, who: Who) -> &mut Kit {
-        &mut self.kits[who.index()]
+        self.kits.at_mut(who)
     }
 
     pub(crate) fn held(&self, who: Who) -> &[Held] {

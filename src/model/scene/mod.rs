@@ -12,8 +12,8 @@ pub use kit::{Held, Kit, Known, Used};
 pub use shared::Shared;
 
 use super::{
-    Cause, Constants, Encounter, ExtraId, Fighter, Group, Memory, Number, Pool, ResourceId, Rules,
-    Seed, Set, SideId, Spend, State, Stock, SummonId, TagId, Who, Zone, ZoneId, limits,
+    ById, Cause, Constants, Encounter, ExtraId, Fighter, Group, Memory, Number, Pool, ResourceId,
+    Rules, Seed, Set, SideId, Spend, State, Stock, SummonId, TagId, Who, Zone, ZoneId, limits,
 };
 use educe::Educe;
 use groups::Groups;
@@ -154,6 +154,18 @@ impl Scene {
         Set::combined(self.sets_around(who), self.fighters.len(), |zone, side, hurt| {
             zone & side & hurt
         })
+    }
+
+    /// Whether any of a combatant's enemies has a threat.
+    #[inline(always)]
+    pub(crate) fn faces_threat(&self, who: Who) -> bool {
+        let ([zone, side, _], end) = (self.sets_around(who), self.fighters.len());
+        self.has_threats
+            && Set::combined([zone, side, &self.threatening], end, |zone, side, threat| {
+                zone & !side & threat
+            })
+            .next()
+            .is_some()
     }
 
     /// Those in a combatant's zone, those of its side, and those who are badly hurt.
@@ -321,7 +333,7 @@ impl Scene {
 
     #[inline(always)]
     fn fighter_mut(&mut self, who: Who) -> &mut Fighter {
-        &mut self.fighters[who.index()]
+        self.fighters.at_mut(who)
     }
 
     #[inline(always)]
@@ -347,6 +359,6 @@ impl Index<Who> for Scene {
 
     #[inline(always)]
     fn index(&self, who: Who) -> &Fighter {
-        &self.fighters[who.index()]
+        self.fighters.at(who)
     }
 }

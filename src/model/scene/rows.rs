@@ -1,6 +1,7 @@
 //! A row of values for each combatant.
 
 use crate::model::Who;
+use crate::model::ids::STRAY;
 use educe::Educe;
 use std::ops::{Index, IndexMut};
 
@@ -26,13 +27,13 @@ impl<T> Index<(Who, usize)> for Rows<T> {
 
     #[inline]
     fn index(&self, (who, column): (Who, usize)) -> &T {
-        &self.cells[who.index() * self.width + column]
+        self.cells.get(who.index() * self.width + column).expect(STRAY)
     }
 }
 
 impl<T> IndexMut<(Who, usize)> for Rows<T> {
     #[inline]
     fn index_mut(&mut self, (who, column): (Who, usize)) -> &mut T {
-        &mut self.cells[who.index() * self.width + column]
+        self.cells.get_mut(who.index() * self.width + column).expect(STRAY)
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the running totals true as combatants come, go and move.
 
 use super::{Groups, Scene};
-use crate::model::{Aid, Company, Controls, Encounter, Fighter, Presence, Stock, Who};
+use crate::model::{Aid, ById, Company, Controls, Encounter, Fighter, Presence, Stock, Who};
 use std::sync::Arc;
 
 impl Scene {
@@ -62,7 +62,7 @@ impl Scene {
             company.in_chokepoint = self.is_chokepoint(zone);
             let (occupants, numbers) = (self.occupants(zone), &self.encounter.rules.constants);
             for other in occupants.iter() {
-                let other = &mut self.fighters[other.index()];
+                let other = self.fighters.at_mut(other);
                 let is_ally = other.side == side;
                 other.company.count(is_ally.then_some(aid), 1, numbers);
                 company.count(is_ally.then(|| other.aid()), 1, numbers);
@@ -81,7 +81,7 @@ impl Scene {
             self.sides[side].remove(who);
             let (occupants, numbers) = (self.occupants(zone), &self.encounter.rules.constants);
             for other in occupants.iter() {
-                let other = &mut self.fighters[other.index()];
+                let other = self.fighters.at_mut(other);
                 other.company.count((other.side == side).then_some(aid), -1, numbers);
             }
         }
