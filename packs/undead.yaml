@@ -243,14 +243,14 @@ entities:
     extends: novice
     name: Bell-bearer
     tags: [undead, bodyguard, role:bodyguard]
-    maxHp: 16
-    stats: { vigor: 5, instinct: 5 }
+    maxHp: 26
+    stats: { vigor: 7, instinct: 5 }
     tactics: [{ do: move, toward: abbot }] # if he is dragged away, they follow
   - id: abbot
     name: The Abbot
     side: dead
     tags: [chanter, undead, caster]
-    maxHp: 76
+    maxHp: 90
     morale: 100
     stats: { vigor: 7, instinct: 6, will: 10 }
     abilities: [anathema, call-the-drowned]
@@ -405,9 +405,9 @@ campaigns:
       victory: [62, 78]
       stalemate: [0, 1]
       reckless: { victory: [0, 35] }
-      screening:party: [45, 75]
-      screening:dead: [80, 100]
+      screening:party: [35, 65]
+      screening:dead: [25, 50]
       flight:party: [30, 60]
       flight:mourner: [90, 100]
       combat.trigger.fired:second-form: [78, 96]
-      combat.trigger.fired:grip-broken: [30, 65]
+      combat.trigger.fired:grip-broken: [45, 75]

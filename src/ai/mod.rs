@@ -29,7 +29,7 @@ use ranking::{Best, Only, Ranking};
 use weighing::Weighing;
 
 /// A replay names the AI that made it. Raise this whenever the AI can choose otherwise.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// What the rules' AI does with this combatant's turn.
 #[inline(always)]

@@ -10,10 +10,13 @@ use crate::model::{
 
 /// An ability must be worth this much more than what else could be done, in HP.
 const MARGIN: f32 = 0.05;
+/// An attack also shakes morale and joins in its side's work. So an ability that deals no damage
+/// is charged this share of the attack's worth.
+const FORGONE: f32 = 0.2;
 /// The share of a turn's worth that the rules' AI gets from a guard or a step, roughly.
 const NO_ATTACK: f32 = 0.6;
-/// The same for a step toward the fight.
-const STEP: f32 = 0.25;
+/// A step toward the fight is worth this share of the blow that it brings within reach.
+const STEP: f32 = 0.28;
 
 /// Its busiest methods are handed the scene and the actor again, so that the compiler knows that
 /// they do not change meanwhile.
@@ -26,6 +29,8 @@ pub struct Weighing<'a, N> {
     pub worth: f32,
     /// What an ability must be worth to be the best. One that does no good never is.
     bar: f32,
+    /// That of the attack that it would make, if any.
+    plain: f32,
     /// That of the ability in hand, once it has been asked.
     cost: Option<f32>,
     /// The choice of the rules' AI, if the plain attacks were left to that.
@@ -43,6 +48,7 @@ impl<'a, N: Notes> Weighing<'a, N> {
             best: Action::Wait,
             worth: f32::MIN,
             bar: MARGIN,
+            plain: 0.0,
             cost: None,
             usual: None,
         }
@@ -183,6 +189,9 @@ impl<'a, N: Notes> Weighing<'a, N> {
             let cost = *self.cost.get_or_insert_with(|| self.estimator.cost(id));
             worth += self.notes.term(-cost.min(worth), || "what it would buy later".into());
         }
+        if self.plain > 0.0 && !ability.effects.iter().any(Effect::harms) {
+            worth += self.notes.term(-FORGONE * self.plain, || "it gives up an attack".into());
+        }
         self.notes.weighed(action, worth);
         let is_outdone = |usual| matches!(at, At::One(target) if usual != Action::Attack { target } && self.is_outdone(ability, target, worth));
         if worth > self.bar && !self.usual.is_some_and(is_outdone) {
@@ -193,6 +202,9 @@ impl<'a, N: Notes> Weighing<'a, N> {
     /// Weighs the free abilities, or the others, apart from those that a tactic names.
     #[inline(always)]
     pub fn abilities(&mut self, scene: &Scene, actor: Who, free: bool) {
+        if self.best.verb() == Verb::Attack {
+            self.plain = self.worth;
+        }
         for own in scene.kit(actor).abilities() {
             if own.is_free == free && !own.is_named && own.used.cooldown == 0 {
                 self.ability(scene, actor, own);
@@ -218,9 +230,9 @@ impl<'a, N: Notes> Weighing<'a, N> {
     /// What is done with no enemy at hand, which an ability has to beat.
     pub fn routine(&mut self, action: Action) {
         let share = if action.verb() == Verb::Move { STEP } else { 0.0 };
-        let worth = self
-            .notes
-            .term(share * self.estimator.turn(self.actor), || "gets nearer to the fight".into());
+        let worth = self.notes.term(share * self.estimator.profile(self.actor).blow, || {
+            "gets nearer to the fight".into()
+        });
         self.offer(action, worth);
     }
 }

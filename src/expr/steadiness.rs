@@ -20,6 +20,10 @@ impl Expr {
         })
     }
 
+    pub fn reads_tick(&self) -> bool {
+        self.0.readings.iter().any(|(_, node)| node.input() == Some(Readable::Tick))
+    }
+
     /// Whether it reads only the tick, and who is in the fight and where.
     pub fn reads_only_presence(&self) -> bool {
         self.0.readings.iter().all(|(_, node)| match node {

@@ -1,8 +1,9 @@
 //! A pack's abilities, statuses and triggers, and the holders that give them to combatants.
 
 use super::{
-    AbilityId, Action, ById, Effect, ExtraId, Goal, Held, HolderId, Hooks, Moment, Pick, Pool,
-    Reach, ResourceRule, Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId, TriggerId, Verb,
+    AbilityId, Action, ById, Deed, Effect, ExtraId, Goal, Held, HolderId, Hooks, Moment, Pick,
+    Pool, Reach, Recipient, ResourceRule, Spend, Stat, StatusId, Summon, SummonId, TagId, TagsId,
+    TriggerId, Verb,
 };
 use crate::expr::Expr;
 use enum_map::{Enum, EnumMap};
@@ -39,6 +40,24 @@ impl Content {
     #[inline]
     pub fn tags(&self, list: TagsId) -> &[TagId] {
         self.tag_lists.get(list.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Calls `each` with every effect of its abilities and triggers.
+    pub fn visit_effects<'a>(&'a self, mut each: impl FnMut(&'a Effect)) {
+        let of_abilities = self.abilities.iter().map(|own| &own.effects);
+        let lists = of_abilities.chain(self.triggers.iter().map(|own| &own.effects));
+        lists.for_each(|effects| Effect::visit(effects, &mut each));
+    }
+
+    pub fn has_effect(&self, is_meant: impl Fn(&Effect) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit_effects(|effect| is_found |= is_meant(effect));
+        is_found
+    }
+
+    /// The status that a trigger belongs to, if any.
+    pub fn status_with(&self, trigger: TriggerId) -> Option<StatusId> {
+        self.statuses.iter().position(|own| own.holder == self[trigger].holder).map(StatusId::at)
     }
 
     /// Whether a status does something when it expires.
@@ -238,6 +257,18 @@ pub struct Trigger {
 }
 
 impl Trigger {
+    /// Its effect that takes a status off its bearer, if it has one, and the `stacks` of that.
+    pub fn removal(&self, status: StatusId) -> Option<(&Effect, &Option<Expr>)> {
+        self.effects.iter().find_map(|effect| match (&effect.deed, &effect.to[..]) {
+            (Some(Deed::Remove { statuses, stacks, .. }), [] | [Recipient::Own])
+                if statuses.contains(&status) =>
+            {
+                Some((effect, stacks))
+            }
+            _ => None,
+        })
+    }
+
     /// Whether its event is the start or the end of its bearer's turn.
     #[inline]
     pub fn comes_each_turn(&self) -> bool {

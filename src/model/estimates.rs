@@ -29,6 +29,8 @@ pub struct Profiles {
     /// Those whose defeat an objective asks of the party, and of anyone else.
     pub quarries_of_party: Option<Group>,
     pub quarries_of_others: Option<Group>,
+    /// Whether any ability or trigger heals.
+    pub has_healing: bool,
     /// What each action and trigger does between two stances, unless that depends on more than the stances.
     pub prospects: Memo<Option<Prospects>>,
 }
@@ -44,6 +46,8 @@ pub struct Profile {
     pub pressure: f32,
     /// What its fall is worth beyond its own part in the fight, if that would decide the fight.
     pub prize: f32,
+    /// Whether its enemies go for that from the first blow. Otherwise it pays to fell its helpers first.
+    pub is_urgent: bool,
     /// What each of its abilities does beyond a plain attack.
     pub gains: Vec<(AbilityId, f32)>,
     /// The most that a point of each resource buys it.
@@ -113,8 +117,16 @@ pub enum Upshot {
     Revival(i32),
     Addition(Pool, i32),
     Status(Application),
-    State { state: State, ticks: u32 },
-    LessOf { status: StatusId, stacks: i32 },
+    State {
+        state: State,
+        ticks: u32,
+    },
+    LessOf {
+        status: StatusId,
+        stacks: i32,
+    },
+    /// A blow ends it, by a trigger of the status itself.
+    Break(StatusId),
     EndOf(State),
     Move(ZoneId),
     Summons(Who),

@@ -2,7 +2,7 @@
 
 use super::Modifier::*;
 use super::set::Member;
-use super::{Content, Fighter, Forbids, Holder, Modifier, Moment, Set};
+use super::{Content, Fighter, Forbids, Holder, Modifier, Moment, Set, StatusId, TriggerId};
 use crate::expr::Expr;
 use enum_map::Enum;
 use indexmap::IndexSet;
@@ -39,6 +39,8 @@ pub enum Hook {
     /// It is a status with a `worth` of its own.
     Worth,
     Triggers,
+    /// It is a status with a trigger that removes it.
+    Breaks,
 }
 
 pub type Hooks = Set<Hook, 1>;
@@ -64,14 +66,16 @@ impl Content {
             *abilities = IndexSet::<_>::from_iter(abilities.drain(..)).into_iter().collect();
             self.holders[index].hooks = self.hooks_of(&self.holders[index]);
         }
-        for status in &self.statuses {
+        for (index, status) in self.statuses.iter().enumerate() {
             let holder = &self.holders[status.holder.index()];
             let alters = !status.stats.is_empty()
                 || holder.modifiers.values().any(Option::is_some)
                 || [Hook::Resists, Hook::Forbids, Hook::Threat, Hook::Covered, Hook::Abilities]
                     .iter()
                     .any(|&hook| holder.hooks.contains(hook));
+            let removes = |&id: &TriggerId| self[id].removal(StatusId::at(index)).is_some();
             let own = [
+                (Hook::Breaks, holder.triggers.iter().any(removes)),
                 (Hook::Alters, alters),
                 (Hook::Stats, !status.stats.is_empty()),
                 (Hook::Absorbs, status.absorbs),

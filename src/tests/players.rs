@@ -1,9 +1,9 @@
 //! The stand-ins for a person, and the AI's use of abilities that it has never seen.
 
-use super::harness::{BENCHMARK, Bout, encounter};
+use super::harness::{BENCHMARK, Bout, MAP, encounter, pack};
 use crate::ai::{self, Stop};
 use crate::engine::{Event, Fight, Outcome};
-use crate::model::{Action, Controls, Player, Policy};
+use crate::model::{Action, Controls, Player, Policy, Who};
 use std::sync::Arc;
 
 const STATUSES: &str = "statuses:
@@ -16,6 +16,10 @@ const STATUSES: &str = "statuses:
   - { id: thorns, duration: 5, triggers: [{ when: struck, effects: [{ damage: 6, to: other }] }] }
   - { id: defiant, duration: 3, threat: 1, modifiers: { damageTaken: -2 } }
   - { id: idle, duration: 3 }
+  - { id: gathering, duration: 2, forbids: [all], triggers: [{ when: expire, effects: [{ damage: 8, to: enemies }] }] }
+  - { id: asleep, duration: 5, forbids: [all], triggers: [{ when: take-damage, effects: [{ remove: asleep, to: self }] }] }
+  - { id: blighted, duration: 3, modifiers: { healingTaken: -value } }
+  - { id: sheltered, duration: 2, covered: true }
 ";
 
 fn party(policy: Policy) -> Player {
@@ -70,6 +74,7 @@ fn the_ai_gets_most_of_what_a_tactic_gets_from_an_ability() {
         ("target: enemy, cooldown: 1, effects: [{ apply: cursed }]", STRONGEST),
         ("target: self, cooldown: 2, effects: [{ summon: imp, limit: 2 }]", ALWAYS),
         ("target: self, cooldown: 2, effects: [{ apply: charging }]", ALWAYS),
+        ("target: self, cooldown: 3, effects: [{ apply: gathering }]", ALWAYS),
     ] {
         compare("sage", ability, tactic);
     }
@@ -86,6 +91,9 @@ fn an_ability_that_does_nothing_or_helps_the_enemy_is_never_used() {
         "target: enemies, effects: [{ apply: warded, stacks: 5 }]",
         "target: ally, free: true, effects: [{ damage: 2 }]",
         "target: enemy, effects: [{ attack: { damage: base - 1 } }]",
+        "target: enemy, effects: [{ apply: stunned }, { remove: stunned }]",
+        "target: enemy, free: true, effects: [{ apply: blighted }]",
+        "target: enemy, free: true, effects: [{ apply: sheltered }]",
     ] {
         for (who, player) in
             [("ogre", Player::AI), ("sage", Player::AI), ("sage", party(Policy::Skilled))]
@@ -127,4 +135,71 @@ fn skilled_does_what_a_sensible_person_would() {
     let bout = Bout::on(burning, "a player; b @pit");
     let action = bout.fight.suggestion_of(party(Policy::Skilled));
     assert_eq!(action, Some(Action::Move { to: bout.zone("road") }), "it steps out of a fire");
+}
+
+/// What `skilled` does as the first of a cast.
+fn choice_in(rules: &str, map: &str, cast: &str) -> (Action, Bout) {
+    let fight = Fight::new(encounter(&pack(rules, map, cast)), 0);
+    let fight = fight.on_turn_of(Who::at(0)).unwrap();
+    (fight.suggestion_of(party(Policy::Skilled)).unwrap(), Bout { fight, events: Vec::new() })
+}
+
+#[test]
+fn skilled_fells_a_quarrys_helpers_first_unless_time_is_short() {
+    // For each of its HP the imp deals ten times as much as the boss.
+    let (slay, late) = ("victory: { Slay: 'fallen(\"boss\") > 0' }", "defeat: { Late: tick > 9 }");
+    for (keys, hp, target) in [
+        (slay.to_owned(), 200, "imp"),
+        (slay.to_owned(), 5, "boss"),
+        (format!("{slay}, {late}"), 60, "boss"),
+    ] {
+        let cast = format!("a ally; boss maxHp=200 hp={hp}; imp maxHp=20");
+        let (action, bout) = choice_in("", &format!("{MAP}, {keys}"), &cast);
+        assert_eq!(action, Action::Attack { target: bout.who(target) }, "{keys} at {hp} HP");
+    }
+}
+
+#[test]
+fn skilled_breaks_a_wind_up_if_its_blow_is_hard_enough() {
+    let rules = "statuses: [{ id: chant, duration: 1, triggers: [
+        { when: take-damage, if: amount >= 7, effects: [{ remove: chant, to: self }] },
+        { when: expire, effects: [{ damage: 9, to: enemies }] }] }]";
+    for (vigor, target) in [(7, "chanter"), (6, "weak")] {
+        let cast =
+            format!("a ally vigor={vigor}; chanter maxHp=40 | statuses: [chant]; weak hp=12");
+        let (action, bout) = choice_in(rules, MAP, &cast);
+        assert_eq!(action, Action::Attack { target: bout.who(target) }, "with vigor {vigor}");
+    }
+}
+
+#[test]
+fn a_status_that_ends_itself_counts_only_while_it_would_last() {
+    // A turn spent on making one blow three quarters harder is a loss. For the rest of the fight it is a gain.
+    let ends = "triggers: [{ when: attack-hit, effects: [{ remove: keen, to: self }] },
+        { when: attack-miss, effects: [{ remove: keen, to: self }] }]";
+    for (triggers, is_used) in [("triggers: []", true), (ends, false)] {
+        let rules = format!(
+            "statuses: [{{ id: keen, modifiers: {{ damageDealt: value * 3 / 4 }}, {triggers} }}]
+abilities: [{{ id: x, target: self, effects: [{{ apply: keen }}] }}]"
+        );
+        let (action, _) =
+            choice_in(&rules, MAP, "a ally vigor=8 maxHp=60 | abilities: [x]; b maxHp=99");
+        assert_eq!(action.ability().is_some(), is_used, "{triggers}");
+    }
+
+    let rules = format!(
+        "{STATUSES}abilities: [{{ id: x, target: enemy, effects: [{{ apply: asleep }}, {{ damage: 1 }}] }}]"
+    );
+    let (action, _) = choice_in(&rules, MAP, "a ally | abilities: [x]; b maxHp=99");
+    assert_eq!(action.ability(), None, "the dart wakes its own sleeper");
+}
+
+#[test]
+fn a_weak_fighter_with_a_spell_that_reaches_stays_out_of_the_melee() {
+    let rules =
+        "abilities: [{ id: spark, target: enemy, reach: adjacent, effects: [{ damage: 2 }] },
+        { id: nova, target: enemies, cost: { mana: 1 }, effects: [{ damage: 20 }] }]";
+    let cast =
+        "a ally vigor=2 mana=0 | abilities: [spark, nova]; c ally @road; b @road count=3 maxHp=40";
+    assert!(matches!(choice_in(rules, MAP, cast).0, Action::Use { .. }));
 }

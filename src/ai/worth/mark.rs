@@ -34,8 +34,8 @@ impl Mark<'_> {
     #[inline(always)]
     pub fn harm(self, lost: f32, hp: f32) -> f32 {
         let share = least(lost, hp) / hp;
-        // A prize is pursued from the first blow, but feared for only as its fall comes near.
-        let nearness = if self.is_friend { share } else { 1.0 };
+        // A prize counts only as its fall comes near, unless it is an enemy and there is no time to lose.
+        let nearness = if !self.is_friend && self.profile.is_urgent { 1.0 } else { share };
         share * (hp + self.will_do() + self.profile.prize * nearness)
     }
 
@@ -68,7 +68,7 @@ impl Mark<'_> {
 
     /// The turns that it can be expected to last with these HP.
     #[inline(always)]
-    pub fn life(self, hp: i32) -> f32 {
-        most(least(hp as f32 / self.profile.pressure, HORIZON), 1.0)
+    pub fn life(self, hp: f32) -> f32 {
+        most(least(hp / self.profile.pressure, HORIZON), 1.0)
     }
 }

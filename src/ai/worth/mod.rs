@@ -4,8 +4,11 @@
 //! the AI's own is only how much each result matters, and those weights are named below.
 
 mod abilities;
+mod alterations;
+mod breaks;
 mod defense;
 mod effects;
+mod firings;
 mod mark;
 mod profiles;
 mod prospects;

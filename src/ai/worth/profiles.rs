@@ -6,8 +6,8 @@
 use super::{Estimator, TURN};
 use crate::engine::{Outcome, legality};
 use crate::model::{
-    Ability, AbilityId, ById, Choice, Group, Memo, Pool, Presence, Profile, Profiles, Scene,
-    States, StatusId, StatusShift, Verb, Who, ZoneId,
+    Ability, AbilityId, At, ById, Choice, Effect, Encounter, Group, Memo, Pool, Presence, Profile,
+    Profiles, Scene, States, StatusId, StatusShift, Verb, Who, ZoneId,
 };
 use std::collections::HashSet;
 use std::sync::OnceLock;
@@ -15,6 +15,8 @@ use std::sync::OnceLock;
 /// The prospects that are kept for each pair of kinds, and the most in all.
 const ROOM_FOR_A_PAIR: usize = 256;
 const MOST_ROOM: usize = 1 << 15;
+/// A `tickLimit` up to this is a deadline.
+const FEW_TICKS: u32 = 20;
 const OPPONENTS_TRIED: usize = 4;
 /// Everyone is tried with this percentage of their HP, so that healing has something to do.
 const TYPICAL_HP: i32 = 60;
@@ -44,7 +46,11 @@ pub fn shift(scene: &Scene, profiles: &Profiles, status: StatusId, bearer: Who) 
                     (estimator.power(), taken)
                 });
                 trial = before;
-                let by_stack = |one: f32, more: f32| [one, (more - one) / (most - 1).max(1) as f32];
+                let by_stack = |one: f32, more: f32| {
+                    // Rounding can hide the first stack.
+                    let first = if one == 0.0 { more / most as f32 } else { one };
+                    [first, (more - first) / (most - 1).max(1) as f32]
+                };
                 let spared = |taken: f32| (none.1 - taken) / none.1.max(0.1);
                 StatusShift {
                     power: by_stack(one.0 - none.0, more.0 - none.0),
@@ -96,6 +102,7 @@ fn make(scene: &Scene) -> Profiles {
     let kinds: HashSet<_> = trial.fighters().iter().map(|own| own.makeup).collect();
     let mut profiles = Profiles {
         prospects: Memo::with_room((kinds.len().pow(2) * ROOM_FOR_A_PAIR).min(MOST_ROOM)),
+        has_healing: scene.content().has_effect(Effect::heals),
         quarries_of_party: None,
         quarries_of_others: None,
         cast: vec![Profile::default(); scene.fighters().len()],
@@ -129,7 +136,9 @@ fn make(scene: &Scene) -> Profiles {
             decided_by_fall(&trial, who)
         };
         if let Some((outcome, falls)) = outcome {
-            profiles.cast[who.index()].prize = hp_of(trial[who].side) / falls as f32;
+            let own = &mut profiles.cast[who.index()];
+            own.prize = hp_of(trial[who].side) / falls as f32;
+            own.is_urgent = outcome == Outcome::Defeat || has_deadline(&trial.encounter);
             let quarries = match (outcome, trial[who].side == trial.encounter.party) {
                 (Outcome::Victory, false) => &mut profiles.quarries_of_party,
                 (Outcome::Defeat, true) if !trial[who].traits.player => {
@@ -141,6 +150,12 @@ fn make(scene: &Scene) -> Profiles {
         }
     }
     profiles
+}
+
+/// Whether the party can lose by being slow.
+fn has_deadline(encounter: &Encounter) -> bool {
+    encounter.tick_limit <= FEW_TICKS
+        || encounter.defeat.iter().any(|own| own.condition.reads_tick())
 }
 
 fn set_pressure(trial: &Scene, profiles: &mut Profiles) {
@@ -202,14 +217,9 @@ impl Estimator<'_> {
             let (chance, lost) = self.try_strike(foe, self.actor);
             let hostile =
                 self.scene.abilities(foe).filter(|&id| self.scene.content()[id].aim.is_hostile());
-            let used = hostile.map(|id| {
-                estimator.ability(
-                    id,
-                    crate::model::At::One(self.actor),
-                    &Group::of(self.actor),
-                    &mut (),
-                )
-            });
+            let (at, targets) = (At::One(self.actor), Group::of(self.actor));
+            // What would help it is not used on it.
+            let used = hostile.map(|id| estimator.ability(id, at, &targets, &mut ()).max(0.0));
             mean(used.chain([chance * lost]))
         }))
     }

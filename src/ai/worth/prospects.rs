@@ -1,10 +1,11 @@
 //! What effects would do. This follows `engine::effects` and `engine::deeds`, with odds for rolls.
 
+use super::breaks;
 use crate::formula::attack::{self, AttackDeed, Blow, Strike};
 use crate::formula::{Fault, Frame, average, deeds, places};
 use crate::model::{
-    Application, Applied, Cause, Deed, Effect, Group, Held, Pick, Prospect, Scene, Upshot, Who,
-    limits,
+    Application, Applied, Cause, Deed, Effect, Group, Held, Hook, Pick, Prospect, Scene, TagsId,
+    Upshot, Who, limits,
 };
 
 /// A branch that is less likely than this is left out, or a chain of picks would fan out without end.
@@ -29,7 +30,8 @@ impl Deeds<'_> {
         target: Who,
         each: &mut dyn FnMut(Who, Prospect),
     ) -> Result<(), Fault> {
-        let mut forecaster = Forecaster { scene, each, left: limits::EFFECTS_IN_A_TURN };
+        let mut forecaster =
+            Forecaster { scene, each, left: limits::EFFECTS_IN_A_TURN, applied: None };
         match self {
             Self::Attack => forecaster.attack(frame.own, target),
             Self::All([only]) if only.is_direct() => {
@@ -46,6 +48,8 @@ struct Forecaster<'a> {
     each: &'a mut dyn FnMut(Who, Prospect),
     /// How many more effects it may follow.
     left: u32,
+    /// The status that it has last applied, on whom and how likely. A later effect may take it back.
+    applied: Option<(Who, Application, f32)>,
 }
 
 /// How an effect is reached.
@@ -97,7 +101,7 @@ impl Forecaster<'_> {
     /// The plain attack.
     fn attack(&mut self, attacker: Who, target: Who) -> Result<(), Fault> {
         let (chance, damage) = strike(self.scene, Strike::plain(attacker, target))?;
-        self.note(target, Upshot::Damage(damage), Path::SURE.times(chance));
+        self.wound([attacker, target], damage, TagsId::ATTACK, Path::SURE.times(chance));
         Ok(())
     }
 
@@ -177,12 +181,13 @@ impl Forecaster<'_> {
             Some(Deed::Attack { damage, hit_bonus }) => {
                 let deed = &AttackDeed { frame, damage, hit_bonus };
                 let (chance, damage) = strike(scene, Strike::by(deed, target, effect.tags))?;
-                self.note(target, Upshot::Damage(damage), path.times(chance));
+                self.wound([frame.own, target], damage, effect.tags, path.times(chance));
                 return Ok((chance, Some(damage)));
             }
             Some(Deed::Damage(amount)) => {
                 let blow = deeds::damage(scene, frame, effect, amount, target, &mut average)?;
-                note(Upshot::Damage(*hp.insert(felt(blow))));
+                let (dealer, (_, tags)) = (frame.dealer(target), frame.damage_kind(effect, target));
+                self.wound([dealer, target], *hp.insert(felt(blow)), tags, path);
             }
             Some(Deed::Heal(amount)) => {
                 let healing = deeds::offered_healing::<()>(
@@ -220,7 +225,9 @@ impl Forecaster<'_> {
                             if let Some(worth) = &scene.content()[status].worth {
                                 Frame::held(target, &held).value(scene, "worth", worth, target)?;
                             }
-                            note(Upshot::Status(Application { held, adds: had.is_some() }));
+                            let application = Application { held, adds: had.is_some() };
+                            note(Upshot::Status(application));
+                            self.applied = Some((target, application, path.likelihood));
                         }
                     }
                     Applied::State(state, _) => {
@@ -234,6 +241,8 @@ impl Forecaster<'_> {
                     note(Upshot::LessOf { status, stacks: whole_or(i32::MAX, "stacks", stacks)? });
                 }
                 state.iter().for_each(|&state| note(Upshot::EndOf(state)));
+                let is_named = |held: &Held| held.status.is_some_and(|id| statuses.contains(&id));
+                self.take_back(target, path, |held| (stacks.is_none() && is_named(held)).into());
             }
             Some(Deed::Move(to)) => {
                 let zone = places::destination(scene, frame, to, target);
@@ -246,6 +255,35 @@ impl Forecaster<'_> {
             Some(Deed::Leave) => note(Upshot::Leaving),
         }
         Ok((1.0, hp))
+    }
+
+    /// Damage, and the end of any status that it would break.
+    fn wound(&mut self, [dealer, victim]: [Who; 2], damage: i32, tags: TagsId, path: Path) {
+        self.note(victim, Upshot::Damage(damage), path);
+        let (scene, survived) = (self.scene, Path { wound: Some((victim, damage)), ..path });
+        let broken = |held: &Held| {
+            let frame = Frame { other: dealer, amount: damage, tags, ..Frame::held(victim, held) };
+            breaks::by_damage(scene, held, &frame)
+        };
+        for (held, _) in scene.holders(victim, Hook::Breaks) {
+            if let (Some(status), share @ f32::MIN_POSITIVE..) = (held.status, broken(held)) {
+                self.note(victim, Upshot::Break(status), survived.times(share));
+            }
+        }
+        self.take_back(victim, path, broken);
+    }
+
+    /// Undoes a share of the status that it has just applied to this one, if it has.
+    fn take_back(&mut self, who: Who, path: Path, share: impl Fn(&Held) -> f32) {
+        if let Some((bearer, application, likelihood)) = &mut self.applied
+            && *bearer == who
+            && let undone @ f32::MIN_POSITIVE.. =
+                likelihood.min(path.likelihood) * share(&application.held)
+        {
+            *likelihood -= undone;
+            let upshot = Upshot::Status(*application);
+            self.note(who, upshot, Path::SURE.times(-undone));
+        }
     }
 
     fn note(&mut self, who: Who, upshot: Upshot, path: Path) {

@@ -7,7 +7,7 @@ use crate::formula::morale;
 use crate::model::{Application, Pool, Prospect, State, Upshot, Who, Wound, ZoneId};
 
 /// A combatant who breaks is lost to its side for about this share of what it would do.
-const BROKEN: f32 = 0.42;
+const BROKEN: f32 = 0.3;
 /// One who is this many points from breaking is taken to be safe from it.
 const STEADY: f32 = 65.0;
 
@@ -50,7 +50,10 @@ impl Estimator<'_> {
             (self.mark(who), weight.likelihood * likelihood);
         let each = match *upshot {
             _ if own.hp < least_hp => return 0.0,
-            Upshot::Status(ref applied) => self.more_of(mark, applied, source, weight.depth),
+            Upshot::Status(ref applied) => {
+                return likelihood
+                    * self.more_of(mark, applied, source, Weight { likelihood, ..weight }, notes);
+            }
             Upshot::Healing(_) if own.hp == own.max_hp => return 0.0,
             Upshot::Healing(hp) => {
                 let missing = (own.max_hp - own.hp) as f32;
@@ -85,7 +88,9 @@ impl Estimator<'_> {
             Upshot::Addition(pool, change) => favor * self.addition(who, pool, change),
             Upshot::State { state, .. } if own.is(state) => 0.0,
             Upshot::State { state, ticks } => favor * self.state(who, state, ticks),
-            Upshot::LessOf { status, stacks } => self.less_of(status, mark, stacks, weight.depth),
+            Upshot::LessOf { status, stacks } => self.less_of(status, mark, stacks, weight),
+            // To spare a sleeper gains nothing unless the time is put to use, so only a gain counts.
+            Upshot::Break(status) => most(self.less_of(status, mark, i32::MAX, weight), 0.0),
             Upshot::EndOf(state) => own
                 .last_tick_of(state)
                 .map_or(0.0, |end| -favor * self.state(who, state, end + 1 - scene.tick.min(end))),
@@ -112,6 +117,7 @@ impl Estimator<'_> {
             }
             Upshot::State { state, .. } => format!("{state} on {name}"),
             Upshot::LessOf { status, .. } => format!("{} off {name}", scene.content()[status].name),
+            Upshot::Break(status) => format!("ends {} on {name}", scene.content()[status].name),
             Upshot::EndOf(state) => format!("{state} off {name}"),
             Upshot::Move(zone) => format!("{name} to {}", scene.zone(zone).name),
             Upshot::Summons(comer) => format!("{} comes", scene.name(comer)),
@@ -122,7 +128,7 @@ impl Estimator<'_> {
     /// What one more combatant is worth: the blows that it draws, and the turns that it takes.
     fn body(&self, who: Who, hp: i32) -> f32 {
         (hp as f32).min(self.profile(who).pressure * HORIZON)
-            + self.turn(who) * self.mark(who).life(hp)
+            + self.turn(who) * self.mark(who).life(hp as f32)
     }
 
     /// What a change to a resource or to morale is worth to its side.

@@ -60,7 +60,12 @@ fn reason(
         (_, Some((habit, usual))) if usual == action => why(habit),
         _ if account.weighed.is_empty() => return None,
         _ if account.scored.first().is_some_and(|best| best.action == action) => {
-            "it has the best score, and no ability is worth more than an attack"
+            match account.weighed[0].action == action {
+                true => "it has the best score, and no ability is worth more",
+                false => {
+                    "it has the best score, and no ability does more to its target than an attack would"
+                }
+            }
         }
         _ if scene.content().is_free(action) => "it is free, and worth something",
         _ => "it is worth the most",
