@@ -88,10 +88,8 @@ pub fn play_command(
         .for_each(|policy| add("--player", policy.to_string()));
     player.controls.iter().for_each(|controls| add("--controls", controls.to_string()));
     add("--seed", example.seed.to_string());
-    let mut at = example.at.clone();
-    if let (None, Some(stage), false) = (&at.id, example.stage, campaign.is_lone()) {
-        at.id = Some(campaign.stages[stage].encounter.id.clone());
-    }
-    add("--at", at.to_string());
+    add("--at", example.at.to_string());
+    let stage = example.stage.filter(|_| !campaign.is_lone());
+    stage.iter().for_each(|stage| add("--stage", (stage + 1).to_string()));
     batch.ban.is_empty().then(|| shell::command(&words))
 }

@@ -5,6 +5,8 @@ use super::note;
 use crate::campaign::Campaign;
 use crate::pack::{Diagnostic, Pack, PackError, Setting};
 use crate::replay::Setup;
+use crate::text;
+use anyhow::Context;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,6 +33,13 @@ pub fn setup(
     let setup = Setup::adjusted(pack, encounter, settings, seed)?;
     warn_of_idle(pack, settings, &setup.campaign.id);
     Ok(setup)
+}
+
+/// The position of the stage with this number.
+pub fn stage(campaign: &Campaign, number: usize) -> anyhow::Result<usize> {
+    let stages = text::count(campaign.stages.len() as u64, "stage");
+    let position = number.checked_sub(1).filter(|&position| position < campaign.stages.len());
+    position.with_context(|| format!("there is no stage {number}: `{}` has {stages}", campaign.id))
 }
 
 fn warn_of_idle(pack: &Pack, settings: &[Setting], id: &str) {

@@ -25,6 +25,9 @@ pub struct Play {
     /// Let the fight play itself, and open it where this first happens; events are as for `find`
     #[arg(long, value_name = "TYPE[:ID]")]
     pub at: Option<Query>,
+    /// Look for that only in this stage of a campaign, from 1
+    #[arg(long, value_name = "N", requires = "at")]
+    pub stage: Option<usize>,
     #[command(flatten)]
     pub player: PlayerArgs,
 }
@@ -97,7 +100,8 @@ pub fn play(args: &Play) -> Result<ExitStatus> {
         seed.unwrap_or_else(Setup::random_seed),
     )?;
     let Some(query) = &args.at else { return sandbox(Opening::Play(setup, lineage)) };
-    let moment = StartingPoint::of(query, None, &setup.campaign).map_err(anyhow::Error::msg)?;
+    let stage = args.stage.map(|number| load::stage(&setup.campaign, number)).transpose()?;
+    let moment = StartingPoint::of(query, stage, &setup.campaign).map_err(anyhow::Error::msg)?;
     let player = args.player.over(setup.campaign.played_by);
     let example = Example::play(setup, player, &moment, &Control::default())?;
     if example.moment.is_none() {

@@ -129,6 +129,15 @@ impl Query {
     /// The error for an id that names nothing in these encounters.
     pub fn unknown_in<'a>(&self, encounters: impl Iterator<Item = &'a Encounter>) -> String {
         let id = self.id.as_deref().unwrap_or_default();
+        let mut encounters = encounters.peekable();
+        if let Some(content) = encounters.peek().map(|own| &own.rules.content)
+            && let Some(status) = content.trigger_named(id).and_then(|own| content.status_with(own))
+        {
+            let (event, status) = (self.happening.name(), &content[status].id);
+            return format!(
+                "what the trigger `{id}` does is the doing of its status: write `{event}:{status}`"
+            );
+        }
         let known: indexmap::IndexSet<_> = encounters
             .flat_map(|encounter| {
                 let content = &encounter.rules.content;
@@ -161,7 +170,11 @@ impl Watch {
             (!group.is_empty()).then_some(Whom::Among(group))
         };
         let content = &encounter.rules.content;
-        let trigger = content.trigger_named(id);
+        // What a status's trigger does is the status's doing, so only its firing can be sought.
+        let is_firing = query.happening == Happening::Event(TriggerFired);
+        let trigger = content
+            .trigger_named(id)
+            .filter(|&own| is_firing || content.status_with(own).is_none());
         let (ability, status) = (content.ability_named(id), content.status_named(id));
         let of_content = (ability.is_some() || status.is_some() || trigger.is_some())
             .then_some(Whom::Of(ability, status, trigger));

@@ -168,12 +168,8 @@ impl RunTally {
 impl StageRow {
     pub fn table(all: &[Self]) -> Table {
         let rows = all.iter().map(|row| {
-            let resources: Vec<_> = row
-                .resources
-                .iter()
-                .take(2)
-                .map(|(name, mean)| format!("{mean:.1} {name}"))
-                .collect();
+            let resources: Vec<_> =
+                row.resources.iter().map(|(name, mean)| format!("{mean:.1} {name}")).collect();
             let stopped =
                 if row.encounter.is_some() { format!("{:.0}", row.stopped) } else { "-".into() };
             let there = [

@@ -217,3 +217,26 @@ fn compare_gives_each_versions_hp_lost_and_their_paired_difference() {
     let figures = [&report["a"]["hpLost"], &report["b"]["hpLost"], &report["hpLostDifference"]];
     assert_eq!(figures.map(|own| number(&own["mean"])), [40.0, 10.0, -30.0]);
 }
+
+#[test]
+fn a_stage_is_explained_and_sought_as_the_campaign_plays_it() {
+    let pack = "
+player: { controls: party, policy: skilled }
+statuses: [{ id: burning, triggers: [{ id: burn, when: turn-start, effects: [{ damage: 1 }] }] }]
+abilities: [{ id: blast, target: enemy, cost: { mana: 1 }, effects: [{ damage: 20 }] }]
+entities:
+  - { id: mage, tags: [player], maxHp: 500, resources: { mana: 9, ki: 1, oil: 2 }, abilities: [blast] }
+  - { id: rat, statuses: [burning] }
+encounters:
+  - { id: e, zones: [{ id: z }], combatants: [{ entity: mage, zone: z }, { entity: rat, zone: z }] }
+campaigns: [{ id: c, stages: [{ fight: e }, { fight: e }] }]";
+    let desk = Desk::new();
+    desk.write("p.yaml", pack);
+    // Mana is kept in a fight that is as good as won, unless that is the last.
+    desk.run("explain p.yaml c --stage 1 --actor mage --formula ai", 0).says("Attack Rat: it is");
+    desk.run("explain p.yaml c --stage 2 --actor mage --formula ai", 0).says("Blast on Rat: it is");
+    desk.run("sim p.yaml c --runs 10", 0).says("9.0 mana, 1.0 ki, 2.0 oil");
+    desk.run("play p.yaml c --seed 1 --at action:blast --stage 1", 1).says("does not happen");
+    desk.run("find p.yaml c --event combat.damage:burn", 1).says("write `combat.damage:burning`");
+    desk.run("sim p.yaml c --set burn.damage=2", 1).says("`params.NAME`");
+}

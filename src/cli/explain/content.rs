@@ -2,7 +2,7 @@
 
 use super::{Explain, find, with_terms};
 use crate::campaign::{Campaign, Stage};
-
+use crate::cli::load;
 use crate::cli::output::Printout;
 use crate::engine::forecast::{self, Faces};
 use crate::engine::{Fight, Outcome, legality};
@@ -61,12 +61,6 @@ fn ability_named(rules: &Rules, id: &str) -> Result<AbilityId> {
     position("ability", id, rules.content.abilities.iter().map(|own| &*own.id)).map(AbilityId::at)
 }
 
-pub fn stage(campaign: &Campaign, number: usize) -> Result<&Stage> {
-    let stages = text::count(campaign.stages.len() as u64, "stage");
-    let stage = number.checked_sub(1).and_then(|index| campaign.stages.get(index));
-    stage.with_context(|| format!("there is no stage {number}: `{}` has {stages}", campaign.id))
-}
-
 /// One ability or status, or else the stages that are named, or else all of the pack's content.
 pub fn without_actor(pack: &Pack, args: &Explain) -> Result<Printout> {
     let id = args.of.encounter.as_deref();
@@ -115,7 +109,7 @@ pub fn without_actor(pack: &Pack, args: &Explain) -> Result<Printout> {
 }
 
 fn stage_items(campaign: &Campaign, number: usize) -> Result<Vec<ContentWords>> {
-    let Stage { encounter, rest, .. } = stage(campaign, number)?;
+    let Stage { encounter, rest, .. } = &campaign.stages[load::stage(campaign, number)?];
     let name =
         |own: &str| if campaign.is_lone() { own.into() } else { format!("Stage {number}: {own}") };
     if let Some(effects) = rest {

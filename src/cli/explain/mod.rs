@@ -82,22 +82,31 @@ fn start(pack: &Pack, args: &Explain, actor: &str) -> Result<(Fight, Player)> {
     let has = |encounter: &Encounter, id: &str| {
         find(encounter, id).is_ok() || encounter.map.find(id).is_some()
     };
-    let encounter = match args.stage {
+    let stage = match args.stage {
         Some(number) => {
-            let stage = content::stage(&campaign, number)?;
-            ensure!(stage.rest.is_none(), "stage {number} is a rest, in which nobody acts");
-            Some(&stage.encounter)
+            let stage = load::stage(&campaign, number)?;
+            ensure!(
+                campaign.stages[stage].rest.is_none(),
+                "stage {number} is a rest, in which nobody acts"
+            );
+            stage
         }
         None => {
-            let mut with_actor = campaign.encounters().filter(|own| has(own, actor));
-            let with_both =
-                with_actor.clone().find(|own| args.target.iter().all(|target| has(own, target)));
-            with_both.or(with_actor.next()).or(campaign.encounters().next())
+            let mut with_actor = campaign.fights().filter(|(_, own)| has(own, actor));
+            let with_both = with_actor
+                .clone()
+                .find(|(_, own)| args.target.iter().all(|target| has(own, target)));
+            with_both
+                .or(with_actor.next())
+                .or(campaign.fights().next())
+                .map_or(0, |(stage, _)| stage)
         }
     };
-    let id = encounter.map(|own| own.id.as_str());
-    let setup = load::setup(pack, id, &args.of.settings.set, 0)?;
-    Ok((setup.fight(), args.player.over(campaign.played_by)))
+    let adjusted = load::setup(pack, id, &args.of.settings.set, 0)?.campaign;
+    Ok((
+        Fight::new(adjusted.stages[stage].encounter.clone(), 0),
+        args.player.over(campaign.played_by),
+    ))
 }
 
 /// An entity's id stands for its first copy.

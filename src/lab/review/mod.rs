@@ -23,6 +23,7 @@ use crate::model::{Choice, Controls, Policy};
 use crate::pack::Pack;
 use notes::Notes;
 use serde::Serialize;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -227,9 +228,10 @@ impl Review {
     }
 
     /// The findings of several reviews, the most important first, each with the position of its
-    /// review and its own position there. A campaign does not repeat what is said of one of its fights.
+    /// review and its own position there. A campaign does not repeat what is said of one of its fights,
+    /// and what is unused in several is told once.
     pub fn ranked_findings(reviews: &[&Self]) -> Vec<(usize, usize)> {
-        let mut all = Vec::new();
+        let (mut all, mut told) = (Vec::new(), HashSet::new());
         for (position, review) in reviews.iter().enumerate() {
             let is_stage = |other: &&&Self| {
                 other.id != review.id && review.campaign.encounters().any(|own| own.id == other.id)
@@ -237,10 +239,10 @@ impl Review {
             let of_stages: Vec<_> =
                 reviews.iter().filter(is_stage).flat_map(|own| &own.findings).collect();
             for (index, finding) in review.findings.iter().enumerate() {
-                if !of_stages
-                    .iter()
-                    .any(|own| own.kind == finding.kind && own.subject == finding.subject)
-                {
+                let is_alike =
+                    |own: &&Finding| own.kind == finding.kind && own.subject == finding.subject;
+                let is_new = finding.kind != FindingKind::NeverUsed || told.insert(&finding.text);
+                if is_new && !of_stages.iter().any(is_alike) {
                     all.push((position, index));
                 }
             }
