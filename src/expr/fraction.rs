@@ -70,13 +70,45 @@ impl Extremes {
     }
 }
 
+impl Expr {
+    /// A percentage, such as 50, with which it compares an `hpRatio`.
+    pub fn percent_for_ratio(&self) -> Option<f64> {
+        fn search(node: &Node) -> Option<f64> {
+            match node {
+                Node::Binary(op, both) => match &**both {
+                    [Node::HpRatio(_), Node::Number(number)]
+                    | [Node::Number(number), Node::HpRatio(_)]
+                        if op.compares() =>
+                    {
+                        Some(*number).filter(|&number| number > 1.0)
+                    }
+                    _ => both.iter().find_map(search),
+                },
+                Node::Unary(_, operand) => search(operand),
+                Node::If(parts) => parts.iter().find_map(search),
+                _ => None,
+            }
+        }
+        search(&self.0.node)
+    }
+
+    /// Whether it reads nothing and still has no value, like `1 / 0`.
+    pub fn is_void(&self) -> bool {
+        self.0.readings.is_empty() && !self.has_dice() && self.constant().is_none()
+    }
+}
+
 impl Probe<'_> {
     /// A number up to `most` that is the same whenever this trial is asked the same thing. In the
-    /// first trial it is `most` itself.
+    /// first trial it is `most` itself, and in the second 1.
     fn up_to(&self, most: i32, asked: &impl Debug) -> i32 {
         let luck = BuildHasherDefault::<DefaultHasher>::new()
             .hash_one((self.number, format!("{asked:?}")));
-        if self.number == 0 { most } else { (luck % (most as u64 + 1)) as i32 }
+        match self.number {
+            0 => most,
+            1 => most.min(1),
+            _ => (luck % (most as u64 + 1)) as i32,
+        }
     }
 
     fn read(&self, input: Readable) -> i32 {

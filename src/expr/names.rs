@@ -147,6 +147,9 @@ impl NameReader<'_> {
                 _ if rules.params.contains_key(name.text) => {
                     format!("write `params.{}`", name.text)
                 }
+                _ if let Ok(given) = name.text.parse::<Given>() => {
+                    format!("`{}` is known only {}", name.text, given.home())
+                }
                 Some((who, _)) => format!(
                     "say whose value it is, as in `{who}.hp`; only `{bare}` can stand alone"
                 ),

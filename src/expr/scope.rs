@@ -26,6 +26,18 @@ pub enum Given {
     Stacks,
 }
 
+impl Given {
+    /// Where it may be written.
+    pub(super) fn home(self) -> &'static str {
+        match self {
+            Self::Base => "in the `damage` of an `attack`",
+            Self::Value => "in a modifier",
+            Self::Amount => "under `then`, and in a trigger for a hit or for damage",
+            Self::Stacks => "in a status",
+        }
+    }
+}
+
 /// What may be written in one place of a pack.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scope<'a> {

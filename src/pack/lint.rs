@@ -4,8 +4,9 @@ use super::Severity;
 use super::format::{EncounterFile, LineFile, PackFile, ZoneFile};
 use super::place::{Place, at};
 use super::problem::Problems;
-use crate::expr::{Labels, Override};
-use crate::model::{Deed, Effect, Map, Rules, Sheet, State, ZoneTag, tags};
+use super::spreadsheet::is_sheet;
+use crate::expr::Labels;
+use crate::model::{Deed, Map, Pool, Rules, Sheet, State, ZoneTag, tags};
 use crate::text;
 use indexmap::IndexSet;
 use std::collections::HashMap;
@@ -196,13 +197,9 @@ pub fn zone_tags(zone: &ZoneFile, problems: &mut Problems) {
     }
 }
 
-/// A resource that nothing uses may be a slip for one with almost its name.
-pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
-    let formulas = rules.overrides.iter().flatten().flat_map(|formula| match formula {
-        Override::Terms(terms) => &terms[..],
-        Override::Closure(_) => &[],
-    });
-    let read = formulas.flat_map(|term| term.expr.pools());
+/// A resource that nothing uses may be a slip for one with almost its name. In a sheet it is
+/// likelier to be a column that was meant as something else.
+pub fn resources(file: &PackFile, rules: &Rules, read: &IndexSet<Pool>, problems: &mut Problems) {
     let ruled = rules
         .content
         .resource_rules
@@ -219,31 +216,31 @@ pub fn resources(file: &PackFile, rules: &Rules, problems: &mut Problems) {
         .flat_map(|ability| &ability.cost)
         .map(|cost| cost.0)
         .collect();
-    let abilities = rules.content.abilities.iter().map(|ability| &ability.effects);
-    for effects in abilities.chain(rules.content.triggers.iter().map(|trigger| &trigger.effects)) {
-        Effect::visit(effects, &mut |effect| {
-            if let Some(Deed::Add(added)) = &effect.deed {
-                priced.extend(added.iter().map(|added| added.0));
-            }
-        });
-    }
-    let used: IndexSet<&str> =
-        ruled.chain(read).chain(capped).chain(priced).map(|pool| rules.pool_name(pool)).collect();
+    rules.content.visit_effects(|effect| {
+        if let Some(Deed::Add(added)) = &effect.deed {
+            priced.extend(added.iter().map(|added| added.0));
+        }
+    });
+    let used: IndexSet<&str> = ruled
+        .chain(read.iter().copied())
+        .chain(capped)
+        .chain(priced)
+        .map(|pool| rules.pool_name(pool))
+        .collect();
     let mut earlier = IndexSet::new();
     for entity in &file.entities {
         for name in entity.resources.keys().filter(|name| rules.pool_named(name).is_some()) {
             if used.contains(name.as_str()) || earlier.contains(name.as_str()) {
                 continue;
             }
-            if let Some(meant) =
-                near_miss(&name.to_lowercase(), used.iter().chain(&earlier).copied())
-            {
-                let at = at!(entity.resources).entry(name).key();
-                problems.warn(
-                    at,
-                    format!("nothing uses the resource `{name}`"),
-                    format!("did you mean `{meant}`?"),
-                );
+            let at = at!(entity.resources).entry(name).key();
+            let is_column = at.document.as_ref().is_some_and(|own| is_sheet(own.name.as_ref()));
+            let help = match near_miss(&name.to_lowercase(), used.iter().chain(&earlier).copied()) {
+                Some(meant) => Some(format!("did you mean `{meant}`?")),
+                None => is_column.then(|| "an unknown column is a resource. HP go under `maxHp`, a stat of your own needs `extraStats`, and a heading for notes starts with `x-`".into()),
+            };
+            if let Some(help) = help {
+                problems.warn(at, format!("nothing uses the resource `{name}`"), help);
             }
             earlier.insert(name.as_str());
         }

@@ -81,7 +81,7 @@ impl Pack {
         encounters::check(&file, &rules, &mut problems);
         campaigns::check(&file, &rules, &mut problems);
         lint::tags(&file, &rules, &worn, &mut problems);
-        lint::resources(&file, &rules, &mut problems);
+        lint::resources(&file, &rules, &scripts.read, &mut problems);
         if problems.errors() > 0 {
             return Err(problems.into());
         }

@@ -324,7 +324,7 @@ fn entity(
             ColumnKind::Plain => fields.push([key, value]),
             ColumnKind::Under(field) => tables.entry(*field).or_default().push([key, value]),
             ColumnKind::List if !text.starts_with('[') => {
-                let words = text.split([' ', ',', ';', '\n']).filter(|word| !word.is_empty());
+                let words = text.split([' ', ',', ';', '|', '\n']).filter(|word| !word.is_empty());
                 let items: Vec<_> = words.map(|word| scalar(tree, (word, mark))).collect();
                 tree.set_list(value, &items);
                 fields.push([key, value]);

@@ -15,7 +15,7 @@ const ERRORS: &[Slip] = &[
     ("{self} begins", "‸{name} begins", "`{self}`"),
     ("if: amount >= 10", "if: ‸target.hp >= 10", "write `other`"),
     ("if: target.hpRatio < 0.3", "if: ‸! has(target, 'undead')", "`not`"),
-    ("if: tick >= 6", "if: ‸amount >= 6", "only `tick`"),
+    ("if: tick >= 6", "if: ‸amount >= 6", "only under `then`"),
     ("arrives: 3", "arrives: ‸self.hp < 3", "write a count"),
     ("arrives: 3", "arrives: ‸0", "from 1 to"),
     ("apply: stunned", "apply: ‸stuned", "did you mean `stunned`?"),

@@ -142,7 +142,7 @@ const NEW_KEYS: &[Slip] = &[
     ("maxHp: 26", "policy: ‸expret", "did you mean `expert`?"),
     ("ally.cunning", "params.‸venom", "unknown param"),
     ("ally.cunning", "‸2d6", "dice cannot be rolled in interceptChance"),
-    ("ally.cunning", "‸stacks", "only `tick`"),
+    ("ally.cunning", "‸stacks", "only in a status"),
     ("resource: swagger", "resource: ‸hp", "write `morale`, or a resource of your own"),
     ("resource: swagger", "resource: ‸brawn", "not a resource"),
 ];

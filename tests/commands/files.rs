@@ -82,3 +82,11 @@ fn a_fault_is_shown_in_its_own_file_or_cell() {
         split().write(file, text).run("check p.yaml", 1).says(place).says(words);
     }
 }
+
+#[test]
+fn a_column_that_nothing_reads_is_pointed_out() {
+    let desk = split();
+    desk.write("m.csv", "id,Health,tags\nrat,6,feral|role:minion\nogre,30,\n");
+    desk.run("check p.yaml", 0).says("nothing uses the resource `health`").says("`maxHp`");
+    desk.run("export p.yaml --csv", 0).says("feral role:minion");
+}

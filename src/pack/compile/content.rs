@@ -109,7 +109,8 @@ impl Compiler<'_> {
             Aim::Enemy => Crowd::Enemy,
             Aim::Enemies => Crowd::Enemies,
             Aim::Allies => Crowd::Several,
-            Aim::Own | Aim::Ally => Crowd::Standing,
+            Aim::Own => Crowd::Own,
+            Aim::Ally => Crowd::Standing,
             Aim::Fallen => Crowd::Unknown,
         };
         let reach = file.reach.unwrap_or_default();
@@ -128,6 +129,20 @@ impl Compiler<'_> {
         if cost.iter().any(|(_, amount)| amount.constant().is_some_and(|amount| amount < 0.0)) {
             let help = "write what is paid; to gain something, write an `add` effect";
             self.problems.warn(at!(file.cost), "a cost below 0 counts as 0", help);
+        }
+        for &(pool, ref amount) in &cost {
+            let (name, cap) = (self.rules.pool_name(pool), self.rules.cap(pool));
+            if amount.literal().is_some_and(|amount| amount > cap.into()) {
+                let help = "lower the cost, or raise the cap under `resourceProfile`";
+                self.problems.warn(
+                    at!(file.cost),
+                    format!("nobody can have more than {cap} `{name}`"),
+                    help,
+                );
+            }
+        }
+        if aim == Aim::Fallen {
+            self.check_healing_of_fallen(&file.effects, <[_]>::is_empty);
         }
         Ability {
             id: file.id.clone(),

@@ -1,7 +1,7 @@
 //! Reads each kind of deed.
 
 use super::Compiler;
-use crate::expr::{Given, Scope};
+use crate::expr::{Expr, Given, Scope};
 use crate::model::{Applied, Deed, DeedKind, Destination, State, StatusId, Summon, SummonId};
 use crate::pack::form::Either;
 use crate::pack::format::{EffectFile, NamedPlace};
@@ -62,8 +62,8 @@ impl Compiler<'_> {
                     ),
                 }
             }
-            DeedKind::Damage => Deed::Damage(self.amount(file.damage.as_ref(), scope, at)?),
-            DeedKind::Heal => Deed::Heal(self.amount(file.heal.as_ref(), scope, at)?),
+            DeedKind::Damage => Deed::Damage(self.hp(file.damage.as_ref(), scope, at, "heal")?),
+            DeedKind::Heal => Deed::Heal(self.hp(file.heal.as_ref(), scope, at, "damage")?),
             DeedKind::Revive => Deed::Revive(self.amount(file.revive.as_ref(), scope, at)?),
             DeedKind::Add => Deed::Add(self.pools(&file.add, scope, at)),
             DeedKind::Apply => {
@@ -107,6 +107,22 @@ impl Compiler<'_> {
                 Deed::Say(line)
             }
         })
+    }
+
+    /// An amount of damage or of healing. `opposite` is the other's key.
+    fn hp(
+        &mut self,
+        source: Option<&String>,
+        scope: Scope,
+        at: Place,
+        opposite: &str,
+    ) -> Option<Expr> {
+        let amount = self.amount(source, scope, at.clone())?;
+        if amount.literal().is_some_and(|amount| amount < 0.0) {
+            let help = format!("take off the sign, or write `{opposite}`");
+            self.problems.warn(at, "an amount below 0 counts as 0", help);
+        }
+        Some(amount)
     }
 
     fn applied(&mut self, id: &str, at: Place) -> Option<Applied> {

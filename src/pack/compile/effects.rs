@@ -26,6 +26,8 @@ pub enum Crowd {
     Unknown,
     /// Its trigger has two parties, so it has to say.
     Unsaid,
+    /// The ability's user.
+    Own,
     /// One who is in the fight.
     Standing,
     Enemy,

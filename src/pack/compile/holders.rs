@@ -4,8 +4,8 @@ use super::Compiler;
 use super::effects::{Crowd, Situation, WITH_TARGET, WITHOUT_TARGET};
 use crate::expr::{Given, Scope};
 use crate::model::{
-    AbilityId, Choice, Forbids, Holder, HolderId, Modifier, Moment, Tactic, Trigger, TriggerId,
-    Verb,
+    AbilityId, Choice, Forbids, Holder, HolderId, Modifier, Moment, Recipient, Tactic, Trigger,
+    TriggerId, Verb,
 };
 use crate::pack::format::{HolderFile, TacticFile, TriggerFile};
 use crate::pack::place::{Place, at};
@@ -224,6 +224,9 @@ impl Compiler<'_> {
         if when == Moment::Expire && (!situation.in_status || file.of.is_some()) {
             let help = "write it among the `triggers` of the status itself, without `of`";
             self.problems.error(at!(file.when), "only a status hears that it expires", help);
+        }
+        if when == Moment::Fall && file.of.is_none() {
+            self.check_healing_of_fallen(&file.effects, |to| to == [Recipient::Own]);
         }
         if file.reach.is_some() && file.of.is_none() && at!(file.of).is_whole() {
             self.problems.error(

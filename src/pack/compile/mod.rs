@@ -18,7 +18,7 @@ use super::problem::Problems;
 use super::resources::knows_resources;
 use super::rules::knows_stats;
 use crate::expr::{self, Compiled, Expr, Extremes, Labels, NameProblem, Scope};
-use crate::model::{Content, Goal, Rules, StatusId, TagId};
+use crate::model::{Content, Goal, Pool, Rules, StatusId, TagId};
 use indexmap::{IndexMap, IndexSet};
 
 /// Everything that a label can name in a pack.
@@ -107,6 +107,8 @@ pub struct Compiler<'a> {
     trigger_ids: IndexMap<String, usize>,
     /// The tags that `tagged` and `resist` ask about, to be checked once all deeds are known.
     asked: Vec<(String, Place)>,
+    /// The resources that expressions read.
+    read: IndexSet<Pool>,
     has_wide_label: bool,
 }
 
@@ -142,12 +144,14 @@ pub fn compile<'a>(
         tag_lists: IndexSet::new(),
         trigger_ids: IndexMap::new(),
         asked: Vec::new(),
+        read: IndexSet::new(),
         has_wide_label: false,
     };
     compiler.formulas();
     compiler.abilities_and_statuses();
     let scripts = compiler.scripts();
     compiler.check_asked_tags();
+    compiler.check_expiries();
     compiler.content.tag_lists = compiler.tag_lists.into_iter().collect();
     compiler.rules.content = compiler.content.indexed().into();
     scripts
@@ -158,7 +162,10 @@ impl Compiler<'_> {
         let compiled = expr::compile(source, scope, self.rules, self.labels);
         let errors = self.problems.errors();
         self.report(source, &compiled, at);
-        compiled.expr.filter(|_| self.problems.errors() == errors)
+        let expr = compiled.expr.filter(|_| self.problems.errors() == errors)?;
+        self.read.extend(expr.pools());
+        self.check_expression(&expr, at);
+        Some(expr)
     }
 
     fn report(&mut self, source: &str, compiled: &Compiled, at: &Place) {

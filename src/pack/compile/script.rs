@@ -23,6 +23,8 @@ pub struct Scripts {
     pub rests: Vec<Vec<Vec<Effect>>>,
     /// Whether a label is something other than a tag or a state.
     pub has_wide_label: bool,
+    /// The resources that expressions read.
+    pub read: IndexSet<Pool>,
 }
 
 /// An encounter's part.
@@ -66,7 +68,8 @@ impl<'a> Compiler<'a> {
                 .map(|stage| self.effects(stage.rest.as_deref().unwrap_or_default(), rest))
                 .collect()
         });
-        Scripts { encounters, rests: rests.collect(), has_wide_label: self.has_wide_label }
+        let (rests, read) = (rests.collect(), std::mem::take(&mut self.read));
+        Scripts { encounters, rests, has_wide_label: self.has_wide_label, read }
     }
 
     fn inherited(&self, holder: Option<&HolderId>) -> Holder {

@@ -1,10 +1,12 @@
-//! The slips that are natural in writing an effect.
+//! The slips that are natural in writing content.
 
 use super::effects::{Crowd, Situation, is_group};
 use super::{Compiler, deeds};
-use crate::model::{Reach, Recipient};
+use crate::expr::Expr;
+use crate::model::{Deed, Reach, Recipient, StatusId};
 use crate::pack::format::EffectFile;
-use crate::pack::place::at;
+use crate::pack::place::{Place, at};
+use std::collections::HashSet;
 
 impl Compiler<'_> {
     /// Reports keys that do not go together.
@@ -85,6 +87,58 @@ impl Compiler<'_> {
         }
     }
 
+    pub(super) fn check_expression(&mut self, expr: &Expr, at: &Place) {
+        if let Some(percent) = expr.percent_for_ratio() {
+            let help = format!("write `{}` for {percent}%", percent / 100.0);
+            self.problems.warn(at.clone(), "`hpRatio` is never more than 1", help);
+        } else if expr.is_void() {
+            self.problems.warn(
+                at.clone(),
+                "this never has a value",
+                "take out the division by zero",
+            );
+        }
+    }
+
+    /// Reports healing for one who lies fallen, where nothing revives it. `is_meant` picks those effects.
+    pub(super) fn check_healing_of_fallen(
+        &mut self,
+        files: &[EffectFile],
+        is_meant: impl Fn(&[Recipient]) -> bool,
+    ) {
+        let mut unrevived =
+            files.iter().take_while(|file| file.revive.is_none() && file.then.is_empty());
+        if let Some(file) = unrevived.find(|file| file.heal.is_some() && is_meant(&file.to)) {
+            self.problems.warn(
+                at!(file.heal).key(),
+                "one who has fallen cannot be healed",
+                "write `revive`",
+            );
+        }
+    }
+
+    /// Reports a status that waits to expire, and is never given a time.
+    pub(super) fn check_expiries(&mut self) {
+        if self.review.is_none() || self.problems.errors() > 0 {
+            return;
+        }
+        let mut timed = HashSet::new();
+        self.content.visit_effects(|effect| {
+            let has_time = matches!(effect.deed, Some(Deed::Apply { duration: Some(_), .. }));
+            timed.extend(effect.applied_status().filter(|_| has_time));
+        });
+        for (file, status) in self.file.statuses.iter().zip((0..).map(StatusId::at)) {
+            if file.duration.is_none()
+                && !timed.contains(&status)
+                && self.content.is_wind_up(status)
+            {
+                let message =
+                    format!("`{}` never expires, so its `expire` trigger never fires", file.id);
+                self.problems.warn(at!(file.id), message, "give it a `duration`");
+            }
+        }
+    }
+
     /// Reports an effect that is likely to fall on others than were meant.
     pub(super) fn check_recipients(
         &mut self,
@@ -119,6 +173,12 @@ impl Compiler<'_> {
                 at!(file.revive).key(),
                 "this falls on nobody who is fallen",
                 "add `to: fallen`, or give the ability `target: fallen`",
+            )
+        } else if file.attack.is_some() && is_default && crowd == Crowd::Own {
+            (
+                at!(file.attack).key(),
+                "this attacks its own user",
+                "add `to: enemies`, or give the ability `target: enemy`",
             )
         } else if situation.reach != Reach::Here
             && file.reach.is_none()

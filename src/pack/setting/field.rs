@@ -181,6 +181,12 @@ impl Pack {
         } else if is_entity {
             let help = text::suggest(key, EntityField::all(rules).map(|(name, _)| name));
             Err(unknown(format!("field `{key}` in {knob}"), help))
+        } else if rules.content.trigger_named(owner).is_some() {
+            let help = "write `params.NAME` for the number in the trigger, and set that";
+            Err(PackError::plain(
+                format!("`{owner}` is a trigger, which has no field to set"),
+                help,
+            ))
         } else {
             let help = match Constant::named(&path) {
                 Some(_) => format!("did you mean `rules.{path}`?"),

@@ -80,14 +80,53 @@ fn a_natural_slip_is_told_with_its_remedy() {
         ("damage: - self.will", "cannot start with"),
         ("damage: *2", "in quotes"),
         ("damage: ! self.will", "write `not`"),
+        ("{ damage: 1, if: target.hpRatio < 50 }", "write `0.5` for 50%"),
+        ("damage: -5", "write `heal`"),
+        ("damage: 1 / 0", "never has a value"),
+        ("damage: amount", "under `then`"),
+        ("damage: stacks", "in a status"),
     ] {
         let rules = format!("abilities:\n- id: x\n  target: enemy\n  effects:\n  - {effect}");
-        let yaml = harness::pack(&rules, harness::MAP, "a player ki=1 | abilities: [x]; b");
-        let told = match Pack::from_yaml(&yaml, "test.yaml") {
-            Ok(pack) => pack.warnings().iter().map(ToString::to_string).collect(),
-            Err(error) => error.to_string(),
-        };
+        let told = told(&rules);
         assert!(told.contains(remedy), "{effect}: {told}");
+    }
+    let status = |keys| {
+        format!(
+            "[{{ id: x, target: self, effects: [{{ apply: s }}] }}]\nstatuses: [{{ id: s, {keys} }}]"
+        )
+    };
+    for (abilities, remedy) in [
+        ("[{ id: x, target: self, effects: [{ attack: {} }] }]".into(), "attacks its own user"),
+        ("[{ id: x, target: fallen, effects: [{ heal: 5 }] }]".into(), "write `revive`"),
+        (
+            "[{ id: x, target: self, cost: { morale: 101 }, effects: [{ heal: 1 }] }]".into(),
+            "more than 100",
+        ),
+        (status("triggers: [{ when: fall, effects: [{ heal: 5, to: self }] }]"), "write `revive`"),
+        (status("triggers: [{ when: expire, effects: [{ heal: 5 }] }]"), "give it a `duration`"),
+    ] {
+        let told = told(&format!("abilities: {abilities}"));
+        assert!(told.contains(remedy), "{abilities}: {told}");
+    }
+}
+
+#[test]
+fn sound_content_gets_no_warning() {
+    for ability in [
+        "target: enemy, effects: [{ damage: 10 / tick }]",
+        "target: fallen, effects: [{ revive: 1 }, { heal: 5 }]",
+        "target: self, effects: [{ attack: {}, to: enemies }]",
+    ] {
+        assert_eq!(told(&format!("abilities: [{{ id: x, {ability} }}]")), "", "{ability}");
+    }
+}
+
+/// The errors or warnings for these rules, with a player who has the ability `x`.
+fn told(rules: &str) -> String {
+    let yaml = harness::pack(rules, harness::MAP, "a player ki=1 | abilities: [x]; b");
+    match Pack::from_yaml(&yaml, "test.yaml") {
+        Ok(pack) => pack.warnings().iter().map(ToString::to_string).collect(),
+        Err(error) => error.to_string(),
     }
 }
 
