@@ -1,7 +1,7 @@
 //! The lines of narration for what abilities, statuses and triggers do.
 
 use super::about::{cause_name, stacked};
-use crate::model::{AbilityId, Aim, At, Cause, Presence, Scene, StatusId, Who};
+use crate::model::{AbilityId, Aim, At, Cause, Content, Effect, Presence, Scene, StatusId, Who};
 use crate::text::count;
 
 /// Whether a name can follow "is", as "Poisoned" can and "Lich" cannot.
@@ -116,4 +116,24 @@ pub fn carried(scene: &Scene) -> String {
     });
     let all = Vec::from_iter(changed).join("; ");
     if all.is_empty() { all } else { format!(". {all}") }
+}
+
+/// Whether a failed roll of it may mean something else than that it has no effect: it has an
+/// `else`, or it is a status that rolls to end.
+pub fn is_gamble(content: &Content, cause: Cause) -> bool {
+    let has_else = |effects: &[Effect]| {
+        let mut has_else = false;
+        Effect::visit(effects, &mut |own| {
+            has_else |= own.chance.is_some() && !own.otherwise.is_empty()
+        });
+        has_else
+    };
+    match cause {
+        Cause::Ability(ability) => has_else(&content[ability].effects),
+        Cause::Trigger(trigger) => has_else(&content[trigger].effects),
+        Cause::Status(status) => content[content[status].holder]
+            .triggers
+            .iter()
+            .any(|&own| content[own].removal(status).is_some() || has_else(&content[own].effects)),
+    }
 }

@@ -37,6 +37,12 @@ pub fn tell<R>(scene: &Scene, seed: u64, event: &Event<R>, cause: Option<Cause>)
         Event::Roll { kind, roller, target, success, .. } => {
             let own = cause.map(|cause| cause_name(scene.content(), cause));
             match (kind, cause, own) {
+                (RollKind::Effect, Some(cause), Some(own))
+                    if deeds::is_gamble(scene.content(), cause) =>
+                {
+                    let result = if success { "succeeds" } else { "fails" };
+                    format!("{own}: the roll for {} {result}", name(target.unwrap_or(roller)))
+                }
                 (RollKind::Effect, _, Some(own)) => roll(kind, &own, target.map(name), success),
                 (RollKind::Hit, Some(Cause::Status(_) | Cause::Trigger(_)), Some(own)) => {
                     format!("{own}: {}", roll(kind, name(roller), target.map(name), success))

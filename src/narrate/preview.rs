@@ -20,7 +20,7 @@ pub struct Preview {
 
 /// For a legal action of the actor.
 pub fn preview(fight: &Fight, action: Action) -> Preview {
-    previewed(fight, action).unwrap_or(Preview { chance: None, effect: "bad formula".into() })
+    previewed(fight, action).unwrap_or(Preview { chance: None, effect: "pack error".into() })
 }
 
 fn previewed(fight: &Fight, action: Action) -> Result<Preview, Fault> {

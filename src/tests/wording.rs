@@ -234,3 +234,15 @@ fn a_combatants_page_has_its_statuses_triggers_and_tactics() {
         ],
     );
 }
+
+#[test]
+fn a_failed_roll_with_an_else_is_not_said_to_have_no_effect() {
+    let rules = "abilities: [{ id: breath, target: enemy, cost: { ki: self.ki },
+        effects: [{ chance: 55, then: [{ damage: 8 }], else: [{ damage: 4 }] }] }]";
+    let mut bout = Bout::with(rules, "a ally ki=2 | abilities: [breath]; b");
+    let words = about::ability(bout.scene().rules(), AbilityId::at(0));
+    assert!(words.contains("Rolls for the target, with a chance of 55%; if so,"), "{words}");
+    assert!(words.ends_with("Costs ki equal to the user's ki."), "{words}");
+    let lines = lines(&mut bout, "use breath b", &[56]);
+    assert!(lines.contains(&"Breath: the roll for B fails (56 > 55)".into()), "{lines:?}");
+}

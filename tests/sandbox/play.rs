@@ -94,7 +94,7 @@ fn an_edit_moves_the_odds_at_once_and_can_be_undone() {
 fn a_formula_that_fails_is_named_and_the_sandbox_stays_open() {
     let mut seat =
         Seat::playing(&format!("formulas: {{ hitChance: 50 / attacker.allies }}{DUEL}"), 1);
-    seat.shows("bad formula")
+    seat.shows("pack error")
         .press("Enter")
         .shows("hitChance divides by zero")
         .shows("attacker.allies = 0");

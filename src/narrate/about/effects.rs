@@ -92,7 +92,9 @@ impl<'a> Wording<'a> {
         let whom = own.whom(effect);
         let mut clause = match &effect.deed {
             Some(deed) => own.deed(deed, &whom),
-            None => format!("takes {whom}"),
+            None => {
+                format!("{} {whom}", if effect.chance.is_some() { "rolls for" } else { "picks" })
+            }
         };
         let inherited = Vec::from_iter(tag_names(self.naming.rules, self.tags));
         let tags = tag_names(self.naming.rules, effect.tags)
@@ -105,7 +107,12 @@ impl<'a> Wording<'a> {
         clause.extend(chance.map(|chance| format!(", with a chance of {chance}%")));
 
         let (lead, otherwise, on, amount) = match effect.deed {
-            Some(Deed::Attack { .. }) => ("on a hit,", "otherwise", "the victim", "the HP lost"),
+            Some(Deed::Attack { .. }) if effect.condition.is_none() && effect.chance.is_none() => {
+                ("on a hit,", "on a miss,", "the victim", "the HP lost")
+            }
+            Some(Deed::Attack { .. }) => {
+                ("on a hit,", "without a hit,", "the victim", "the HP lost")
+            }
             Some(Deed::Damage(_)) => ("if so,", "if not,", one, "the HP lost"),
             Some(Deed::Heal(_) | Deed::Revive(_)) => ("if so,", "if not,", one, "the HP healed"),
             _ => ("if so,", "if not,", one, self.naming.amount),

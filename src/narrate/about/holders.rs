@@ -97,7 +97,7 @@ pub fn tactic(
 }
 
 pub fn trigger(rules: &Rules, id: TriggerId) -> String {
-    let Trigger { holder, when, of, reach, condition, limit, effects, .. } = &rules.content[id];
+    let Trigger { when, of, reach, condition, limit, effects, .. } = &rules.content[id];
     let (event, other) = moment(*when);
     let (whose, other) = match of {
         Some(Others::Allies) => (format!("an ally {}", within(*reach)), "that ally"),
@@ -105,8 +105,8 @@ pub fn trigger(rules: &Rules, id: TriggerId) -> String {
         None => ("the bearer".into(), other),
     };
     let mut wording = Wording::bearer(rules).calling(Subject::Other, other);
-    let status = rules.content.statuses.iter().find(|status| status.holder == *holder);
-    wording.tags = status.map_or(TagsId::NONE, |status| status.tags);
+    wording.tags =
+        rules.content.status_with(id).map_or(TagsId::NONE, |own| rules.content[own].tags);
     let mut clause = match when {
         Moment::Expire => format!("when it {event}"),
         _ => format!("when {whose} {event}"),

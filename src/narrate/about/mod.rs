@@ -62,9 +62,12 @@ pub fn ability(rules: &Rules, id: AbilityId) -> String {
         (Some(at), Some(only)) => Some(format!("aimed at {at}, {only}")),
         (at, only) => at.map(|at| format!("aimed at {at}")).or(only),
     };
-    let price = cost
-        .iter()
-        .map(|(pool, amount)| format!("{} {}", amount.as_operand(naming), rules.pool_name(*pool)));
+    let price = cost.iter().map(|(pool, amount)| {
+        match (amount.as_amount(naming), rules.pool_name(*pool)) {
+            (sum, pool) if sum.contains(' ') => format!("{pool} equal to {sum}"),
+            (number, pool) => format!("{number} {pool}"),
+        }
+    });
     let limits = [
         (!cost.is_empty()).then(|| format!("costs {}", listed(price, "and"))),
         cooldown.as_ref().map(|turns| format!("cools down for {}", wording.so_many(turns, "turn"))),

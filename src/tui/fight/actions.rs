@@ -18,6 +18,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
+const TITLE: &str = "Actions";
 /// From this width there is room for the margin of the odds, and from the next for every word.
 const ROOMY: usize = 70;
 const WORDY: usize = 84;
@@ -26,6 +27,8 @@ const NARROW_FIXED: usize = 17;
 const ROOMY_FIXED: usize = 25;
 const LEAST_COST: usize = 7;
 const LEAST_EFFECT: usize = 8;
+/// The width that the effects need for their name to stand beside the long one of the odds.
+const NAMED_EFFECT: usize = 12;
 
 /// The widths of the panel, and of the columns whose words are chosen to fit.
 struct Widths {
@@ -46,22 +49,23 @@ impl FightView<'_> {
         let (menu, area) = (&self.tab.menu, inside(panel));
         let (widths, listed) = (self.action_widths(area.width.into()), menu.rows());
         let (chance, odds, then) = match widths.is_roomy() {
+            true if widths.effect < NAMED_EFFECT => (("chance", 7), 8, "win".into()),
             true => (("chance", 7), 8, format!("then {}", self.success())),
             false => (("%", 4), 4, "win".into()),
         };
         let table = Table::default()
             .left("", exactly(2))
             .left("", exactly(widths.label))
-            .left("cost", exactly(widths.cost))
+            .left(if widths.label > TITLE.len() { "cost" } else { "" }, exactly(widths.cost))
             .right(chance.0, exactly(chance.1))
             .left("effect", exactly(widths.effect))
             .right(&then, exactly(odds))
             .left("", Fill(1));
         let names = table.name_columns(canvas, area, panel.y).unwrap_or(area);
         let actor = self.actor().map(|actor| self.scene().name(actor));
-        let title = format!("Actions: {}", actor.unwrap_or_default());
+        let title = format!("{TITLE}: {}", actor.unwrap_or_default());
         let has_room = title.width() + 3 <= (names.x - panel.x).into();
-        let title = if has_room { &title } else { "Actions" };
+        let title = if has_room { &title } else { TITLE };
         canvas.title(panel, title, self.is_focused(Panel::Actions));
 
         // A row plays its action, so only those on show are made.

@@ -27,7 +27,7 @@ impl FightView<'_> {
         let victory = match self.odds.at(self.playtest.recording(), cursor) {
             _ if is_over => String::new(),
             Some(rate) => format!("{} {} ({policy}) ", self.success(), rounded(rate, true)),
-            None if self.odds.failure.is_some() => "formula error ".into(),
+            None if self.odds.failure.is_some() => "pack error ".into(),
             None if self.odds.has_given_up => "too long for odds ".into(),
             None => format!("{} … ({policy}) ", self.success()),
         };
