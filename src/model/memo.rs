@@ -31,9 +31,12 @@ impl From<Key> for u64 {
     }
 }
 
+type Slot<V> = OnceLock<Box<(Key, V)>>;
+
 /// It never grows and never forgets.
 pub struct Memo<V> {
-    slots: Box<[OnceLock<(Key, V)>]>,
+    /// Most stay empty, and so are kept small.
+    slots: Box<[Slot<V>]>,
     /// These bits of a key are the position of its first slot.
     mask: usize,
 }
@@ -48,14 +51,14 @@ impl<V> Memo<V> {
     /// The value, if it is where it is first looked for.
     #[inline(always)]
     pub fn at_hand(&self, key: Key) -> Option<&V> {
-        let (own, value) = self.slots.get(key.0 as usize & self.mask)?.get()?;
+        let (own, value) = &**self.slots.get(key.0 as usize & self.mask)?.get()?;
         (*own == key).then_some(value)
     }
 
     /// The value, unless it is new and there is no room for it.
     pub fn get_or_make(&self, key: Key, make: impl Fn() -> V) -> Option<&V> {
         let slots = self.slots[key.0 as usize & self.mask..].iter().take(TRIES);
-        let mut filled = slots.map(|slot| slot.get_or_init(|| (key, make())));
+        let mut filled = slots.map(|slot| &**slot.get_or_init(|| Box::new((key, make()))));
         filled.find(|(own, _)| *own == key).map(|(_, value)| value)
     }
 }
