@@ -5,7 +5,7 @@ use super::worth::Estimator;
 use crate::engine::legality;
 use crate::formula::Fault;
 use crate::model::{
-    Ability, AbilityId, Action, At, Choice, Effect, Group, Hook, Known, Scene, Verb, Who,
+    Ability, AbilityId, Action, At, Choice, Effect, Group, Hook, Known, Scene, State, Verb, Who,
 };
 
 /// An ability must be worth this much more than what else could be done, in HP.
@@ -17,6 +17,8 @@ const FORGONE: f32 = 0.2;
 const NO_ATTACK: f32 = 0.6;
 /// A step toward the fight is worth this share of the blow that it brings within reach.
 const STEP: f32 = 0.28;
+/// The share of that blow that a guard lets through. A guard that softens a shot is no reason to walk up to it.
+const PAST_A_GUARD: f32 = 0.35;
 
 /// Its busiest methods are handed the scene and the actor again, so that the compiler knows that
 /// they do not change meanwhile.
@@ -229,7 +231,15 @@ impl<'a, N: Notes> Weighing<'a, N> {
 
     /// What is done with no enemy at hand, which an ability has to beat.
     pub fn routine(&mut self, action: Action) {
-        let share = if action.verb() == Verb::Move { STEP } else { 0.0 };
+        let is_guarded = |zone| {
+            let foes = self.scene.foes_in(zone, self.actor);
+            !foes.is_empty() && foes.iter().all(|foe| self.scene[foe].is(State::Guarded))
+        };
+        let share = match action {
+            Action::Move { to } if is_guarded(to) => STEP * PAST_A_GUARD,
+            Action::Move { .. } => STEP,
+            _ => 0.0,
+        };
         let worth = self.notes.term(share * self.estimator.profile(self.actor).blow, || {
             "gets nearer to the fight".into()
         });

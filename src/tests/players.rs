@@ -3,7 +3,7 @@
 use super::harness::{BENCHMARK, Bout, MAP, encounter, pack};
 use crate::ai::{self, Stop};
 use crate::engine::{Event, Fight, Outcome};
-use crate::model::{Action, Controls, Player, Policy, Who};
+use crate::model::{Action, Controls, Player, Policy, State, Who};
 use std::sync::Arc;
 
 const STATUSES: &str = "statuses:
@@ -202,4 +202,14 @@ fn a_weak_fighter_with_a_spell_that_reaches_stays_out_of_the_melee() {
     let cast =
         "a ally vigor=2 mana=0 | abilities: [spark, nova]; c ally @road; b @road count=3 maxHp=40";
     assert!(matches!(choice_in(rules, MAP, cast).0, Action::Use { .. }));
+}
+
+#[test]
+fn an_archer_does_not_walk_up_to_an_enemy_because_it_guards() {
+    let rules =
+        "abilities: [{ id: shoot, target: enemy, reach: adjacent, effects: [{ attack: {} }] }]";
+    let cast = "a ally vigor=7 | abilities: [shoot]; c ally @road; b @road will=9 maxHp=99 GUARDED";
+    let (action, bout) = choice_in(rules, MAP, cast);
+    assert!(bout.scene()[bout.who("b")].is(State::Guarded));
+    assert!(action.ability().is_some(), "{action:?}");
 }
