@@ -223,8 +223,10 @@ fn a_combatants_page_has_its_statuses_triggers_and_tactics() {
     let mut bout =
         bout(&format!("b | {RAGE}, tactics: [{{ do: guard, if: self.hp < 5 }}, {{ do: brace }}]"));
     play(&mut bout, "use blast yard", &[2, 2]);
+    let page = inspect::combatant(bout.scene(), bout.who("b"), &[], Player::AI);
+    assert!(!page.to_string().contains("Exit to"), "no exit was weighed");
     assert_says(
-        &inspect::combatant(bout.scene(), bout.who("b"), &[], Player::AI),
+        &page,
         &[
             "vigor 7 (+2 by statuses)",
             "Fury Lasts the fight. +2 vigor.",

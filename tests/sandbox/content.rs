@@ -112,6 +112,17 @@ fn statuses_show_their_stacks_and_turns_and_a_wind_up_is_announced() {
 }
 
 #[test]
+fn the_wind_ups_of_two_sides_are_announced_apart() {
+    let pack = barrow_with(
+        "zones: [{ id: crypt }], combatants: [{ entity: adept, zone: crypt }, { entity: knight, zone: crypt, statuses: [chanting] },
+          { entity: skeleton, zone: crypt, count: 2, statuses: [chanting] }]",
+    );
+    Seat::playing(&pack, 1)
+        .shows("Chanting on Knight:")
+        .shows("Chanting on Skeleton 1 and 1 more:");
+}
+
+#[test]
 fn the_map_has_every_zone_that_fits_and_the_nearest_of_a_maze() {
     let ring = zones(12, |a, b| b == a + 1 || b - a == 11);
     let mut seat = Seat::playing(&ring, 1).sized(200, 50);

@@ -37,13 +37,19 @@ pub fn decision(scene: &Scene, actor: Who, player: Player) -> Page {
             }
             add_worths(&mut page, scene, &account.weighed);
             add_scores(&mut page, scene, &account.scored);
+            if !account.scored.is_empty() || matches!(action, Action::Disengage { .. }) {
+                add_exits(&mut page, scene, actor);
+            }
         }
     }
+    page
+}
+
+fn add_exits(page: &mut Page, scene: &Scene, actor: Who) {
     for &exit in scene.zone(scene[actor].zone).neighbors.iter().filter(|_| scene.has_enemy(actor)) {
         page.heading(format!("Exit to {}", scene.zone(exit).name));
         page.sum(&crate::formula::places::exit_quality(scene, actor, exit), "quality", "");
     }
-    page
 }
 
 fn reason(

@@ -40,17 +40,17 @@ impl GoalLine {
     }
 }
 
-/// One for each status and number of turns, however many bear it. The soonest is first.
+/// One for each status, number of turns and side, however many bear it. The soonest is first.
 fn wind_ups(scene: &Scene) -> impl Iterator<Item = GoalLine> {
     let mut bearers = BTreeMap::<_, Vec<_>>::new();
     for who in scene.fighting().iter() {
         for (status, held) in scene.statuses(who) {
             if let Some(turns) = held.turns.filter(|_| scene.content().is_wind_up(status)) {
-                bearers.entry((turns, status)).or_default().push(who);
+                bearers.entry((turns, status, scene[who].side)).or_default().push(who);
             }
         }
     }
-    bearers.into_iter().map(|((turns, status), bearers)| {
+    bearers.into_iter().map(|((turns, status, _), bearers)| {
         let (first, status) = (scene.name(bearers[0]), &scene.content()[status].name);
         GoalLine {
             kind: ("soon", ALERT),
