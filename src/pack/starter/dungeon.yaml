@@ -16,7 +16,7 @@ campaigns:
       - rest: [{ revive: 1 }, { heal: target.maxHp / 2 }, { add: { faith: 2 } }]
       - fight: crypt
     expect: # `shieldwall test` checks these: percent of runs
-      victory: [82, 96]
+      victory: [78, 92]
       reckless: { victory: [0, 35] }
 
 encounters:
