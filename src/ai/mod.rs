@@ -18,7 +18,7 @@ pub use account::{Account, TacticResult, TriedTactic, Weighed};
 pub use policy::explain;
 pub use ranking::Candidate;
 pub use stop::{Halt, Stop};
-pub use travel::Habit;
+pub use travel::{Habit, quarries};
 
 use crate::engine::{By, Fight, Outcome, Plain, Sink, legality};
 use crate::formula::{Fault, Recorder};

@@ -144,6 +144,10 @@ fn march(
         return Ok((Habit::Holds, Action::Guard));
     }
 
+    if let Some(to) = chase(scene, actor) {
+        return Ok((Habit::Chases, Action::Move { to }));
+    }
+
     let is_contested =
         |zone| !scene.occupants(zone).within(friends).is_empty() && !enemies_in(zone).is_empty();
     if let Some(to) = places::step_toward(scene, me.zone, is_contested) {
@@ -213,6 +217,15 @@ fn march(
     } else {
         (Habit::LetsAnotherLead, Action::Guard)
     })
+}
+
+/// A step toward a quarry that is FLEEING, unless a friend has caught up with it.
+fn chase(scene: &Scene, actor: Who) -> Option<ZoneId> {
+    let is_loose = |&who: &Who| {
+        scene[who].is_fighting() && scene[who].is(State::Fleeing) && !scene.has_enemy(who)
+    };
+    let quarry = travel::quarries(scene, actor)?.iter().find(is_loose)?;
+    places::step_toward(scene, scene[actor].zone, |zone| zone == scene[quarry].zone)
 }
 
 fn is_beside_enemy(scene: &Scene, who: Who) -> bool {

@@ -17,6 +17,7 @@ pub enum Habit {
     Hunts,
     FindsNoWay,
     // The rest are those of `skilled`.
+    Chases,
     Joins,
     KeepsOut,
     AwaitsEnemy,

@@ -213,3 +213,10 @@ fn an_archer_does_not_walk_up_to_an_enemy_because_it_guards() {
     assert!(bout.scene()[bout.who("b")].is(State::Guarded));
     assert!(action.ability().is_some(), "{action:?}");
 }
+
+#[test]
+fn skilled_goes_after_a_quarry_that_would_escape() {
+    let map = format!("{MAP}, victory: {{ Slay: 'fallen(\"boss\") > 0' }}");
+    let (action, bout) = choice_in("", &map, "a ally; boss @road morale=1 FLEEING; imp @gate");
+    assert_eq!(action, Action::Move { to: bout.zone("road") });
+}

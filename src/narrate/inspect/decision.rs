@@ -152,6 +152,7 @@ fn why(habit: Habit) -> &'static str {
         Habit::StaysWithPlayer => "it has no enemy, and stays with the player",
         Habit::FollowsPlayer => "it has no enemy, and follows the player",
         Habit::Hunts => "it has no enemy, and heads for the nearest one",
+        Habit::Chases => "one whom it must fell is FLEEING, and would get away",
         Habit::Joins => "its friends are fighting, and it goes to join them",
         Habit::KeepsOut => "its fall would lose the fight, and the others can do without it",
         Habit::AwaitsEnemy => "the enemy is coming, and it waits for them here",
