@@ -5,7 +5,7 @@ use super::json::{ByName, Percent, about, rounded};
 use super::output::{Printout, bar, table, title};
 use super::{ExitStatus, progress};
 use crate::engine::Outcome;
-use crate::lab::{Closeness, Estimate, Target, Tuning, Variation, plus_minus};
+use crate::lab::{Closeness, Estimate, RARE, Target, Tuning, Variation, plus_minus};
 use crate::pack::{Measure, Setting};
 use crate::text::percent;
 use anyhow::Result;
@@ -46,6 +46,7 @@ struct TuneJson<'a> {
     target: Value,
     victory: Option<Percent>,
     confirmed: Option<Percent>,
+    stalemates: Option<Percent>,
     reached: bool,
     reach: Option<Closeness>,
     values: ByName<i32>,
@@ -125,6 +126,7 @@ pub fn tune(args: &Tune) -> Result<ExitStatus> {
         target: aim(&goals[0]),
         victory: tuning.map(|tuning| tuning.searched[0].into()),
         confirmed: tuning.and_then(|tuning| Some(tuning.confirmed.as_ref()?[0].into())),
+        stalemates: tuning.and_then(|tuning| Some(tuning.stalemates?.into())),
         reached: reach == Some(Closeness::OnTarget),
         reach,
         values: args
@@ -232,10 +234,16 @@ fn conclusion(variations: &[Variation], goals: &[Target], tuning: &Tuning) -> St
         .zip(confirmed)
         .map(|(goal, &figure)| format!("{} {}", goal.metric, with_margin(goal, figure)));
     let verdicts = (0..goals.len()).map(|index| verdict(variations, goals, index, tuning));
+    let is_watched =
+        goals.iter().any(|goal| goal.metric == Measure::Outcome(Outcome::Stalemate).into());
+    let caution = tuning.stalemates.filter(|own| own.low > RARE && !is_watched).map(|own| {
+        let share = percent(own.value / 100.0, 1);
+        format!("But {share} end in a stalemate, and not in a defeat. `review` says why.")
+    });
     format!(
         "{settings} gives {} on fresh seeds.\n{}",
         Vec::from_iter(found).join(" and "),
-        Vec::from_iter(verdicts).join("\n")
+        Vec::from_iter(verdicts.chain(caution)).join("\n")
     )
 }
 

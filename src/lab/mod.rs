@@ -35,7 +35,7 @@ pub use review::{Review, Toll};
 pub use roster::{Lineup, MemberWorth, Roster};
 pub use runs::{RunTally, StageRow};
 pub use simulate::Simulation;
-pub use stats::{Estimate, Paired, Rate, plus_minus, rounded, signed, sort_by_figures};
+pub use stats::{Estimate, Paired, RARE, Rate, plus_minus, rounded, signed, sort_by_figures};
 pub use sweep::{SweepRow, cliffs};
 pub use table::{ExampleFight, Table, TableRow, Topic};
 pub use tally::{CombatantTally, Tally};

@@ -8,6 +8,9 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// A flaw of the fights' lengths must be in more than this percentage of them to be told.
+pub const RARE: f64 = 1.0;
+
 /// The normal quantile of a 95% interval.
 const Z: f64 = 1.959_964;
 

@@ -9,6 +9,7 @@
 
 use super::find::Watches;
 use super::{Batch, Estimate, LabError, Target, Variation, sort_by_figures};
+use crate::engine::Outcome;
 use crate::pack::{Measure, Pack, Setting};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,6 +47,8 @@ pub struct Tuning {
     pub searched: Vec<Estimate>,
     /// On the seeds that follow those of the search. A stop may leave it without.
     pub confirmed: Option<Vec<Estimate>>,
+    /// On the same seeds. They lower the victories without making a fight hard.
+    pub stalemates: Option<Estimate>,
     /// For each goal.
     pub reach: Vec<Closeness>,
     /// For each goal that is out of reach, the ranges that come nearer to it, each widened that way.
@@ -54,6 +57,7 @@ pub struct Tuning {
     pub curve: Measured,
 }
 
+#[derive(Clone)]
 struct Tuner<'a> {
     pack: &'a Pack,
     id: &'a str,
@@ -96,7 +100,11 @@ impl Batch {
         };
         curve.extend(finalists);
 
-        let confirmed = tuner.measure(&fresh, [values.clone()].into())?.remove(&values);
+        let stalemate =
+            Target { metric: Measure::Outcome(Outcome::Stalemate).into(), range: [0.0; 2] };
+        let confirming = Tuner { goals: &[goals, &[stalemate]].concat(), ..tuner.clone() };
+        let mut confirmed = confirming.measure(&fresh, [values.clone()].into())?.remove(&values);
+        let stalemates = confirmed.as_mut().and_then(Vec::pop);
         let figures = confirmed.as_ref().unwrap_or(&searched).iter().enumerate();
         let reach: Vec<_> =
             figures.map(|(goal, &figure)| tuner.reach(goal, figure, &curve)).collect();
@@ -109,6 +117,7 @@ impl Batch {
             values,
             searched,
             confirmed,
+            stalemates,
             wider: reach.iter().enumerate().map(wider).collect(),
             reach,
             curve,

@@ -151,6 +151,22 @@ fn fights_that_drag_or_end_at_once_are_found() {
 }
 
 #[test]
+fn a_quarry_that_gets_away_is_named_and_tune_tells_of_the_stalemates() {
+    // It leaves at once in three fights of ten.
+    let pack =
+        with_ogre("triggers: [{ when: fight-start, effects: [{ leave: true, chance: 30 }] }]");
+    let pack = format!("{pack}    victory: {{ Slay it: 'fallen(\"ogre\") > 0' }}\n");
+    let found = assert_finds(&pack, "stalemate", "pit", "Ogre gets away");
+    assert!((25.0..35.0).contains(&number(&found["figure"])), "{found}");
+
+    let (desk, tune) =
+        (Desk::new(), "tune p.yaml --vary ogre.maxHp=80..90:5 --victory 50 --runs 600");
+    desk.write("p.yaml", &pack).run(tune, 0).says("end in a stalemate");
+    assert!((23.0..37.0).contains(&number(&desk.json(tune)["stalemates"]["percent"])));
+    assert_eq!(number(&desk.write("p.yaml", SOUND).json(tune)["stalemates"]["percent"]), 0.0);
+}
+
+#[test]
 fn a_cliff_and_a_backwards_value_are_found() {
     let cliff = with_ogre("modifiers: { damageDealt: 'if(params.rage > 3, 30, 0)' }");
     assert_eq!(

@@ -1,5 +1,6 @@
 //! When a figure is a finding, and the findings about lengths and about players.
 
+use super::losses::Ending;
 use super::notes::{Notes, STALL_TICKS};
 use super::{Finding, FindingKind, PlayerRow, Review, Reviewer};
 use crate::engine::{EventKind, Outcome};
@@ -7,15 +8,13 @@ use crate::engine::{EventKind, Outcome};
 use crate::lab::players::is_careless;
 use crate::lab::spread::Finds;
 use crate::lab::stats::Sample;
-use crate::lab::{ExampleFight, LabError, Paired, Rate, quick_policies, sort_by_figures};
+use crate::lab::{ExampleFight, LabError, Paired, RARE, Rate, quick_policies, sort_by_figures};
 use crate::model::Policy;
 use crate::text::percent;
 use enum_map::EnumMap;
 
 /// The chance that one kind of question gives a finding by luck alone, over all that is asked.
 const FALSE_ALARM: f64 = 0.01;
-/// A flaw of the fights' lengths must be in more than this percentage of them.
-const RARE: f64 = 1.0;
 /// Skill that adds fewer points of victory than this does not matter.
 const SKILL_POINTS: f64 = 5.0;
 /// From this victory rate up, skill can only show in what a fight costs.
@@ -89,12 +88,12 @@ impl Reviewer<'_> {
                 if a < b { stalls } else { limit },
             ),
         };
-        let stalemate = finding(
-            FindingKind::Stalemate,
-            rate(limit.count() + stalls.count()),
-            text,
-            commoner.example(EventKind::FightEnd, None),
-        );
+        let (text, example) = match self.getaway(notes, commoner.count()) {
+            Some((cause, example)) => (format!("{text} {cause}"), Some(example)),
+            None => (text, commoner.example(EventKind::FightEnd, None)),
+        };
+        let stalemate =
+            finding(FindingKind::Stalemate, rate(limit.count() + stalls.count()), text, example);
         let whom = self.playing().replace("the whole party", "anyone in the party");
         let text = format!("are lost before {whom} has had two turns.");
         let sudden = finding(
@@ -104,6 +103,24 @@ impl Reviewer<'_> {
             notes.sudden.example(EventKind::FightEnd, None),
         );
         stalemate.into_iter().chain(sudden).collect()
+    }
+
+    /// The cause in words and an example, if a quarry's escape explains most of so many stalemates.
+    fn getaway(&self, notes: &Notes, stalemates: u64) -> Option<(String, ExampleFight)> {
+        self.campaign.fights().find_map(|(stage, encounter)| {
+            let mut endings = notes.stages[stage].endings.iter();
+            let (quarry, cases) = endings.find_map(|(ending, losses)| match *ending {
+                Ending::GetsAway(who) if 2 * losses.cases.count() > stalemates => {
+                    Some((&encounter[who], losses.cases))
+                }
+                _ => None,
+            })?;
+            let cause = format!(
+                "{} gets away, and then cannot be felled. Give it `forbids: [escape]`, or let an objective read `escaped(\"{}\")`.",
+                quarry.name, quarry.entity
+            );
+            Some((cause, cases.example(EventKind::Escaped, Some(&quarry.id))?))
+        })
     }
 
     /// Plays each other quick policy. One that runs into a fault is left out.

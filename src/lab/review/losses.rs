@@ -18,6 +18,8 @@ pub enum Ending {
     AllFall,
     /// Nobody of the party is left, and some of it escaped.
     Scattered,
+    /// The tick limit is reached, since one whom the party had to fell has escaped.
+    GetsAway(Who),
     Limit,
 }
 
@@ -32,6 +34,7 @@ impl Ending {
             Self::PlayerEscapes => format!("{hero} runs away"),
             Self::AllFall => "The whole party falls".into(),
             Self::Scattered => "Those who are left run away".into(),
+            Self::GetsAway(who) => format!("{} gets away", encounter[who].name),
             Self::Limit => "The tick limit is reached".into(),
         }
     }

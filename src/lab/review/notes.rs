@@ -1,6 +1,7 @@
 //! What a review notes of each run, beyond the usual totals.
 
 use super::losses::{Ending, Fall, Harm, Losses};
+use crate::ai;
 use crate::campaign::Campaign;
 use crate::engine::{AnySink, Event, EventKind, Fight, Outcome, Sink};
 use crate::lab::batch::{Observer, Played};
@@ -195,14 +196,15 @@ impl Notes {
     fn note_loss(&mut self, fight: &Fight, Played { seed, outcome, ticks }: Played) {
         let (scene, stage) = (fight.scene(), self.fight.stage);
         let has_fallen = |who: Who| scene[who].presence == Presence::Defeated;
+        let has_escaped = |&who: &Who| scene[who].presence == Presence::Escaped;
         let ending = match (outcome, self.fight.objective) {
             (_, Some(objective)) => Ending::Objective(objective),
-            (Outcome::Stalemate, _) => Ending::Limit,
+            (Outcome::Stalemate, _) => ai::quarries(scene, scene.encounter().hero())
+                .and_then(|quarries| quarries.iter().find(has_escaped))
+                .map_or(Ending::Limit, Ending::GetsAway),
             (Outcome::Retreat, _) => Ending::PlayerEscapes,
             _ if scene.encounter().player.is_some_and(has_fallen) => Ending::PlayerFalls,
-            _ if self.fight.party.iter().any(|who| scene[who].presence == Presence::Escaped) => {
-                Ending::Scattered
-            }
+            _ if self.fight.party.iter().any(|who| has_escaped(&who)) => Ending::Scattered,
             _ => Ending::AllFall,
         };
         let losses = self.stages[stage].endings.entry(ending).or_default();
