@@ -36,7 +36,7 @@ pub struct PartyState {
 impl PartyState {
     pub fn of(scene: &Scene) -> Self {
         let (mut hp, mut most, mut fallen) = (0, 0, 0);
-        for own in scene.fighters().iter().filter(|own| own.controls.is_some()) {
+        for own in party(scene.encounter()).iter().map(|who| &scene[who]) {
             let has_fallen = own.presence == Presence::Defeated;
             hp += if has_fallen { 0 } else { u64::from(own.hp.unsigned_abs()) };
             (most, fallen) =

@@ -10,7 +10,7 @@
 use super::find::Watches;
 use super::{Batch, Estimate, LabError, Target, Variation, sort_by_figures};
 use crate::engine::Outcome;
-use crate::pack::{Measure, Pack, Setting};
+use crate::pack::{Measure, Metric, Pack, Setting};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -57,7 +57,6 @@ pub struct Tuning {
     pub curve: Measured,
 }
 
-#[derive(Clone)]
 struct Tuner<'a> {
     pack: &'a Pack,
     id: &'a str,
@@ -90,7 +89,7 @@ impl Batch {
             if tuner.is_simple() { FINALISTS } else { FINALISTS - 3 },
             Some(0.5),
         ));
-        let in_full = tuner.measure(self, finalists.keys().cloned().collect())?;
+        let in_full = tuner.measure(self, finalists.keys().cloned().collect(), &[])?;
         // After a stop, a finalist's full run may be shorter than its screening was.
         finalists.extend(
             in_full.into_iter().filter(|(values, figures)| figures[0].runs > curve[values][0].runs),
@@ -100,10 +99,9 @@ impl Batch {
         };
         curve.extend(finalists);
 
-        let stalemate =
-            Target { metric: Measure::Outcome(Outcome::Stalemate).into(), range: [0.0; 2] };
-        let confirming = Tuner { goals: &[goals, &[stalemate]].concat(), ..tuner.clone() };
-        let mut confirmed = confirming.measure(&fresh, [values.clone()].into())?.remove(&values);
+        let stalemate = Measure::Outcome(Outcome::Stalemate).into();
+        let mut confirmed =
+            tuner.measure(&fresh, [values.clone()].into(), &[stalemate])?.remove(&values);
         let stalemates = confirmed.as_mut().and_then(Vec::pop);
         let figures = confirmed.as_ref().unwrap_or(&searched).iter().enumerate();
         let reach: Vec<_> =
@@ -158,9 +156,17 @@ impl<'a> Tuner<'a> {
     }
 
     /// Values that the pack cannot take together are passed over.
-    fn measure(&self, batch: &Batch, candidates: BTreeSet<Vec<i32>>) -> Result<Measured, LabError> {
-        let (metrics, mut curve) =
-            (Vec::from_iter(self.goals.iter().map(|goal| &goal.metric)), Measured::new());
+    /// The figures of `extra` follow those of the goals.
+    fn measure(
+        &self,
+        batch: &Batch,
+        candidates: BTreeSet<Vec<i32>>,
+        extra: &[Metric],
+    ) -> Result<Measured, LabError> {
+        let (metrics, mut curve) = (
+            Vec::from_iter(self.goals.iter().map(|goal| &goal.metric).chain(extra)),
+            Measured::new(),
+        );
         batch.control.plan(batch.runs.saturating_mul(candidates.len() as u64));
         for values in candidates.into_iter().take_while(|_| !batch.control.is_stopped()) {
             let settings = Variation::settings(self.variations, &values);
@@ -179,7 +185,7 @@ impl<'a> Tuner<'a> {
         let mut curve = Measured::new();
         while !pending.is_empty() && curve.len() <= MOST_SCREENED && !batch.control.is_stopped() {
             let before = curve.len();
-            curve.extend(self.measure(batch, pending)?);
+            curve.extend(self.measure(batch, pending, &[])?);
             if curve.len() == before {
                 break;
             }

@@ -42,17 +42,18 @@ impl Content {
         self.tag_lists.get(list.index()).map_or(&[], Vec::as_slice)
     }
 
+    fn effect_lists(&self) -> impl Iterator<Item = &Vec<Effect>> {
+        let of_abilities = self.abilities.iter().map(|own| &own.effects);
+        of_abilities.chain(self.triggers.iter().map(|own| &own.effects))
+    }
+
     /// Calls `each` with every effect of its abilities and triggers.
     pub fn visit_effects<'a>(&'a self, mut each: impl FnMut(&'a Effect)) {
-        let of_abilities = self.abilities.iter().map(|own| &own.effects);
-        let lists = of_abilities.chain(self.triggers.iter().map(|own| &own.effects));
-        lists.for_each(|effects| Effect::visit(effects, &mut each));
+        self.effect_lists().for_each(|effects| Effect::visit(effects, &mut each));
     }
 
     pub fn has_effect(&self, is_meant: impl Fn(&Effect) -> bool) -> bool {
-        let mut is_found = false;
-        self.visit_effects(|effect| is_found |= is_meant(effect));
-        is_found
+        self.effect_lists().any(|effects| Effect::any(effects, &is_meant))
     }
 
     /// The status that a trigger belongs to, if any.

@@ -155,6 +155,13 @@ impl Effect {
         self.to.is_empty() && self.pick.is_none() && self.times.is_none()
     }
 
+    /// Whether any of these effects, or of those that follow from them, is meant.
+    pub fn any(effects: &[Self], is_meant: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        Self::visit(effects, &mut |effect| is_found |= is_meant(effect));
+        is_found
+    }
+
     /// Calls `each` with these effects and all that follow from them.
     pub fn visit<'a>(effects: &'a [Self], each: &mut impl FnMut(&'a Self)) {
         for effect in effects {

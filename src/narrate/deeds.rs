@@ -122,11 +122,7 @@ pub fn carried(scene: &Scene) -> String {
 /// `else`, or it is a status that rolls to end.
 pub fn is_gamble(content: &Content, cause: Cause) -> bool {
     let has_else = |effects: &[Effect]| {
-        let mut has_else = false;
-        Effect::visit(effects, &mut |own| {
-            has_else |= own.chance.is_some() && !own.otherwise.is_empty()
-        });
-        has_else
+        Effect::any(effects, |own| own.chance.is_some() && !own.otherwise.is_empty())
     };
     match cause {
         Cause::Ability(ability) => has_else(&content[ability].effects),

@@ -105,8 +105,7 @@ fn extremes(fight: &Fight, action: Action, effects: &[Effect]) -> Result<Vec<Sto
     if !sides(&plays).is_empty() {
         plays.push(play(Faces::Highest)?);
     }
-    let mut picks = false;
-    Effect::visit(effects, &mut |effect| picks |= matches!(effect.pick, Some(Pick::Random)));
+    let picks = Effect::any(effects, |effect| matches!(effect.pick, Some(Pick::Random)));
     let (kinds, crowd) = (sides(&plays), fight.scene().fighters().len() as u32);
     let mut events = 0;
     for &sides in &kinds {
